@@ -1,0 +1,14 @@
+//! An embeddable VM and model checker for Spec Explorer model programs.
+
+pub mod api;
+pub mod behavior;
+pub mod explore;
+pub mod export;
+pub mod generate;
+pub mod graph;
+pub mod packed;
+pub mod saved;
+pub mod testing;
+pub mod transform;
+#[cfg(feature = "cli")]
+pub mod cli;

@@ -1,0 +1,5 @@
+//! The virtual machine.
+
+pub mod library;
+pub mod native;
+pub mod open;
