@@ -1,0 +1,3 @@
+//! One thread's view of a running program.
+
+pub struct Context;

@@ -1,0 +1,92 @@
+//! The table of Rust functions that bytecode can call, and of the native types that labels can show.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use ahash::HashMap;
+
+use crate::context::Context;
+use crate::fault::Stop;
+use crate::program::TypeId;
+use crate::scalar::Word;
+
+/// One call of a native. The words are as the `extern` declaration lays them out, receiver first.
+pub struct NativeCall<'a> {
+    pub args: &'a [Word],
+    pub results: &'a mut [Word],
+    pub type_args: &'a [TypeId],
+}
+
+type Body = dyn Fn(&mut Context, NativeCall<'_>) -> Result<(), Stop> + Send + Sync;
+
+#[derive(Clone)]
+pub struct Native {
+    pub(crate) body: Arc<Body>,
+    pub(crate) writes: bool,
+    pub(crate) takes_open_values: bool,
+    pub(crate) observes_state: bool,
+}
+
+impl Native {
+    /// A native that may allocate, throw and call back, but changes no object that exists already.
+    pub fn new(
+        body: impl Fn(&mut Context, NativeCall<'_>) -> Result<(), Stop> + Send + Sync + 'static,
+    ) -> Native {
+        Native {
+            body: Arc::new(body),
+            writes: false,
+            takes_open_values: false,
+            observes_state: false,
+        }
+    }
+
+    /// It writes through an address, or to elements of an array that it is given. If it is generic,
+    /// those elements are of one of its type arguments.
+    #[must_use]
+    pub fn writing(self) -> Native {
+        Native {
+            writes: true,
+            ..self
+        }
+    }
+
+    /// Its arguments are not made concrete first.
+    #[must_use]
+    pub fn taking_open_values(self) -> Native {
+        Native {
+            takes_open_values: true,
+            ..self
+        }
+    }
+
+    /// It works only under the general expander, as it makes choices, hashes the state or lists objects.
+    #[must_use]
+    pub fn observing_state(self) -> Native {
+        Native {
+            observes_state: true,
+            ..self
+        }
+    }
+}
+
+/// Turns the words of a native type into round-trip text and back.
+pub trait NativeCodec: Send + Sync {
+    fn format(&self, words: &[Word]) -> String;
+    fn parse(&self, text: &str) -> Option<Vec<Word>>;
+}
+
+#[derive(Clone, Default)]
+pub struct Natives {
+    pub(crate) functions: HashMap<Cow<'static, str>, Native>,
+    pub(crate) codecs: HashMap<String, Arc<dyn NativeCodec>>,
+}
+
+impl Natives {
+    pub fn add(&mut self, name: impl Into<Cow<'static, str>>, native: Native) {
+        self.functions.insert(name.into(), native);
+    }
+
+    pub fn add_codec(&mut self, full_type_name: impl Into<String>, codec: Arc<dyn NativeCodec>) {
+        self.codecs.insert(full_type_name.into(), codec);
+    }
+}

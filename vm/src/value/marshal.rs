@@ -1,0 +1,1 @@
+//! Moves values between the heap and the host.
