@@ -1,1 +1,5 @@
-//! open
+//! Open values.
+
+mod constraint;
+
+pub use constraint::{Constraint, Relation};
