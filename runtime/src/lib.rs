@@ -2,6 +2,8 @@
 
 pub mod api;
 pub mod behavior;
+#[cfg(feature = "cli")]
+pub mod cli;
 pub mod explore;
 pub mod export;
 pub mod generate;
@@ -10,5 +12,3 @@ pub mod packed;
 pub mod saved;
 pub mod testing;
 pub mod transform;
-#[cfg(feature = "cli")]
-pub mod cli;
