@@ -83,6 +83,16 @@ impl SourceMap {
         self.files.iter().map(Arc::as_ref)
     }
 
+    /// The span of a whole file.
+    pub fn whole(&self, file: FileId) -> Span {
+        let end = self.file(file).map_or(0, |file| file.text.len() as u32);
+        Span {
+            file,
+            start: 0,
+            end,
+        }
+    }
+
     /// The text that `span` covers; empty if it stands for no source.
     pub fn text(&self, span: Span) -> &str {
         self.file(span.file)

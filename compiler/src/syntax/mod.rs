@@ -20,9 +20,18 @@ use parser::Parser;
 pub const MAX_NESTING: u32 = 256;
 
 /// Parses the declarations of a C# file, with the `#if` symbols `defines`.
-pub fn parse_unit(sources: &SourceMap, file: FileId, defines: &[String]) -> (Unit, Vec<Diagnostic>) {
+pub fn parse_unit(
+    sources: &SourceMap,
+    file: FileId,
+    defines: &[String],
+) -> (Unit, Vec<Diagnostic>) {
     let span = sources.whole(file);
-    let mut parser = Parser::new(sources, span, Language::CSharp, Directives::evaluated(defines));
+    let mut parser = Parser::new(
+        sources,
+        span,
+        Language::CSharp,
+        Directives::evaluated(defines),
+    );
     let unit = parser.unit();
     (unit, parser.finish())
 }
@@ -36,7 +45,10 @@ pub fn parse_expression(sources: &SourceMap, span: Span) -> Parsed {
 pub fn parse_statements(sources: &SourceMap, span: Span) -> Parsed {
     let mut parser = Parser::new(sources, span, Language::CSharp, Directives::evaluated(&[]));
     let code = Code::Block(parser.statements_to_end());
-    Parsed { code, errors: parser.finish() }
+    Parsed {
+        code,
+        errors: parser.finish(),
+    }
 }
 
 impl Deferred {

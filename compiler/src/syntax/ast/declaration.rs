@@ -242,9 +242,9 @@ pub enum Passing {
 #[derive(Debug)]
 pub struct Deferred {
     pub span: Span,
-    /// Positions among the tokens of the file `span.file`.
-    pub tokens: Range<u32>,
-    /// Whether the tokens are a block. Otherwise they are an expression or an array initialiser.
+    /// The text within `span` that `#if` leaves out.
+    pub inactive: Box<[Range<u32>]>,
+    /// Whether the code is a block. Otherwise it is an expression or an array initialiser.
     pub is_block: bool,
     pub parsed: OnceLock<Box<Parsed>>,
 }

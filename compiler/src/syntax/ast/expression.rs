@@ -3,7 +3,7 @@
 use super::{Code, Ident, Modifiers, Param, Passing, Segment, Type, TypeKeyword};
 use mvm_vm::Span;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
@@ -240,7 +240,7 @@ pub enum Designation {
     Tuple(Vec<Designation>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Pattern {
     pub kind: PatternKind,
     pub span: Span,

@@ -43,7 +43,12 @@ pub fn tokenize(
             Kind::RBracket => close(&mut tokens, &mut open, Kind::LBracket),
             _ => {}
         }
-        tokens.push(Token { kind, start: start as u32, end: end as u32, partner: 0 });
+        tokens.push(Token {
+            kind,
+            start: start as u32,
+            end: end as u32,
+            partner: 0,
+        });
         if kind == Kind::End {
             directives.end();
             return tokens;
@@ -56,7 +61,10 @@ pub fn tokenize(
 /// slip inside one body leaves the declarations around it whole.
 fn close(tokens: &mut [Token], open: &mut Vec<usize>, opener: Kind) {
     if opener == Kind::LBrace {
-        while open.pop_if(|&mut index| tokens[index].kind != opener).is_some() {}
+        while open
+            .pop_if(|&mut index| tokens[index].kind != opener)
+            .is_some()
+        {}
     }
     if let Some(index) = open.pop_if(|&mut index| tokens[index].kind == opener) {
         tokens[index].partner = tokens.len() as u32;
@@ -110,7 +118,10 @@ fn beyond_ascii(text: &str, start: usize) -> (Option<Kind>, usize) {
     }
     let first = text[start..].chars().next().unwrap_or_default();
     let is_blank = first.is_whitespace() || matches!(first, '\u{FEFF}' | '\u{1A}');
-    ((!is_blank).then_some(Kind::Unknown), start + first.len_utf8())
+    (
+        (!is_blank).then_some(Kind::Unknown),
+        start + first.len_utf8(),
+    )
 }
 
 fn name_end(text: &str, from: usize) -> usize {
@@ -118,7 +129,10 @@ fn name_end(text: &str, from: usize) -> usize {
     let ends = |&(at, c): &(usize, char)| {
         !(unicode_ident::is_xid_continue(c) || rest[at..].starts_with("\\u"))
     };
-    from + rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at)
+    from + rest
+        .char_indices()
+        .find(ends)
+        .map_or(rest.len(), |(at, _)| at)
 }
 
 fn line_end(text: &str, from: usize) -> usize {

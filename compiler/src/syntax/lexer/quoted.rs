@@ -12,7 +12,10 @@ pub enum Part {
     /// Text as it is written, escapes included.
     Text(Range<usize>),
     /// `{code:format}`, where the code includes an alignment.
-    Hole { code: Range<usize>, format: Option<Range<usize>> },
+    Hole {
+        code: Range<usize>,
+        format: Option<Range<usize>>,
+    },
 }
 
 /// What the opening of a string literal says about the rest.
@@ -34,7 +37,11 @@ impl Style {
         Self {
             dollars: prefix.len() - usize::from(is_verbatim),
             is_verbatim,
-            quotes: if quotes >= 3 && !is_verbatim { quotes } else { 1 },
+            quotes: if quotes >= 3 && !is_verbatim {
+                quotes
+            } else {
+                1
+            },
         }
     }
 
@@ -91,7 +98,11 @@ pub fn scan(
             b'{' if style.dollars > 0 => {
                 let braces = run(&bytes[at..], b'{');
                 at += braces;
-                let opens = if style.is_raw() { braces >= style.dollars } else { braces % 2 == 1 };
+                let opens = if style.is_raw() {
+                    braces >= style.dollars
+                } else {
+                    braces % 2 == 1
+                };
                 if opens {
                     let width = if style.is_raw() { style.dollars } else { 1 };
                     report(Part::Text(text_start..at - width));
@@ -127,7 +138,10 @@ fn hole(
             }
             Kind::Colon if brackets == 0 => {
                 let closer = token_end + text[token_end..].find('}').ok_or(text.len())?;
-                report(Part::Hole { code, format: Some(token_end..closer) });
+                report(Part::Hole {
+                    code,
+                    format: Some(token_end..closer),
+                });
                 return Ok(closer);
             }
             Kind::LBrace | Kind::LParen | Kind::LBracket => brackets += 1,

@@ -6,8 +6,19 @@ use crate::syntax::token::Kind;
 use crate::syntax::{MAX_NESTING, with_stack};
 
 const QUERY_WORDS: &[&str] = &[
-    "from", "let", "where", "join", "on", "equals", "into", "orderby", "ascending", "descending",
-    "select", "group", "by",
+    "from",
+    "let",
+    "where",
+    "join",
+    "on",
+    "equals",
+    "into",
+    "orderby",
+    "ascending",
+    "descending",
+    "select",
+    "group",
+    "by",
 ];
 
 impl Parser<'_> {
@@ -87,18 +98,38 @@ impl Parser<'_> {
     pub(super) fn at_type_arguments(&self) -> bool {
         use Kind::*;
         self.at(Lt)
-            && self.past_type_arguments(self.position, 0).is_some_and(|past| {
-                matches!(
-                    self.kind_at(past),
-                    LParen | RParen | LBracket | RBracket | RBrace | Colon | Semicolon | Comma | Dot
-                        | Question | EqEq | BangEq | Pipe | Caret | AmpAmp | PipePipe | Amp | End
-                )
-            })
+            && self
+                .past_type_arguments(self.position, 0)
+                .is_some_and(|past| {
+                    matches!(
+                        self.kind_at(past),
+                        LParen
+                            | RParen
+                            | LBracket
+                            | RBracket
+                            | RBrace
+                            | Colon
+                            | Semicolon
+                            | Comma
+                            | Dot
+                            | Question
+                            | EqEq
+                            | BangEq
+                            | Pipe
+                            | Caret
+                            | AmpAmp
+                            | PipePipe
+                            | Amp
+                            | End
+                    )
+                })
     }
 
     /// The position after `T name` at `position`, if that stands there.
     pub(super) fn past_typed_name(&self, position: usize) -> Option<usize> {
-        self.past_type(position).filter(|&past| self.is_variable(past)).map(|past| past + 1)
+        self.past_type(position)
+            .filter(|&past| self.is_variable(past))
+            .map(|past| past + 1)
     }
 
     pub(super) fn is_variable(&self, position: usize) -> bool {
@@ -110,9 +141,10 @@ impl Parser<'_> {
         use Kind::*;
         match self.kind_at(position) {
             Ident => self.is_variable(position),
-            Number | CharLiteral | StringLiteral | True | False | Null | This | Base | New | Typeof
-            | Sizeof | Default | Checked | Unchecked | Delegate | Throw | Stackalloc | Ref | LParen
-            | LBracket | Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus | Caret | DotDot => true,
+            Number | CharLiteral | StringLiteral | True | False | Null | This | Base | New
+            | Typeof | Sizeof | Default | Checked | Unchecked | Delegate | Throw | Stackalloc
+            | Ref | LParen | LBracket | Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus
+            | Caret | DotDot => true,
             kind => type_keyword(kind).is_some(),
         }
     }
@@ -162,7 +194,8 @@ impl Parser<'_> {
 
     /// Tells `a ? [b] : c` from `a?[b]`.
     pub(super) fn at_conditional(&self) -> bool {
-        self.past_brackets(self.position + 1).is_some_and(|past| self.kind_at(past) == Kind::Colon)
+        self.past_brackets(self.position + 1)
+            .is_some_and(|past| self.kind_at(past) == Kind::Colon)
             && self.span().end != self.span_at(self.position + 1).start
     }
 }

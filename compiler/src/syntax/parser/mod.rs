@@ -89,7 +89,11 @@ impl<'a> Parser<'a> {
 
     fn span_at(&self, position: usize) -> Span {
         let Token { start, end, .. } = self.token(position);
-        Span { file: self.file, start, end }
+        Span {
+            file: self.file,
+            start,
+            end,
+        }
     }
 
     /// The position after the bracket that closes the one at `position`.
@@ -127,7 +131,10 @@ impl<'a> Parser<'a> {
     /// From the start of `first` to the end of the last token taken.
     pub(super) fn since(&self, first: Span) -> Span {
         let end = self.token(self.position.saturating_sub(1)).end;
-        Span { end: end.max(first.start), ..first }
+        Span {
+            end: end.max(first.start),
+            ..first
+        }
     }
 
     pub(super) fn bump(&mut self) -> Span {
@@ -156,23 +163,39 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expect_word(&mut self, word: &str) -> Result<()> {
-        if self.eat_word(word) { Ok(()) } else { Err(self.missing(word)) }
+        if self.eat_word(word) {
+            Ok(())
+        } else {
+            Err(self.missing(word))
+        }
     }
 
     pub(super) fn expect_end(&self) -> Result<()> {
-        if self.at(Kind::End) { Ok(()) } else { Err(self.expected("nothing more")) }
+        if self.at(Kind::End) {
+            Ok(())
+        } else {
+            Err(self.expected("nothing more"))
+        }
     }
 
     /// Punctuation that is left out at the end of a line is reported there, not on the next one.
     fn missing(&self, spelling: &str) -> Diagnostic {
         let error = self.expected(&format!("`{spelling}`"));
         let previous = self.span_at(self.position.saturating_sub(1));
-        let gap = self.text.get(previous.end as usize..self.span().start as usize);
+        let gap = self
+            .text
+            .get(previous.end as usize..self.span().start as usize);
         let is_bad_token = matches!(self.peek(), Kind::Unknown | Kind::Unterminated);
         if is_bad_token || !gap.is_some_and(|gap| gap.contains(['\n', '\r'])) {
             return error;
         }
-        Diagnostic::error(Span { start: previous.end, ..previous }, error.message())
+        Diagnostic::error(
+            Span {
+                start: previous.end,
+                ..previous
+            },
+            error.message(),
+        )
     }
 
     /// The error for a next token that is not `wanted`.
@@ -219,9 +242,15 @@ impl<'a> Parser<'a> {
                 return text.into();
             }
             let units = literal::unescape(text, Style::of("\""));
-            units.map_or_else(|_| text.into(), |units| String::from_utf16_lossy(&units).into())
+            units.map_or_else(
+                |_| text.into(),
+                |units| String::from_utf16_lossy(&units).into(),
+            )
         });
-        Ident { name: name.clone(), span: self.bump() }
+        Ident {
+            name: name.clone(),
+            span: self.bump(),
+        }
     }
 
     /// Runs a rule one level of nesting deeper.
@@ -236,7 +265,10 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn too_deep(&self) -> Diagnostic {
-        Diagnostic::error(self.span(), format!("this is nested more than {MAX_NESTING} levels deep"))
+        Diagnostic::error(
+            self.span(),
+            format!("this is nested more than {MAX_NESTING} levels deep"),
+        )
     }
 
     /// One or more items with `separator` between them.

@@ -57,11 +57,16 @@ impl Parser<'_> {
         if self.errors.is_empty() {
             return self.errors;
         }
-        if let Some(position) = self.tokens.iter().position(|t| t.kind == Kind::Unterminated) {
+        if let Some(position) = self
+            .tokens
+            .iter()
+            .position(|t| t.kind == Kind::Unterminated)
+        {
             self.position = position;
             return vec![self.expected("")];
         }
-        self.unpaired_brace().map_or(self.errors, |error| vec![error])
+        self.unpaired_brace()
+            .map_or(self.errors, |error| vec![error])
     }
 
     fn unpaired_brace(&self) -> Option<Diagnostic> {
@@ -73,7 +78,9 @@ impl Parser<'_> {
             match token.kind {
                 Kind::LBrace => open.push(position),
                 Kind::RBrace => match open.pop() {
-                    Some(opener) if misaligned.is_none() && self.is_misaligned(opener, position) => {
+                    Some(opener)
+                        if misaligned.is_none() && self.is_misaligned(opener, position) =>
+                    {
                         misaligned = Some((opener, position));
                     }
                     Some(_) => {}
@@ -89,7 +96,10 @@ impl Parser<'_> {
         Some(match misaligned {
             Some((opener, closer)) => error
                 .with_related(self.span_at(opener), "the slip may be between this brace")
-                .with_related(self.span_at(closer), "and this one, which is indented otherwise"),
+                .with_related(
+                    self.span_at(closer),
+                    "and this one, which is indented otherwise",
+                ),
             None => error,
         })
     }
@@ -99,7 +109,8 @@ impl Parser<'_> {
             let before = &self.text[..self.token(position).start as usize];
             &before[before.rfind('\n').map_or(0, |at| at + 1)..]
         };
-        let gap = &self.text[self.token(closer - 1).end as usize..self.token(closer).start as usize];
+        let gap =
+            &self.text[self.token(closer - 1).end as usize..self.token(closer).start as usize];
         gap.contains('\n') && {
             let opening = line_before(opener);
             opening.len() - opening.trim_start().len() != line_before(closer).len()

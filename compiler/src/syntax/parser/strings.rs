@@ -41,8 +41,14 @@ impl Parser<'_> {
             }
             if let Some((code, format)) = holes.next() {
                 let (value, alignment) = self.hole(code)?;
-                let format = format.map(|range| unescape(&self.text[range])).transpose()?;
-                parts.push(Interpolation::Hole { value, alignment, format });
+                let format = format
+                    .map(|range| unescape(&self.text[range]))
+                    .transpose()?;
+                parts.push(Interpolation::Hole {
+                    value,
+                    alignment,
+                    format,
+                });
             }
         }
         Ok(ExprKind::Interpolated(parts))
@@ -50,10 +56,22 @@ impl Parser<'_> {
 
     /// The value and the alignment of a hole.
     fn hole(&mut self, code: Range<usize>) -> Result<(Expr, Option<Box<Expr>>)> {
-        let span = Span { file: self.file, start: code.start as u32, end: code.end as u32 };
-        let mut inner = Parser::new(self.sources, span, Language::CSharp, Directives::replayed(&[]));
+        let span = Span {
+            file: self.file,
+            start: code.start as u32,
+            end: code.end as u32,
+        };
+        let mut inner = Parser::new(
+            self.sources,
+            span,
+            Language::CSharp,
+            Directives::replayed(&[]),
+        );
         inner.depth = self.depth;
-        let parsed = (inner.expression()?, inner.after(Kind::Comma, Parser::boxed_expression)?);
+        let parsed = (
+            inner.expression()?,
+            inner.after(Kind::Comma, Parser::boxed_expression)?,
+        );
         inner.expect_end()?;
         self.errors.append(&mut inner.errors);
         Ok(parsed)
