@@ -1,0 +1,140 @@
+// The immutable set: its elements in content order.
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Mvm;
+
+namespace Microsoft.Modeling
+{
+    [Shape("Set")]
+    public sealed class Set<T> : ImmutableItems<T>
+    {
+        public extern Set();
+        public extern Set(params T[] items);
+        public extern Set(IEnumerable<T> items);
+
+        internal static Set<T> New() => Vm.NewItems<Set<T>, T>(0);
+        internal static Set<T> New(T[] items) => Arrange(Arrays.Slice<T>(items, 0, items.Length));
+        internal static Set<T> New(IEnumerable<T> items) => Arrange(Arrays.From<T>(items));
+
+        public bool Contains(T item) => Find(item) >= 0;
+
+        [Memoize]
+        public Set<T> Add(T item) => Contains(item) ? this : Inserted<Set<T>>(UpperBound(item), item);
+
+        [Memoize]
+        public Set<T> Remove(T item)
+        {
+            int index = Find(item);
+            return index < 0 ? this : Removed<Set<T>>(index);
+        }
+
+        [Memoize]
+        public Set<T> Union(Set<T> other)
+        {
+            T[] mine = Items, theirs = other.Without(this).Items;
+            Set<T> result = Vm.NewItems<Set<T>, T>(mine.Length + theirs.Length);
+            T[] target = result.Items;
+            for (int i = 0, j = 0; i + j < target.Length;)
+            {
+                int next = i + j;
+                bool takeMine = j == theirs.Length || (i < mine.Length && Vm.Compare<T>(mine[i], theirs[j]) <= 0);
+                target[next] = takeMine ? mine[i++] : theirs[j++];
+            }
+            return result;
+        }
+
+        [Memoize]
+        public Set<T> Intersection(Set<T> other) => Keep(other, true);
+
+        [Memoize]
+        internal Set<T> Without(Set<T> other) => Keep(other, false);
+
+        [Memoize]
+        public bool SubsetOf(Set<T> other)
+        {
+            foreach (T item in Items)
+                if (!other.Contains(item)) return false;
+            return true;
+        }
+
+        public static Set<T> operator +(Set<T> a, Set<T> b) => a.Union(b);
+        public static Set<T> operator *(Set<T> a, Set<T> b) => a.Intersection(b);
+        public static bool operator <=(Set<T> a, Set<T> b) => a.SubsetOf(b);
+        public static bool operator >=(Set<T> a, Set<T> b) => b.SubsetOf(a);
+        public static bool operator <(Set<T> a, Set<T> b) => a.Count < b.Count && a.SubsetOf(b);
+        public static bool operator >(Set<T> a, Set<T> b) => b < a;
+
+        public Set<T> Where(Func<T, bool> predicate) => Filtered<Set<T>>(predicate);
+        public Set<R> Select<R>(Func<T, R> selector) => Set<R>.New(Enumerable.Select<T, R>(ToArray(), selector));
+
+        public Set<R> SelectMany<R>(Func<T, IEnumerable<R>> selector) =>
+            Set<R>.New(Enumerable.SelectMany<T, R>(this, selector));
+
+        public Set<R> SelectMany<C, R>(Func<T, IEnumerable<C>> selector, Func<T, C, R> result) =>
+            Set<R>.New(Enumerable.SelectMany<T, C, R>(this, selector, result));
+
+        public Set<R> Join<U, K, R>(IEnumerable<U> inner, Func<T, K> key, Func<U, K> innerKey, Func<T, U, R> result) =>
+            Set<R>.New(Enumerable.Join<T, U, K, R>(this, inner, key, innerKey, result));
+
+        public Set<R> GroupJoin<U, K, R>(
+            IEnumerable<U> inner, Func<T, K> key, Func<U, K> innerKey, Func<T, IEnumerable<U>, R> result) =>
+            Set<R>.New(Enumerable.GroupJoin<T, U, K, R>(this, inner, key, innerKey, result));
+
+        public Set<SetGroup<K, T>> GroupBy<K>(Func<T, K> key) => GroupBy<K, T>(key, item => item);
+
+        public Set<SetGroup<K, E>> GroupBy<K, E>(Func<T, K> key, Func<T, E> element)
+        {
+            var groups = new List<SetGroup<K, E>>();
+            foreach (IGrouping<K, E> members in Enumerable.GroupBy<T, K, E>(this, key, element))
+                groups.Add(new SetGroup<K, E>(members.Key, Set<E>.New(members)));
+            return Set<SetGroup<K, E>>.New(groups);
+        }
+
+        public override string ToString() => Print("{", "}");
+
+        int Find(T item)
+        {
+            if (ContentOrder<T>.MustScan(Count, item)) return Scan(item, 0, Count);
+            int last = UpperBound(item) - 1;
+            return last >= 0 && Vm.Equal<T>(Items[last], item) ? last : -1;
+        }
+
+        int UpperBound(T item)
+        {
+            int low = 0, high = Count;
+            while (low < high)
+            {
+                int middle = (low + high) >> 1;
+                if (Vm.Compare<T>(Items[middle], item) <= 0) low = middle + 1;
+                else high = middle;
+            }
+            return low;
+        }
+
+        Set<T> Keep(Set<T> other, bool contained)
+        {
+            T[] kept = new T[Count];
+            int count = 0;
+            foreach (T item in Items)
+                if (other.Contains(item) == contained) kept[count++] = item;
+            return count == Count ? this : Build<Set<T>>(kept, 0, count);
+        }
+
+        /// <summary>Sorts an array that nobody else holds and drops its repeats.</summary>
+        static Set<T> Arrange(T[] items)
+        {
+            Sorting.Stable<T, ContentOrder<T>>(items, new ContentOrder<T>());
+            int count = 0;
+            foreach (T item in items)
+            {
+                // Distinct objects can tie, so a repeat may lie anywhere among the ties.
+                int tie = count - 1;
+                while (tie >= 0 && !Vm.Equal<T>(items[tie], item))
+                    tie = Vm.Compare<T>(items[tie], item) == 0 ? tie - 1 : -1;
+                if (tie < 0) items[count++] = item;
+            }
+            return Build<Set<T>>(items, 0, count);
+        }
+    }
+}

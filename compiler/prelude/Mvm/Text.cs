@@ -1,0 +1,49 @@
+// Values as text: for concatenation, interpolation and composite formats.
+using System;
+
+namespace Mvm
+{
+    internal static class Text
+    {
+        internal static string Of<T>(T value) => value == null ? "" : value.ToString() ?? "";
+
+        internal static string Format<T>(T value, int alignment, string format)
+        {
+            string text = format == null ? Of<T>(value) : Styled<T>(value, format);
+            return alignment < 0 ? text.PadRight(-alignment) : text.PadLeft(alignment);
+        }
+
+        static string Styled<T>(T value, string format) =>
+            (object)value is IFormattable formattable ? formattable.ToString(format, null) : Of<T>(value);
+
+        /// <summary>As labels print a value.</summary>
+        [Native("object.print")] internal static extern string Element<T>(T value);
+
+        /// <summary>As labels print a compound value that has no ToString of its own.</summary>
+        [Native("object.print_fields")] internal static extern string Content(object value);
+
+        /// <summary>string.Format of up to three arguments, with no array.</summary>
+        internal static string Compose(string format, int count, object a, object b, object c)
+        {
+            int used = PlainArguments(format, count);
+            if (used < 0) return Compose(format, Arrays.Slice<object>(new object[] { a, b, c }, 0, count));
+            return Fill(format, (used & 1) == 0 ? null : Of(a), (used & 2) == 0 ? null : Of(b), (used & 4) == 0 ? null : Of(c));
+        }
+
+        internal static string Compose(string format, object[] args)
+        {
+            Errors.CheckNotNull(args, "args");
+            int[] arguments = HoleArguments<int[]>(format, args.Length);
+            string[] texts = HoleFormats<string[]>(format);
+            for (int hole = 0; hole < texts.Length; hole++) texts[hole] = Format(args[arguments[hole]], 0, texts[hole]);
+            return FillHoles(format, texts);
+        }
+
+        /// <summary>A bit for each argument that is used, or -1 if a hole has a format of its own.</summary>
+        [Native("format.plain_arguments")] static extern int PlainArguments(string format, int count);
+        [Native("format.fill")] static extern string Fill(string format, string a, string b, string c);
+        [Native("format.hole_arguments")] static extern A HoleArguments<A>(string format, int count);
+        [Native("format.hole_formats")] static extern A HoleFormats<A>(string format);
+        [Native("format.fill_holes")] static extern string FillHoles(string format, string[] texts);
+    }
+}
