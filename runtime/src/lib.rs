@@ -4,6 +4,7 @@ pub mod api;
 pub mod behavior;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod error;
 pub mod explore;
 pub mod export;
 pub mod generate;
@@ -12,3 +13,7 @@ pub mod packed;
 pub mod saved;
 pub mod testing;
 pub mod transform;
+
+pub use error::{Error, Result};
+pub use graph::Graph;
+pub use mvm_vm::Value;

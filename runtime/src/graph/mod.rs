@@ -1,1 +1,156 @@
-//! graph
+//! The result of an exploration: states and atomic steps, with all that their readers need.
+//!
+//! A graph refers to no compiled program, so exports, test suites and saved results stand on it
+//! alone. A call and its return are two steps, with a state between them.
+
+mod action;
+mod builder;
+mod label;
+mod state;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use action::{Action, ActionKind, DataType, Parameter, Passing, Receiver, Shape};
+pub use builder::GraphBuilder;
+pub use label::{Constraint, Label, Relation, Requirement, StepKind};
+pub use mvm_compiler::source::Location;
+pub use state::{Contents, Details, Fault, Flags, Frame, Node, Probe, State};
+
+/// The number of a state in its graph. State 3 is shown as `S3`.
+pub type StateId = u32;
+
+/// The position of a label in [`Graph::labels`].
+pub type LabelId = u32;
+
+/// The position of a step in [`Graph::steps`].
+pub type StepId = usize;
+
+/// One call, return or event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Step {
+    pub source: StateId,
+    pub label: LabelId,
+    pub target: StateId,
+}
+
+/// What a graph says of the machine that it was made from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub machine: String,
+    /// Every switch with its value as text, defaults included.
+    pub switches: Vec<(String, String)>,
+    /// The machine's actions, also those that no step takes.
+    pub actions: Vec<Arc<Action>>,
+    /// True if each initial state starts one test case.
+    pub is_test_suite: bool,
+}
+
+impl Header {
+    /// The value of a switch. Names ignore case.
+    pub fn switch(&self, name: &str) -> Option<&str> {
+        let mut switches = self.switches.iter();
+        let (_, value) = switches.find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+        Some(value)
+    }
+}
+
+/// The size of a graph as a user counts it: a call with its return is one transition, and the
+/// state between the two is left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    pub states: u64,
+    pub transitions: u64,
+}
+
+/// A labelled transition system. [`GraphBuilder`] makes one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Graph {
+    pub header: Header,
+    initial: Vec<StateId>,
+    states: Vec<State>,
+    labels: Vec<Arc<Label>>,
+    /// Ordered by source.
+    steps: Vec<Step>,
+    /// Where each state's steps start, and last where they all end.
+    first_steps: Vec<u32>,
+}
+
+impl Graph {
+    pub fn initial(&self) -> &[StateId] {
+        &self.initial
+    }
+
+    pub fn states(&self) -> &[State] {
+        &self.states
+    }
+
+    pub fn state_ids(&self) -> Range<StateId> {
+        0..self.states.len() as StateId
+    }
+
+    pub fn state(&self, id: StateId) -> &State {
+        &self.states[id as usize]
+    }
+
+    pub fn flags(&self, id: StateId) -> Flags {
+        self.state(id).flags
+    }
+
+    /// Each distinct label once.
+    pub fn labels(&self) -> &[Arc<Label>] {
+        &self.labels
+    }
+
+    pub fn label(&self, id: LabelId) -> &Arc<Label> {
+        &self.labels[id as usize]
+    }
+
+    /// All steps, ordered by source; those of one state are in the order they were added.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    pub fn step_ids_from(&self, state: StateId) -> Range<StepId> {
+        self.first_steps[state as usize] as StepId..self.first_steps[state as usize + 1] as StepId
+    }
+
+    pub fn steps_from(&self, state: StateId) -> &[Step] {
+        &self.steps[self.step_ids_from(state)]
+    }
+
+    /// True for a state between a call and a return that the graph holds.
+    pub fn is_inside_call(&self, state: StateId) -> bool {
+        let returns = |step: &Step| self.label(step.label).kind == StepKind::Return;
+        self.steps_from(state).first().is_some_and(returns)
+    }
+
+    pub fn counts(&self) -> Counts {
+        let mut counts = Counts::default();
+        for state in self.state_ids().filter(|&id| !self.is_inside_call(id)) {
+            counts.states += 1;
+            for step in self.steps_from(state) {
+                counts.transitions += match self.is_inside_call(step.target) {
+                    true => self.steps_from(step.target).len() as u64,
+                    false => 1,
+                };
+            }
+        }
+        counts
+    }
+
+    /// The same graph for petgraph's algorithms. Node and edge indices equal state and step ids.
+    pub fn to_petgraph(&self) -> petgraph::graph::DiGraph<&State, &Label> {
+        let mut graph = petgraph::Graph::with_capacity(self.states.len(), self.steps.len());
+        for state in &self.states {
+            graph.add_node(state);
+        }
+        for step in &self.steps {
+            let label = self.label(step.label).as_ref();
+            graph.add_edge(step.source.into(), step.target.into(), label);
+        }
+        graph
+    }
+}

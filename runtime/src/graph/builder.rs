@@ -1,0 +1,87 @@
+//! Builds a graph from states and steps given in any order.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::{Graph, Header, Label, LabelId, State, StateId, Step};
+
+/// A graph in the making.
+#[derive(Default)]
+pub struct GraphBuilder {
+    header: Header,
+    initial: Vec<StateId>,
+    states: Vec<State>,
+    labels: IndexSet<Arc<Label>, ahash::RandomState>,
+    steps: Vec<Step>,
+}
+
+impl GraphBuilder {
+    pub fn new(header: Header) -> Self {
+        Self {
+            header,
+            ..Self::default()
+        }
+    }
+
+    /// An empty graph with the header and the labels of `graph`, whose label ids stay valid.
+    pub fn derived_from(graph: &Graph) -> Self {
+        Self {
+            labels: graph.labels.iter().cloned().collect(),
+            ..Self::new(graph.header.clone())
+        }
+    }
+
+    pub fn add_state(&mut self, state: State) -> StateId {
+        self.states.push(state);
+        self.states.len() as StateId - 1
+    }
+
+    pub fn state_mut(&mut self, id: StateId) -> &mut State {
+        &mut self.states[id as usize]
+    }
+
+    pub fn state_count(&self) -> usize {
+        self.states.len()
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn add_initial(&mut self, state: StateId) {
+        self.initial.push(state);
+    }
+
+    /// The id of `label`; equal labels share one.
+    pub fn intern(&mut self, label: impl Into<Arc<Label>>) -> LabelId {
+        self.labels.insert_full(label.into()).0 as LabelId
+    }
+
+    pub fn add_step(&mut self, source: StateId, label: LabelId, target: StateId) {
+        self.steps.push(Step {
+            source,
+            label,
+            target,
+        });
+    }
+
+    pub fn finish(mut self) -> Graph {
+        self.steps.sort_by_key(|step| step.source);
+        let mut first_steps = vec![0; self.states.len() + 1];
+        for step in &self.steps {
+            first_steps[step.source as usize + 1] += 1;
+        }
+        for state in 0..self.states.len() {
+            first_steps[state + 1] += first_steps[state];
+        }
+        Graph {
+            header: self.header,
+            initial: self.initial,
+            states: self.states,
+            labels: self.labels.into_iter().collect(),
+            steps: self.steps,
+            first_steps,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! What a step says: its action, values, constraints and requirements.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use mvm_vm::Value;
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Location};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StepKind {
+    /// The tester chooses it.
+    Call,
+    Return,
+    Event,
+    /// Only tests a constraint on values seen earlier, and is no part of a trace.
+    Check,
+}
+
+impl StepKind {
+    /// True for the steps that the system under test chooses.
+    pub fn is_observable(self) -> bool {
+        matches!(self, Self::Return | Self::Event)
+    }
+}
+
+/// The label of an atomic step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    pub kind: StepKind,
+    /// `None` for `call <error>()` and for a check.
+    pub action: Option<Arc<Action>>,
+    /// As Spec Explorer prints it: `call F(1,"a")`, `return F/3`.
+    pub text: String,
+    pub receiver: Option<Value>,
+    /// In declaration order. A call or event has its plain and `ref` parameters here, a return its
+    /// `out` and `ref` parameters.
+    pub arguments: Vec<Value>,
+    pub result: Option<Value>,
+    /// What the step needs of variables that earlier steps bound.
+    pub preconstraints: Vec<Constraint>,
+    /// What must hold of the variables that this step binds.
+    pub constraints: Vec<Constraint>,
+    /// In the order of capture.
+    pub requirements: Vec<Requirement>,
+    /// The rule that made the step, or else the place in the script.
+    pub source: Option<Location>,
+}
+
+impl Label {
+    /// A label with no action, values or requirements.
+    pub fn new(kind: StepKind, text: impl Into<String>) -> Self {
+        Self {
+            kind,
+            action: None,
+            text: text.into(),
+            receiver: None,
+            arguments: Vec::new(),
+            result: None,
+            preconstraints: Vec::new(),
+            constraints: Vec::new(),
+            requirements: Vec::new(),
+            source: None,
+        }
+    }
+}
+
+impl Eq for Label {}
+
+impl Hash for Label {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.text.hash(hasher);
+        self.requirements.hash(hasher);
+        for constraint in self.preconstraints.iter().chain(&self.constraints) {
+            constraint.text.hash(hasher);
+        }
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Requirement {
+    pub id: String,
+    /// True for `Requirement.AssumeCaptured`: something other than the model checks it.
+    pub assumed: bool,
+}
+
+/// A condition on a symbolic value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Constraint {
+    /// A variable, or a field of one.
+    pub subject: Value,
+    pub relation: Relation,
+    /// For people: `status != Success`.
+    pub text: String,
+}
+
+/// A value in a relation may be another variable.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Relation {
+    OneOf(Vec<Value>),
+    NoneOf(Vec<Value>),
+    /// Inside one of these inclusive ranges.
+    Within(Vec<(i128, i128)>),
+}
