@@ -1,0 +1,71 @@
+//! What steers an exploration: the machine's bounds, and the host's options.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::graph::Counts;
+
+/// Cord's exploration switches. `None` is no bound. States, steps and depth count calls, returns
+/// and the states between them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Bounds {
+    pub states: Option<u64>,
+    pub steps: Option<u64>,
+    pub path_depth: Option<u64>,
+    pub steps_per_state: Option<u64>,
+    pub errors: Option<u64>,
+    pub stop_at_error: bool,
+    pub depth_first: bool,
+    pub timeout: Option<Duration>,
+}
+
+/// How much of the graph an exploration returns. It changes no count, verdict or trace.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Keep {
+    /// No graph, unless it is small. This is many times faster than the others.
+    #[default]
+    Verdict,
+    /// States and labelled steps.
+    Graph,
+    /// Also each state's description, probes and fields.
+    Contents,
+}
+
+/// The host's choices for an exploration.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub keep: Keep,
+    /// `None` uses all cores.
+    pub threads: Option<usize>,
+    /// In bytes. `None` allows most of the memory that is free.
+    pub max_memory: Option<u64>,
+    pub cancel: Cancel,
+    /// Called several times a second during a long run.
+    pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+/// Ends explorations from another thread. They return what they have found so far.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// How far an exploration has come.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    pub counts: Counts,
+    /// States that are found and not yet expanded.
+    pub waiting: u64,
+    pub depth: u64,
+    /// The bytes that hold states and steps.
+    pub memory: u64,
+}

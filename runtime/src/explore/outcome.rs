@@ -1,0 +1,100 @@
+//! What an exploration found.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::graph::{Counts, Fault, Flags, Graph, Label};
+
+/// The result of exploring one machine.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Exploration {
+    pub counts: Counts,
+    /// What left the exploration incomplete, the weightiest cause first.
+    pub stopped_by: Vec<Stop>,
+    /// The number of error states found.
+    pub error_count: u64,
+    /// The first error states, each with its shortest trace.
+    pub errors: Vec<Finding>,
+    /// The number of states that do not accept and have no step, errors aside.
+    pub dead_end_count: u64,
+    /// The shortest trace to one of those.
+    pub dead_end: Option<Trace>,
+    /// After a stop for size: the fields that take the most values, most first.
+    pub variety: Vec<Variety>,
+    pub graph: Option<Graph>,
+}
+
+impl Exploration {
+    pub fn is_complete(&self) -> bool {
+        self.stopped_by.is_empty()
+    }
+}
+
+/// The steps from an initial state to another state.
+pub type Trace = Vec<Arc<Label>>;
+
+/// An error state.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub fault: Fault,
+    pub trace: Trace,
+}
+
+/// How many values a field takes in a sample of the states.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Variety {
+    pub field: String,
+    pub values: u64,
+    /// The size of the sample.
+    pub states: u64,
+}
+
+/// A reason for an incomplete exploration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Stop {
+    Interrupt,
+    Memory,
+    Timeout,
+    StopAtError,
+    ErrorBound,
+    StateBound,
+    StepBound,
+    PathDepthBound,
+    StepsPerStateBound,
+}
+
+impl Stop {
+    /// The name of the switch or limit.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Interrupt => "interrupt",
+            Self::Memory => "memory",
+            Self::Timeout => "ExplorationTimeout",
+            Self::StopAtError => "StopAtError",
+            Self::ErrorBound => "ExplorationErrorBound",
+            Self::StateBound => "StateBound",
+            Self::StepBound => "StepBound",
+            Self::PathDepthBound => "PathDepthBound",
+            Self::StepsPerStateBound => "StepsPerStateBound",
+        }
+    }
+
+    /// False for time, memory and interrupts, which strike at another point in each run.
+    pub fn is_repeatable(self) -> bool {
+        self > Self::Timeout
+    }
+
+    /// The flag of the states that it leaves unexpanded.
+    pub fn flag(self) -> Flags {
+        match self {
+            Self::Interrupt | Self::Memory | Self::Timeout => Flags::USER_STOPPED,
+            Self::StopAtError => Flags::NONE,
+            Self::ErrorBound => Flags::ERROR_BOUND,
+            Self::StateBound => Flags::STATE_BOUND,
+            Self::StepBound => Flags::STEP_BOUND,
+            Self::PathDepthBound => Flags::PATH_DEPTH_BOUND,
+            Self::StepsPerStateBound => Flags::STEPS_PER_STATE_BOUND,
+        }
+    }
+}
