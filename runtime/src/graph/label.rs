@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use mvm_vm::Value;
+use mvm_vm::open::Constraint;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Location};
@@ -40,6 +41,8 @@ pub struct Label {
     /// `out` and `ref` parameters.
     pub arguments: Vec<Value>,
     pub result: Option<Value>,
+    /// The variables that this step binds. Any other in its values was bound earlier on the path.
+    pub binds: Vec<Arc<str>>,
     /// What the step needs of variables that earlier steps bound.
     pub preconstraints: Vec<Constraint>,
     /// What must hold of the variables that this step binds.
@@ -60,6 +63,7 @@ impl Label {
             receiver: None,
             arguments: Vec::new(),
             result: None,
+            binds: Vec::new(),
             preconstraints: Vec::new(),
             constraints: Vec::new(),
             requirements: Vec::new(),
@@ -74,9 +78,8 @@ impl Hash for Label {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.text.hash(hasher);
         self.requirements.hash(hasher);
-        for constraint in self.preconstraints.iter().chain(&self.constraints) {
-            constraint.text.hash(hasher);
-        }
+        self.preconstraints.hash(hasher);
+        self.constraints.hash(hasher);
     }
 }
 
@@ -91,23 +94,4 @@ pub struct Requirement {
     pub id: String,
     /// True for `Requirement.AssumeCaptured`: something other than the model checks it.
     pub assumed: bool,
-}
-
-/// A condition on a symbolic value.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Constraint {
-    /// A variable, or a field of one.
-    pub subject: Value,
-    pub relation: Relation,
-    /// For people: `status != Success`.
-    pub text: String,
-}
-
-/// A value in a relation may be another variable.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Relation {
-    OneOf(Vec<Value>),
-    NoneOf(Vec<Value>),
-    /// Inside one of these inclusive ranges.
-    Within(Vec<(i128, i128)>),
 }

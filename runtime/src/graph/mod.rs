@@ -15,8 +15,9 @@ use serde::{Deserialize, Serialize};
 
 pub use action::{Action, ActionKind, DataType, Parameter, Passing, Receiver, Shape};
 pub use builder::GraphBuilder;
-pub use label::{Constraint, Label, Relation, Requirement, StepKind};
+pub use label::{Label, Requirement, StepKind};
 pub use mvm_compiler::source::Location;
+pub use mvm_vm::open::{Constraint, Relation};
 pub use state::{Contents, Details, Fault, Flags, Frame, Node, Probe, State};
 
 /// The number of a state in its graph. State 3 is shown as `S3`.
@@ -128,12 +129,19 @@ impl Graph {
     }
 
     pub fn counts(&self) -> Counts {
+        // A call whose return a bound cut off also leads to a state that is left out.
+        let mut in_call = vec![false; self.states.len()];
+        for step in &self.steps {
+            let ends = Flags::ACCEPTING | Flags::ERROR | Flags::NON_ACCEPTING_END;
+            in_call[step.target as usize] |=
+                self.label(step.label).kind == StepKind::Call && !self.flags(step.target).has(ends);
+        }
         let mut counts = Counts::default();
-        for state in self.state_ids().filter(|&id| !self.is_inside_call(id)) {
+        for state in self.state_ids().filter(|&id| !in_call[id as usize]) {
             counts.states += 1;
             for step in self.steps_from(state) {
-                counts.transitions += match self.is_inside_call(step.target) {
-                    true => self.steps_from(step.target).len() as u64,
+                counts.transitions += match in_call[step.target as usize] {
+                    true => self.steps_from(step.target).len().max(1) as u64,
                     false => 1,
                 };
             }
