@@ -45,6 +45,8 @@ pub struct Label {
     pub binds: Vec<Arc<str>>,
     /// What the step needs of variables that earlier steps bound.
     pub preconstraints: Vec<Constraint>,
+    /// For each variable in `preconstraints`, the values that it could have before this step.
+    pub domains: Vec<Constraint>,
     /// What must hold of the variables that this step binds.
     pub constraints: Vec<Constraint>,
     /// In the order of capture.
@@ -65,6 +67,7 @@ impl Label {
             result: None,
             binds: Vec::new(),
             preconstraints: Vec::new(),
+            domains: Vec::new(),
             constraints: Vec::new(),
             requirements: Vec::new(),
             source: None,
