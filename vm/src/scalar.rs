@@ -220,6 +220,20 @@ fn divide(ty: Scalar, a: Word, b: Word) -> Result<(Word, Word), Fault> {
 }
 
 impl Cmp {
+    /// The comparison that fails exactly where this one holds, once its two sides are swapped.
+    /// Floats have none, because of NaN.
+    pub fn opposite(self) -> Option<Cmp> {
+        Some(match self {
+            Cmp::Eq => Cmp::Ne,
+            Cmp::Ne => Cmp::Eq,
+            Cmp::Lt => Cmp::Le,
+            Cmp::Le => Cmp::Lt,
+            Cmp::UnsignedLt => Cmp::UnsignedLe,
+            Cmp::UnsignedLe => Cmp::UnsignedLt,
+            Cmp::FloatEq | Cmp::FloatLt | Cmp::FloatLe => return None,
+        })
+    }
+
     #[inline(always)]
     pub fn holds(self, a: Word, b: Word) -> bool {
         match self {

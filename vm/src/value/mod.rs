@@ -1,6 +1,9 @@
 //! Values as the host sees them: self-contained trees that print as labels do.
 
-mod marshal;
+mod read;
+mod write;
+
+pub use read::Contents;
 
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;

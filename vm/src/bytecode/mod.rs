@@ -4,6 +4,8 @@
 //! in the first registers; all others hold nothing until they are written. A struct takes one
 //! register per word. An address is a word too, and points at a register, static, field or element.
 
+mod queries;
+
 use std::fmt::{self, Debug, Formatter};
 use std::sync::Arc;
 
@@ -88,6 +90,14 @@ pub(crate) struct Inlined {
 }
 
 impl Instr {
+    /// Another instruction from the same place.
+    pub(crate) fn with(&self, op: Op) -> Instr {
+        Instr {
+            op,
+            site: self.site.clone(),
+        }
+    }
+
     pub fn new(op: Op, span: Span) -> Instr {
         Instr {
             op,
@@ -100,6 +110,11 @@ impl Instr {
 }
 
 impl Site {
+    /// The depth that a call from here takes: its own frame, and those inlined around it.
+    pub(crate) fn call_depth(&self) -> u32 {
+        1 + self.inlined_calls().count() as u32
+    }
+
     /// The inlined calls around this site, innermost first.
     pub(crate) fn inlined_calls(&self) -> impl Iterator<Item = &Inlined> {
         std::iter::successors(self.inlined.as_deref(), |inlined| {
@@ -292,6 +307,8 @@ ops! {
     Branch { cmp: Cmp, a: Reg as Read, b: Reg as Read, then: BlockId as Target, otherwise: BlockId as Target };
     /// Goes on at the target whose key equals `src`. The keys are distinct.
     Switch { src: Reg as Read, keys: Vec<Word>, targets: Vec<BlockId> as Target, otherwise: BlockId as Target };
+    /// Calls a function, and goes on at `disabled` if a condition in it is false.
+    Attempt { func: FuncId, args: Vec<Reg> as Pass, results: Vec<Reg> as Def, then: BlockId as Target, disabled: BlockId as Target };
     /// Ends the call.
     Return { values: Vec<Reg> as Pass };
     /// Throws an object. Throwing the one just caught keeps its stack trace.
@@ -311,6 +328,7 @@ impl Op {
             Op::Jump { .. }
                 | Op::Branch { .. }
                 | Op::Switch { .. }
+                | Op::Attempt { .. }
                 | Op::Return { .. }
                 | Op::Throw { .. }
                 | Op::Resume

@@ -1,0 +1,137 @@
+//! What the optimiser and the tiers ask of instructions, blocks and functions.
+
+use smallvec::SmallVec;
+
+use super::{Block, BlockId, Function, Instr, Op, Reg, Role};
+
+impl Op {
+    /// Whether it only computes its outputs, and cannot fail.
+    pub(crate) fn is_pure(&self) -> bool {
+        match *self {
+            Op::Binary { op, ty, .. } => !op.can_fault(ty),
+            Op::Convert { checked, .. } => !checked,
+            Op::Const { .. }
+            | Op::Literal { .. }
+            | Op::Move { .. }
+            | Op::Compare { .. }
+            | Op::ContentEqual { .. }
+            | Op::ContentOrder { .. }
+            | Op::LoadStatic { .. }
+            | Op::StaticAddr { .. }
+            | Op::RegAddr { .. }
+            | Op::IsInstance { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// Whether it may throw.
+    pub(crate) fn can_fail(&self) -> bool {
+        let safe = matches!(
+            self,
+            Op::StoreStatic { .. }
+                | Op::Jump { .. }
+                | Op::Branch { .. }
+                | Op::Switch { .. }
+                | Op::Return { .. }
+                | Op::Disable
+        );
+        !safe && !self.is_pure()
+    }
+
+    /// The register that it checks for null before all else.
+    pub(crate) fn dereferenced(&self) -> Option<Reg> {
+        match *self {
+            Op::Load { base, .. } | Op::Store { base, .. } | Op::FieldAddr { base, .. } => {
+                Some(base)
+            }
+            Op::CheckNull { object } | Op::CheckMutable { object } | Op::TypeOf { object, .. } => {
+                Some(object)
+            }
+            Op::Length { array, .. }
+            | Op::LoadElem { array, .. }
+            | Op::StoreElem { array, .. }
+            | Op::ElemAddr { array, .. } => Some(array),
+            _ => None,
+        }
+    }
+
+    /// Renames every register, also those whose address it takes.
+    pub(crate) fn map_registers(&mut self, map: impl Fn(Reg) -> Reg) {
+        self.each_reg_mut(|reg, _| *reg = map(*reg));
+        if let Op::RegAddr { first, .. } = self {
+            *first = map(*first);
+        }
+    }
+
+    /// The registers that it reads, in operand order.
+    pub(crate) fn inputs(&self) -> SmallVec<[Reg; 4]> {
+        let mut inputs = SmallVec::new();
+        self.each_reg(|&reg, role| inputs.extend((role != Role::Def).then_some(reg)));
+        inputs
+    }
+
+    pub(crate) fn outputs(&self) -> SmallVec<[Reg; 4]> {
+        let mut outputs = SmallVec::new();
+        self.each_reg(|&reg, role| outputs.extend((role == Role::Def).then_some(reg)));
+        outputs
+    }
+}
+
+impl Function {
+    /// Every cycle has an edge to a block that comes no later. In reverse postorder, only cycles do.
+    pub(crate) fn has_loop(&self) -> bool {
+        self.blocks
+            .iter()
+            .enumerate()
+            .any(|(at, block)| block.successors().iter().any(|next| next.index() <= at))
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.blocks.iter().map(|block| block.instrs.len()).sum()
+    }
+
+    pub(crate) fn instrs(&self) -> impl Iterator<Item = &Instr> {
+        self.blocks.iter().flat_map(|block| &block.instrs)
+    }
+
+    pub(crate) fn new_reg(&mut self) -> Reg {
+        self.registers += 1;
+        Reg(self.registers - 1)
+    }
+
+    pub(crate) fn push_block(&mut self, instrs: Vec<Instr>, handler: Option<BlockId>) -> BlockId {
+        self.blocks.push(Block { instrs, handler });
+        BlockId(self.blocks.len() as u32 - 1)
+    }
+}
+
+impl Block {
+    /// Renames the blocks that it leads to, its handler included.
+    pub(crate) fn retarget(&mut self, map: impl Fn(BlockId) -> BlockId) {
+        self.handler = self.handler.map(&map);
+        if let Some(last) = self.instrs.last_mut() {
+            last.op.each_target_mut(|target| *target = map(*target));
+        }
+    }
+
+    /// Whether it ends in a failure, and so is rarely reached.
+    pub(crate) fn is_cold(&self) -> bool {
+        matches!(
+            self.terminator(),
+            Op::Throw { .. } | Op::Resume | Op::Trap { .. }
+        )
+    }
+
+    pub(crate) fn terminator(&self) -> &Op {
+        &self.instrs[self.instrs.len() - 1].op
+    }
+
+    /// Where control can go next, its handler included.
+    pub(crate) fn successors(&self) -> SmallVec<[BlockId; 4]> {
+        let mut successors = SmallVec::new();
+        self.terminator()
+            .each_target(|&target| successors.push(target));
+        successors.extend(self.handler);
+        successors
+    }
+}

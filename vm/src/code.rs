@@ -1,0 +1,188 @@
+//! Each function in the forms that it takes on its way to native code, made when first needed.
+
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use crate::bytecode::Function;
+use crate::heap::Addr;
+use crate::image::Image;
+use crate::interp::Threaded;
+use crate::natives::Native;
+use crate::optimize::{self, Constants};
+use crate::options::Engine;
+use crate::program::{FuncId, NativeId, TypeId};
+use crate::scalar::Word;
+use crate::vm::JitStats;
+
+/// Instructions that Cranelift compiles in the time that one sample of interpreting takes.
+const INSTRUCTIONS_PER_SAMPLE: usize = 4;
+const SAMPLES_PER_FUNCTION: usize = 16;
+
+pub(crate) struct Code {
+    pub image: Arc<Image>,
+    pub extension: Option<Extension>,
+    pub forms: Box<[Forms]>,
+    #[cfg(feature = "jit")]
+    pub jit: crate::jit::Jit,
+}
+
+/// What a packed machine adds to a program. Its ids follow the program's own.
+pub(crate) struct Extension {
+    pub functions: Vec<Function>,
+    pub natives: Vec<Native>,
+    pub constants: Constants,
+}
+
+#[derive(Default)]
+pub(crate) struct Forms {
+    /// The address of `threaded` while calls should interpret it, else zero.
+    pub ready: AtomicU64,
+    /// The address of the native code, or zero.
+    pub compiled: AtomicU64,
+    simplified: OnceLock<Function>,
+    optimized: OnceLock<Function>,
+    threaded: OnceLock<Threaded>,
+    open: OnceLock<Threaded>,
+    samples: AtomicU32,
+}
+
+/// How to run a function now.
+pub(crate) enum Entry<'a> {
+    Threaded(&'a Threaded),
+    #[cfg(feature = "jit")]
+    Compiled(Addr),
+}
+
+impl Code {
+    pub fn new(image: Arc<Image>, extension: Option<Extension>) -> Code {
+        let count = image.program.functions.len()
+            + extension.as_ref().map_or(0, |more| more.functions.len());
+        Code {
+            image,
+            extension,
+            forms: (0..count).map(|_| Forms::default()).collect(),
+            #[cfg(feature = "jit")]
+            jit: crate::jit::Jit::new(count),
+        }
+    }
+
+    pub fn constants(&self) -> Option<&Constants> {
+        self.extension
+            .as_ref()
+            .map(|extension| &extension.constants)
+    }
+
+    /// As the compiler emitted it.
+    pub fn source(&self, func: FuncId) -> &Function {
+        let own = &self.image.program.functions;
+        match &self.extension {
+            Some(extension) if func.index() >= own.len() => {
+                &extension.functions[func.index() - own.len()]
+            }
+            _ => &own[func.index()],
+        }
+    }
+
+    #[inline]
+    pub fn native(&self, native: NativeId) -> Option<(&Native, &[TypeId])> {
+        match self.image.imports.get(native.index()) {
+            Some(import) => Some((
+                import.as_ref()?,
+                &self.image.program.natives[native.index()].type_args,
+            )),
+            None => Some((
+                &self.extension.as_ref()?.natives[native.index() - self.image.imports.len()],
+                &[],
+            )),
+        }
+    }
+
+    /// Cleaned up, with nothing inlined: the form that is inlined into callers.
+    pub fn simplified(&self, func: FuncId) -> &Function {
+        self.forms[func.index()]
+            .simplified
+            .get_or_init(|| optimize::simplify(self, self.source(func).clone()))
+    }
+
+    /// The form that both tiers run.
+    pub fn optimized(&self, func: FuncId) -> &Function {
+        self.forms[func.index()]
+            .optimized
+            .get_or_init(|| optimize::optimize(self, func, self.simplified(func).clone()))
+    }
+
+    #[inline]
+    pub fn entry(&self, func: FuncId, open: bool) -> Entry<'_> {
+        let forms = &self.forms[func.index()];
+        if open {
+            return Entry::Threaded(forms.open.get_or_init(|| Threaded::open(self, func)));
+        }
+        #[cfg(feature = "jit")]
+        {
+            if self.image.options.engine == Engine::Jit {
+                self.compile(func);
+            }
+            if let address @ 1.. = forms.compiled.load(Ordering::Acquire) {
+                return Entry::Compiled(Addr(address));
+            }
+        }
+        Entry::Threaded(forms.threaded.get().unwrap_or_else(|| {
+            let threaded = forms
+                .threaded
+                .get_or_init(|| Threaded::concrete(self, func));
+            forms.ready.store(Addr::of(threaded).0, Ordering::Release);
+            threaded
+        }))
+    }
+
+    /// Counts one sample of the interpreter in `func`. It is compiled once interpreting it has cost as
+    /// much as that will. True if it is still interpreted much later, as one call has not ended.
+    pub fn sample(&self, func: FuncId) -> bool {
+        if !cfg!(feature = "jit") || self.image.options.engine == Engine::Interp {
+            return false;
+        }
+        let cost = SAMPLES_PER_FUNCTION + self.optimized(func).size() / INSTRUCTIONS_PER_SAMPLE;
+        let samples = self.forms[func.index()]
+            .samples
+            .fetch_add(1, Ordering::Relaxed) as usize;
+        if samples >= cost {
+            self.compile(func);
+        }
+        samples >= 2 * cost
+    }
+
+    /// Makes later calls of `func` run natively, where the options and the platform allow it.
+    #[inline]
+    pub fn compile(&self, func: FuncId) {
+        let forms = &self.forms[func.index()];
+        if forms.compiled.load(Ordering::Relaxed) == 0
+            && self.image.options.engine != Engine::Interp
+            && let Some(address) = self.native_code(func)
+        {
+            forms.compiled.store(address, Ordering::Release);
+            forms.ready.store(0, Ordering::Release);
+        }
+    }
+}
+
+#[cfg(feature = "jit")]
+impl Code {
+    fn native_code(&self, func: FuncId) -> Option<Word> {
+        self.jit.compile(self, func, None).map(|address| address.0)
+    }
+
+    pub fn jit_stats(&self) -> JitStats {
+        self.jit.stats()
+    }
+}
+
+#[cfg(not(feature = "jit"))]
+impl Code {
+    fn native_code(&self, _: FuncId) -> Option<Word> {
+        None
+    }
+
+    pub fn jit_stats(&self) -> JitStats {
+        JitStats::default()
+    }
+}

@@ -1,0 +1,202 @@
+//! One shared copy of each immutable value that holds no objects, numbered densely per type.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use hashbrown::HashTable;
+
+use super::{Addr, Arena, Flag, Form, Layout, Obj, Sharing, SlotKind, mix};
+use crate::context::Context;
+use crate::fault::Stop;
+use crate::program::TypeId;
+use crate::scalar::Word;
+use crate::{deeply, open};
+
+pub(crate) struct Interner(Mutex<Store>);
+
+struct Store {
+    arena: Arena,
+    all: Seen,
+}
+
+/// Interned values by content and by id. Each thread keeps those it has met, to spare the lock.
+pub(crate) struct Seen {
+    by_content: HashTable<Obj>,
+    by_id: Vec<Vec<Word>>,
+}
+
+/// Spreads a content hash over the bits that the table uses.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+impl Seen {
+    pub fn new(types: usize) -> Seen {
+        Seen {
+            by_content: HashTable::new(),
+            by_id: vec![Vec::new(); types],
+        }
+    }
+
+    #[inline]
+    fn find(&self, hash: u32, value: Obj, words: usize) -> Option<Obj> {
+        let same = |known: &Obj| {
+            known.content_hash() == hash
+                && known.ty() == value.ty()
+                && (1..words).all(|at| known.0.get(at) == value.0.get(at))
+        };
+        self.by_content.find(spread(hash), same).copied()
+    }
+
+    fn add(&mut self, value: Obj) {
+        let ids = &mut self.by_id[value.ty().index()];
+        let id = value.id() as usize;
+        if ids.len() <= id {
+            ids.resize(id + 1, 0);
+        }
+        ids[id] = value.word();
+        self.by_content
+            .insert_unique(spread(value.content_hash()), value, |known| {
+                spread(known.content_hash())
+            });
+    }
+}
+
+impl Interner {
+    pub fn new(types: usize) -> Interner {
+        Interner(Mutex::new(Store {
+            arena: Arena::new(usize::MAX),
+            all: Seen::new(types),
+        }))
+    }
+
+    fn store(&self) -> MutexGuard<'_, Store> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The shared copy of a value whose references are all interned, or none if memory is out.
+    pub fn share(&self, layout: &Layout, value: Obj) -> Option<Obj> {
+        let (hash, words) = (hash_of(layout, value), layout.size(value));
+        let mut store = self.store();
+        if let Some(known) = store.all.find(hash, value, words) {
+            return Some(known);
+        }
+        let id = u32::try_from(store.all.by_id[value.ty().index()].len()).ok()?;
+        let prefix = store.arena.take(words + 1)?;
+        prefix.set(0, Word::from(id) << 32 | Word::from(hash));
+        let copy = Obj(prefix.plus(1));
+        copy.0.copy_from(value.0, words);
+        copy.0.set(
+            0,
+            Word::from(value.ty().0) | Flag::Interned as Word | Flag::Frozen as Word,
+        );
+        store.all.add(copy);
+        Some(copy)
+    }
+
+    pub fn holds(&self, address: Addr) -> bool {
+        self.store().arena.holds(address)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let store = self.store();
+        store.arena.bytes() + store.all.by_content.capacity() * 17
+    }
+}
+
+#[inline]
+fn hash_of(layout: &Layout, value: Obj) -> u32 {
+    let mut hash = Word::from(value.ty().0);
+    if layout.form == Form::Text {
+        return (1..layout.size(value)).fold(hash, |hash, at| mix(hash, value.0.get(at))) as u32;
+    }
+    for record in layout.records(value) {
+        for (at, slot) in layout.slots.iter().enumerate() {
+            let word = record.get(at);
+            let inner = Obj::from_word(word).filter(|_| slot.is_reference());
+            hash = mix(
+                hash,
+                inner.map_or(word, |inner| Word::from(inner.content_hash())),
+            );
+        }
+    }
+    hash as u32
+}
+
+impl Context {
+    /// The shared copy of `value`, which outlives every step; or none if `value` is mutable, or
+    /// holds something mutable or open.
+    #[inline]
+    pub fn intern(&mut self, value: Obj) -> Result<Option<Obj>, Stop> {
+        if value.has(Flag::Interned) {
+            return Ok(Some(value));
+        }
+        let layout = self.layout(value.ty());
+        if layout.sharing != Sharing::Value || value.has(Flag::HoldsObjects) {
+            return Ok(None);
+        }
+        if !self.intern_parts(layout, value)? {
+            return Ok(None);
+        }
+        if let Some(known) = self
+            .seen
+            .find(hash_of(layout, value), value, layout.size(value))
+        {
+            return Ok(Some(known));
+        }
+        let shared = self
+            .image()
+            .interner
+            .share(layout, value)
+            .ok_or_else(|| self.out_of_memory())?;
+        self.seen.add(shared);
+        Ok(Some(shared))
+    }
+
+    /// Replaces each part by its shared copy, which no program can notice. True if all have one.
+    fn intern_parts(&mut self, layout: &Layout, value: Obj) -> Result<bool, Stop> {
+        let mut settled = false;
+        for record in layout.records(value) {
+            for (at, slot) in layout.slots.iter().enumerate() {
+                let mut word = record.get(at);
+                if open::is_open(word) {
+                    let Some(known) = self.cells.known(word) else {
+                        return Ok(false);
+                    };
+                    (word, settled) = (known, true);
+                }
+                if slot.kind == SlotKind::Transient {
+                    word = 0;
+                } else if let Some(part) = Obj::from_word(word).filter(|_| slot.is_reference()) {
+                    // The flag ends a cycle, and spares a long chain from being walked once per link.
+                    value.raise(Flag::HoldsObjects);
+                    let Some(shared) = deeply(|| self.intern(part))? else {
+                        return Ok(false);
+                    };
+                    value
+                        .0
+                        .set(0, value.0.get(0) & !(Flag::HoldsObjects as Word));
+                    word = shared.word();
+                }
+                record.set(at, word);
+            }
+        }
+        if settled && layout.key_slots.is_some() {
+            self.sort_elements(value, |_| 0);
+        }
+        Ok(true)
+    }
+
+    #[inline]
+    pub(crate) fn interned(&mut self, ty: TypeId, id: u32) -> Obj {
+        match self.seen.by_id[ty.index()].get(id as usize) {
+            Some(&word) if word != 0 => Obj(Addr(word)),
+            _ => {
+                let shared = Obj(Addr(
+                    self.image().interner.store().all.by_id[ty.index()][id as usize],
+                ));
+                self.seen.add(shared);
+                shared
+            }
+        }
+    }
+}

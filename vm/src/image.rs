@@ -1,0 +1,149 @@
+//! A verified program with the tables that running it needs. All threads share one.
+
+use std::sync::OnceLock;
+
+use ahash::HashMap;
+
+use crate::heap::{Addr, FIRST_ELEMENT, Interner, LENGTH, Layout, Obj, Slot};
+use crate::natives::{Native, Natives};
+use crate::options::Options;
+use crate::program::{FuncId, Program, Selector, Storage, StringId, TypeId};
+use crate::scalar::Word;
+
+pub(crate) struct Image {
+    pub program: Program,
+    pub options: Options,
+    pub natives: Natives,
+    /// By `NativeId`. One that nobody registered fails only when it is called.
+    pub imports: Vec<Option<Native>>,
+    pub layouts: Vec<Layout>,
+    pub static_slots: Vec<Slot>,
+    pub untracked_slots: Vec<Slot>,
+    /// The untracked statics as the initialiser left them.
+    pub untracked: OnceLock<Vec<u8>>,
+    pub interner: Interner,
+    pub clock: OnceLock<i64>,
+    /// The message for a virtual call that finds no method.
+    pub no_method: StringId,
+    dispatch: HashMap<Selector, Dispatch>,
+    instances: Vec<OnceLock<Box<[Word]>>>,
+}
+
+#[derive(Default)]
+struct Dispatch {
+    implementations: Vec<(TypeId, FuncId)>,
+    by_type: OnceLock<Box<[Word]>>,
+}
+
+/// Stands in a dispatch table for a type that lacks the method.
+pub(crate) const NO_METHOD: Word = u32::MAX as Word;
+pub(crate) const NO_METHOD_MESSAGE: &str = "this object has no such method in mvm's library";
+
+impl Image {
+    pub fn new(mut program: Program, natives: &Natives, options: Options) -> Image {
+        let no_method = StringId(program.strings.len() as u32);
+        program
+            .strings
+            .push(NO_METHOD_MESSAGE.encode_utf16().collect());
+        let types = || (0..program.types.len() as u32).map(TypeId);
+        let mut dispatch = HashMap::<Selector, Dispatch>::default();
+        for ty in types() {
+            for &(selector, func) in &program.ty(ty).methods {
+                dispatch
+                    .entry(selector)
+                    .or_default()
+                    .implementations
+                    .push((ty, func));
+            }
+        }
+        Image {
+            imports: program
+                .natives
+                .iter()
+                .map(|import| natives.functions.get(&*import.name).cloned())
+                .collect(),
+            natives: Natives {
+                codecs: natives.codecs.clone(),
+                ..Natives::default()
+            },
+            layouts: types().map(|ty| Layout::of(&program, ty)).collect(),
+            static_slots: Slot::of_fields(&program, &program.statics, Storage::State),
+            untracked_slots: Slot::of_fields(&program, &program.statics, Storage::Untracked),
+            untracked: OnceLock::new(),
+            interner: Interner::new(program.types.len()),
+            clock: OnceLock::new(),
+            instances: types().map(|_| OnceLock::new()).collect(),
+            no_method,
+            dispatch,
+            options,
+            program,
+        }
+    }
+
+    #[inline(always)]
+    pub fn layout(&self, ty: TypeId) -> &Layout {
+        &self.layouts[ty.index()]
+    }
+
+    pub fn stride(&self, array: TypeId) -> u32 {
+        self.layout(array).slots.len() as u32
+    }
+
+    pub fn implementations(&self, selector: Selector) -> &[(TypeId, FuncId)] {
+        self.dispatch
+            .get(&selector)
+            .map_or(&[], |dispatch| &dispatch.implementations)
+    }
+
+    pub fn method(&self, ty: TypeId, selector: Selector) -> Option<FuncId> {
+        self.program
+            .ty(ty)
+            .methods
+            .iter()
+            .find(|method| method.0 == selector)
+            .map(|method| method.1)
+    }
+
+    /// Each type's function for `selector`, or none if no type has one.
+    pub fn dispatch_table(&self, selector: Selector) -> Option<Addr> {
+        let dispatch = self.dispatch.get(&selector)?;
+        let table = dispatch.by_type.get_or_init(|| {
+            let mut table = vec![NO_METHOD; self.layouts.len()];
+            for (ty, func) in &dispatch.implementations {
+                table[ty.index()] = Word::from(func.0);
+            }
+            table.into()
+        });
+        Some(Addr::of(table.as_ptr()))
+    }
+
+    /// For each type, 1 if it is `of` or a subtype.
+    pub fn instance_table(&self, of: TypeId) -> &[Word] {
+        self.instances[of.index()].get_or_init(|| {
+            (0..self.layouts.len() as u32)
+                .map(|ty| Word::from(self.program.is_subtype(TypeId(ty), of)))
+                .collect()
+        })
+    }
+
+    pub fn has_subtypes(&self, ty: TypeId) -> bool {
+        self.instance_table(ty).iter().sum::<Word>() > 1
+    }
+
+    /// The interned string, or none if memory is out.
+    pub fn literal(&self, string: StringId) -> Option<Obj> {
+        let (units, ty) = (
+            &self.program.strings[string.index()],
+            self.program.hooks.string,
+        );
+        let mut words = vec![0; self.layout(ty).words(units.len())];
+        let draft = Addr::of(words.as_mut_ptr());
+        draft.set(0, Word::from(ty.0));
+        draft.set(LENGTH, units.len() as Word);
+        draft
+            .plus(FIRST_ELEMENT)
+            .slice_mut(units.len())
+            .copy_from_slice(units);
+        self.interner.share(self.layout(ty), Obj(draft))
+    }
+}

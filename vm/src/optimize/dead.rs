@@ -1,0 +1,142 @@
+//! Removes instructions whose results nobody reads, and copies that a write can make itself.
+
+use super::Usage;
+use super::liveness::Liveness;
+use crate::bytecode::{Function, Instr, Op, Reg, Role};
+
+/// How far back a copy looks for the write of its source.
+const COPY_WINDOW: usize = 6;
+
+pub(super) fn remove(function: &mut Function) -> bool {
+    let (usage, liveness) = (Usage::of(function), Liveness::of(function));
+    // A register is in one of these sets while its entry is the number of the block at hand.
+    let mut live = vec![usize::MAX; function.registers as usize];
+    let mut handled = live.clone();
+    let mut changed = false;
+    for (at, block) in function.blocks.iter_mut().enumerate() {
+        block.terminator().each_target(|target| {
+            liveness
+                .live_in(target.index())
+                .for_each(|reg| live[reg.index()] = at)
+        });
+        if let Some(handler) = block.handler {
+            liveness
+                .live_in(handler.index())
+                .for_each(|reg| handled[reg.index()] = at);
+        }
+        let watched = |reg: Reg| usage.is_addressed(reg) || handled[reg.index()] == at;
+        let mut kept: Vec<Instr> = Vec::with_capacity(block.instrs.len());
+        while let Some(mut instr) = block.instrs.pop() {
+            let needed = |reg: Reg| live[reg.index()] == at || watched(reg);
+            let removable = match instr.op {
+                Op::Move { dst, src } if needed(dst) => {
+                    dst == src
+                        || (!needed(src)
+                            && !watched(dst)
+                            && write_directly(&mut block.instrs, src, dst))
+                }
+                _ if instr.op.outputs().into_iter().any(needed) => false,
+                _ => is_removable(&mut instr.op, &kept),
+            };
+            if removable {
+                changed = true;
+                continue;
+            }
+            instr.op.each_reg(|reg, role| {
+                if role == Role::Def {
+                    live[reg.index()] = usize::MAX
+                }
+            });
+            instr.op.each_reg(|reg, role| {
+                if role != Role::Def {
+                    live[reg.index()] = at
+                }
+            });
+            kept.push(instr);
+        }
+        kept.reverse();
+        block.instrs = kept;
+    }
+    changed
+}
+
+/// Makes the recent write of `src` go to `dst`, if nothing since has touched either.
+fn write_directly(before: &mut [Instr], src: Reg, dst: Reg) -> bool {
+    for instr in before.iter_mut().rev().take(COPY_WINDOW) {
+        let outputs = instr.op.outputs();
+        if outputs.contains(&dst) {
+            return false;
+        }
+        if outputs.contains(&src) {
+            instr.op.each_reg_mut(|reg, role| {
+                if role == Role::Def && *reg == src {
+                    *reg = dst
+                }
+            });
+            return true;
+        }
+        if instr
+            .op
+            .inputs()
+            .iter()
+            .any(|&input| input == src || input == dst)
+        {
+            return false;
+        }
+    }
+    false
+}
+
+/// For an instruction whose result is unused. One that must stay for its null check is cut down to that.
+/// `after` holds the rest of the block, last first.
+fn is_removable(op: &mut Op, after: &[Instr]) -> bool {
+    let mut next_failures = after.iter().rev().take(COPY_WINDOW).map(|instr| &instr.op);
+    let unchanged = |next: &&Op| {
+        next.is_pure()
+            && !next
+                .outputs()
+                .iter()
+                .any(|output| op.inputs().contains(output))
+    };
+    let next = next_failures.find(|next| !unchanged(next));
+    match *op {
+        Op::New { .. } => true,
+        Op::ElemAddr { array, index, .. } | Op::LoadElem { array, index, .. } => matches!(
+            next,
+            Some(&(Op::LoadElem { array: a, index: i, .. } | Op::StoreElem { array: a, index: i, .. } | Op::ElemAddr { array: a, index: i, .. }))
+                if (a, i) == (array, index)
+        ),
+        Op::Load { .. }
+        | Op::FieldAddr { .. }
+        | Op::Length { .. }
+        | Op::TypeOf { .. }
+        | Op::CheckNull { .. } => {
+            let object = op.dereferenced();
+            let covered = next.is_some_and(|next| next.dereferenced() == object);
+            *op = object.map_or(op.clone(), |object| Op::CheckNull { object });
+            covered
+        }
+        _ => op.is_pure(),
+    }
+}
+
+/// Closes the gaps between the registers in use, keeping their order.
+pub(super) fn renumber(function: &mut Function) {
+    let usage = Usage::of(function);
+    let mut count = 0;
+    let mut number = |reg| {
+        let used = u32::from(usage.is_used(Reg(reg)));
+        count += used;
+        Reg(count - used)
+    };
+    let mut numbers: Vec<Reg> = (0..function.registers).map(&mut number).collect();
+    numbers.push(Reg(count));
+    for instr in function
+        .blocks
+        .iter_mut()
+        .flat_map(|block| &mut block.instrs)
+    {
+        instr.op.map_registers(|reg| numbers[reg.index()]);
+    }
+    function.registers = count;
+}

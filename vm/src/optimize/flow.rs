@@ -1,0 +1,169 @@
+//! Passes over the control-flow graph.
+
+use std::mem;
+
+use super::Usage;
+use crate::bytecode::{Block, BlockId, Function, Instr, Op};
+
+/// The most instructions, constants included, of a block that is copied to decide its branch.
+const LONGEST_THREADED_BLOCK: usize = 5;
+
+/// Skips empty blocks, joins straight lines, and leaves the reachable blocks in reverse postorder.
+pub(super) fn tidy(function: &mut Function) {
+    skip_empty_blocks(function);
+    join_straight_lines(function);
+    let order = reverse_postorder(function);
+    let mut numbers = vec![BlockId(0); function.blocks.len()];
+    for (number, old) in order.iter().enumerate() {
+        numbers[old.index()] = BlockId(number as u32);
+    }
+    let renumbered = order.iter().map(|old| {
+        let mut block = mem::take(&mut function.blocks[old.index()]);
+        block.retarget(|target| numbers[target.index()]);
+        block
+    });
+    function.blocks = renumbered.collect();
+}
+
+fn skip_empty_blocks(function: &mut Function) {
+    let mut finals: Vec<_> = (0..function.blocks.len() as u32).map(BlockId).collect();
+    // Only forward jumps are followed, so no cycle is; the next call sees the rest in order.
+    for (at, block) in function.blocks.iter().enumerate().rev() {
+        if let [
+            Instr {
+                op: Op::Jump { target },
+                ..
+            },
+        ] = block.instrs[..]
+            && target.index() > at
+        {
+            finals[at] = finals[target.index()];
+        }
+    }
+    for block in &mut function.blocks {
+        block.retarget(|target| finals[target.index()]);
+        if !block.instrs.iter().any(|instr| instr.op.can_fail()) {
+            block.handler = None;
+        }
+        if let Some(Instr { op, .. }) = block.instrs.last_mut()
+            && let Op::Branch {
+                then, otherwise, ..
+            } = *op
+            && then == otherwise
+        {
+            *op = Op::Jump { target: then };
+        }
+    }
+}
+
+/// How many edges lead to each reachable block. The entry has one from the caller.
+pub(super) fn predecessor_counts(function: &Function) -> Vec<u32> {
+    let mut counts = vec![0; function.blocks.len()];
+    let mut pending = vec![BlockId(0)];
+    while let Some(block) = pending.pop() {
+        counts[block.index()] += 1;
+        if counts[block.index()] == 1 {
+            pending.extend(function.blocks[block.index()].successors());
+        }
+    }
+    counts
+}
+
+fn join_straight_lines(function: &mut Function) {
+    let counts = predecessor_counts(function);
+    for at in (0..function.blocks.len()).filter(|&at| counts[at] > 0) {
+        while let Some(&Instr {
+            op: Op::Jump { target },
+            ..
+        }) = function.blocks[at].instrs.last()
+            && counts[target.index()] == 1
+            && function.blocks[target.index()].handler == function.blocks[at].handler
+        {
+            let tail = mem::take(&mut function.blocks[target.index()].instrs);
+            function.blocks[at].instrs.pop();
+            function.blocks[at].instrs.extend(tail);
+        }
+    }
+}
+
+/// A branch's `then` side comes first, which keeps a loop's body together.
+fn reverse_postorder(function: &Function) -> Vec<BlockId> {
+    let mut seen = vec![false; function.blocks.len()];
+    let mut order = Vec::new();
+    let mut path = vec![(BlockId(0), function.blocks[0].successors())];
+    seen[0] = true;
+    while let Some((block, successors)) = path.last_mut() {
+        match successors.pop() {
+            Some(next) if mem::replace(&mut seen[next.index()], true) => {}
+            Some(next) => path.push((next, function.blocks[next.index()].successors())),
+            None => {
+                order.push(*block);
+                path.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}
+
+/// Where a block sets a flag only to jump to a test of it, gives the block its own copy of the test.
+/// That is what `&&`, `||` and inlined predicates leave behind.
+pub(super) fn thread_jumps(function: &mut Function) -> bool {
+    let usage = Usage::of(function);
+    let mut changed = false;
+    for at in 0..function.blocks.len() {
+        let block = &function.blocks[at];
+        let &Op::Jump { target } = block.terminator() else {
+            continue;
+        };
+        let test = &function.blocks[target.index()];
+        if target.index() > at
+            && test.instrs.len() <= LONGEST_THREADED_BLOCK
+            && decides(&usage, block, test)
+        {
+            let mut copy = test.instrs.clone();
+            // Constants get registers of their own, so that each is still written once.
+            for position in 0..copy.len() {
+                if let Op::Const { dst, value } = copy[position].op
+                    && usage.is_temporary(dst)
+                    && copy.iter().any(|instr| instr.op.inputs().contains(&dst))
+                {
+                    let fresh = function.new_reg();
+                    copy[position].op = Op::Const { dst: fresh, value };
+                    copy.iter_mut().for_each(|instr| {
+                        instr
+                            .op
+                            .each_reg_mut(|reg, _| *reg = if *reg == dst { fresh } else { *reg })
+                    });
+                }
+            }
+            function.blocks[at].instrs.pop();
+            function.blocks[at].instrs.extend(copy);
+            changed = true;
+        }
+    }
+    changed
+}
+
+fn decides(usage: &Usage, block: &Block, test: &Block) -> bool {
+    let (flag, other) = match *test.terminator() {
+        Op::Branch { a, b, .. } => (a, Some(b)),
+        Op::Switch { src, .. } => (src, None),
+        _ => return false,
+    };
+    let cheap = |instr: &Instr| {
+        instr.op.is_terminator() || matches!(instr.op, Op::Const { .. } | Op::Move { .. })
+    };
+    let last_write = block
+        .instrs
+        .iter()
+        .rev()
+        .take(16)
+        .find(|instr| instr.op.outputs().contains(&flag));
+    test.instrs.iter().all(cheap)
+        && other.is_none_or(|other| usage.constant(other).is_some())
+        && last_write.is_some_and(|instr| {
+            matches!(instr.op, Op::Const { .. })
+                || (other.is_some() && matches!(instr.op, Op::Compare { .. }))
+        })
+}

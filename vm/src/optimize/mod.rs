@@ -1,0 +1,57 @@
+//! The optimiser, which runs before both tiers.
+//!
+//! It needs no SSA form. Most registers are written once, so what is known of them holds
+//! everywhere; of the others it knows what a path without joins shows. Each pass feeds the next.
+
+mod constants;
+mod dead;
+mod flow;
+mod fold;
+mod inline;
+mod liveness;
+mod objects;
+mod propagate;
+mod usage;
+
+pub(crate) use constants::{Constants, Known};
+pub(crate) use inline::splice;
+#[cfg(feature = "jit")]
+pub(crate) use liveness::Liveness;
+pub(crate) use usage::Usage;
+
+use crate::bytecode::Function;
+use crate::code::Code;
+use crate::program::FuncId;
+
+const MOST_SIMPLIFY_ROUNDS: usize = 8;
+const MOST_INLINE_ROUNDS: usize = 10;
+
+/// Folds constants, forwards copies and addresses, and drops what is dead.
+pub(crate) fn simplify(code: &Code, mut function: Function) -> Function {
+    flow::tidy(&mut function);
+    for _ in 0..MOST_SIMPLIFY_ROUNDS {
+        let mut changed = propagate::run(code, &mut function);
+        changed |= flow::thread_jumps(&mut function);
+        flow::tidy(&mut function);
+        changed |= dead::remove(&mut function);
+        changed |= objects::dissolve(code, &mut function);
+        if !changed {
+            break;
+        }
+    }
+    flow::tidy(&mut function);
+    dead::renumber(&mut function);
+    function
+}
+
+/// Inlines into a simplified function, from the outside in, so that each round sees the constants
+/// and exact types that the last one uncovered.
+pub(crate) fn optimize(code: &Code, func: FuncId, mut function: Function) -> Function {
+    for _ in 0..MOST_INLINE_ROUNDS {
+        if !inline::run(code, func, &mut function) {
+            break;
+        }
+        function = simplify(code, function);
+    }
+    function
+}

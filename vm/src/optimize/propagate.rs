@@ -1,0 +1,211 @@
+//! Carries what is known of each register forward, and has `fold` rewrite instructions with it.
+
+use super::Usage;
+use super::flow::predecessor_counts;
+use super::fold::{Folded, Folder};
+use crate::bytecode::{BlockId, Function, Op, Reg, Role};
+use crate::code::Code;
+use crate::program::TypeId;
+use crate::scalar::{Cmp, Word};
+
+/// What a register holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Fact {
+    Unknown,
+    Const(Word),
+    Copy(Reg),
+    /// The outcome of a comparison.
+    Test {
+        cmp: Cmp,
+        a: Reg,
+        b: Reg,
+    },
+    /// A new object.
+    Object(TypeId),
+    /// The address of a static, or a pinned object.
+    Static {
+        slot: u32,
+        words: u32,
+    },
+    Register(Reg),
+    Field {
+        base: Reg,
+        offset: u32,
+        owner: Option<TypeId>,
+    },
+    Element {
+        array: Reg,
+        index: Reg,
+        ty: TypeId,
+    },
+}
+
+/// A register's last write on the path to the instruction at hand.
+#[derive(Clone, Copy)]
+struct Write {
+    fact: Fact,
+    time: u32,
+}
+
+pub(super) struct Facts {
+    usage: Usage,
+    /// What holds wherever the register can be read.
+    global: Vec<Fact>,
+    on_path: Vec<Write>,
+    undo: Vec<(Reg, Write)>,
+    time: u32,
+}
+
+impl Fact {
+    fn of(op: &Op) -> Fact {
+        match *op {
+            Op::Const { value, .. } => Fact::Const(value),
+            Op::Move { src, .. } => Fact::Copy(src),
+            Op::Compare { cmp, a, b, .. } => Fact::Test { cmp, a, b },
+            Op::New { ty, .. } | Op::NewArray { ty, .. } => Fact::Object(ty),
+            Op::StaticAddr { slot, words, .. } => Fact::Static { slot, words },
+            Op::RegAddr { first, .. } => Fact::Register(first),
+            Op::FieldAddr {
+                base,
+                offset,
+                owner,
+                ..
+            } => Fact::Field {
+                base,
+                offset,
+                owner,
+            },
+            Op::ElemAddr {
+                array, index, ty, ..
+            } => Fact::Element { array, index, ty },
+            _ => Fact::Unknown,
+        }
+    }
+
+    /// Whether `test` holds for each register whose value the fact speaks of.
+    fn all_sources(self, test: impl Fn(Reg) -> bool) -> bool {
+        match self {
+            Fact::Copy(reg) | Fact::Field { base: reg, .. } => test(reg),
+            Fact::Test { a, b, .. }
+            | Fact::Element {
+                array: a, index: b, ..
+            } => test(a) && test(b),
+            _ => true,
+        }
+    }
+}
+
+impl Facts {
+    pub fn get(&self, reg: Reg) -> Fact {
+        let Write { fact, time } = self.on_path[reg.index()];
+        if fact != Fact::Unknown
+            && fact.all_sources(|source| self.on_path[source.index()].time < time)
+        {
+            fact
+        } else {
+            self.global[reg.index()]
+        }
+    }
+
+    pub fn constant(&self, reg: Reg) -> Option<Word> {
+        if let Fact::Const(value) = self.get(reg) {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
+    fn record(&mut self, reg: Reg, mut fact: Fact) {
+        if self.usage.is_addressed(reg)
+            || !fact.all_sources(|source| !self.usage.is_addressed(source))
+        {
+            fact = Fact::Unknown;
+        }
+        if self.usage.is_single(reg) && fact.all_sources(|source| self.usage.is_single(source)) {
+            self.global[reg.index()] = fact;
+        }
+        self.time += 1;
+        let old = std::mem::replace(
+            &mut self.on_path[reg.index()],
+            Write {
+                fact,
+                time: self.time,
+            },
+        );
+        self.undo.push((reg, old));
+    }
+
+    fn rewind(&mut self, length: usize) {
+        for (reg, write) in self.undo.drain(length..).rev() {
+            self.on_path[reg.index()] = write;
+        }
+    }
+}
+
+/// The blocks must be in reverse postorder, so that a single write is seen before its reads.
+pub(super) fn run(code: &Code, function: &mut Function) -> bool {
+    let registers = function.registers as usize;
+    let mut facts = Facts {
+        usage: Usage::of(function),
+        global: vec![Fact::Unknown; registers],
+        on_path: vec![
+            Write {
+                fact: Fact::Unknown,
+                time: 0
+            };
+            registers
+        ],
+        undo: Vec::new(),
+        time: 0,
+    };
+    let counts = predecessor_counts(function);
+    let mut starts_path: Vec<bool> = counts.iter().map(|&count| count != 1).collect();
+    starts_path[0] = true;
+    function
+        .blocks
+        .iter()
+        .filter_map(|block| block.handler)
+        .for_each(|handler| starts_path[handler.index()] = true);
+    let mut changed = false;
+    for root in (0..function.blocks.len()).filter(|&at| starts_path[at]) {
+        let mut pending = vec![(BlockId(root as u32), 0)];
+        while let Some((id, known)) = pending.pop() {
+            facts.rewind(known);
+            let block = &mut function.blocks[id.index()];
+            for mut instr in std::mem::take(&mut block.instrs) {
+                let stays = rewrite(code, &facts, &mut instr.op, &mut changed);
+                let fact = Fact::of(&instr.op);
+                instr.op.each_reg(|&reg, role| {
+                    if role == Role::Def {
+                        facts.record(reg, fact)
+                    }
+                });
+                block.instrs.extend(stays.then_some(instr));
+            }
+            block.terminator().each_target(|&next| {
+                pending.extend((!starts_path[next.index()]).then_some((next, facts.undo.len())))
+            });
+        }
+    }
+    changed
+}
+
+/// False if the instruction can go.
+fn rewrite(code: &Code, facts: &Facts, op: &mut Op, changed: &mut bool) -> bool {
+    loop {
+        op.each_reg_mut(|reg, role| {
+            if role != Role::Def
+                && let Fact::Copy(source) = facts.get(*reg)
+            {
+                *reg = source;
+                *changed = true;
+            }
+        });
+        match (Folder { code, facts }).fold(op) {
+            None => return true,
+            Some(Folded::Into(simpler)) => *op = simpler,
+            Some(Folded::Away) => return false,
+        }
+        *changed = true;
+    }
+}

@@ -1,0 +1,130 @@
+//! The instructions that are too big for a tier to carry itself. Both call this one definition.
+
+use crate::bytecode::Op;
+use crate::context::{Context, Words};
+use crate::fault::{FailureKind, Fault, Stop};
+use crate::natives::NativeCall;
+use crate::open;
+use crate::program::NativeId;
+use crate::scalar::Word;
+
+/// Runs `op` on the words that it reads, in operand order.
+#[inline]
+pub(crate) fn serve(
+    cx: &mut Context,
+    op: &Op,
+    inputs: &[Word],
+    outputs: &mut [Word],
+) -> Result<(), Stop> {
+    match *op {
+        Op::CallNative { native, .. } => call_native(cx, native, inputs, outputs),
+        _ => {
+            let result = compute(cx, op, inputs)?;
+            outputs.iter_mut().for_each(|output| *output = result);
+            Ok(())
+        }
+    }
+}
+
+fn compute(cx: &mut Context, op: &Op, inputs: &[Word]) -> Result<Word, Stop> {
+    Ok(match *op {
+        Op::Literal { string, .. } => cx
+            .image()
+            .literal(string)
+            .ok_or_else(|| cx.out_of_memory())?
+            .word(),
+        Op::Binary { op, ty, .. } => op
+            .apply(ty, inputs[0], inputs[1])
+            .map_err(|fault| cx.fault(fault))?,
+        Op::Convert {
+            from, to, checked, ..
+        } => {
+            if cx.open
+                && open::is_open(inputs[0])
+                && let Some(kept) = open::convert(cx, from, to, inputs[0])?
+            {
+                return Ok(kept);
+            }
+            let source = if cx.open {
+                cx.concrete(inputs[0])?
+            } else {
+                inputs[0]
+            };
+            from.convert(to, checked, source)
+                .map_err(|fault| cx.fault(fault))?
+        }
+        Op::Compare { cmp, .. } => match *inputs {
+            [a, b] if open::is_open(a) || open::is_open(b) => open::compare(cx, cmp, a, b)?.into(),
+            _ => cmp.holds(inputs[0], inputs[1]).into(),
+        },
+        Op::ContentEqual { .. } if cx.open => open::content_equal(cx, inputs[0], inputs[1])?.into(),
+        Op::ContentEqual { .. } => cx.content_equal(inputs[0], inputs[1]).into(),
+        Op::ContentOrder { .. } => {
+            if cx.open {
+                inputs
+                    .iter()
+                    .try_for_each(|&value| cx.resolve_parts(value))?;
+            }
+            cx.content_order(inputs[0], inputs[1]) as i64 as Word
+        }
+        Op::New { ty, .. } => cx.new_object(ty)?.word(),
+        Op::NewArray { .. } if (inputs[0] as i64) < 0 => return Err(cx.fault(Fault::Overflow)),
+        Op::NewArray { ty, .. } => cx.new_array(ty, inputs[0] as usize)?.word(),
+        Op::CheckElement { .. } => {
+            let array = cx.object(inputs[0])?;
+            cx.check_element(array, inputs[1]).map(|()| 0)?
+        }
+        Op::Catch { .. } => cx.catch()?,
+        Op::Throw { .. } => {
+            let exception = cx.object(inputs[0])?;
+            return Err(cx.throw_object(exception));
+        }
+        Op::Trap { message } => {
+            let message = String::from_utf16_lossy(&cx.program().strings[message.index()]);
+            return Err(cx.abort(FailureKind::Unsupported, message));
+        }
+        Op::CallVirtual { .. } => {
+            cx.object(inputs[0])?;
+            return Err(cx.missing_method());
+        }
+        _ => unreachable!("each tier runs {op:?} itself"),
+    })
+}
+
+#[inline]
+fn call_native(
+    cx: &mut Context,
+    id: NativeId,
+    args: &[Word],
+    results: &mut [Word],
+) -> Result<(), Stop> {
+    let Some((native, type_args)) = cx.code().native(id) else {
+        let message = format!(
+            "no host has registered `{}`",
+            cx.program().natives[id.index()].name
+        );
+        return Err(cx.abort(FailureKind::Unsupported, message));
+    };
+    if cx.open && !native.takes_open_values {
+        let args = args
+            .iter()
+            .map(|&arg| cx.concrete(arg))
+            .collect::<Result<Words, Stop>>()?;
+        return (native.body)(
+            cx,
+            NativeCall {
+                args: &args,
+                results,
+                type_args,
+            },
+        );
+    }
+    (native.body)(
+        cx,
+        NativeCall {
+            args,
+            results,
+            type_args,
+        },
+    )
+}

@@ -1,1 +1,0 @@
-//! Moves values between the heap and the host.

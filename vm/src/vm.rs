@@ -1,0 +1,62 @@
+//! A loaded program, which threads share and contexts run.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::code::Code;
+use crate::context::Context;
+use crate::image::Image;
+use crate::natives::Natives;
+use crate::options::Options;
+use crate::program::Program;
+use crate::verify::{VerifyError, verify};
+
+/// Cheap to clone. The last clone or context to go frees the compiled code and interned values.
+#[derive(Clone)]
+pub struct Vm {
+    pub(crate) code: Arc<Code>,
+}
+
+/// What the JIT has done so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct JitStats {
+    pub functions: usize,
+    pub time: Duration,
+}
+
+impl Vm {
+    pub fn new(program: Program, natives: &Natives, options: Options) -> Result<Vm, VerifyError> {
+        verify(&program)?;
+        let image = Arc::new(Image::new(program, natives, options));
+        Ok(Vm {
+            code: Arc::new(Code::new(image, None)),
+        })
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.code.image.program
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.code.image.options
+    }
+
+    /// A context with zeroed statics: initialise or restore it next.
+    pub fn context(&self) -> Context {
+        Context::new(self.clone())
+    }
+
+    pub fn jit_stats(&self) -> JitStats {
+        self.code.jit_stats()
+    }
+
+    /// Whether the model asked for the time without the host having fixed it.
+    pub fn has_read_clock(&self) -> bool {
+        self.code.image.clock.get().is_some()
+    }
+
+    /// The memory that interned values take.
+    pub fn interned_bytes(&self) -> usize {
+        self.code.image.interner.bytes()
+    }
+}
