@@ -1,1 +1,101 @@
-//! transform
+//! Graph-to-graph transforms: test cases, accepting paths, requirement coverage and cleanup.
+
+mod accepting;
+mod cleanup;
+mod guards;
+mod paths;
+mod requirements;
+mod suite;
+mod terrain;
+
+pub use accepting::accepting_paths;
+pub use cleanup::clean_up;
+pub use mvm_compiler::machine::TestOptions;
+pub use requirements::requirement_coverage;
+pub use suite::test_cases;
+
+use crate::graph::{Flags, Graph, GraphBuilder, State, StateId, StepId};
+
+/// A graph made from another one.
+#[derive(Clone, Debug)]
+pub struct Derived {
+    pub graph: Graph,
+    /// For each state, the state of the input that it copies.
+    pub origins: Vec<StateId>,
+    pub warnings: Vec<String>,
+}
+
+/// Why a transform gave no graph.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TransformError {
+    #[error("the machine captures {found} requirements, but MinimumRequirementCount is {minimum}")]
+    TooFewRequirements { found: usize, minimum: usize },
+    #[error("the test suite would have more than {limit} steps; slice the machine with a scenario")]
+    SuiteTooLarge { limit: usize },
+    #[error(
+        "a tester would have to tell more than {limit} situations apart, because steps with equal \
+         labels lead to different states; let a result or an event show the model's choices"
+    )]
+    TooAmbiguous { limit: usize },
+}
+
+/// The part of `graph` that `initial` reaches by the steps for which `target` names a state, which
+/// takes the place of the step's own target.
+fn subgraph(
+    graph: &Graph,
+    initial: &[StateId],
+    mut target: impl FnMut(StepId) -> Option<StateId>,
+) -> Derived {
+    let mut builder = GraphBuilder::derived_from(graph);
+    let mut origins = Vec::new();
+    let mut copies = vec![None; graph.states().len()];
+    let mut copy = |state: StateId, origins: &mut Vec<StateId>| {
+        *copies[state as usize].get_or_insert_with(|| {
+            origins.push(state);
+            origins.len() as StateId - 1
+        })
+    };
+    for &state in initial {
+        builder.add_initial(copy(state, &mut origins));
+    }
+    while let Some(&origin) = origins.get(builder.state_count()) {
+        let (source, steps_before) = (builder.state_count() as StateId, builder.step_count());
+        for step in graph.step_ids_from(origin) {
+            if let Some(target) = target(step) {
+                builder.add_step(source, graph.steps()[step].label, copy(target, &mut origins));
+            }
+        }
+        let has_steps = builder.step_count() > steps_before;
+        builder.add_state(with_end_flag(graph.state(origin).clone(), has_steps));
+    }
+    Derived {
+        graph: builder.finish(),
+        origins,
+        warnings: Vec::new(),
+    }
+}
+
+/// Makes `NonAcceptingEnd` true of a state whose steps have changed.
+fn with_end_flag(mut state: State, has_steps: bool) -> State {
+    state.flags = state.flags.without(Flags::NON_ACCEPTING_END);
+    if !has_steps && !state.flags.has(Flags::ACCEPTING | Flags::STOPPED) {
+        state.flags |= Flags::NON_ACCEPTING_END;
+    }
+    state
+}
+
+/// A warning that names the first few of `steps`, if there are any.
+fn warn_of(graph: &Graph, problem: &str, steps: impl Iterator<Item = StepId>) -> Option<String> {
+    const MOST_NAMED: usize = 20;
+
+    let mut steps = steps.map(|step| graph.steps()[step]).peekable();
+    steps.peek()?;
+    let mut warning = format!("{problem}:");
+    for step in steps.by_ref().take(MOST_NAMED) {
+        warning += &format!("\n  {} in S{}", graph.label(step.label), step.source);
+    }
+    match steps.count() {
+        0 => Some(warning),
+        more => Some(format!("{warning}\n  ... and {more} more")),
+    }
+}
