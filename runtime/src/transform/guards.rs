@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use indexmap::IndexSet;
 use mvm_vm::Value;
+use mvm_vm::open::{Constraint, Relation};
 
-use crate::graph::{Constraint, Relation};
+use crate::graph::Label;
 
 /// The preconstraints of one state's calls, as regions in the space of the variables' values.
 pub(super) struct Guards {
@@ -18,37 +20,22 @@ pub(super) struct Guards {
 /// A product of sets: for each sample of each variable, whether it is allowed.
 type Region = Vec<bool>;
 
-/// A value that stands for all those that the relations at hand treat alike.
-#[derive(PartialEq)]
-enum Sample<'a> {
-    Number(i128),
-    Named(&'a Value),
-    Other,
-}
-
 impl Guards {
-    pub fn new(guards: &[&[Constraint]]) -> Self {
-        let mut subjects: Vec<&Value> = Vec::new();
-        for constraint in guards.iter().copied().flatten() {
-            if !subjects.contains(&&constraint.subject) {
-                subjects.push(&constraint.subject);
-            }
-        }
+    pub fn new(calls: &[&Label]) -> Self {
+        let guards = calls.iter().flat_map(|call| &call.preconstraints);
+        let domains = calls.iter().flat_map(|call| &call.domains);
+        let subjects: IndexSet<_> = guards.clone().map(subject).collect();
         let (mut variables, mut whole) = (Vec::new(), Vec::new());
-        let mut regions = vec![Vec::new(); guards.len()];
-        for subject in subjects {
-            let is_about = |constraint: &&Constraint| constraint.subject == *subject;
-            let all: Vec<_> = guards.iter().copied().flatten().filter(is_about).collect();
-            let relations = all.iter().flat_map(|c| c.rest.iter().chain([&c.relation]));
+        let mut regions = vec![Vec::new(); calls.len()];
+        for wanted in subjects {
+            let is_about = |constraint: &&Constraint| subject(constraint) == wanted;
+            let domain = domains.clone().find(is_about);
             let start = whole.len();
-            for sample in samples(relations) {
-                whole.push(all.iter().any(|constraint| {
-                    let is_in_rest = constraint.rest.as_ref().is_none_or(|r| sample.is_in(r));
-                    is_in_rest || sample.is_in(&constraint.relation)
-                }));
-                for (guard, region) in guards.iter().zip(&mut regions) {
-                    let mut constraints = guard.iter().filter(is_about);
-                    region.push(constraints.all(|c| sample.is_in(&c.relation)));
+            for sample in samples(guards.clone().filter(is_about).chain(domain)) {
+                whole.push(domain.is_none_or(|domain| allows(domain, &sample)));
+                for (call, region) in calls.iter().zip(&mut regions) {
+                    let mut guard = call.preconstraints.iter().filter(is_about);
+                    region.push(guard.all(|constraint| allows(constraint, &sample)));
                 }
             }
             variables.push(start..whole.len());
@@ -102,44 +89,52 @@ impl Guards {
     }
 }
 
-fn samples<'a>(relations: impl Iterator<Item = &'a Relation>) -> Vec<Sample<'a>> {
-    let mut samples = vec![Sample::Other];
-    let mut edges = Vec::new();
-    for relation in relations {
-        match relation {
-            Relation::Within(ranges) => edges.extend(ranges.iter().flat_map(|&(a, b)| [a, b])),
+/// The variable that a constraint is about. Whether two variables are equal counts as a variable
+/// of its own.
+fn subject(constraint: &Constraint) -> (&str, Option<&str>) {
+    let variable = &*constraint.variable;
+    match &constraint.relation {
+        Relation::Equals(other) | Relation::Differs(other) => {
+            (variable.min(other), Some(variable.max(other)))
+        }
+        _ => (variable, None),
+    }
+}
+
+/// At least one value of each kind that `constraints` tell apart.
+fn samples<'a>(constraints: impl Iterator<Item = &'a Constraint>) -> IndexSet<Value> {
+    let any_other = Value::Open("_".into());
+    let mut samples = IndexSet::new();
+    for constraint in constraints {
+        match &constraint.relation {
+            Relation::Equals(_) | Relation::Differs(_) => {
+                samples.extend([true, false].map(Value::Bool));
+            }
             Relation::OneOf(values) | Relation::NoneOf(values) => {
-                for sample in values.iter().map(Sample::of) {
-                    match sample {
-                        Sample::Number(number) => edges.push(number),
-                        named if !samples.contains(&named) => samples.push(named),
-                        _ => {}
+                samples.extend(values.iter().chain([&any_other]).cloned());
+                for value in values {
+                    if let &Value::Int(number) = value {
+                        samples.extend(around(number));
                     }
                 }
             }
+            Relation::Within(ranges) => {
+                let edges = ranges.iter().flat_map(|&(low, high)| [low, high]);
+                samples.extend(edges.flat_map(around));
+            }
         }
     }
-    let around = |edge: i128| [edge.saturating_sub(1), edge, edge.saturating_add(1)];
-    let mut numbers: Vec<_> = edges.into_iter().flat_map(around).collect();
-    numbers.sort_unstable();
-    numbers.dedup();
-    samples.extend(numbers.into_iter().map(Sample::Number));
     samples
 }
 
-impl<'a> Sample<'a> {
-    fn of(value: &'a Value) -> Self {
-        value.as_integer().map_or(Self::Named(value), Self::Number)
-    }
+fn around(number: i128) -> [Value; 3] {
+    [number.saturating_sub(1), number, number.saturating_add(1)].map(Value::Int)
+}
 
-    fn is_in(&self, relation: &'a Relation) -> bool {
-        match (relation, self) {
-            (Relation::OneOf(values), _) => values.iter().any(|value| Self::of(value) == *self),
-            (Relation::NoneOf(values), _) => values.iter().all(|value| Self::of(value) != *self),
-            (Relation::Within(ranges), Self::Number(number)) => {
-                ranges.iter().any(|(low, high)| (low..=high).contains(&number))
-            }
-            (Relation::Within(_), _) => false,
-        }
+fn allows(constraint: &Constraint, sample: &Value) -> bool {
+    match constraint.relation {
+        Relation::Equals(_) => *sample == Value::Bool(true),
+        Relation::Differs(_) => *sample == Value::Bool(false),
+        _ => constraint.holds(|_| Some(sample)),
     }
 }

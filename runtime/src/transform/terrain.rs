@@ -180,11 +180,11 @@ fn weights(graph: &Graph, roles: &[Role], live: &Paths) -> Vec<u64> {
 }
 
 fn guards(graph: &Graph, steps: &Groups) -> AHashMap<StateId, Guards> {
-    let guard = |&step: &u32| &graph.label(graph.steps()[step as usize].label).preconstraints[..];
+    let label = |&step: &u32| graph.label(graph.steps()[step as usize].label).as_ref();
     let of_state = |state| {
-        let guards = steps.get(group(state, Role::Call)).iter().map(guard);
-        let is_guarded = guards.clone().any(|guard| !guard.is_empty());
-        is_guarded.then(|| (state, Guards::new(&guards.collect::<Vec<_>>())))
+        let calls = steps.get(group(state, Role::Call)).iter().map(label);
+        let is_guarded = calls.clone().any(|call| !call.preconstraints.is_empty());
+        is_guarded.then(|| (state, Guards::new(&calls.collect::<Vec<_>>())))
     };
     graph.state_ids().filter_map(of_state).collect()
 }

@@ -107,7 +107,7 @@ impl PartialEq for Look<'_> {
     fn eq(&self, other: &Self) -> bool {
         let (a, b) = (self.0, other.0);
         (&a.text, &a.action, &a.receiver) == (&b.text, &b.action, &b.receiver)
-            && (&a.arguments, &a.result) == (&b.arguments, &b.result)
+            && (&a.arguments, &a.result, &a.binds) == (&b.arguments, &b.result, &b.binds)
             && (&a.preconstraints, &a.constraints) == (&b.preconstraints, &b.constraints)
     }
 }
@@ -117,8 +117,7 @@ impl Eq for Look<'_> {}
 impl Hash for Look<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.0.text.hash(hasher);
-        for constraint in self.0.preconstraints.iter().chain(&self.0.constraints) {
-            constraint.text.hash(hasher);
-        }
+        self.0.preconstraints.hash(hasher);
+        self.0.constraints.hash(hasher);
     }
 }

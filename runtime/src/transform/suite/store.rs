@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use ahash::{AHashMap, RandomState};
 use hashbrown::HashTable;
+use mvm_vm::open::Constraint;
 
-use crate::graph::{Constraint, Flags, GraphBuilder, Label, LabelId, StateId, StepId, StepKind};
+use crate::graph::{Flags, GraphBuilder, Label, LabelId, StateId, StepId, StepKind};
 use crate::transform::terrain::Terrain;
 use crate::transform::{Derived, with_end_flag};
 
@@ -143,7 +144,7 @@ impl<'t> Suite<'t> {
         let guard = self.guard(call);
         let call = self.terrain.graph.steps()[call];
         let label = *self.checks.entry(call.label).or_insert_with(|| {
-            let texts: Vec<&str> = guard.iter().map(|part| part.text.as_str()).collect();
+            let texts: Vec<_> = guard.iter().map(Constraint::to_string).collect();
             let text = match texts.is_empty() {
                 true => "otherwise".to_owned(),
                 false => format!("if {}", texts.join(" && ")),

@@ -200,7 +200,7 @@ impl Walk<'_> {
         if call.is_some() || terrain.observations(state).any(|step| self.plan.has(step)) {
             return Move::Take(call);
         }
-        if cuts || self.plan.take_end(state) {
+        if cuts || may_cut && has_enough || self.plan.take_end(state) {
             return Move::End;
         }
         let may_pass = |other| !(may_cut && terrain.accepts(other));

@@ -1,0 +1,73 @@
+//! The contents of all states as tables, in which each string and each subtree stands once.
+
+use ahash::{AHashMap, RandomState};
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use crate::graph::{Details, Node};
+
+/// A node whose texts and children are positions in the tables. Children come before parents.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Entry {
+    pub name: u32,
+    pub type_name: u32,
+    pub value: u32,
+    pub children: Vec<u32>,
+}
+
+impl Serialize for Entry {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let texts = [&self.name, &self.type_name, &self.value];
+        serializer.collect_seq(texts.into_iter().chain(&self.children))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Tables<'g> {
+    pub strings: IndexSet<&'g str, RandomState>,
+    pub entries: IndexSet<Entry, RandomState>,
+    /// Nodes with children that several parents share need only one visit.
+    visited: AHashMap<*const Node, u32>,
+}
+
+impl<'g> Tables<'g> {
+    pub fn string(&mut self, text: &'g str) -> u32 {
+        self.strings.insert_full(text).0 as u32
+    }
+
+    /// The entries of a state's fields and objects.
+    pub fn fields(&mut self, details: &'g Details) -> Vec<u32> {
+        details.contents.iter().map(|node| self.node(node)).collect()
+    }
+
+    pub fn probes(&mut self, details: &'g Details) -> Vec<u32> {
+        let probes = details.probes.iter();
+        probes
+            .map(|probe| self.entry([&probe.name, &probe.type_name, &probe.value], Vec::new()))
+            .collect()
+    }
+
+    fn node(&mut self, node: &'g Node) -> u32 {
+        let is_leaf = node.children.is_empty();
+        if !is_leaf && let Some(&known) = self.visited.get(&std::ptr::from_ref(node)) {
+            return known;
+        }
+        let children = node.children.iter().map(|child| self.node(child)).collect();
+        let entry = self.entry([&node.name, &node.type_name, &node.value], children);
+        if !is_leaf {
+            self.visited.insert(node, entry);
+        }
+        entry
+    }
+
+    fn entry(&mut self, texts: [&'g str; 3], children: Vec<u32>) -> u32 {
+        let [name, type_name, value] = texts.map(|text| self.string(text));
+        let entry = Entry {
+            name,
+            type_name,
+            value,
+            children,
+        };
+        self.entries.insert_full(entry).0 as u32
+    }
+}

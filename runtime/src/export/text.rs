@@ -1,0 +1,140 @@
+//! The plain-text formats: DOT, Mermaid and Aldebaran.
+
+use std::fmt::{self, Display, Formatter, Write as _};
+use std::io::{self, Write};
+
+use super::picture::{Look, Picture};
+use crate::graph::{Graph, StepKind};
+
+pub(super) fn write_dot(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
+    let picture = Picture(graph);
+    writeln!(out, "digraph \"{}\" {{", DotText(&graph.header.machine))?;
+    writeln!(out, "  node [fontname=\"Helvetica\", shape=ellipse];")?;
+    writeln!(out, "  edge [fontname=\"Helvetica\", fontsize=11];")?;
+    for (number, state) in graph.initial().iter().enumerate() {
+        writeln!(out, "  start{number} [shape=point];\n  start{number} -> S{state};")?;
+    }
+    for state in picture.states() {
+        let look = picture.look(state);
+        let [fill, outline] = look.colours();
+        let shape = match look {
+            Look::Plain => "style=filled",
+            Look::Error => "style=filled, shape=octagon",
+            Look::DeadEnd => "style=filled, shape=box",
+            Look::Stopped => "style=\"filled,dashed\"",
+            Look::Choice => "style=filled, shape=diamond",
+        };
+        let rings = if picture.accepts(state) { ", peripheries=2" } else { "" };
+        writeln!(out, "  S{state} [{shape}, fillcolor=\"{fill}\", color=\"{outline}\"{rings}];")?;
+        for arrow in picture.arrows(state) {
+            let style = if arrow.is_observable { ", style=dashed" } else { "" };
+            let (target, text) = (arrow.target, DotText(&arrow.text));
+            writeln!(out, "  S{state} -> S{target} [label=\"{text}\"{style}];")?;
+        }
+    }
+    writeln!(out, "}}")
+}
+
+struct DotText<'a>(&'a str);
+
+impl Display for DotText<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        /// Graphviz refuses very long strings, but joins pieces.
+        const PIECE: usize = 1000;
+
+        for (position, c) in self.0.chars().enumerate() {
+            if position % PIECE == PIECE - 1 {
+                f.write_str("\\n\" + \"")?;
+            }
+            match c {
+                '"' | '\\' => write!(f, "\\{c}")?,
+                '&' => f.write_str("&amp;")?,
+                '\n' => f.write_str("\\n")?,
+                _ if c.is_control() => f.write_char(' ')?,
+                _ => f.write_char(c)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn write_mermaid(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
+    let picture = Picture(graph);
+    writeln!(out, "flowchart TD")?;
+    for (class, look, more) in [
+        ("error", Look::Error, ""),
+        ("deadEnd", Look::DeadEnd, ""),
+        ("stopped", Look::Stopped, ",stroke-dasharray:5 3"),
+    ] {
+        let [fill, outline] = look.colours();
+        writeln!(out, "  classDef {class} fill:{fill},stroke:{outline},color:#000{more}")?;
+    }
+    for (number, state) in graph.initial().iter().enumerate() {
+        writeln!(out, "  start{number}((\" \")) --> S{state}")?;
+    }
+    for state in picture.states() {
+        let (open, close) = match (picture.look(state), picture.accepts(state)) {
+            (Look::Error, _) => ("{{", "}}:::error"),
+            (Look::DeadEnd, _) => ("[", "]:::deadEnd"),
+            (Look::Stopped, true) => ("(((", "))):::stopped"),
+            (Look::Stopped, false) => ("((", ")):::stopped"),
+            (_, true) => ("(((", ")))"),
+            (Look::Choice, false) => ("{", "}"),
+            (Look::Plain, false) => ("((", "))"),
+        };
+        writeln!(out, "  S{state}{open}S{state}{close}")?;
+        for arrow in picture.arrows(state) {
+            let line = if arrow.is_observable { "-.->" } else { "-->" };
+            let (target, text) = (arrow.target, MermaidText(&arrow.text));
+            writeln!(out, "  S{state} {line}|\"{text}\"| S{target}")?;
+        }
+    }
+    Ok(())
+}
+
+/// Mermaid reads HTML, Markdown and directives in labels, so only harmless signs stand as they are.
+struct MermaidText<'a>(&'a str);
+
+impl Display for MermaidText<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|c| match c {
+            _ if c.is_alphanumeric() || " ()[],./=!?+-'".contains(c) => f.write_char(c),
+            _ if c.is_control() => f.write_char(' '),
+            _ => write!(f, "#{};", u32::from(c)),
+        })
+    }
+}
+
+/// Atomic steps. The format has one initial state, so several get a common root.
+pub(super) fn write_aut(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
+    let (states, steps) = (graph.states().len(), graph.steps().len());
+    if let [initial] = graph.initial() {
+        writeln!(out, "des ({initial}, {steps}, {states})")?;
+    } else {
+        let steps = steps + graph.initial().len();
+        writeln!(out, "des ({states}, {steps}, {})", states + 1)?;
+        for state in graph.initial() {
+            writeln!(out, "({states}, \"tau\", {state})")?;
+        }
+    }
+    let texts: Vec<String> = (graph.labels().iter())
+        .map(|label| match label.kind {
+            StepKind::Check => "tau".to_owned(),
+            _ => label.text.chars().map(aut_character).collect(),
+        })
+        .collect();
+    for step in graph.steps() {
+        let text = &texts[step.label as usize];
+        writeln!(out, "({}, \"{text}\", {})", step.source, step.target)?;
+    }
+    Ok(())
+}
+
+/// The format has no escapes, and a label ends at a quote or with its line.
+fn aut_character(c: char) -> char {
+    match c {
+        '"' => '\'',
+        _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') => ' ',
+        _ => c,
+    }
+}
