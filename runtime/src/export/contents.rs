@@ -37,7 +37,11 @@ impl<'g> Tables<'g> {
 
     /// The entries of a state's fields and objects.
     pub fn fields(&mut self, details: &'g Details) -> Vec<u32> {
-        details.contents.iter().map(|node| self.node(node)).collect()
+        details
+            .contents
+            .iter()
+            .map(|node| self.node(node))
+            .collect()
     }
 
     pub fn probes(&mut self, details: &'g Details) -> Vec<u32> {

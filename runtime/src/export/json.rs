@@ -10,7 +10,11 @@ use crate::graph::{Details, Graph, Label, Location, Node, Probe, Requirement, St
 
 const VERSION: u32 = 1;
 
-pub(super) fn write(exploration: &Exploration, graph: &Graph, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(
+    exploration: &Exploration,
+    graph: &Graph,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let stopped_by = exploration.stopped_by.iter().map(|stop| stop.name());
     let head = [
         ("machine", serde_json::json!(graph.header.machine)),

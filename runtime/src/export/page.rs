@@ -58,7 +58,8 @@ pub(super) fn write(
             "style" => out.write_all(STYLE.as_bytes())?,
             "data" => {
                 let mut json = serde_json::Serializer::with_formatter(&mut *out, InsideScript);
-                Data::new(exploration, graph, overlay, &mut Tables::default()).serialize(&mut json)?;
+                Data::new(exploration, graph, overlay, &mut Tables::default())
+                    .serialize(&mut json)?;
             }
             // A page opened as a file cannot import modules, so they become one script.
             _ => {
@@ -76,7 +77,11 @@ pub(super) fn write(
 struct InsideScript;
 
 impl serde_json::ser::Formatter for InsideScript {
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
         for (position, piece) in text.split('<').enumerate() {
             if position > 0 {
                 out.write_all(b"\\u003c")?;
@@ -98,7 +103,7 @@ struct Data<'a> {
     variety: &'a [Variety],
     initial: &'a [StateId],
     flags: Vec<Flags>,
-    details: Vec<Option<(u32, Vec<u32>, Vec<u32>)>>,
+    details: Vec<Option<DetailsData>>,
     faults: BTreeMap<StateId, (String, Option<String>)>,
     steps: Vec<u32>,
     labels: Vec<LabelData<'a>>,
@@ -107,6 +112,9 @@ struct Data<'a> {
     excerpts: BTreeMap<String, String>,
     overlay: Option<&'a Overlay>,
 }
+
+/// A state's description, fields and probes, as positions in the tables.
+type DetailsData = (u32, Vec<u32>, Vec<u32>);
 
 #[derive(Serialize)]
 struct LabelData<'a> {
@@ -152,7 +160,11 @@ impl<'a> Data<'a> {
             machine: &graph.header.machine,
             is_suite: graph.header.is_test_suite,
             counts: exploration.counts,
-            stopped_by: exploration.stopped_by.iter().map(|stop| stop.name()).collect(),
+            stopped_by: exploration
+                .stopped_by
+                .iter()
+                .map(|stop| stop.name())
+                .collect(),
             variety: &exploration.variety,
             initial: graph.initial(),
             flags: graph.states().iter().map(|state| state.flags).collect(),
@@ -180,9 +192,10 @@ impl<'a> Excerpts<'a> {
     fn add(&mut self, place: &'a Location) -> String {
         let name = format!("{}:{}", place.path.display(), place.line);
         if !self.by_place.contains_key(&name) {
-            let read = || mvm_compiler::source::read_text(&place.path).unwrap_or_default();
+            let read = || std::fs::read_to_string(&place.path).unwrap_or_default();
             let text = self.files.entry(&place.path).or_insert_with(read);
-            self.by_place.insert(name.clone(), excerpt(text, place.line));
+            self.by_place
+                .insert(name.clone(), excerpt(text, place.line));
         }
         name
     }
@@ -191,7 +204,10 @@ impl<'a> Excerpts<'a> {
 /// The declaration or statement that starts at `line`, as far as its indentation shows it.
 fn excerpt(text: &str, line: u32) -> String {
     let indent = |line: &str| line.len() - line.trim_ascii_start().len();
-    let mut lines = text.lines().skip(line.saturating_sub(1) as usize).peekable();
+    let mut lines = text
+        .lines()
+        .skip(line.saturating_sub(1) as usize)
+        .peekable();
     let margin = lines.peek().map_or(0, |first| indent(first));
     let mut kept = Vec::new();
     for line in lines.take(EXCERPT_LINES) {

@@ -42,7 +42,10 @@ impl Picture<'_> {
         let mut is_drawn: Vec<bool> = graph.state_ids().map(|id| !self.is_passed(id)).collect();
         let steps = graph.steps().iter();
         let others = steps.filter(|step| graph.label(step.label).kind != StepKind::Call);
-        for state in others.map(|step| step.target).chain(graph.initial().iter().copied()) {
+        for state in others
+            .map(|step| step.target)
+            .chain(graph.initial().iter().copied())
+        {
             is_drawn[state as usize] = true;
         }
         graph.state_ids().filter(move |&id| is_drawn[id as usize])

@@ -65,7 +65,11 @@ impl Part {
     }
 
     fn caption(&self, position: usize) -> String {
-        let more = if self.cut.contains(&position) { " …" } else { "" };
+        let more = if self.cut.contains(&position) {
+            " …"
+        } else {
+            ""
+        };
         format!("S{}{more}", self.states[position])
     }
 }
@@ -94,10 +98,10 @@ pub(super) fn write(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
         title += &format!(": part of the graph, {drawn} of {total} states; `mvm view` shows all");
     }
     let bounds = layout.bounds;
-    let across = bounds.width.max(width(&title)) + 2.0 * MARGIN;
-    let down = bounds.height + 3.0 * MARGIN;
-    let middle = bounds.x + bounds.width / 2.0;
-    let (left, top) = (middle - across / 2.0, bounds.y - 2.0 * MARGIN);
+    let across = bounds.width().max(width(&title)) + 2.0 * MARGIN;
+    let down = bounds.height() + 3.0 * MARGIN;
+    let middle = bounds.min.x + bounds.width() / 2.0;
+    let (left, top) = (middle - across / 2.0, bounds.min.y - 2.0 * MARGIN);
     writeln!(
         out,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{across:.0}\" height=\"{down:.0}\" \
@@ -106,7 +110,11 @@ pub(super) fn write(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
     )?;
     write_text(out, middle, top + MARGIN / 2.0, &title)?;
     for (route, arrows) in layout.edges.iter().zip(part.links.values()) {
-        write_line(out, &route.points, arrows.iter().all(|arrow| arrow.is_observable))?;
+        write_line(
+            out,
+            &route.points,
+            arrows.iter().all(|arrow| arrow.is_observable),
+        )?;
     }
     for ((route, arrows), lines) in layout.edges.iter().zip(part.links.values()).zip(&labels) {
         if let Some(centre) = route.label_anchor.or(route.points.first().copied()) {
@@ -117,7 +125,11 @@ pub(super) fn write(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
         let (state, centre) = (part.states[position], placement.center);
         if graph.initial().contains(&state) {
             let corner = Point::new(centre.x - size(position).width / 2.0 + 5.0, centre.y - 12.0);
-            write_line(out, &[Point::new(corner.x - 14.0, corner.y - 14.0), corner], false)?;
+            write_line(
+                out,
+                &[Point::new(corner.x - 14.0, corner.y - 14.0), corner],
+                false,
+            )?;
         }
         write_shape(out, picture.look(state), centre, size(position), 0.0)?;
         if picture.accepts(state) {
@@ -153,7 +165,11 @@ fn lines(arrows: &[Arrow]) -> Vec<String> {
 }
 
 fn write_text(out: &mut impl Write, x: f64, y: f64, text: &str) -> io::Result<()> {
-    writeln!(out, "<text x=\"{x:.1}\" y=\"{y:.1}\">{}</text>", Escaped(text))
+    writeln!(
+        out,
+        "<text x=\"{x:.1}\" y=\"{y:.1}\">{}</text>",
+        Escaped(text)
+    )
 }
 
 fn coordinates(points: impl Iterator<Item = (f64, f64)>) -> String {
@@ -162,13 +178,22 @@ fn coordinates(points: impl Iterator<Item = (f64, f64)>) -> String {
 }
 
 fn write_line(out: &mut impl Write, points: &[Point], is_dashed: bool) -> io::Result<()> {
-    let dashes = if is_dashed { " stroke-dasharray=\"5 3\"" } else { "" };
+    let dashes = if is_dashed {
+        " stroke-dasharray=\"5 3\""
+    } else {
+        ""
+    };
     let points = coordinates(points.iter().map(|point| (point.x, point.y)));
     writeln!(out, "<path d=\"M{points}\"{dashes}/>")
 }
 
 /// Its tooltip has the texts in full.
-fn write_label(out: &mut impl Write, at: Point, lines: &[String], arrows: &[Arrow]) -> io::Result<()> {
+fn write_label(
+    out: &mut impl Write,
+    at: Point,
+    lines: &[String],
+    arrows: &[Arrow],
+) -> io::Result<()> {
     let Size { width, height } = label_size(lines);
     let (left, top) = (at.x - width / 2.0, at.y - height / 2.0);
     let texts: Vec<_> = arrows.iter().map(|arrow| arrow.text.as_str()).collect();
@@ -179,15 +204,31 @@ fn write_label(out: &mut impl Write, at: Point, lines: &[String], arrows: &[Arro
         Escaped(&texts.join("\n"))
     )?;
     for (row, line) in lines.iter().enumerate() {
-        write_text(out, at.x, top + 1.0 + (row as f64 + 0.5) * LINE_HEIGHT, line)?;
+        write_text(
+            out,
+            at.x,
+            top + 1.0 + (row as f64 + 0.5) * LINE_HEIGHT,
+            line,
+        )?;
     }
     writeln!(out, "</g>")
 }
 
-fn write_shape(out: &mut impl Write, look: Look, at: Point, size: Size, inset: f64) -> io::Result<()> {
+fn write_shape(
+    out: &mut impl Write,
+    look: Look,
+    at: Point,
+    size: Size,
+    inset: f64,
+) -> io::Result<()> {
     let (w, h) = (size.width / 2.0 - inset, size.height / 2.0 - inset);
     let polygon = |corner: f64| {
-        let right = [(w - corner, -h), (w, corner - h), (w, h - corner), (w - corner, h)];
+        let right = [
+            (w - corner, -h),
+            (w, corner - h),
+            (w, h - corner),
+            (w - corner, h),
+        ];
         let corners = right.into_iter().chain(right.map(|(x, y)| (-x, -y)));
         let points = coordinates(corners.map(|(x, y)| (at.x + x, at.y + y)));
         format!("polygon points=\"{points}\"")
@@ -198,10 +239,19 @@ fn write_shape(out: &mut impl Write, look: Look, at: Point, size: Size, inset: f
         Look::DeadEnd => polygon(0.0),
         Look::Plain | Look::Stopped => {
             let (x, y, width, height) = (at.x - w, at.y - h, 2.0 * w, 2.0 * h);
-            format!("rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height}\" rx=\"{h}\"")
+            format!(
+                "rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height}\" rx=\"{h}\""
+            )
         }
     };
     let [fill, outline] = look.colours();
-    let dashes = if look == Look::Stopped { " stroke-dasharray=\"5 3\"" } else { "" };
-    writeln!(out, "<{shape} fill=\"{fill}\" stroke=\"{outline}\" stroke-width=\"1.3\"{dashes}/>")
+    let dashes = if look == Look::Stopped {
+        " stroke-dasharray=\"5 3\""
+    } else {
+        ""
+    };
+    writeln!(
+        out,
+        "<{shape} fill=\"{fill}\" stroke=\"{outline}\" stroke-width=\"1.3\"{dashes}/>"
+    )
 }

@@ -97,7 +97,11 @@ impl<'g> Terrain<'g> {
         self.observations(state).chain(self.calls(state))
     }
 
-    fn steps_in(&self, state: StateId, role: Role) -> impl ExactSizeIterator<Item = StepId> + Clone {
+    fn steps_in(
+        &self,
+        state: StateId,
+        role: Role,
+    ) -> impl ExactSizeIterator<Item = StepId> + Clone {
         let steps = self.steps.get(group(state, role));
         steps.iter().map(|&step| step as StepId)
     }

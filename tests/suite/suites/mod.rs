@@ -1,1 +1,6 @@
-//! suites
+//! Test construction and the other graph transforms, on graphs made for the purpose.
+
+mod cases;
+mod graphs;
+mod guards;
+mod reductions;

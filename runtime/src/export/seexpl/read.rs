@@ -24,9 +24,17 @@ pub const DEFAULT_UNPACKED_LIMIT: u64 = 1 << 30;
 pub fn read_seexpl(path: &Path, unpacked_limit: u64) -> Result<Exploration> {
     let file = File::open(path).map_err(Error::io(path))?;
     let graph = read_graph(file, unpacked_limit).map_err(|problem| {
-        Error::Usage(format!("cannot read {} as a .seexpl: {problem}", path.display()))
+        Error::Usage(format!(
+            "cannot read {} as a .seexpl: {problem}",
+            path.display()
+        ))
     })?;
-    let count = |wanted| graph.state_ids().filter(|&id| graph.flags(id).has(wanted)).count() as u64;
+    let count = |wanted| {
+        graph
+            .state_ids()
+            .filter(|&id| graph.flags(id).has(wanted))
+            .count() as u64
+    };
     let mut stopped_by = vec![
         Stop::Interrupt,
         Stop::ErrorBound,
@@ -49,7 +57,9 @@ pub fn read_seexpl(path: &Path, unpacked_limit: u64) -> Result<Exploration> {
 
 fn read_graph(file: File, unpacked_limit: u64) -> Result<Graph, Problem> {
     let mut package = Package::open(file, unpacked_limit)?;
-    let core = package.linked("", "core")?.ok_or("it holds no transition system")?;
+    let core = package
+        .linked("", "core")?
+        .ok_or("it holds no transition system")?;
     let mut system = System::default();
     package.read(&core, |item| match item {
         Item::Open(element) => system.open(&element),
@@ -91,10 +101,13 @@ impl System {
             }
             "ConfigSwitch" => {
                 let value = element.optional("Value")?.unwrap_or_default();
-                self.header.switches.push((element.required("Name")?, value));
+                self.header
+                    .switches
+                    .push((element.required("Name")?, value));
             }
             "State" => {
-                self.states.insert(element.required("Label")?, state(element)?);
+                self.states
+                    .insert(element.required("Label")?, state(element)?);
             }
             "Probe" => {
                 let (_, (_, details)) = self.states.last_mut().ok_or("a probe has no state")?;
@@ -107,7 +120,11 @@ impl System {
             }
             "Transition" => {
                 let label = Label::new(StepKind::Call, "");
-                self.step = Some((element.required("Source")?, label, element.required("Target")?));
+                self.step = Some((
+                    element.required("Source")?,
+                    label,
+                    element.required("Target")?,
+                ));
             }
             _ => {
                 if let Some((_, label, _)) = &mut self.step {
@@ -128,7 +145,8 @@ impl System {
             }
             "Transition" => {
                 let (source, label, target) = self.step.take().ok_or("transitions are nested")?;
-                self.steps.push((source, self.labels.insert_full(label).0, target));
+                self.steps
+                    .push((source, self.labels.insert_full(label).0, target));
             }
             _ => {}
         }
@@ -140,7 +158,8 @@ impl System {
             return Err("it has no initial state".into());
         }
         // Spec Explorer sorts S10 before S2. In the order of numbers, states keep their names.
-        self.states.sort_by(|a, _, b, _| (a.len(), a).cmp(&(b.len(), b)));
+        self.states
+            .sort_by(|a, _, b, _| (a.len(), a).cmp(&(b.len(), b)));
         self.header.is_test_suite |= self.initial.len() > 1;
         let mut builder = GraphBuilder::new(self.header);
         let id = |name: &String| match self.states.get_index_of(name) {

@@ -81,7 +81,10 @@ impl Tables {
 
     fn open_node(&mut self, element: &Element) -> Result<(), Problem> {
         let number = |name| -> Result<Option<usize>, Problem> {
-            Ok(element.optional(name)?.map(|text| text.parse()).transpose()?)
+            Ok(element
+                .optional(name)?
+                .map(|text| text.parse())
+                .transpose()?)
         };
         let id = self.raws.len();
         self.raws.push(Raw {

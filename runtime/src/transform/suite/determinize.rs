@@ -65,7 +65,9 @@ pub(super) fn determinize(graph: &Graph) -> Result<Option<Derived>, TransformErr
 /// A set of states accepts if one of them does, and is an error only if all are.
 fn merge_states(graph: &Graph, members: &[Member]) -> (StateId, State) {
     let states = members.iter().map(|&(state, _)| state);
-    let sound = states.clone().find(|&id| !graph.flags(id).has(Flags::ERROR));
+    let sound = states
+        .clone()
+        .find(|&id| !graph.flags(id).has(Flags::ERROR));
     let origin = sound.unwrap_or(members[0].0);
     let mut state = graph.state(origin).clone();
     for other in states {

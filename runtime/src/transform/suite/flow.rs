@@ -94,7 +94,8 @@ impl Network {
             distances[source as usize] = 0;
         }
         let (mut settled, mut distance) = (0, 0);
-        while let Some(node) = (level.pop_front()).or_else(|| later.pop().map(|Reverse((_, n))| n)) {
+        while let Some(node) = (level.pop_front()).or_else(|| later.pop().map(|Reverse((_, n))| n))
+        {
             if ranks[node as usize] != UNREACHED {
                 continue;
             }

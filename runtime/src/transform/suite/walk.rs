@@ -204,15 +204,24 @@ impl Walk<'_> {
             return Move::End;
         }
         let may_pass = |other| !(may_cut && terrain.accepts(other));
-        self.route = self.uncovered.route_from(state, may_pass).unwrap_or_default();
-        self.route.pop().map_or(Move::End, |step| Move::Take(Some(step)))
+        self.route = self
+            .uncovered
+            .route_from(state, may_pass)
+            .unwrap_or_default();
+        self.route
+            .pop()
+            .map_or(Move::End, |step| Move::Take(Some(step)))
     }
 
     /// A call that only makes a test longer.
     fn filler_call(&self, state: StateId) -> Option<StepId> {
         let terrain = self.terrain;
         let cost = |call| Some((terrain.home.cost(terrain.target(call))?, call));
-        terrain.calls(state).filter_map(cost).min().map(|(_, call)| call)
+        terrain
+            .calls(state)
+            .filter_map(cost)
+            .min()
+            .map(|(_, call)| call)
     }
 
     /// Opens a node whose first branch is `step`, so that a route goes on undisturbed.
@@ -221,7 +230,8 @@ impl Walk<'_> {
         let first = self.branches.len();
         let call = step.filter(|&step| terrain.is_call(step));
         let calls = call.or(terrain.homeward_call(place.state)).into_iter();
-        let calls = calls.flat_map(|call| terrain.with_alternatives(call, |c| self.uncovered.has(c)));
+        let calls =
+            calls.flat_map(|call| terrain.with_alternatives(call, |c| self.uncovered.has(c)));
         let steps = terrain.observations(place.state).chain(calls);
         self.branches.extend(steps.map(|step| OpenBranch {
             step,
