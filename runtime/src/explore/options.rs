@@ -4,6 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use mvm_compiler::cord::Switches;
+
+use super::Stop;
 use crate::graph::Counts;
 
 /// Cord's exploration switches. `None` is no bound. States, steps and depth count calls, returns
@@ -18,6 +21,30 @@ pub struct Bounds {
     pub stop_at_error: bool,
     pub depth_first: bool,
     pub timeout: Option<Duration>,
+}
+
+impl Bounds {
+    pub fn of(switches: &Switches) -> Self {
+        Self {
+            states: switches.state_bound,
+            steps: switches.step_bound,
+            path_depth: switches.path_depth_bound,
+            steps_per_state: switches.steps_per_state_bound,
+            errors: switches.exploration_error_bound,
+            stop_at_error: switches.stop_at_error,
+            depth_first: switches.depth_first,
+            timeout: switches.exploration_timeout.map(Duration::from_millis),
+        }
+    }
+
+    /// What ends an exploration that has just found error state number `errors`.
+    pub(super) fn stop_after(&self, errors: u64) -> Option<Stop> {
+        match self.errors {
+            _ if self.stop_at_error => Some(Stop::StopAtError),
+            Some(most) if errors >= most => Some(Stop::ErrorBound),
+            _ => None,
+        }
+    }
 }
 
 /// How much of the graph an exploration returns. It changes no count, verdict or trace.
@@ -43,6 +70,16 @@ pub struct Options {
     pub cancel: Cancel,
     /// Called several times a second during a long run.
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+impl Options {
+    /// The most threads that an exploration uses.
+    pub fn thread_count(&self) -> usize {
+        /// Each thread deals states out to every other, which stops paying somewhere below this.
+        const MOST: usize = 64;
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.unwrap_or_else(cores).clamp(1, MOST)
+    }
 }
 
 /// Ends explorations from another thread. They return what they have found so far.

@@ -29,6 +29,17 @@ impl Exploration {
     pub fn is_complete(&self) -> bool {
         self.stopped_by.is_empty()
     }
+
+    /// Whether there is an error state or a dead end.
+    pub fn has_findings(&self) -> bool {
+        self.error_count + self.dead_end_count > 0
+    }
+
+    /// Whether anything other than errors stopped it.
+    pub fn was_too_big(&self) -> bool {
+        let mut stops = self.stopped_by.iter();
+        stops.any(|stop| !matches!(stop, Stop::StopAtError | Stop::ErrorBound))
+    }
 }
 
 /// The steps from an initial state to another state.
@@ -83,6 +94,21 @@ impl Stop {
     /// False for time, memory and interrupts, which strike at another point in each run.
     pub fn is_repeatable(self) -> bool {
         self > Self::Timeout
+    }
+
+    /// The causes of the stop flags in `flags`.
+    pub(super) fn of_flags(flags: Flags) -> impl Iterator<Item = Self> {
+        let causes = [
+            Self::Interrupt,
+            Self::ErrorBound,
+            Self::StateBound,
+            Self::StepBound,
+            Self::PathDepthBound,
+            Self::StepsPerStateBound,
+        ];
+        causes
+            .into_iter()
+            .filter(move |stop| flags.has(stop.flag()))
     }
 
     /// The flag of the states that it leaves unexpanded.

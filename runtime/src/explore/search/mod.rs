@@ -1,0 +1,428 @@
+//! The fast search: breadth-first over unlabelled transitions, on all cores, keeping no edges.
+//!
+//! It gives exactly the counts and traces of a recording in [`Order::Transitions`], or no answer.
+//! A state is stored in the visited set only, and leaves the queue once it is expanded. At the first
+//! finding the search starts over and keeps the queue, from which [`trace`] finds the way back.
+//!
+//! [`Order::Transitions`]: super::record::Order::Transitions
+
+mod crew;
+mod hardware;
+mod route;
+mod states;
+mod table;
+mod trace;
+mod visited;
+mod wave;
+
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use self::crew::Crew;
+use self::states::States;
+use self::visited::Shard;
+use self::wave::{Task, Wave, lock, read, write};
+use super::watch::Watch;
+use super::{BatchExpander, Bounds, Expansion, MOST_TRACES, Progress, Stop, Successors};
+use crate::Result;
+use crate::graph::{Counts, Flags};
+
+pub(super) use self::trace::Path;
+
+/// A run stays on one thread until it has lasted this long.
+const ALONE_FOR: Duration = Duration::from_millis(2);
+
+/// Less work than this is not worth handing out.
+const LEAST_SHARED_WORK: Duration = Duration::from_micros(30);
+
+/// A chunk's successors should fit the cache, and it should end soon enough to notice an interrupt.
+const CHUNK_WORDS: usize = 6 << 10;
+const CHUNK_TIME: Duration = Duration::from_millis(4);
+const MOST_CHUNK_PARENTS: usize = 4 << 10;
+
+/// What the search found. Paths lead to the first errors and to the first dead end.
+#[derive(Default)]
+pub(super) struct Verdict {
+    pub counts: Counts,
+    pub stopped_by: Option<Stop>,
+    pub error_count: u64,
+    pub errors: Vec<Path>,
+    pub dead_end_count: u64,
+    pub dead_end: Option<Path>,
+}
+
+pub(super) enum Answer {
+    Verdict(Verdict),
+    /// A bound on states, steps or depth may apply, which takes a recording.
+    NearBound,
+    GaveUp,
+}
+
+pub(super) fn search(
+    mut expander: Box<dyn BatchExpander>,
+    bounds: &Bounds,
+    threads: usize,
+    watch: &mut Watch,
+) -> Result<Answer> {
+    let mut keeps_history = false;
+    loop {
+        let Ok(wave) = Wave::new(expander.width(), threads) else {
+            return Ok(Answer::Verdict(Verdict {
+                stopped_by: Some(Stop::Memory),
+                ..Verdict::default()
+            }));
+        };
+        lock(&wave.members[0]).expander = Some(expander);
+        let crew_size = AtomicUsize::new(1);
+        let work = |task, member| wave.work(task, member, crew_size.load(Relaxed));
+        let mut search = Search::new(&wave, bounds, watch, keeps_history);
+        let ending = std::thread::scope(|scope| {
+            let ending = search.run(|| {
+                let crew = Crew::start(scope, threads, &work);
+                crew_size.store(crew.size(), Relaxed);
+                crew
+            });
+            search.crew = None;
+            ending
+        });
+        match ending {
+            Ok(()) => return search.verdict(None),
+            Err(Halt::Stopped(stop)) => return search.verdict(Some(stop)),
+            Err(Halt::NearBound) => return Ok(Answer::NearBound),
+            Err(Halt::GaveUp) => return Ok(Answer::GaveUp),
+            Err(Halt::Failed(error)) => return Err(error),
+            Err(Halt::NeedsHistory) => keeps_history = true,
+        }
+        expander = lock(&wave.members[0]).expander.take().expect("set above");
+    }
+}
+
+/// Why a search ends before the queue does.
+enum Halt {
+    Stopped(Stop),
+    NearBound,
+    GaveUp,
+    NeedsHistory,
+    Failed(crate::Error),
+}
+
+impl From<crate::Error> for Halt {
+    fn from(error: crate::Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<io::Error> for Halt {
+    fn from(_: io::Error) -> Self {
+        Self::Stopped(Stop::Memory)
+    }
+}
+
+/// The states at one distance from the initial ones.
+#[derive(Clone, Copy)]
+struct Level {
+    first_state: usize,
+    /// The transitions out of all earlier levels.
+    transitions_before: u64,
+}
+
+struct Search<'a> {
+    wave: &'a Wave,
+    bounds: &'a Bounds,
+    watch: &'a mut Watch,
+    crew: Option<Crew<Task>>,
+    counts: Counts,
+    depth: u64,
+    /// The position in the queue of the next state to expand.
+    next: usize,
+    /// If kept, no state leaves the queue, and its position there is its number.
+    history: Option<Vec<Level>>,
+    errors: Vec<usize>,
+    dead_ends: Vec<usize>,
+    chunk_size: usize,
+    /// What one parent took in the last wave.
+    time_per_parent: Duration,
+}
+
+impl<'a> Search<'a> {
+    fn new(wave: &'a Wave, bounds: &'a Bounds, watch: &'a mut Watch, keeps_history: bool) -> Self {
+        Self {
+            wave,
+            bounds,
+            watch,
+            crew: None,
+            counts: Counts::default(),
+            depth: 0,
+            next: 0,
+            history: keeps_history.then(Vec::new),
+            errors: Vec::new(),
+            dead_ends: Vec::new(),
+            chunk_size: 1,
+            time_per_parent: Duration::ZERO,
+        }
+    }
+
+    fn run(&mut self, start_crew: impl Fn() -> Crew<Task>) -> Result<(), Halt> {
+        let mut initial = self.initial()?;
+        self.wave.supply(&mut initial);
+        self.admit(1)?;
+        let started = Instant::now();
+        let mut now = started;
+        loop {
+            let level_end = self.begin_level();
+            if self.next == level_end {
+                return Ok(());
+            }
+            while self.next < level_end {
+                let work = self.time_per_parent.as_nanos() * (level_end - self.next) as u128;
+                let shares = work > LEAST_SHARED_WORK.as_nanos() && now - started > ALONE_FOR;
+                let threads = match shares {
+                    true => self.crew.get_or_insert_with(&start_crew).size(),
+                    false => 1,
+                };
+                let parents = self.advance(level_end, threads)?;
+                let before = std::mem::replace(&mut now, Instant::now());
+                self.adapt(parents, (now - before) * threads as u32);
+                let (wave, counts, depth, next) = (self.wave, self.counts, self.depth, self.next);
+                let progress = || progress(wave, counts, depth, next);
+                self.watch.check_at(now, progress).map_err(Halt::Stopped)?;
+            }
+            self.depth += 1;
+        }
+    }
+
+    fn initial(&mut self) -> Result<States, Halt> {
+        loop {
+            let mut found = Successors::default();
+            match self.with_expander(|expander| expander.initial(&mut found))? {
+                Expansion::Done => {
+                    let (width, rows) = (read(&self.wave.queue).width, found.states);
+                    return Ok(States { width, rows });
+                }
+                Expansion::Widen => self.widen()?,
+                Expansion::GiveUp => return Err(Halt::GaveUp),
+            }
+        }
+    }
+
+    fn with_expander<T>(&self, act: impl FnOnce(&mut dyn BatchExpander) -> T) -> T {
+        let member = &mut *lock(&self.wave.members[0]);
+        act(member.expander.as_deref_mut().expect("set at the start"))
+    }
+
+    /// Returns where the level ends in the queue.
+    fn begin_level(&mut self) -> usize {
+        let queue = &mut *write(&self.wave.queue);
+        match &mut self.history {
+            Some(levels) => levels.push(Level {
+                first_state: self.next,
+                transitions_before: self.counts.transitions,
+            }),
+            None => queue.remove_first(std::mem::take(&mut self.next)),
+        }
+        queue.len()
+    }
+
+    /// Runs one wave, and returns the number of its parents.
+    fn advance(&mut self, level_end: usize, threads: usize) -> Result<usize, Halt> {
+        for member in &self.wave.members[1..threads] {
+            let forked = &mut lock(member).expander;
+            if forked.is_none() {
+                *forked = Some(self.with_expander(|expander| expander.fork())?);
+            }
+        }
+        let parents = self
+            .wave
+            .plan(self.next..level_end, self.chunk_size, threads);
+        self.perform(Task::Expand, threads);
+        let mut transitions = 0;
+        let mut needs_widening = false;
+        for chunk in self.wave.chunks() {
+            let chunk = &mut *write(chunk);
+            transitions += chunk.successors.len() as u64;
+            if self
+                .bounds
+                .steps_per_state
+                .is_some_and(|most| u64::from(chunk.most_transitions) > most)
+            {
+                return Err(Halt::NearBound);
+            }
+            match std::mem::replace(&mut chunk.outcome, Ok(Expansion::Done)) {
+                Ok(Expansion::Done) => self.note(&chunk.notable)?,
+                Ok(Expansion::Widen) => needs_widening = true,
+                Ok(Expansion::GiveUp) => return Err(Halt::GaveUp),
+                Err(error) => return self.note(&chunk.notable).and(Err(error.into())),
+            }
+        }
+        if needs_widening {
+            self.errors.retain(|&state| state < self.next);
+            self.dead_ends.retain(|&state| state < self.next);
+            self.widen()?;
+            return self.advance(level_end, threads);
+        }
+        self.admit(threads)?;
+        self.next += parents;
+        self.counts.transitions += transitions;
+        match self.may_reach_a_bound() {
+            true => Err(Halt::NearBound),
+            false => Ok(parents),
+        }
+    }
+
+    fn perform(&self, task: Task, threads: usize) {
+        self.wave.open();
+        let own_part = || self.wave.work(task, 0, threads);
+        match &self.crew {
+            Some(crew) if threads > 1 => crew.run(task, own_part),
+            _ => own_part(),
+        }
+    }
+
+    fn note(&mut self, notable: &[(usize, Flags)]) -> Result<(), Halt> {
+        for &(state, flags) in notable {
+            if self.history.is_none() {
+                return Err(Halt::NeedsHistory);
+            }
+            if !flags.has(Flags::ERROR) {
+                self.dead_ends.push(state);
+                continue;
+            }
+            self.errors.push(state);
+            if let Some(stop) = self.bounds.stop_after(self.errors.len() as u64) {
+                return Err(Halt::Stopped(stop));
+            }
+        }
+        Ok(())
+    }
+
+    /// Queues those of the wave's successors that are new.
+    fn admit(&mut self, threads: usize) -> Result<(), Halt> {
+        self.insert(threads)?;
+        self.perform(Task::Collect, threads);
+        let queue = &mut *write(&self.wave.queue);
+        for chunk in self.wave.chunks() {
+            let new_states = &read(chunk).new_states;
+            queue.append(new_states).map_err(io::Error::from)?;
+            self.counts.states += new_states.len() as u64;
+        }
+        Ok(())
+    }
+
+    fn insert(&mut self, threads: usize) -> Result<(), Halt> {
+        let shards = self.wave.shards.iter().enumerate();
+        let growth = shards.map(|(index, shard)| lock(shard).growth(self.wave.incoming(index)));
+        self.watch.allow(growth.sum()).map_err(Halt::Stopped)?;
+        self.perform(Task::Insert, threads);
+        match self.wave.out_of_memory.load(Relaxed) {
+            true => Err(Halt::Stopped(Stop::Memory)),
+            false => Ok(()),
+        }
+    }
+
+    /// Bounds count atomic steps. At worst, each transition is two, with a state of its own between.
+    fn may_reach_a_bound(&self) -> bool {
+        let Counts {
+            states,
+            transitions,
+        } = self.counts;
+        let exceeds = |bound: Option<u64>, worst: u64| bound.is_some_and(|bound| worst > bound);
+        exceeds(self.bounds.states, states + transitions)
+            || exceeds(self.bounds.steps, 2 * transitions)
+            || exceeds(self.bounds.path_depth, 2 * self.depth + 2)
+    }
+
+    /// Sizes the next chunks by what the last `parents` cost.
+    fn adapt(&mut self, parents: usize, work: Duration) {
+        let chunks = self.wave.chunks().iter();
+        let words: usize = chunks
+            .map(|chunk| read(chunk).successors.rows.words.len())
+            .sum();
+        self.time_per_parent = work / parents as u32;
+        let by_time =
+            CHUNK_TIME.as_nanos() as usize / (self.time_per_parent.as_nanos() as usize + 1);
+        let by_size = CHUNK_WORDS * parents / (words + 1);
+        let most = MOST_CHUNK_PARENTS.min(self.chunk_size * 4);
+        self.chunk_size = by_time.min(by_size).clamp(1, most);
+    }
+
+    /// Moves every stored state to the expander's next encoding.
+    fn widen(&mut self) -> Result<(), Halt> {
+        for member in &self.wave.members[1..] {
+            lock(member).expander = None;
+        }
+        let mut recode = self.with_expander(|expander| expander.widen())?;
+        let width = self.with_expander(|expander| expander.width());
+        {
+            let queue = &mut *write(&self.wave.queue);
+            let old = std::mem::replace(queue, States::new(width));
+            for index in 0..old.len() {
+                queue.push_with(|words| recode(old.get(index), words));
+            }
+        }
+        let mut old_shards = Vec::new();
+        for shard in &self.wave.shards {
+            old_shards.push(std::mem::replace(&mut *lock(shard), Shard::new(width)?));
+        }
+        let mut batch = States::new(width);
+        let mut outcome = Ok(());
+        let mut flush = |batch: &mut States| {
+            if outcome.is_ok() {
+                self.wave.supply(batch);
+                outcome = self.insert(1);
+            }
+            batch.reset(width);
+        };
+        for mut shard in old_shards {
+            shard.for_each(|state| {
+                batch.push_with(|words| recode(state, words));
+                if batch.rows.words.len() >= CHUNK_WORDS {
+                    flush(&mut batch);
+                }
+            });
+        }
+        flush(&mut batch);
+        outcome
+    }
+
+    fn verdict(mut self, stopped_by: Option<Stop>) -> Result<Answer> {
+        let levels = self.history.take().unwrap_or_default();
+        let stopping_error = self.errors.last().copied();
+        let stopping_error = stopping_error.filter(|_| stopped_by.is_some_and(Stop::is_repeatable));
+        let traced_errors = &self.errors[..self.errors.len().min(MOST_TRACES)];
+        let targets = traced_errors
+            .iter()
+            .chain(self.dead_ends.first())
+            .chain(&stopping_error);
+        let Some(mut paths) = trace::paths(self.wave, &levels, targets.copied())? else {
+            return Ok(Answer::GaveUp);
+        };
+        if let Some(error) = stopping_error {
+            // A recording stops as it discovers the state, which is before its turn in the queue.
+            let path = paths.pop().expect("the last target");
+            self.counts.states = error as u64 + 1;
+            self.counts.transitions = path.transitions_so_far;
+            self.dead_ends.retain(|&state| Some(state) < path.parent);
+        }
+        let dead_end = paths.split_off(traced_errors.len()).pop();
+        Ok(Answer::Verdict(Verdict {
+            counts: self.counts,
+            stopped_by,
+            error_count: self.errors.len() as u64,
+            errors: paths,
+            dead_end_count: self.dead_ends.len() as u64,
+            dead_end: dead_end.filter(|_| !self.dead_ends.is_empty()),
+        }))
+    }
+}
+
+fn progress(wave: &Wave, counts: Counts, depth: u64, next: usize) -> Progress {
+    let queue = read(&wave.queue);
+    let visited: usize = wave.shards.iter().map(|shard| lock(shard).bytes()).sum();
+    Progress {
+        counts,
+        waiting: (queue.len() - next) as u64,
+        depth,
+        memory: (visited + queue.bytes()) as u64,
+    }
+}

@@ -1,0 +1,116 @@
+//! Watches a running exploration for interrupts, time and memory, and reports its progress.
+
+use std::time::{Duration, Instant};
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use super::{Bounds, Options, Progress, Stop};
+
+/// How often memory is measured and progress reported. A shorter run pays for neither.
+const PERIOD: Duration = Duration::from_millis(20);
+
+/// Growth below this waits for the next measurement.
+const NEGLIGIBLE_BYTES: usize = 1 << 20;
+
+pub(super) struct Watch {
+    options: Options,
+    deadline: Option<Instant>,
+    next_look: Instant,
+    /// The system's view and the limit in bytes, from the first measurement on.
+    memory: Option<(System, u64)>,
+}
+
+impl Watch {
+    pub fn new(bounds: &Bounds, options: &Options) -> Self {
+        let now = Instant::now();
+        Self {
+            options: options.clone(),
+            deadline: bounds.timeout.and_then(|timeout| now.checked_add(timeout)),
+            next_look: now + PERIOD,
+            memory: None,
+        }
+    }
+
+    /// Tells whether the exploration may go on.
+    pub fn check_at(
+        &mut self,
+        now: Instant,
+        progress: impl FnOnce() -> Progress,
+    ) -> Result<(), Stop> {
+        if self.options.cancel.is_cancelled() {
+            return Err(Stop::Interrupt);
+        }
+        if self.deadline.is_some_and(|deadline| now >= deadline) {
+            return Err(Stop::Timeout);
+        }
+        if now < self.next_look {
+            return Ok(());
+        }
+        self.next_look = now + PERIOD;
+        if let Some(report) = &self.options.progress {
+            report(progress());
+        }
+        self.measure(0)
+    }
+
+    /// Tells whether the process may grow by `bytes`.
+    pub fn allow(&mut self, bytes: usize) -> Result<(), Stop> {
+        match bytes < NEGLIGIBLE_BYTES {
+            true => Ok(()),
+            false => self.measure(bytes as u64),
+        }
+    }
+
+    fn measure(&mut self, growth: u64) -> Result<(), Stop> {
+        let (system, limit) = self.memory.get_or_insert_with(|| {
+            let mut system = System::new();
+            let limit = self
+                .options
+                .max_memory
+                .unwrap_or_else(|| default_limit(&mut system));
+            (system, limit.min(address_space_limit()))
+        });
+        match resident_bytes(system) + growth > *limit {
+            true => Err(Stop::Memory),
+            false => Ok(()),
+        }
+    }
+}
+
+fn resident_bytes(system: &mut System) -> u64 {
+    let Ok(own) = sysinfo::get_current_pid() else {
+        return 0;
+    };
+    let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, memory_only);
+    system.process(own).map_or(0, sysinfo::Process::memory)
+}
+
+fn default_limit(system: &mut System) -> u64 {
+    system.refresh_memory();
+    let in_container = system.cgroup_limits();
+    let in_container = in_container.map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    match system
+        .available_memory()
+        .min(in_container.unwrap_or(u64::MAX))
+    {
+        0 => u64::MAX,
+        free => resident_bytes(system) + free / 5 * 4,
+    }
+}
+
+/// What a `ulimit` leaves for resident memory. A growing vector briefly needs thrice its size.
+fn address_space_limit() -> u64 {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, getrlimit};
+        let limits = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
+        limits
+            .into_iter()
+            .flatten()
+            .min()
+            .map_or(u64::MAX, |limit| limit / 3)
+    }
+    #[cfg(not(target_os = "linux"))]
+    u64::MAX
+}
