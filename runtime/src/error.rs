@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use mvm_compiler::diagnostic::{Diagnostic, Report};
+use mvm_compiler::diagnostic::{Diagnostic, Report, Severity};
+use mvm_compiler::source::{SourceFile, SourceMap, Span};
+use mvm_vm::{Failure, FailureKind};
 
-use crate::graph::Fault;
+use crate::graph::{Fault, Frame};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -35,6 +37,20 @@ pub enum Error {
 }
 
 impl Error {
+    /// What it means that model code failed where no error state can stand for it.
+    pub(crate) fn of(failure: &Failure, sources: &SourceMap) -> Self {
+        let fault = || Box::new(Fault::of(failure, sources));
+        match failure.kind {
+            FailureKind::Fuel | FailureKind::Memory => Self::Limit(fault()),
+            FailureKind::Unsupported => {
+                let span = own_span(failure, sources);
+                let diagnostic = Diagnostic::new(Severity::Error, span, &failure.message);
+                Self::Model(Report::new(sources.clone(), [diagnostic]))
+            }
+            _ => Self::Thrown(fault()),
+        }
+    }
+
     /// For `map_err`: names the file that an operation failed on.
     pub fn io(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
         |source| Self::Io {
@@ -42,6 +58,34 @@ impl Error {
             source,
         }
     }
+}
+
+impl Fault {
+    /// Its location is the innermost one in the user's own files.
+    pub(crate) fn of(failure: &Failure, sources: &SourceMap) -> Self {
+        let frames = failure.trace.iter().map(|frame| Frame {
+            function: frame.function.clone(),
+            location: sources.locate(frame.span),
+        });
+        Self {
+            message: failure.message.clone(),
+            location: own_span(failure, sources).and_then(|span| sources.locate(span)),
+            stack: frames.collect(),
+        }
+    }
+}
+
+fn own_span(failure: &Failure, sources: &SourceMap) -> Option<Span> {
+    let is_library = |file: &SourceFile| file.path().to_string_lossy().starts_with('<');
+    let mut spans = failure.trace.iter().map(|frame| frame.span);
+    let innermost = spans.clone().next();
+    spans
+        .find(|span| {
+            sources
+                .file(span.file)
+                .is_some_and(|file| !is_library(file))
+        })
+        .or(innermost)
 }
 
 impl From<Report> for Error {

@@ -73,6 +73,13 @@ impl Label {
             source: None,
         }
     }
+
+    /// This call and its return as one text: `Ring(2)/True`.
+    pub fn joined(&self, answer: &Label) -> String {
+        let call = self.text.strip_prefix("call ").unwrap_or(&self.text);
+        let outputs = answer.text.find('/').map_or("", |at| &answer.text[at..]);
+        format!("{call}{outputs}")
+    }
 }
 
 impl Eq for Label {}
