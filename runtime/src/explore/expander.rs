@@ -135,8 +135,11 @@ pub trait BatchExpander: Send {
 
     /// Answers [`Expansion::Widen`]: moves to a roomier encoding, and tells how to convert a state
     /// to it. All forks are dropped before this call, and made afresh after it.
-    fn widen(&mut self) -> Result<Recode>;
+    fn widen(&mut self, stored: Stored<'_>) -> Result<Recode>;
 }
+
+/// Shows its argument every state that is to be converted, in no particular order.
+pub type Stored<'a> = &'a dyn Fn(&mut dyn FnMut(&[u64]));
 
 /// Appends to its second argument the new encoding of its first.
 pub type Recode = Box<dyn FnMut(&[u64], &mut Vec<u64>)>;

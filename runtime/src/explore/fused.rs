@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::search::Path;
-use super::{Batch, BatchExpander, Expander, Expansion, Recode, Rows, Steps, Successors, Trace};
+use super::{
+    Batch, BatchExpander, Expander, Expansion, Recode, Rows, Steps, Stored, Successors, Trace,
+};
 use crate::graph::{Flags, Label, StepKind};
 use crate::{Error, Result};
 
@@ -129,7 +131,7 @@ impl BatchExpander for Fused {
         Ok(Box::new(Self::new(&self.expanders, false)?))
     }
 
-    fn widen(&mut self) -> Result<Recode> {
+    fn widen(&mut self, _: Stored<'_>) -> Result<Recode> {
         Ok(Box::new(|state, words| words.extend_from_slice(state)))
     }
 }

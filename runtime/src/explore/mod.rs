@@ -12,7 +12,9 @@ mod search;
 mod variety;
 mod watch;
 
-pub use expander::{Batch, BatchExpander, Expander, Expansion, Recode, Rows, Steps, Successors};
+pub use expander::{
+    Batch, BatchExpander, Expander, Expansion, Recode, Rows, Steps, Stored, Successors,
+};
 pub use fused::Expanders;
 pub use options::{Bounds, Cancel, Keep, Options, Progress};
 pub use outcome::{Exploration, Finding, Stop, Trace, Variety};

@@ -351,7 +351,12 @@ impl<'a> Search<'a> {
         for member in &self.wave.members[1..] {
             lock(member).expander = None;
         }
-        let mut recode = self.with_expander(|expander| expander.widen())?;
+        let stored = |visit: &mut dyn FnMut(&[u64])| {
+            for shard in &self.wave.shards {
+                lock(shard).for_each(&mut *visit);
+            }
+        };
+        let mut recode = self.with_expander(|expander| expander.widen(&stored))?;
         let width = self.with_expander(|expander| expander.width());
         {
             let queue = &mut *write(&self.wave.queue);
