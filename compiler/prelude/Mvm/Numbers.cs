@@ -14,9 +14,11 @@ namespace Mvm
         /// <summary>The word of a boxed primitive or enum.</summary>
         [Native("number.unbox")] internal static extern long Unbox(object boxed);
 
-        internal static bool TryParse<T>(string text, NumberStyles style, out T result) where T : struct
+        internal static bool TryParse<T>(string text, NumberStyles style, out T result) where T : struct =>
+            Unwrap<T>(ParseOrNull<T>(text, style), out result);
+
+        internal static bool Unwrap<T>(T? parsed, out T result) where T : struct
         {
-            T? parsed = ParseOrNull<T>(text, style);
             result = parsed.GetValueOrDefault();
             return parsed.HasValue;
         }

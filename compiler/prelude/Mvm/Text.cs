@@ -33,8 +33,8 @@ namespace Mvm
         internal static string Compose(string format, object[] args)
         {
             Errors.CheckNotNull(args, "args");
-            int[] arguments = HoleArguments<int[]>(format, args.Length);
-            string[] texts = HoleFormats<string[]>(format);
+            int[] arguments = HoleArguments(format, args.Length);
+            string[] texts = HoleFormats(format);
             for (int hole = 0; hole < texts.Length; hole++) texts[hole] = Format(args[arguments[hole]], 0, texts[hole]);
             return FillHoles(format, texts);
         }
@@ -42,8 +42,8 @@ namespace Mvm
         /// <summary>A bit for each argument that is used, or -1 if a hole has a format of its own.</summary>
         [Native("format.plain_arguments")] static extern int PlainArguments(string format, int count);
         [Native("format.fill")] static extern string Fill(string format, string a, string b, string c);
-        [Native("format.hole_arguments")] static extern A HoleArguments<A>(string format, int count);
-        [Native("format.hole_formats")] static extern A HoleFormats<A>(string format);
+        [Native("format.hole_arguments")] static extern int[] HoleArguments(string format, int count);
+        [Native("format.hole_formats")] static extern string[] HoleFormats(string format);
         [Native("format.fill_holes")] static extern string FillHoles(string format, string[] texts);
     }
 }

@@ -16,8 +16,8 @@ namespace System
 
         public static Array GetValues(Type enumType) => Enums.Values(enumType.Id);
         public static T[] GetValues<T>() where T : struct => (T[])GetValues(typeof(T));
-        public static string[] GetNames(Type enumType) => Enums.Names<string[]>(enumType.Id);
-        public static string[] GetNames<T>() where T : struct => Enums.Names<string[]>(Vm.TypeId<T>());
+        public static string[] GetNames(Type enumType) => Enums.Names(enumType.Id);
+        public static string[] GetNames<T>() where T : struct => Enums.Names(Vm.TypeId<T>());
         public static string GetName(Type enumType, object value) => Enums.Name(enumType.Id, Numbers.Unbox(value));
         public static string GetName<T>(T value) where T : struct => Enums.Name(Vm.TypeId<T>(), Vm.As<T, long>(value));
         public static string Format(Type enumType, object value, string format) => Enums.Format(enumType.Id, Numbers.Unbox(value), format);
@@ -79,7 +79,7 @@ namespace Mvm
     {
         [Native("enum.format")] internal static extern string Format(int type, long word, string format);
         [Native("enum.name")] internal static extern string Name(int type, long word);
-        [Native("enum.names")] internal static extern A Names<A>(int type);
+        [Native("enum.names")] internal static extern string[] Names(int type);
         [Native("enum.values")] internal static extern System.Array Values(int type);
         [Native("enum.box")] internal static extern object Box(int type, long word);
         [Native("enum.accepts")] internal static extern bool Accepts(int type, int valueType);

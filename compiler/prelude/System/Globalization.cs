@@ -15,6 +15,9 @@ namespace System.Globalization
     }
 
     [Flags]
+    public enum DateTimeStyles { None = 0, AssumeUniversal = 64, RoundtripKind = 128 }
+
+    [Flags]
     public enum NumberStyles
     {
         None = 0,
