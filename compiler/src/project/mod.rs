@@ -1,1 +1,107 @@
-//! project
+//! Finds and reads the files of a model: from a script, a project, a solution or a folder.
+
+mod condition;
+mod discovery;
+mod files;
+mod msbuild;
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+
+use crate::diagnostic::{Diagnostic, Report};
+use crate::parallel;
+use crate::source::{FileId, SourceMap};
+use discovery::{Discovery, Layout};
+
+/// Where a model's sources come from.
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    /// A `.cord`, `.cs`, `.csproj` or `.sln` file, or a folder.
+    pub path: Option<PathBuf>,
+    /// More files and folders for the main project.
+    pub extra: Vec<PathBuf>,
+    /// Named texts for the main project. A name that ends in `.cord` is Cord, any other C#.
+    pub texts: Vec<(PathBuf, String)>,
+}
+
+/// The texts of a model, read but not yet parsed.
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub(crate) sources: SourceMap,
+    /// The main project first, then all that it references.
+    pub(crate) assemblies: Vec<Assembly>,
+    /// The Cord files of the main project, and whether the path that was given covers each.
+    pub(crate) scripts: Vec<(FileId, bool)>,
+    pub(crate) warnings: Vec<Diagnostic>,
+    folder: Option<PathBuf>,
+}
+
+/// The C# files that are compiled together.
+#[derive(Clone, Debug)]
+pub(crate) struct Assembly {
+    pub files: Vec<FileId>,
+    pub defines: Vec<String>,
+    /// Indices into [`Project::assemblies`].
+    pub references: Vec<u32>,
+}
+
+impl Project {
+    pub fn read(input: &Input) -> Result<Self, Report> {
+        let mut discovery = Discovery::default();
+        let read = discovery.layout(input).and_then(|layout| Self::fill(layout, input, &mut discovery));
+        read.map_err(|error| Report::new(discovery.sources, [error]))
+    }
+
+    fn fill(layout: Layout, input: &Input, discovery: &mut Discovery) -> Result<Self, Diagnostic> {
+        let code = layout.projects.iter().flat_map(|project| &project.code);
+        let scripts = &layout.projects[0].scripts;
+        let paths = Vec::from_iter(scripts.iter().chain(code));
+        let mut texts = parallel::map(&paths, |path| files::read(path)).into_iter();
+        let mut add_next = |path: &Path, discovery: &mut Discovery| {
+            Ok(discovery.add(path, texts.next().transpose()?.unwrap_or_default()))
+        };
+
+        let is_selected = |path: &Path| layout.selection.as_ref().is_none_or(|s| path.starts_with(s));
+        let mut scripts = (scripts.iter())
+            .map(|path| Ok((add_next(path, discovery)?, is_selected(path))))
+            .collect::<Result<Vec<_>, Diagnostic>>()?;
+        let mut assemblies = Vec::new();
+        let known: IndexSet<_> = layout.projects.iter().map(|project| &project.path).collect();
+        for project in &layout.projects {
+            let files = project.code.iter().map(|path| add_next(path, discovery));
+            let mut files = files.collect::<Result<Vec<_>, Diagnostic>>()?;
+            if !project.usings.is_empty() {
+                let directives = project.usings.iter().map(|using| format!("global using {using};\n"));
+                files.push(discovery.sources.add("<implicit usings>", directives.collect::<String>()));
+            }
+            let references = project.references.iter().filter_map(|path| known.get_index_of(path));
+            let references = references.map(|index| index as u32).collect();
+            assemblies.push(Assembly { files, defines: project.defines.clone(), references });
+        }
+        for (name, text) in &input.texts {
+            let file = discovery.sources.add(name, text.clone());
+            match files::has_extension(name, "cord") {
+                true => scripts.push((file, true)),
+                false => assemblies[0].files.push(file),
+            }
+        }
+        Ok(Self {
+            sources: discovery.sources.clone(),
+            assemblies,
+            scripts,
+            warnings: layout.projects.into_iter().flat_map(|project| project.warnings).chain(layout.warnings).collect(),
+            folder: layout.folder,
+        })
+    }
+
+    /// Every input, project files included: the result of a compilation depends on nothing else.
+    pub fn sources(&self) -> &SourceMap {
+        &self.sources
+    }
+
+    /// The folder of the path that was given.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+}

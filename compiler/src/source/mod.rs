@@ -8,7 +8,8 @@ use std::sync::{Arc, OnceLock};
 
 pub use mvm_vm::Span;
 
-/// The number of a file in its [`SourceMap`], as stored in [`Span::file`].
+/// The number of a file in its [`SourceMap`], as stored in [`Span::file`]. The first is 1, so
+/// the default span stands for no source.
 pub type FileId = u32;
 
 /// One decoded text.
@@ -71,12 +72,12 @@ impl SourceMap {
             text: text.into(),
             line_starts: OnceLock::new(),
         }));
-        self.files.len() as FileId - 1
+        self.files.len() as FileId
     }
 
     /// `None` for the file of a span that stands for no source.
     pub fn file(&self, id: FileId) -> Option<&SourceFile> {
-        self.files.get(id as usize).map(Arc::as_ref)
+        self.files.get(id.checked_sub(1)? as usize).map(Arc::as_ref)
     }
 
     pub fn files(&self) -> impl ExactSizeIterator<Item = &SourceFile> {

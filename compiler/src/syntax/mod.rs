@@ -12,52 +12,48 @@ pub use deep::with_stack;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, SourceMap, Span};
-use ast::{Code, Deferred, Parsed, Unit};
+use ast::{Deferred, Parsed, Unit};
 use lexer::{Directives, Language};
-use parser::Parser;
+use parser::{Form, Origin, Parser};
 
 /// How deeply brackets, statements, types and behaviors may nest.
 pub const MAX_NESTING: u32 = 256;
 
 /// Parses the declarations of a C# file, with the `#if` symbols `defines`.
-pub fn parse_unit(
-    sources: &SourceMap,
-    file: FileId,
-    defines: &[String],
-) -> (Unit, Vec<Diagnostic>) {
-    let span = sources.whole(file);
-    let mut parser = Parser::new(
-        sources,
-        span,
-        Language::CSharp,
-        Directives::evaluated(defines),
-    );
+pub fn parse_unit(sources: &SourceMap, file: FileId, defines: &[String]) -> (Unit, Vec<Diagnostic>) {
+    let directives = Directives::evaluated(defines);
+    let mut parser = parser_for(sources, sources.whole(file), Language::CSharp, directives);
     let unit = parser.unit();
     (unit, parser.finish())
 }
 
 /// Parses `span` as one C# expression.
 pub fn parse_expression(sources: &SourceMap, span: Span) -> Parsed {
-    Parser::new(sources, span, Language::CSharp, Directives::evaluated(&[])).code(false)
-}
-
-/// Parses `span` as C# statements, with no braces around them.
-pub fn parse_statements(sources: &SourceMap, span: Span) -> Parsed {
-    let mut parser = Parser::new(sources, span, Language::CSharp, Directives::evaluated(&[]));
-    let code = Code::Block(parser.statements_to_end());
-    Parsed {
-        code,
-        errors: parser.finish(),
-    }
+    parse_code(sources, span, Form::Value, Directives::evaluated(&[]))
 }
 
 impl Deferred {
     /// Parses the code at the first call.
     pub fn code(&self, sources: &SourceMap) -> &Parsed {
         self.parsed.get_or_init(|| {
-            let directives = Directives::replayed(&self.inactive);
-            let parser = Parser::new(sources, self.span, Language::CSharp, directives);
-            Box::new(parser.code(self.is_block))
+            let form = if self.is_block { Form::Block } else { Form::Value };
+            Box::new(parse_code(sources, self.span, form, Directives::replayed(&self.inactive)))
         })
     }
+}
+
+fn parse_code(sources: &SourceMap, span: Span, form: Form, directives: Directives<'_>) -> Parsed {
+    let mut parser = parser_for(sources, span, Language::CSharp, directives);
+    let code = parser.code(form);
+    Parsed { code, errors: parser.finish() }
+}
+
+fn parser_for<'a>(
+    sources: &'a SourceMap,
+    span: Span,
+    language: Language,
+    directives: Directives<'_>,
+) -> Parser<'a> {
+    let range = span.start as usize..span.end as usize;
+    Parser::new(Origin::file(sources, span.file), range, language, directives)
 }

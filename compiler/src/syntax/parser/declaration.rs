@@ -71,7 +71,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn using_directive(&mut self) -> Result<Using> {
+    pub(in crate::syntax) fn using_directive(&mut self) -> Result<Using> {
         let is_global = self.eat_word("global");
         self.bump();
         let is_static = self.eat(Kind::Static);

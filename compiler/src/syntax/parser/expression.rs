@@ -38,7 +38,7 @@ pub(super) struct Operator {
 fn angles(parser: &Parser<'_>) -> (usize, bool) {
     let joins = |count: usize, kind| {
         let at = parser.position + count;
-        parser.kind_at(at) == kind && parser.token(at).start == parser.token(at - 1).end
+        parser.kind_at(at) == kind && parser.gap_before(at).is_empty()
     };
     let count = (1..3).take_while(|&count| joins(count, Kind::Gt)).count() + 1;
     (count, joins(count, Kind::Eq))

@@ -196,6 +196,6 @@ impl Parser<'_> {
     pub(super) fn at_conditional(&self) -> bool {
         self.past_brackets(self.position + 1)
             .is_some_and(|past| self.kind_at(past) == Kind::Colon)
-            && self.span().end != self.span_at(self.position + 1).start
+            && !self.gap_before(self.position + 1).is_empty()
     }
 }

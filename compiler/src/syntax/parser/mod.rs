@@ -15,6 +15,9 @@ mod statement;
 mod strings;
 mod types;
 
+pub use statement::Form;
+pub use types::type_keyword;
+
 use std::ops::Range;
 
 use super::ast::{Ident, Name};
@@ -27,10 +30,32 @@ use crate::source::{FileId, SourceMap, Span};
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
-pub struct Parser<'a> {
-    sources: &'a SourceMap,
+/// The text that a parser reads.
+#[derive(Clone, Copy)]
+pub struct Origin<'a> {
+    text: &'a str,
     file: FileId,
-    /// The file up to the end of what is parsed.
+    /// For the value of a string, which stands in no file: the span that every node gets.
+    pinned: Option<Span>,
+}
+
+impl<'a> Origin<'a> {
+    pub fn file(sources: &'a SourceMap, file: FileId) -> Self {
+        Self { text: sources.text(sources.whole(file)), file, pinned: None }
+    }
+
+    pub fn string(text: &'a str, span: Span) -> Self {
+        Self { text, file: span.file, pinned: Some(span) }
+    }
+
+    fn span(self, start: u32, end: u32) -> Span {
+        self.pinned.unwrap_or(Span { file: self.file, start, end })
+    }
+}
+
+pub struct Parser<'a> {
+    origin: Origin<'a>,
+    /// The origin up to the end of what is parsed.
     text: &'a str,
     tokens: Vec<Token>,
     /// The next token. It never passes [`Kind::End`].
@@ -47,21 +72,18 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(
-        sources: &'a SourceMap,
-        span: Span,
+        origin: Origin<'a>,
+        range: Range<usize>,
         language: Language,
         mut directives: Directives<'_>,
     ) -> Self {
-        let text = sources.text(Span { start: 0, ..span });
-        let start = text.len().min(span.start as usize);
-        let tokens = lexer::tokenize(text, start, language, &mut directives);
+        let text = &origin.text[..range.end];
+        let tokens = lexer::tokenize(text, range.start, language, &mut directives);
         let errors = directives.errors.into_iter().map(|(line, message)| {
-            let (start, end) = (line.start as u32, line.end as u32);
-            Diagnostic::error(Span { start, end, ..span }, message)
+            Diagnostic::error(origin.span(line.start as u32, line.end as u32), message)
         });
         Self {
-            sources,
-            file: span.file,
+            origin,
             text,
             tokens,
             position: 0,
@@ -72,6 +94,30 @@ impl<'a> Parser<'a> {
             arm_arrow: 0,
             errors: errors.collect(),
         }
+    }
+
+    /// A parser for the C# that stands inside a token: a hole of a string, or embedded code.
+    pub(super) fn inner(&self, range: Range<usize>) -> Self {
+        let inner = Self::new(self.origin, range, Language::CSharp, Directives::evaluated(&[]));
+        Self { depth: self.depth, ..inner }
+    }
+
+    /// Every name that has been parsed.
+    pub(super) fn names(&self) -> Vec<Name> {
+        self.names.values().cloned().collect()
+    }
+
+    /// The bytes of the next token.
+    pub(super) fn range(&self) -> Range<usize> {
+        let token = self.token(self.position);
+        token.start as usize..token.end as usize
+    }
+
+    /// The blanks and comments before the token at `position`.
+    fn gap_before(&self, position: usize) -> &'a str {
+        let start = self.token(position).start as usize;
+        let previous = position.checked_sub(1).map_or(start, |at| self.token(at).end as usize);
+        &self.text[previous..start]
     }
 
     fn token(&self, position: usize) -> Token {
@@ -89,11 +135,7 @@ impl<'a> Parser<'a> {
 
     fn span_at(&self, position: usize) -> Span {
         let Token { start, end, .. } = self.token(position);
-        Span {
-            file: self.file,
-            start,
-            end,
-        }
+        self.origin.span(start, end)
     }
 
     /// The position after the bracket that closes the one at `position`.
@@ -131,10 +173,7 @@ impl<'a> Parser<'a> {
     /// From the start of `first` to the end of the last token taken.
     pub(super) fn since(&self, first: Span) -> Span {
         let end = self.token(self.position.saturating_sub(1)).end;
-        Span {
-            end: end.max(first.start),
-            ..first
-        }
+        self.origin.span(first.start, end.max(first.start))
     }
 
     pub(super) fn bump(&mut self) -> Span {
@@ -182,11 +221,8 @@ impl<'a> Parser<'a> {
     fn missing(&self, spelling: &str) -> Diagnostic {
         let error = self.expected(&format!("`{spelling}`"));
         let previous = self.span_at(self.position.saturating_sub(1));
-        let gap = self
-            .text
-            .get(previous.end as usize..self.span().start as usize);
         let is_bad_token = matches!(self.peek(), Kind::Unknown | Kind::Unterminated);
-        if is_bad_token || !gap.is_some_and(|gap| gap.contains(['\n', '\r'])) {
+        if is_bad_token || !self.gap_before(self.position).contains(['\n', '\r']) {
             return error;
         }
         Diagnostic::error(

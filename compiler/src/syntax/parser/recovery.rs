@@ -109,9 +109,7 @@ impl Parser<'_> {
             let before = &self.text[..self.token(position).start as usize];
             &before[before.rfind('\n').map_or(0, |at| at + 1)..]
         };
-        let gap =
-            &self.text[self.token(closer - 1).end as usize..self.token(closer).start as usize];
-        gap.contains('\n') && {
+        self.gap_before(closer).contains('\n') && {
             let opening = line_before(opener);
             opening.len() - opening.trim_start().len() != line_before(closer).len()
         }

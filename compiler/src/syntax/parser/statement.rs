@@ -5,45 +5,37 @@ use std::sync::Arc;
 use super::{Parser, Result};
 use crate::source::Span;
 use crate::syntax::ast::{
-    Block, Catch, Code, Expr, ExprKind, LocalFunction, Locals, Parsed, Stmt, StmtKind, SwitchLabel,
+    Block, Catch, Code, Expr, ExprKind, LocalFunction, Locals,  Stmt, StmtKind, SwitchLabel,
     SwitchSection,
 };
 use crate::syntax::token::Kind;
 use crate::syntax::with_stack;
 
-impl Parser<'_> {
-    /// Parses all the tokens, as a block or as a variable's value.
-    pub fn code(mut self, is_block: bool) -> Parsed {
-        let span = self.span();
-        let code = match is_block {
-            true => self.block().map(Code::Block),
-            false => self.variable_value().map(Code::Expr),
-        };
-        let code = code
-            .and_then(|code| self.expect_end().map(|()| code))
-            .unwrap_or_else(|error| {
-                self.errors.push(error);
-                Code::Expr(Expr {
-                    kind: ExprKind::Error,
-                    span,
-                })
-            });
-        Parsed {
-            code,
-            errors: self.finish(),
-        }
-    }
+#[derive(Clone, Copy)]
+pub enum Form {
+    Block,
+    /// A block without its braces.
+    Statements,
+    /// An expression or an array initialiser.
+    Value,
+}
 
-    pub fn statements_to_end(&mut self) -> Block {
-        let start = self.span();
-        let statements = self.statements_until(|_| false);
-        if let Err(error) = self.expect_end() {
+impl Parser<'_> {
+    /// Parses all the tokens as code of one form. A failure is recorded, and gives an error node.
+    pub fn code(&mut self, form: Form) -> Code {
+        let span = self.span();
+        let code = match form {
+            Form::Block => self.block().map(Code::Block),
+            Form::Value => self.variable_value().map(Code::Expr),
+            Form::Statements => {
+                let statements = self.statements_until(|_| false);
+                Ok(Code::Block(Block { statements, span: self.since(span) }))
+            }
+        };
+        code.and_then(|code| self.expect_end().map(|()| code)).unwrap_or_else(|error| {
             self.errors.push(error);
-        }
-        Block {
-            statements,
-            span: self.since(start),
-        }
+            Code::Expr(Expr { kind: ExprKind::Error, span })
+        })
     }
 
     pub(super) fn block(&mut self) -> Result<Block> {

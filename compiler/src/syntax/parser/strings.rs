@@ -4,20 +4,20 @@ use std::ops::Range;
 
 use super::{Parser, Result};
 use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+
 use crate::syntax::ast::{Expr, ExprKind, Interpolation, Literal};
 use crate::syntax::lexer::quoted::{self, Part, Style};
-use crate::syntax::lexer::{Directives, Language};
+
 use crate::syntax::literal;
 use crate::syntax::token::Kind;
 
 impl Parser<'_> {
     pub(in crate::syntax) fn string(&mut self) -> Result<ExprKind> {
         let style = Style::of(self.text_at(self.position));
-        let span = self.bump();
+        let (start, span) = (self.range().start, self.bump());
         let (mut texts, mut holes) = (Vec::new(), Vec::new());
         // The lexer has found the end, so this scan does too.
-        let _ = quoted::scan(self.text, span.start as usize, 0, &mut |part| match part {
+        let _ = quoted::scan(self.text, start, 0, &mut |part| match part {
             Part::Text(range) => texts.push(self.text[range].to_owned()),
             Part::Hole { code, format } => holes.push((code, format)),
         });
@@ -27,7 +27,7 @@ impl Parser<'_> {
         let unescape = |text: &str| {
             literal::unescape(text, style).map_err(|fault| Diagnostic::error(span, fault))
         };
-        if self.span().start == span.end && (self.eat_word("u8") || self.eat_word("U8")) {
+        if self.gap_before(self.position).is_empty() && (self.eat_word("u8") || self.eat_word("U8")) {
             return Ok(ExprKind::Unsupported("a UTF-8 string literal"));
         }
         if style.dollars == 0 {
@@ -56,24 +56,14 @@ impl Parser<'_> {
 
     /// The value and the alignment of a hole.
     fn hole(&mut self, code: Range<usize>) -> Result<(Expr, Option<Box<Expr>>)> {
-        let span = Span {
-            file: self.file,
-            start: code.start as u32,
-            end: code.end as u32,
-        };
-        let mut inner = Parser::new(
-            self.sources,
-            span,
-            Language::CSharp,
-            Directives::replayed(&[]),
-        );
-        inner.depth = self.depth;
+        let mut inner = self.inner(code);
         let parsed = (
             inner.expression()?,
             inner.after(Kind::Comma, Parser::boxed_expression)?,
         );
         inner.expect_end()?;
         self.errors.append(&mut inner.errors);
+ self.names.extend(inner.names);
         Ok(parsed)
     }
 }

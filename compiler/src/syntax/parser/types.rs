@@ -9,7 +9,7 @@ use crate::syntax::ast::{
 };
 use crate::syntax::token::Kind;
 
-pub(super) fn type_keyword(kind: Kind) -> Option<TypeKeyword> {
+pub fn type_keyword(kind: Kind) -> Option<TypeKeyword> {
     Some(match kind {
         Kind::Void => TypeKeyword::Void,
         Kind::Bool => TypeKeyword::Bool,
