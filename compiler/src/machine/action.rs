@@ -40,7 +40,7 @@ pub struct Slot {
     pub implementation_type: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Receiver,
     In,

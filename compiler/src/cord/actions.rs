@@ -1,0 +1,351 @@
+//! Actions: declared one by one, or imported from a type with `action all`.
+
+use super::linker::{Linker, distinct};
+use super::types::BoundType;
+use super::Result;
+use crate::csharp::{Compiler, Member, MemberClass, Parameter, Ty, TypeClass};
+use crate::diagnostic::Diagnostic;
+use crate::machine::{Action, ActionId, ActionKind, Role, Slot};
+use crate::source::Span;
+use crate::syntax::ast::{Modifiers, Name, Passing, Type};
+use crate::syntax::cord::{self, Visibility};
+
+/// What tells one action from another.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct ActionKey {
+    owner: String,
+    name: Name,
+    is_event: bool,
+    slots: Vec<(Role, Ty)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Declared {
+    pub name: Name,
+    /// The full name of the implementation's type.
+    pub owner: String,
+    pub kind: ActionKind,
+    on_adapter: bool,
+    pub slots: Vec<DeclaredSlot>,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub(super) struct DeclaredSlot {
+    pub name: Name,
+    pub role: Role,
+    pub ty: BoundType,
+}
+
+/// An action's shape, whether a script or a member gives it.
+struct Shape {
+    name: Name,
+    kind: ActionKind,
+    is_static: bool,
+    parameters: Vec<DeclaredSlot>,
+    returns: BoundType,
+    span: Span,
+}
+
+/// The type that declares actions.
+struct Owner {
+    name: String,
+    /// `None` if actions that are not static still have no receiver.
+    receiver: Option<BoundType>,
+}
+
+impl Declared {
+    pub fn parameters(&self) -> impl Iterator<Item = (usize, &DeclaredSlot)> {
+        let slots = self.slots.iter().enumerate();
+        slots.filter(|(_, slot)| !matches!(slot.role, Role::Receiver | Role::Result))
+    }
+
+    pub fn slot_of(&self, role: Role) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.role == role)
+    }
+
+    /// As in `Adapter.Put(int, out string)`.
+    pub fn describe(&self, compiler: &mut Compiler<'_>) -> String {
+        let parameters = self.parameters().map(|(_, slot)| slot.describe(compiler));
+        let parameters = parameters.collect::<Vec<_>>().join(", ");
+        match self.owner.rsplit('.').next().filter(|owner| !owner.is_empty()) {
+            Some(owner) if self.kind != ActionKind::Constructor => format!("{owner}.{}({parameters})", self.name),
+            _ => format!("{}({parameters})", self.name),
+        }
+    }
+
+    pub fn linked(&self, compiler: &mut Compiler<'_>) -> Action {
+        let slots = self.slots.iter().map(|slot| Slot {
+            name: slot.name.to_string(),
+            role: slot.role,
+            ty: compiler.type_id(slot.ty.model),
+            implementation_type: slot.ty.implementation.clone(),
+        });
+        Action {
+            name: self.name.to_string(),
+            declaring_type: self.owner.clone(),
+            kind: self.kind,
+            on_adapter: self.on_adapter,
+            slots: slots.collect(),
+            span: self.span,
+        }
+    }
+}
+
+impl DeclaredSlot {
+    fn describe(&self, compiler: &mut Compiler<'_>) -> String {
+        let passing = match self.role {
+            Role::Out => "out ",
+            Role::Ref => "ref ",
+            _ => "",
+        };
+        format!("{passing}{}", compiler.display(self.ty.model))
+    }
+}
+
+impl Shape {
+    fn parameter_types(&self) -> Vec<(Role, Ty)> {
+        self.parameters.iter().map(|slot| (slot.role, slot.ty.model)).collect()
+    }
+
+    /// As a script declares it, without the word `action`.
+    fn describe(&self, compiler: &mut Compiler<'_>, owner: &str) -> String {
+        let parameters = self.parameters.iter().map(|it| format!("{} {}", it.describe(compiler), it.name));
+        let parameters = parameters.collect::<Vec<_>>().join(", ");
+        if self.kind == ActionKind::Constructor {
+            return format!("{owner}({parameters})");
+        }
+        let event = if self.kind == ActionKind::Event { "event " } else { "" };
+        let modifier = if self.is_static { "static " } else { "" };
+        let returns = compiler.display(self.returns.model);
+        format!("{event}{modifier}{returns} {owner}.{}({parameters})", self.name)
+    }
+}
+
+pub(super) fn role_of(passing: Passing) -> Role {
+    match passing {
+        Passing::Value | Passing::In => Role::In,
+        Passing::Out => Role::Out,
+        Passing::Ref => Role::Ref,
+    }
+}
+
+impl Linker<'_> {
+    pub(super) fn action(&self, id: ActionId) -> &Declared {
+        &self.vocabulary.actions[id]
+    }
+
+    pub(super) fn declare_action(&mut self, action: &cord::Action) -> Result<ActionId> {
+        let shape = self.shape_of_declaration(action)?;
+        let Some(written) = &action.owner else {
+            if !action.is_abstract {
+                let message = format!("name the type that declares `{}`, or make the action `abstract`", shape.name);
+                return Err(Diagnostic::error(shape.span, message));
+            }
+            return self.intern(&Owner { name: String::new(), receiver: None }, shape);
+        };
+        let owner = match self.compiler.resolve_type(self.scope, written) {
+            Ok(ty) => {
+                let owner = self.owner(ty);
+                let implementation = self.implementation_of(ty);
+                if let Some(ty) = implementation.filter(|_| !action.is_abstract) {
+                    self.find_member(ty, &owner, &shape, written)?;
+                }
+                owner
+            }
+            Err(error) => match self.bound_type(self.scope, written) {
+                Ok(bound) => Owner { name: bound.implementation.clone(), receiver: Some(bound) },
+                Err(_) if action.is_abstract && shape.kind != ActionKind::Constructor => {
+                    Owner { name: self.sources.text(written.span).to_owned(), receiver: None }
+                }
+                Err(_) if action.is_abstract => {
+                    return Err(error.with_help("give a model class a `[TypeBinding]` to this name"));
+                }
+                Err(_) => return Err(error.with_help("an action without an implementation is `abstract`")),
+            },
+        };
+        self.intern(&owner, shape)
+    }
+
+    /// The type whose members `ty` stands for, unless that has no source.
+    fn implementation_of(&self, ty: Ty) -> Option<Ty> {
+        let binding = self.vocabulary.bindings.iter().find(|binding| binding.model == ty);
+        binding.map_or(Some(ty), |binding| binding.implementation)
+    }
+
+    fn owner(&mut self, ty: Ty) -> Owner {
+        let bound = self.bind(ty);
+        let is_adapter = matches!(self.compiler.type_info(bound.model).class, TypeClass::Interface);
+        Owner { name: bound.implementation.clone(), receiver: (!is_adapter).then_some(bound) }
+    }
+
+    fn shape_of_declaration(&mut self, action: &cord::Action) -> Result<Shape> {
+        distinct(action.parameters.iter().map(|parameter| &parameter.name))?;
+        let mut parameters = Vec::new();
+        for parameter in &action.parameters {
+            let ty = self.value_type(&parameter.ty)?;
+            parameters.push(DeclaredSlot { name: parameter.name.name.clone(), role: role_of(parameter.passing), ty });
+        }
+        let (kind, returns) = match &action.returns {
+            None => (ActionKind::Constructor, self.bind(Ty::VOID)),
+            Some(ty) if action.is_event => (ActionKind::Event, self.bound_type(self.scope, ty)?),
+            Some(ty) => (ActionKind::Method, self.bound_type(self.scope, ty)?),
+        };
+        let is_static = action.is_static && kind != ActionKind::Constructor;
+        Ok(Shape { name: action.name.name.clone(), kind, is_static, parameters, returns, span: action.name.span })
+    }
+
+    /// The type of a parameter or a variable.
+    pub(super) fn value_type(&mut self, ty: &Type) -> Result<BoundType> {
+        let bound = self.bound_type(self.scope, ty)?;
+        match bound.model == Ty::VOID {
+            true => Err(Diagnostic::error(ty.span, "no value has the type `void`")),
+            false => Ok(bound),
+        }
+    }
+
+    /// Checks that `ty` has a member of this shape.
+    fn find_member(&mut self, ty: Ty, owner: &Owner, wanted: &Shape, written: &Type) -> Result<()> {
+        let is_constructor = wanted.kind == ActionKind::Constructor;
+        let members = if is_constructor { self.compiler.members(ty) } else { self.all_members(ty) };
+        let (mut namesakes, mut names) = (Vec::new(), Vec::new());
+        for member in members {
+            for name in self.action_names(member) {
+                if name == wanted.name || is_constructor {
+                    namesakes.extend(self.shape_of_member(member, name.clone()).ok());
+                }
+                names.push(name);
+            }
+        }
+        namesakes.retain(|shape| (shape.kind == ActionKind::Constructor) == is_constructor);
+        let fits = |shape: &Shape| {
+            shape.parameter_types() == wanted.parameter_types()
+                && shape.returns.model == wanted.returns.model
+                && (shape.is_static == wanted.is_static || owner.receiver.is_none())
+                && (shape.kind == wanted.kind || wanted.kind == ActionKind::Event)
+        };
+        let is_implicit_constructor = is_constructor && namesakes.is_empty() && wanted.parameters.is_empty();
+        if is_implicit_constructor || namesakes.iter().any(fits) {
+            return Ok(());
+        }
+        let written = self.sources.text(written.span);
+        let message = format!("`{}` has no member `{}`", owner.name, wanted.describe(&mut self.compiler, written));
+        let mut error = Diagnostic::error(wanted.span, message).suggesting(&wanted.name, names);
+        for shape in &namesakes {
+            error = error.with_help(format!("it has `{}`", shape.describe(&mut self.compiler, written)));
+        }
+        Err(error.with_help("an action without an implementation is `abstract`"))
+    }
+
+    /// The actions that a member gives: a property gives its accessors.
+    pub(super) fn action_names(&mut self, member: Member) -> Vec<Name> {
+        let info = self.compiler.member_info(member);
+        match info.class {
+            MemberClass::Method if !info.is_generic => vec![info.name],
+            MemberClass::Event => vec![info.name],
+            MemberClass::Constructor if !info.modifiers.has(Modifiers::STATIC) => {
+                vec![self.compiler.type_info(info.owner).name]
+            }
+            MemberClass::Property => {
+                let (gets, sets) = self.compiler.accessors(member);
+                let prefixes = [gets.then_some("get"), sets.then_some("set")].into_iter().flatten();
+                prefixes.map(|prefix| format!("{prefix}_{}", info.name).into()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn shape_of_member(&mut self, member: Member, name: Name) -> Result<Shape> {
+        let info = self.compiler.member_info(member);
+        let (parameters, returns) = self.member_signature(member, &name)?;
+        let parameters = parameters.into_iter().map(|parameter| DeclaredSlot {
+            name: parameter.name.name,
+            role: role_of(parameter.passing),
+            ty: self.bind(parameter.ty),
+        });
+        Ok(Shape {
+            parameters: parameters.collect(),
+            returns: self.bind(returns),
+            kind: match info.class {
+                MemberClass::Event => ActionKind::Event,
+                MemberClass::Constructor => ActionKind::Constructor,
+                _ => ActionKind::Method,
+            },
+            name,
+            is_static: info.modifiers.has(Modifiers::STATIC),
+            span: info.span,
+        })
+    }
+
+    /// The parameters and the result of the action `name` of a member.
+    pub(super) fn member_signature(&mut self, member: Member, name: &str) -> Result<(Vec<Parameter>, Ty)> {
+        let info = self.compiler.member_info(member);
+        let mut signature = self.compiler.signature(member)?;
+        match info.class {
+            MemberClass::Event => signature = self.compiler.delegate_signature(signature.returns)?,
+            MemberClass::Constructor => signature.returns = Ty::VOID,
+            MemberClass::Property if name.starts_with("set_") => {
+                let ty = std::mem::replace(&mut signature.returns, Ty::VOID);
+                let name = super::types::ident("value", info.span);
+                signature.params.push(Parameter { name, ty, passing: Passing::Value });
+            }
+            _ => {}
+        }
+        Ok((signature.params, signature.returns))
+    }
+
+    /// The actions of `action all`. One whose types have no source is an error only where it is used.
+    pub(super) fn import(&mut self, visibility: Visibility, ty: &Type) -> Result<Vec<(Name, Result<ActionId>)>> {
+        let ty = self.compiler.resolve_type(self.scope, ty)?;
+        let owner = self.owner(ty);
+        let mut actions = Vec::new();
+        for member in self.compiler.members(self.implementation_of(ty).unwrap_or(ty)) {
+            let info = self.compiler.member_info(member);
+            let is_visible = match visibility {
+                Visibility::Public => info.modifiers.has(Modifiers::PUBLIC),
+                Visibility::Internal => info.modifiers.has(Modifiers::PUBLIC | Modifiers::INTERNAL),
+                Visibility::Private => true,
+            };
+            let is_from_object = info.modifiers.has(Modifiers::OVERRIDE)
+                && matches!(&*info.name, "ToString" | "Equals" | "GetHashCode");
+            if is_visible && !is_from_object {
+                for name in self.action_names(member) {
+                    let shape = self.shape_of_member(member, name.clone());
+                    actions.push((name, shape.and_then(|shape| self.intern(&owner, shape))));
+                }
+            }
+        }
+        Ok(actions)
+    }
+
+    fn intern(&mut self, owner: &Owner, shape: Shape) -> Result<ActionId> {
+        let returns = shape.returns.model;
+        let is_output = |slot: &DeclaredSlot| slot.role != Role::In;
+        if shape.kind == ActionKind::Event && (returns != Ty::VOID || shape.parameters.iter().any(is_output)) {
+            return Err(Diagnostic::error(shape.span, "an event has no result, and no `out` or `ref` parameter"));
+        }
+        let receiver = owner.receiver.clone().filter(|_| !shape.is_static);
+        let slot = |name: &str, role, ty| DeclaredSlot { name: name.into(), role, ty };
+        let slots = (receiver.map(|ty| slot("this", Role::Receiver, ty)).into_iter())
+            .chain(shape.parameters)
+            .chain((returns != Ty::VOID).then(|| slot("result", Role::Result, shape.returns)));
+        let declared = Declared {
+            name: shape.name,
+            owner: owner.name.clone(),
+            kind: shape.kind,
+            on_adapter: !shape.is_static && owner.receiver.is_none(),
+            slots: slots.collect(),
+            span: shape.span,
+        };
+        let key = ActionKey {
+            owner: owner.name.clone(),
+            name: declared.name.clone(),
+            is_event: declared.kind == ActionKind::Event,
+            slots: declared.slots.iter().map(|slot| (slot.role, slot.ty.model)).collect(),
+        };
+        let entry = self.vocabulary.actions.entry(key);
+        let id = entry.index();
+        entry.or_insert(declared);
+        Ok(id)
+    }
+}

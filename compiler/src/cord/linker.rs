@@ -1,0 +1,219 @@
+//! The state of one link, and its entry points.
+
+use std::rc::Rc;
+
+use ahash::{AHashMap, AHashSet};
+use indexmap::IndexMap;
+use mvm_vm::{FuncId, Program};
+
+use super::actions::{ActionKey, Declared};
+use super::catalog::Catalog;
+use super::scripts::{ConfigId, Scripts};
+use super::signature::{ResolvedConfig, Signature};
+use super::types::Binding;
+use super::{Result, SwitchValue, Switches};
+use crate::csharp::{Compiler, Scope, Ty};
+use crate::diagnostic::Diagnostic;
+use crate::machine::{Expression, Machine, Probe, Variable, VariableId};
+use crate::source::{SourceMap, Span};
+use crate::syntax::ast::{Ident, Name};
+use crate::syntax::cord;
+
+pub struct Linker<'w> {
+    pub(super) compiler: Compiler<'w>,
+    pub(super) scripts: &'w Scripts,
+    pub(super) sources: &'w SourceMap,
+    /// What the scripts' `using` clauses make visible.
+    pub(super) scope: Scope,
+    pub(super) catalog: Rc<Catalog<'w>>,
+    /// Embedded code that is compiled already, by its place and the types of its parameters and result.
+    pub(super) functions: AHashMap<(Span, Vec<Ty>), FuncId>,
+    pub(super) vocabulary: Vocabulary<'w>,
+    pub(super) explored: Explored<'w>,
+    /// Set while validating, where a model program that was checked once need not be built again.
+    pub(super) checked_programs: Option<AHashSet<ProgramKey>>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+/// The configs, scopes and features of a model program.
+pub(super) type ProgramKey = (Vec<ConfigId>, Option<Vec<String>>, Option<Vec<String>>);
+
+/// The actions and configs that are resolved so far. They hold for one choice of type bindings.
+#[derive(Default)]
+pub(super) struct Vocabulary<'w> {
+    pub bindings: Vec<Binding>,
+    pub actions: IndexMap<ActionKey, Declared>,
+    pub configs: AHashMap<ConfigId, Rc<ResolvedConfig<'w>>>,
+    pub signatures: AHashMap<Vec<ConfigId>, Rc<Signature<'w>>>,
+}
+
+/// What is gathered for the machine that is being linked.
+#[derive(Default)]
+pub(super) struct Explored<'w> {
+    pub name: &'w str,
+    pub switches: Switches,
+    pub overrides: &'w [(String, SwitchValue)],
+    pub variables: Vec<(Name, Ty)>,
+    pub probes: IndexMap<String, Probe>,
+    /// The machines whose bodies are being substituted, the explored one first.
+    pub callers: Vec<&'w cord::Machine>,
+    pub depth: u32,
+    pub size: u32,
+}
+
+/// What names mean at one place in a machine or in a rule's pattern.
+#[derive(Clone)]
+pub(super) struct Frame<'w> {
+    pub signature: Rc<Signature<'w>>,
+    /// The innermost last.
+    pub variables: Vec<VariableId>,
+    /// For a rule, the scope of its C# file, which comes before that of the scripts.
+    pub rule_scope: Option<Scope>,
+}
+
+impl<'w> Frame<'w> {
+    pub fn new(signature: Rc<Signature<'w>>) -> Self {
+        Self { signature, variables: Vec::new(), rule_scope: None }
+    }
+}
+
+impl<'w> Linker<'w> {
+    pub fn new(
+        mut compiler: Compiler<'w>,
+        scripts: &'w Scripts,
+        sources: &'w SourceMap,
+        projects: u32,
+    ) -> Self {
+        let mut diagnostics = Vec::new();
+        let catalog = Rc::new(Catalog::read(&mut compiler, projects, &mut diagnostics));
+        Self {
+            scope: compiler.scope(&scripts.usings),
+            compiler,
+            scripts,
+            sources,
+            catalog,
+            functions: AHashMap::new(),
+            vocabulary: Vocabulary::default(),
+            explored: Explored::default(),
+            checked_programs: None,
+            diagnostics,
+        }
+    }
+
+    /// The machine and its program, unless there is an error among the diagnostics.
+    pub fn link(
+        mut self,
+        syntax: &'w cord::Machine,
+        overrides: &'w [(String, SwitchValue)],
+    ) -> (Option<(Program, Machine)>, Vec<Diagnostic>) {
+        let body = self.explore(syntax, overrides);
+        let signature = self.signature(&syntax.configs);
+        let compiler = &mut self.compiler;
+        let explored = std::mem::take(&mut self.explored);
+        let variables = explored.variables.into_iter();
+        let machine = Machine {
+            name: explored.name.to_owned(),
+            span: syntax.name.span,
+            switches: explored.switches,
+            actions: self.vocabulary.actions.values().map(|it| it.linked(compiler)).collect(),
+            variables: variables
+                .map(|(name, ty)| Variable { name: name.to_string(), ty: compiler.type_id(ty) })
+                .collect(),
+            body,
+            probes: explored.probes.into_values().collect(),
+            instance_bounds: (signature.bounds.iter())
+                .filter_map(|(&ty, &bound)| Some((compiler.type_id(ty), bound?)))
+                .collect(),
+        };
+        let (program, diagnostics) = self.finish();
+        (program.map(|program| (program, machine)), diagnostics)
+    }
+
+    /// The diagnostics of every config and machine, and of all the code that they reach.
+    pub fn validate(mut self) -> Vec<Diagnostic> {
+        self.checked_programs = Some(AHashSet::new());
+        self.choose_bindings(None);
+        for config in self.scripts.configs.values() {
+            let signature = self.signature(std::slice::from_ref(&config.name));
+            self.constraints(&signature);
+            self.type_domains(&signature);
+        }
+        for machine in self.scripts.machines.values() {
+            self.explore(machine, &[]);
+        }
+        for action in self.vocabulary.actions.values() {
+            action.linked(&mut self.compiler);
+        }
+        self.finish().1
+    }
+
+    fn explore(
+        &mut self,
+        machine: &'w cord::Machine,
+        overrides: &'w [(String, SwitchValue)],
+    ) -> Expression {
+        self.explored = Explored { name: &machine.name.name, overrides, ..Explored::default() };
+        self.explored.switches = self.overridden(self.scripts.switches(machine));
+        self.choose_bindings(Some(machine));
+        let body = self.substitute(machine, None, machine.name.span);
+        self.or_report(body).unwrap_or(Expression::Sequence(Vec::new()))
+    }
+
+    pub(super) fn overridden(&mut self, mut switches: Switches) -> Switches {
+        for (name, value) in self.explored.overrides {
+            if Switches::canonical_name(name).is_none() && !switches.is_set(name) {
+                let error = Diagnostic::unlocated(format!("there is no switch `{name}`"));
+                self.diagnostics.push(error.suggesting(name, Switches::NAMES));
+            } else if let Err(error) = switches.set(name, value.clone()) {
+                self.diagnostics.push(Diagnostic::unlocated(error.to_string()));
+            }
+        }
+        switches
+    }
+
+    fn finish(mut self) -> (Option<Program>, Vec<Diagnostic>) {
+        let (program, diagnostics) = self.compiler.finish();
+        self.diagnostics.extend(diagnostics);
+        let is_sound = !self.diagnostics.iter().any(Diagnostic::is_error);
+        (program.filter(|_| is_sound), self.diagnostics)
+    }
+
+    /// Records a failure, so that the work can go on to find more.
+    pub(super) fn or_report<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.diagnostics.push(error)).ok()
+    }
+
+    /// Adds a variable to `frame`, where it hides any of the same name.
+    pub(super) fn declare(&mut self, frame: &mut Frame<'w>, name: Name, ty: Ty) -> VariableId {
+        self.explored.variables.push((name, ty));
+        frame.variables.push(self.explored.variables.len() - 1);
+        self.explored.variables.len() - 1
+    }
+
+    pub(super) fn variable(&self, frame: &Frame<'w>, name: &str) -> Option<(VariableId, Ty)> {
+        let all = &self.explored.variables;
+        let id = frame.variables.iter().rfind(|&&id| &*all[id].0 == name)?;
+        Some((*id, all[*id].1))
+    }
+
+    /// Tries the scopes of `frame` in turn. The first one's error counts.
+    pub(super) fn in_scopes<T>(
+        &mut self,
+        frame: &Frame<'w>,
+        mut attempt: impl FnMut(&mut Self, Scope) -> Result<T>,
+    ) -> Result<T> {
+        match frame.rule_scope {
+            Some(scope) => attempt(self, scope).or_else(|error| attempt(self, self.scope).or(Err(error))),
+            None => attempt(self, self.scope),
+        }
+    }
+}
+
+/// An error at the second of two equal names.
+pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a Ident>) -> Result<()> {
+    let mut seen = AHashSet::new();
+    match names.into_iter().find(|ident| !seen.insert(&ident.name)) {
+        Some(Ident { name, span }) => Err(Diagnostic::error(*span, format!("`{name}` is named twice"))),
+        None => Ok(()),
+    }
+}
