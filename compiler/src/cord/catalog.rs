@@ -35,7 +35,11 @@ pub(super) enum Marker {
 
 impl<'w> Catalog<'w> {
     /// Reads the main project, and those marked `[assembly: ModelingAssembly]`.
-    pub fn read(compiler: &mut Compiler<'w>, projects: u32, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn read(
+        compiler: &mut Compiler<'w>,
+        projects: u32,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
         let mut catalog = Self::default();
         for project in 0..projects {
             let attributes = compiler.assembly_attributes(project);
@@ -90,7 +94,9 @@ impl<'w> ModelClass<'w> {
     }
 
     pub fn has_rules(&self) -> bool {
-        self.members.iter().any(|(marker, ..)| *marker == Marker::Rule)
+        self.members
+            .iter()
+            .any(|(marker, ..)| *marker == Marker::Rule)
     }
 
     /// Whether `scope` is the class's full name, or a namespace or class around it.
@@ -103,7 +109,11 @@ impl<'w> ModelClass<'w> {
 fn feature_of(compiler: &mut Compiler<'_>, ty: Ty) -> Result<Option<String>> {
     let mut next = Some(ty);
     while let Some(ty) = next {
-        if let Some(attribute) = compiler.type_attributes(ty).iter().find(|it| it.name == "Feature") {
+        if let Some(attribute) = compiler
+            .type_attributes(ty)
+            .iter()
+            .find(|it| it.name == "Feature")
+        {
             return Ok(Some(first_text(compiler, attribute)?.0.trim().to_owned()));
         }
         next = compiler.type_info(ty).outer;
@@ -112,17 +122,30 @@ fn feature_of(compiler: &mut Compiler<'_>, ty: Ty) -> Result<Option<String>> {
 }
 
 /// The string that is an attribute's first argument, and its place.
-pub(super) fn first_text(compiler: &mut Compiler<'_>, attribute: &Attribute<'_>) -> Result<(String, Span)> {
+pub(super) fn first_text(
+    compiler: &mut Compiler<'_>,
+    attribute: &Attribute<'_>,
+) -> Result<(String, Span)> {
     let Some(argument) = attribute.syntax.args.first() else {
         let message = format!("`[{}]` needs a string as its argument", attribute.name);
         return Err(Diagnostic::error(attribute.syntax.span, message));
     };
-    Ok((text(compiler, attribute, &argument.value)?, argument.value.span))
+    Ok((
+        text(compiler, attribute, &argument.value)?,
+        argument.value.span,
+    ))
 }
 
 /// The value of a string argument of an attribute.
-pub(super) fn text(compiler: &mut Compiler<'_>, attribute: &Attribute<'_>, value: &Expr) -> Result<String> {
-    match compiler.constant(attribute.scope, value, Some(Ty::STRING))?.0 {
+pub(super) fn text(
+    compiler: &mut Compiler<'_>,
+    attribute: &Attribute<'_>,
+    value: &Expr,
+) -> Result<String> {
+    match compiler
+        .constant(attribute.scope, value, Some(Ty::STRING))?
+        .0
+    {
         Constant::String(units) => Ok(String::from_utf16_lossy(&units)),
         _ => Err(Diagnostic::error(value.span, "expected a string")),
     }

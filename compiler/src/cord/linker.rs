@@ -73,7 +73,11 @@ pub(super) struct Frame<'w> {
 
 impl<'w> Frame<'w> {
     pub fn new(signature: Rc<Signature<'w>>) -> Self {
-        Self { signature, variables: Vec::new(), rule_scope: None }
+        Self {
+            signature,
+            variables: Vec::new(),
+            rule_scope: None,
+        }
     }
 }
 
@@ -115,9 +119,17 @@ impl<'w> Linker<'w> {
             name: explored.name.to_owned(),
             span: syntax.name.span,
             switches: explored.switches,
-            actions: self.vocabulary.actions.values().map(|it| it.linked(compiler)).collect(),
+            actions: self
+                .vocabulary
+                .actions
+                .values()
+                .map(|it| it.linked(compiler))
+                .collect(),
             variables: variables
-                .map(|(name, ty)| Variable { name: name.to_string(), ty: compiler.type_id(ty) })
+                .map(|(name, ty)| Variable {
+                    name: name.to_string(),
+                    ty: compiler.type_id(ty),
+                })
                 .collect(),
             body,
             probes: explored.probes.into_values().collect(),
@@ -152,20 +164,27 @@ impl<'w> Linker<'w> {
         machine: &'w cord::Machine,
         overrides: &'w [(String, SwitchValue)],
     ) -> Expression {
-        self.explored = Explored { name: &machine.name.name, overrides, ..Explored::default() };
+        self.explored = Explored {
+            name: &machine.name.name,
+            overrides,
+            ..Explored::default()
+        };
         self.explored.switches = self.overridden(self.scripts.switches(machine));
         self.choose_bindings(Some(machine));
         let body = self.substitute(machine, None, machine.name.span);
-        self.or_report(body).unwrap_or(Expression::Sequence(Vec::new()))
+        self.or_report(body)
+            .unwrap_or(Expression::Sequence(Vec::new()))
     }
 
     pub(super) fn overridden(&mut self, mut switches: Switches) -> Switches {
         for (name, value) in self.explored.overrides {
             if Switches::canonical_name(name).is_none() && !switches.is_set(name) {
                 let error = Diagnostic::unlocated(format!("there is no switch `{name}`"));
-                self.diagnostics.push(error.suggesting(name, Switches::NAMES));
+                self.diagnostics
+                    .push(error.suggesting(name, Switches::NAMES));
             } else if let Err(error) = switches.set(name, value.clone()) {
-                self.diagnostics.push(Diagnostic::unlocated(error.to_string()));
+                self.diagnostics
+                    .push(Diagnostic::unlocated(error.to_string()));
             }
         }
         switches
@@ -203,7 +222,9 @@ impl<'w> Linker<'w> {
         mut attempt: impl FnMut(&mut Self, Scope) -> Result<T>,
     ) -> Result<T> {
         match frame.rule_scope {
-            Some(scope) => attempt(self, scope).or_else(|error| attempt(self, self.scope).or(Err(error))),
+            Some(scope) => {
+                attempt(self, scope).or_else(|error| attempt(self, self.scope).or(Err(error)))
+            }
             None => attempt(self, self.scope),
         }
     }
@@ -213,7 +234,9 @@ impl<'w> Linker<'w> {
 pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a Ident>) -> Result<()> {
     let mut seen = AHashSet::new();
     match names.into_iter().find(|ident| !seen.insert(&ident.name)) {
-        Some(Ident { name, span }) => Err(Diagnostic::error(*span, format!("`{name}` is named twice"))),
+        Some(Ident { name, span }) => {
+            Err(Diagnostic::error(*span, format!("`{name}` is named twice")))
+        }
         None => Ok(()),
     }
 }

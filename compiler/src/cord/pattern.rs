@@ -1,8 +1,8 @@
 //! Resolves values, patterns and domains for the type of the place where they stand.
 
+use super::Result;
 use super::code::dotted;
 use super::linker::{Frame, Linker, distinct};
-use super::Result;
 use crate::csharp::{Constant, MemberClass, Ty, TypeClass};
 use crate::diagnostic::Diagnostic;
 use crate::machine::Pattern;
@@ -16,7 +16,9 @@ impl<'w> Linker<'w> {
             ValueKind::Any => Ok(Pattern::Any),
             ValueKind::Name(path) => self.named(frame, value, path, ty),
             ValueKind::Constant(_) => self.single(frame, value, ty),
-            ValueKind::Cast(_, inner) if as_expression(inner, &mut Vec::new()).is_some() && !is_null(inner) => {
+            ValueKind::Cast(_, inner)
+                if as_expression(inner, &mut Vec::new()).is_some() && !is_null(inner) =>
+            {
                 self.single(frame, value, ty)
             }
             ValueKind::Cast(cast, inner) => {
@@ -24,20 +26,30 @@ impl<'w> Linker<'w> {
                 self.pattern(frame, inner, ty)
             }
             ValueKind::Record(record, fields) => self.record(frame, record, fields, ty),
-            ValueKind::Collection(collection, items) => self.collection(frame, value, collection, items, ty),
-            ValueKind::Maplet(_) => Err(Diagnostic::error(value.span, "only a `Map` holds `key -> value`")),
+            ValueKind::Collection(collection, items) => {
+                self.collection(frame, value, collection, items, ty)
+            }
+            ValueKind::Maplet(_) => Err(Diagnostic::error(
+                value.span,
+                "only a `Map` holds `key -> value`",
+            )),
             ValueKind::OneOf(choices) => {
                 let choices = choices.iter().map(|choice| self.pattern(frame, choice, ty));
                 choices.collect::<Result<_>>().map(Pattern::OneOf)
             }
-            ValueKind::Range(ends) => Ok(Pattern::Range(self.range_end(frame, &ends[0], ty)?, self.range_end(frame, &ends[1], ty)?)),
+            ValueKind::Range(ends) => Ok(Pattern::Range(
+                self.range_end(frame, &ends[0], ty)?,
+                self.range_end(frame, &ends[1], ty)?,
+            )),
             ValueKind::Code(embedded) => {
                 let captures = self.captures(frame, &embedded.names, embedded.span);
                 self.in_scopes(frame, |linker, scope| match &embedded.code {
                     Code::Expr(values) => linker.values_of(scope, values, &captures, ty),
                     block => {
                         let array = linker.compiler.array_of(ty);
-                        linker.computation(scope, block, embedded.span, &captures, array).map(Pattern::Members)
+                        linker
+                            .computation(scope, block, embedded.span, &captures, array)
+                            .map(Pattern::Members)
                     }
                 })
             }
@@ -51,7 +63,10 @@ impl<'w> Linker<'w> {
             ValueKind::Sized(collection, least, most) => {
                 let found = self.written_type(frame, collection, ty)?;
                 if found != ty || self.immutable_elements(ty).is_none() {
-                    return Err(Diagnostic::error(collection.span, "only a `Sequence`, a `Set` or a `Map` takes sizes"));
+                    return Err(Diagnostic::error(
+                        collection.span,
+                        "only a `Sequence`, a `Set` or a `Map` takes sizes",
+                    ));
                 }
                 Ok(Pattern::Sized(*least as usize, *most as usize))
             }
@@ -70,7 +85,10 @@ impl<'w> Linker<'w> {
                 let mut names = Vec::new();
                 let expression = as_expression(value, &mut names)?;
                 let parameters = self.captures(frame, &names, value.span).parameters;
-                self.in_scopes(frame, |linker, scope| linker.compiler.type_of(scope, &parameters, &expression)).ok()
+                self.in_scopes(frame, |linker, scope| {
+                    linker.compiler.type_of(scope, &parameters, &expression)
+                })
+                .ok()
             }
         }
     }
@@ -84,10 +102,19 @@ impl<'w> Linker<'w> {
         }
     }
 
-    fn named(&mut self, frame: &Frame<'w>, value: &Value, path: &[Ident], ty: Ty) -> Result<Pattern> {
+    fn named(
+        &mut self,
+        frame: &Frame<'w>,
+        value: &Value,
+        path: &[Ident],
+        ty: Ty,
+    ) -> Result<Pattern> {
         let Some((variable, mut found)) = self.variable(frame, &path[0].name) else {
             return self.single(frame, value, ty).or_else(|error| {
-                let names = frame.variables.iter().map(|&id| self.explored.variables[id].0.clone());
+                let names = frame
+                    .variables
+                    .iter()
+                    .map(|&id| self.explored.variables[id].0.clone());
                 let error = error.suggesting(&path[0].name, names);
                 self.enum_member(frame, path, ty).ok_or(error)
             });
@@ -96,7 +123,10 @@ impl<'w> Linker<'w> {
             found = self.field_type(found, field)?;
         }
         if self.are_interchangeable(found, ty) {
-            return Ok(Pattern::Variable(variable, path[1..].iter().map(|it| it.name.to_string()).collect()));
+            return Ok(Pattern::Variable(
+                variable,
+                path[1..].iter().map(|it| it.name.to_string()).collect(),
+            ));
         }
         if frame.rule_scope.is_none() && self.compiler.converts(found, ty) {
             return self.single(frame, value, ty);
@@ -108,7 +138,9 @@ impl<'w> Linker<'w> {
     fn enum_member(&mut self, frame: &Frame<'w>, path: &[Ident], ty: Ty) -> Option<Pattern> {
         let (name, qualifier) = path.split_last()?;
         if !qualifier.is_empty() {
-            let named = self.in_scopes(frame, |linker, scope| linker.compiler.type_of(scope, &[], &dotted(path)));
+            let named = self.in_scopes(frame, |linker, scope| {
+                linker.compiler.type_of(scope, &[], &dotted(path))
+            });
             (self.bind(named.ok()?).model == ty).then_some(())?;
         }
         matches!(self.compiler.type_info(ty).class, TypeClass::Enum).then_some(())?;
@@ -124,7 +156,10 @@ impl<'w> Linker<'w> {
     fn single(&mut self, frame: &Frame<'w>, value: &Value, ty: Ty) -> Result<Pattern> {
         let mut names = Vec::new();
         let Some(mut expression) = as_expression(value, &mut names) else {
-            return Err(Diagnostic::error(value.span, "only single values can stand in a collection of this type"));
+            return Err(Diagnostic::error(
+                value.span,
+                "only single values can stand in a collection of this type",
+            ));
         };
         if ty == Ty::FLOAT {
             narrow_to_float(&mut expression);
@@ -139,19 +174,28 @@ impl<'w> Linker<'w> {
             }
             if !is_null(value) {
                 // Finds a wrong name without leaving a broken function in the program.
-                linker.compiler.type_of(scope, &captures.parameters, &expression)?;
+                linker
+                    .compiler
+                    .type_of(scope, &captures.parameters, &expression)?;
             }
             let code = Code::Expr(expression.clone());
-            linker.computation(scope, &code, value.span, &captures, ty).map(Pattern::Computed)
+            linker
+                .computation(scope, &code, value.span, &captures, ty)
+                .map(Pattern::Computed)
         })
     }
 
     /// The pattern for a constant of `ty`, if it is one that needs no code.
     fn literal(&mut self, constant: Constant, ty: Ty) -> Option<Pattern> {
-        let is_scalar = matches!(self.compiler.type_info(ty).class, TypeClass::Primitive | TypeClass::Enum);
+        let is_scalar = matches!(
+            self.compiler.type_info(ty).class,
+            TypeClass::Primitive | TypeClass::Enum
+        );
         match constant {
             Constant::Null if self.is_reference(ty) => Some(Pattern::Null),
-            Constant::String(units) if ty == Ty::STRING => String::from_utf16(&units).ok().map(Pattern::String),
+            Constant::String(units) if ty == Ty::STRING => {
+                String::from_utf16(&units).ok().map(Pattern::String)
+            }
             Constant::Bool(value) if is_scalar => Some(Pattern::Scalar(value.into())),
             Constant::Integer(value) if is_scalar => Some(Pattern::Scalar(value as u64)),
             Constant::Real(value) if is_scalar => Some(Pattern::Scalar(value.to_bits())),
@@ -160,19 +204,35 @@ impl<'w> Linker<'w> {
     }
 
     fn range_end(&mut self, frame: &Frame<'w>, end: &Value, ty: Ty) -> Result<i128> {
-        let not_whole = || Diagnostic::error(end.span, "the ends of a range are constant whole numbers, characters or enum members");
+        let not_whole = || {
+            Diagnostic::error(
+                end.span,
+                "the ends of a range are constant whole numbers, characters or enum members",
+            )
+        };
         let mut names = Vec::new();
         let expression = as_expression(end, &mut names).ok_or_else(not_whole)?;
         if !self.captures(frame, &names, end.span).arguments.is_empty() {
             return Err(not_whole());
         }
-        match self.in_scopes(frame, |linker, scope| linker.compiler.constant(scope, &expression, Some(ty)))?.0 {
+        match self
+            .in_scopes(frame, |linker, scope| {
+                linker.compiler.constant(scope, &expression, Some(ty))
+            })?
+            .0
+        {
             Constant::Integer(value) => Ok(value),
             _ => Err(not_whole()),
         }
     }
 
-    fn record(&mut self, frame: &Frame<'w>, written: &Type, fields: &[(Ident, Value)], ty: Ty) -> Result<Pattern> {
+    fn record(
+        &mut self,
+        frame: &Frame<'w>,
+        written: &Type,
+        fields: &[(Ident, Value)],
+        ty: Ty,
+    ) -> Result<Pattern> {
         let record = self.written_type(frame, written, ty)?;
         distinct(fields.iter().map(|(name, _)| name))?;
         let mut patterns = Vec::new();
@@ -190,7 +250,14 @@ impl<'w> Linker<'w> {
         matches!(name, "Sequence" | "Set" | "Map").then_some(info.args)
     }
 
-    fn collection(&mut self, frame: &Frame<'w>, whole: &Value, written: &Type, items: &[Value], ty: Ty) -> Result<Pattern> {
+    fn collection(
+        &mut self,
+        frame: &Frame<'w>,
+        whole: &Value,
+        written: &Type,
+        items: &[Value],
+        ty: Ty,
+    ) -> Result<Pattern> {
         let found = self.written_type(frame, written, ty)?;
         let Some(elements) = self.immutable_elements(ty).filter(|_| found == ty) else {
             return self.single(frame, whole, ty);
@@ -199,7 +266,9 @@ impl<'w> Linker<'w> {
         for item in items {
             let parts = match &item.kind {
                 ValueKind::Maplet(pair) if elements.len() == 2 => &pair[..],
-                _ if elements.len() == 2 => return Err(Diagnostic::error(item.span, "expected `key -> value`")),
+                _ if elements.len() == 2 => {
+                    return Err(Diagnostic::error(item.span, "expected `key -> value`"));
+                }
                 _ => std::slice::from_ref(item),
             };
             for (part, &ty) in parts.iter().zip(&elements) {
@@ -211,21 +280,32 @@ impl<'w> Linker<'w> {
 }
 
 fn is_null(value: &Value) -> bool {
-    matches!(value.kind, ValueKind::Constant(Expr { kind: ExprKind::Literal(Literal::Null), .. }))
+    matches!(
+        value.kind,
+        ValueKind::Constant(Expr {
+            kind: ExprKind::Literal(Literal::Null),
+            ..
+        })
+    )
 }
 
 /// Lets a script write `1.5` for a `float`.
 fn narrow_to_float(expression: &mut Expr) {
     match &mut expression.kind {
         ExprKind::Unary(_, operand) => narrow_to_float(operand),
-        ExprKind::Literal(literal) if let Literal::Double(value) = *literal => *literal = Literal::Float(value as f32),
+        ExprKind::Literal(literal) if let Literal::Double(value) = *literal => {
+            *literal = Literal::Float(value as f32)
+        }
         _ => {}
     }
 }
 
 /// The C# for a single value. Adds to `names` those that may be variables.
 fn as_expression(value: &Value, names: &mut Vec<Name>) -> Option<Expr> {
-    let expression = |kind| Expr { kind, span: value.span };
+    let expression = |kind| Expr {
+        kind,
+        span: value.span,
+    };
     let (ty, operand) = match &value.kind {
         ValueKind::Constant(constant) => return Some(constant.clone()),
         ValueKind::Name(path) => {
@@ -234,10 +314,21 @@ fn as_expression(value: &Value, names: &mut Vec<Name>) -> Option<Expr> {
         }
         ValueKind::Cast(ty, inner) => (ty, as_expression(inner, names)?),
         ValueKind::Collection(ty, items) => {
-            let items = items.iter().map(|item| Some(CollectionElement { is_spread: false, value: as_expression(item, names)? }));
-            (ty, expression(ExprKind::Collection(items.collect::<Option<_>>()?)))
+            let items = items.iter().map(|item| {
+                Some(CollectionElement {
+                    is_spread: false,
+                    value: as_expression(item, names)?,
+                })
+            });
+            (
+                ty,
+                expression(ExprKind::Collection(items.collect::<Option<_>>()?)),
+            )
         }
         _ => return None,
     };
-    Some(expression(ExprKind::Cast(Box::new(ty.clone()), Box::new(operand))))
+    Some(expression(ExprKind::Cast(
+        Box::new(ty.clone()),
+        Box::new(operand),
+    )))
 }

@@ -25,21 +25,36 @@ impl Scripts {
     pub fn new(scripts: Vec<(FileId, Script)>, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut all = Self::default();
         for (file, script) in scripts {
- all.files.insert(file);
+            all.files.insert(file);
             all.usings.extend(script.usings);
             for config in script.configs {
                 diagnostics.extend(declare(&mut all.configs, config, |it| &it.name, "config"));
             }
             for machine in script.machines {
-                diagnostics.extend(declare(&mut all.machines, machine, |it| &it.name, "machine"));
+                diagnostics.extend(declare(
+                    &mut all.machines,
+                    machine,
+                    |it| &it.name,
+                    "machine",
+                ));
             }
         }
         for config in all.configs.values() {
-            diagnostics.extend(config.parents.iter().filter_map(|name| all.config(name).err()));
+            diagnostics.extend(
+                config
+                    .parents
+                    .iter()
+                    .filter_map(|name| all.config(name).err()),
+            );
             diagnostics.extend(settings_of(config).filter_map(check));
         }
         for machine in all.machines.values() {
-            diagnostics.extend(machine.configs.iter().filter_map(|name| all.config(name).err()));
+            diagnostics.extend(
+                machine
+                    .configs
+                    .iter()
+                    .filter_map(|name| all.config(name).err()),
+            );
             diagnostics.extend(machine.switches.iter().filter_map(check));
             if machine.configs.is_empty() {
                 let Ident { name, span } = &machine.name;
@@ -83,7 +98,13 @@ impl Scripts {
                 order.push(id);
             } else if entered.insert(id) {
                 pending.push((name, true));
-                pending.extend(self.configs[id].parents.iter().rev().map(|parent| (parent, false)));
+                pending.extend(
+                    self.configs[id]
+                        .parents
+                        .iter()
+                        .rev()
+                        .map(|parent| (parent, false)),
+                );
             } else if !left.contains(&id) {
                 on_cycle(name);
             }
@@ -93,7 +114,9 @@ impl Scripts {
 
     /// The switches that `configs` set, in the order in which they apply.
     pub(super) fn settings(&self, configs: &[Ident]) -> impl Iterator<Item = &Setting> {
-        self.lineage(configs).into_iter().flat_map(|id| settings_of(&self.configs[id]))
+        self.lineage(configs)
+            .into_iter()
+            .flat_map(|id| settings_of(&self.configs[id]))
     }
 
     pub fn switches(&self, machine: &Machine) -> Switches {
@@ -129,7 +152,10 @@ fn settings_of(config: &Config) -> impl Iterator<Item = &Setting> {
 fn check(setting: &Setting) -> Option<Diagnostic> {
     let Ident { name, span } = &setting.name;
     if Switches::canonical_name(name).is_none() {
-        let warning = Diagnostic::warning(*span, format!("switch `{name}` is unknown, and has no effect"));
+        let warning = Diagnostic::warning(
+            *span,
+            format!("switch `{name}` is unknown, and has no effect"),
+        );
         return Some(warning.suggesting(name, Switches::NAMES));
     }
     if let Err(error) = Switches::default().set(name, setting.value.clone()) {
@@ -138,8 +164,14 @@ fn check(setting: &Setting) -> Option<Diagnostic> {
     let SwitchValue::Text(text) = substituted(setting, "") else {
         return None;
     };
-    let variable = text.split('$').nth(1).filter(|_| text.matches('$').count() > 1)?;
-    Some(Diagnostic::warning(setting.value_span, format!("`${variable}$` is not defined, and stays as it is")))
+    let variable = text
+        .split('$')
+        .nth(1)
+        .filter(|_| text.matches('$').count() > 1)?;
+    Some(Diagnostic::warning(
+        setting.value_span,
+        format!("`${variable}$` is not defined, and stays as it is"),
+    ))
 }
 
 /// Applies settings that [`check`] has passed, for the machine that is explored.
@@ -166,7 +198,9 @@ fn substituted(setting: &Setting, machine: &str) -> SwitchValue {
     let (mut done, mut rest) = (String::new(), text.as_str());
     while let Some(start) = rest.find(['$', '%']) {
         let (mark, after) = rest[start..].split_at(1);
-        let found = after.split_once(mark).and_then(|(name, after)| Some((lookup(name)?, after)));
+        let found = after
+            .split_once(mark)
+            .and_then(|(name, after)| Some((lookup(name)?, after)));
         let (value, after) = found.unwrap_or((mark.to_owned(), after));
         done.extend([&rest[..start], &value]);
         rest = after;

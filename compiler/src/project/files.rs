@@ -8,7 +8,8 @@ use crate::diagnostic::Diagnostic;
 const MAX_FILE_SIZE: u64 = 256 << 20;
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+    path.extension()
+        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 pub fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Diagnostic {
@@ -21,7 +22,10 @@ pub fn read(path: &Path) -> Result<String, Diagnostic> {
         return Err(unreadable(path, "it is not a regular file"));
     }
     if metadata.len() > MAX_FILE_SIZE {
-        return Err(unreadable(path, format!("it is larger than {} MB", MAX_FILE_SIZE >> 20)));
+        return Err(unreadable(
+            path,
+            format!("it is larger than {} MB", MAX_FILE_SIZE >> 20),
+        ));
     }
     let bytes = fs::read(path).map_err(|error| unreadable(path, error))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
@@ -47,7 +51,8 @@ pub fn existing(path: &Path) -> Option<PathBuf> {
     rest.iter().try_fold(exists.to_owned(), |folder, name| {
         let name = name.to_string_lossy().to_lowercase();
         let is_named = |path: &PathBuf| {
-            path.file_name().is_some_and(|found| found.to_string_lossy().to_lowercase() == name)
+            path.file_name()
+                .is_some_and(|found| found.to_string_lossy().to_lowercase() == name)
         };
         entries(&folder).into_iter().find(is_named)
     })
@@ -70,7 +75,9 @@ pub fn sources_below(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     };
     let is_source = |path: &Path| has_extension(path, "cs") || has_extension(path, "cord");
     let mut paths = Vec::new();
-    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    let walk = walkdir::WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name();
     let mut walk = walk.into_iter().filter_entry(is_wanted);
     let mut seen = ahash::AHashSet::new();
     while let Some(entry) = walk.next() {

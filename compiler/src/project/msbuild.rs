@@ -48,7 +48,12 @@ impl ProjectFile {
     pub fn extend(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         for path in paths {
             let is_script = files::has_extension(&path, "cord");
-            if is_script { &mut self.scripts } else { &mut self.code }.insert(path);
+            if is_script {
+                &mut self.scripts
+            } else {
+                &mut self.code
+            }
+            .insert(path);
         }
     }
 }
@@ -88,15 +93,32 @@ pub fn evaluate(path: &Path, discovery: &mut Discovery) -> Result<ProjectFile> {
     let mut evaluator = Evaluator {
         discovery,
         folder,
-        properties: properties.into_iter().map(|(name, value)| (name.into(), value)).collect(),
+        properties: properties
+            .into_iter()
+            .map(|(name, value)| (name.into(), value))
+            .collect(),
         imported: AHashSet::new(),
         is_sdk: false,
         items: Vec::new(),
-        project: ProjectFile { path: path.to_owned(), ..ProjectFile::default() },
+        project: ProjectFile {
+            path: path.to_owned(),
+            ..ProjectFile::default()
+        },
     };
-    let nearest = |name| folder.ancestors().map(|at| at.join(name)).find(|path| path.is_file());
-    let around = (nearest("Directory.Build.props"), nearest("Directory.Build.targets"));
-    for file in [around.0, Some(path.to_owned()), around.1].into_iter().flatten() {
+    let nearest = |name| {
+        folder
+            .ancestors()
+            .map(|at| at.join(name))
+            .find(|path| path.is_file())
+    };
+    let around = (
+        nearest("Directory.Build.props"),
+        nearest("Directory.Build.targets"),
+    );
+    for file in [around.0, Some(path.to_owned()), around.1]
+        .into_iter()
+        .flatten()
+    {
         evaluator.import(&file)?;
     }
     evaluator.finish()
@@ -111,14 +133,19 @@ impl Evaluator<'_> {
         let file = self.discovery.add(path, text.clone());
         let document = parse(&text, file)?;
         let root = document.root_element();
-        self.is_sdk |= root.descendants().any(|node| node.has_attribute("Sdk") || node.has_tag_name("Sdk"));
+        self.is_sdk |= root
+            .descendants()
+            .any(|node| node.has_attribute("Sdk") || node.has_tag_name("Sdk"));
         self.group(root, file, path.parent().unwrap_or(path))
     }
 
     /// Evaluates the children of `<Project>`, or of an element that holds the same kinds.
     fn group(&mut self, parent: Node<'_, '_>, file: FileId, here: &Path) -> Result<()> {
         for node in parent.children().filter(Node::is_element) {
-            self.properties.insert("msbuildthisfiledirectory".into(), format!("{}/", here.display()));
+            self.properties.insert(
+                "msbuildthisfiledirectory".into(),
+                format!("{}/", here.display()),
+            );
             let name = node.tag_name().name();
             if name == "Target" || !self.holds(node, file) {
                 continue;
@@ -148,10 +175,17 @@ impl Evaluator<'_> {
             return true;
         };
         let value = condition::evaluate(text, self.folder, &|text| self.expand(text));
-        let adds_sources = |node: Node<'_, '_>| matches!(node.tag_name().name(), "Compile" | "ProjectReference" | "DefineConstants");
+        let adds_sources = |node: Node<'_, '_>| {
+            matches!(
+                node.tag_name().name(),
+                "Compile" | "ProjectReference" | "DefineConstants"
+            )
+        };
         if value.is_none() && node.descendants().any(adds_sources) {
             let message = "mvm cannot evaluate this condition, and takes it as false";
-            self.project.warnings.push(Diagnostic::warning(span_of(node, file), message));
+            self.project
+                .warnings
+                .push(Diagnostic::warning(span_of(node, file), message));
         }
         value == Some(true)
     }
@@ -177,7 +211,9 @@ impl Evaluator<'_> {
     }
 
     fn property(&self, name: &str) -> &str {
-        self.properties.get(&name.to_ascii_lowercase()).map_or("", String::as_str)
+        self.properties
+            .get(&name.to_ascii_lowercase())
+            .map_or("", String::as_str)
     }
 
     /// Replaces each `$(Name)`.
@@ -195,7 +231,10 @@ impl Evaluator<'_> {
 
     fn finish(mut self) -> Result<ProjectFile> {
         let defines = self.property("DefineConstants").split([';', ',', ' ']);
-        self.project.defines = defines.filter(|name| !name.is_empty()).map(String::from).collect();
+        self.project.defines = defines
+            .filter(|name| !name.is_empty())
+            .map(String::from)
+            .collect();
         if self.is_sdk {
             self.add_sdk_defaults()?;
         }
@@ -207,17 +246,31 @@ impl Evaluator<'_> {
 
     fn add_sdk_defaults(&mut self) -> Result<()> {
         let is_off = |name| self.property(name).eq_ignore_ascii_case("false");
-        let (no_items, no_code) = (is_off("EnableDefaultItems"), is_off("EnableDefaultCompileItems"));
+        let (no_items, no_code) = (
+            is_off("EnableDefaultItems"),
+            is_off("EnableDefaultCompileItems"),
+        );
         if !no_items {
             self.project.extend(files::sources_below(self.folder)?);
         }
         if no_code {
             self.project.code.clear();
         }
-        if matches!(self.property("ImplicitUsings").to_ascii_lowercase().as_str(), "enable" | "true") {
-            self.project.usings.extend(IMPLICIT_USINGS.map(String::from));
+        if matches!(
+            self.property("ImplicitUsings")
+                .to_ascii_lowercase()
+                .as_str(),
+            "enable" | "true"
+        ) {
+            self.project
+                .usings
+                .extend(IMPLICIT_USINGS.map(String::from));
         }
-        let framework = [self.property("TargetFramework"), self.property("TargetFrameworks")].concat();
+        let framework = [
+            self.property("TargetFramework"),
+            self.property("TargetFrameworks"),
+        ]
+        .concat();
         self.project.defines.extend(DEBUG_SYMBOLS.map(String::from));
         self.project.defines.extend(framework_symbols(&framework));
         Ok(())
@@ -230,7 +283,9 @@ impl Evaluator<'_> {
             "using" => {
                 let added = entries(&item.include).map(|name| format!("{}{name}", item.prefix));
                 self.project.usings.extend(added);
-                self.project.usings.retain(|using| entries(&item.remove).all(|name| name != *using));
+                self.project
+                    .usings
+                    .retain(|using| entries(&item.remove).all(|name| name != *using));
                 return Ok(());
             }
             _ => "cord",
@@ -249,7 +304,9 @@ impl Evaluator<'_> {
                     Some(path) => added.push(path),
                     None => {
                         let message = format!("`{written}` does not exist, and is left out");
-                        self.project.warnings.push(Diagnostic::warning(item.span, message));
+                        self.project
+                            .warnings
+                            .push(Diagnostic::warning(item.span, message));
                     }
                 }
             }
@@ -260,7 +317,11 @@ impl Evaluator<'_> {
             "csproj" => &mut self.project.references,
             _ => &mut self.project.scripts,
         };
-        paths.extend(added.into_iter().filter(|path| files::has_extension(path, extension) && !is_excluded(path)));
+        paths.extend(
+            added
+                .into_iter()
+                .filter(|path| files::has_extension(path, extension) && !is_excluded(path)),
+        );
         if !item.remove.is_empty() && (extension != "cord" || item.kind == "none") {
             paths.retain(|path| !is_removed(path));
         }
@@ -271,7 +332,9 @@ impl Evaluator<'_> {
     fn matcher(&self, list: &str) -> impl Fn(&Path) -> bool + use<> {
         let patterns: Vec<_> = entries(list)
             .filter_map(|written| {
-                let path = files::join(self.folder, &written).to_string_lossy().into_owned();
+                let path = files::join(self.folder, &written)
+                    .to_string_lossy()
+                    .into_owned();
                 let tail = if path.ends_with("**") { "/*" } else { "" };
                 glob::Pattern::new(&(path.replace('[', "[[]") + tail)).ok()
             })
@@ -281,32 +344,51 @@ impl Evaluator<'_> {
             require_literal_separator: true,
             require_literal_leading_dot: false,
         };
-        move |path| patterns.iter().any(|pattern| pattern.matches_path_with(path, options))
+        move |path| {
+            patterns
+                .iter()
+                .any(|pattern| pattern.matches_path_with(path, options))
+        }
     }
 }
 
 /// The names in a list with semicolons, with MSBuild's `%20` escapes undone.
 fn entries(list: &str) -> impl Iterator<Item = String> {
-    list.split(';').map(str::trim).filter(|name| !name.is_empty()).map(|name| {
-        let mut parts = name.split('%');
-        let first = parts.next().unwrap_or_default().to_owned();
-        parts.fold(first, |text, part| match part.get(..2).map(|hex| u8::from_str_radix(hex, 16)) {
-            Some(Ok(code)) => format!("{text}{}{}", char::from(code), &part[2..]),
-            _ => format!("{text}%{part}"),
+    list.split(';')
+        .map(str::trim)
+        .filter(|name| !name.is_empty())
+        .map(|name| {
+            let mut parts = name.split('%');
+            let first = parts.next().unwrap_or_default().to_owned();
+            parts.fold(first, |text, part| {
+                match part.get(..2).map(|hex| u8::from_str_radix(hex, 16)) {
+                    Some(Ok(code)) => format!("{text}{}{}", char::from(code), &part[2..]),
+                    _ => format!("{text}%{part}"),
+                }
+            })
         })
-    })
 }
 
 /// The `#if` symbols of the first of a list of target frameworks, such as `net8.0`.
 fn framework_symbols(frameworks: &str) -> Vec<String> {
-    let first = frameworks.split([';', '-']).next().unwrap_or_default().trim().to_ascii_uppercase();
+    let first = frameworks
+        .split([';', '-'])
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .to_ascii_uppercase();
     let mut symbols = vec![first.replace('.', "_")];
-    match first.strip_prefix("NET").map(|rest| rest.split_once('.').map(|(major, _)| major.parse::<u8>())) {
+    match first
+        .strip_prefix("NET")
+        .map(|rest| rest.split_once('.').map(|(major, _)| major.parse::<u8>()))
+    {
         Some(Some(Ok(major))) => {
             symbols.extend(["NET", "NETCOREAPP"].map(String::from));
             symbols.extend((5..=major).map(|version| format!("NET{version}_0_OR_GREATER")));
         }
-        Some(Some(Err(_))) => symbols.push(first.trim_end_matches(|c: char| !c.is_alphabetic()).into()),
+        Some(Some(Err(_))) => {
+            symbols.push(first.trim_end_matches(|c: char| !c.is_alphabetic()).into())
+        }
         Some(None) => symbols.push("NETFRAMEWORK".into()),
         None => {}
     }
@@ -315,26 +397,51 @@ fn framework_symbols(frameworks: &str) -> Vec<String> {
 
 fn span_of(node: Node<'_, '_>, file: FileId) -> Span {
     let range = node.range();
-    Span { file, start: range.start as u32, end: range.end as u32 }
+    Span {
+        file,
+        start: range.start as u32,
+        end: range.end as u32,
+    }
 }
 
 fn parse(text: &str, file: FileId) -> Result<Document<'_>> {
-    let at = |offset: usize| Span { file, start: offset as u32, end: offset as u32 };
+    let at = |offset: usize| Span {
+        file,
+        start: offset as u32,
+        end: offset as u32,
+    };
     // The XML parser recurses on elements.
     let mut depth = 0u32;
     for (offset, _) in text.match_indices('<') {
-        let tag = text[offset + 1..].split(['<', '>']).next().unwrap_or_default();
+        let tag = text[offset + 1..]
+            .split(['<', '>'])
+            .next()
+            .unwrap_or_default();
         match tag.as_bytes() {
             [b'/', ..] => depth = depth.saturating_sub(1),
             [b'!' | b'?', ..] | [.., b'/'] => {}
             _ if depth < MAX_NESTING => depth += 1,
-            _ => return Err(Diagnostic::error(at(offset), format!("this is nested more than {MAX_NESTING} levels deep"))),
+            _ => {
+                return Err(Diagnostic::error(
+                    at(offset),
+                    format!("this is nested more than {MAX_NESTING} levels deep"),
+                ));
+            }
         }
     }
     with_stack(|| Document::parse(text)).map_err(|error| {
-        let line_start: usize = text.split_inclusive('\n').take(error.pos().row as usize - 1).map(str::len).sum();
-        let column = text[line_start..].char_indices().nth(error.pos().col as usize - 1);
+        let line_start: usize = text
+            .split_inclusive('\n')
+            .take(error.pos().row as usize - 1)
+            .map(str::len)
+            .sum();
+        let column = text[line_start..]
+            .char_indices()
+            .nth(error.pos().col as usize - 1);
         let offset = column.map_or(text.len(), |(offset, _)| line_start + offset);
-        Diagnostic::error(at(offset), format!("this project file is not valid XML: {error}"))
+        Diagnostic::error(
+            at(offset),
+            format!("this project file is not valid XML: {error}"),
+        )
     })
 }

@@ -118,7 +118,10 @@ pub enum BehaviorKind {
     Union,
     Permutation,
     Parallel(Composition),
-    Repeat { min: u32, max: Option<u32> },
+    Repeat {
+        min: u32,
+        max: Option<u32>,
+    },
     Let(Vec<Parameter>, Option<Constraint>),
     Bind(Vec<Invocation>),
     Precondition(Embedded),

@@ -41,15 +41,27 @@ pub struct Origin<'a> {
 
 impl<'a> Origin<'a> {
     pub fn file(sources: &'a SourceMap, file: FileId) -> Self {
-        Self { text: sources.text(sources.whole(file)), file, pinned: None }
+        Self {
+            text: sources.text(sources.whole(file)),
+            file,
+            pinned: None,
+        }
     }
 
     pub fn string(text: &'a str, span: Span) -> Self {
-        Self { text, file: span.file, pinned: Some(span) }
+        Self {
+            text,
+            file: span.file,
+            pinned: Some(span),
+        }
     }
 
     fn span(self, start: u32, end: u32) -> Span {
-        self.pinned.unwrap_or(Span { file: self.file, start, end })
+        self.pinned.unwrap_or(Span {
+            file: self.file,
+            start,
+            end,
+        })
     }
 }
 
@@ -98,8 +110,16 @@ impl<'a> Parser<'a> {
 
     /// A parser for the C# that stands inside a token: a hole of a string, or embedded code.
     pub(super) fn inner(&self, range: Range<usize>) -> Self {
-        let inner = Self::new(self.origin, range, Language::CSharp, Directives::evaluated(&[]));
-        Self { depth: self.depth, ..inner }
+        let inner = Self::new(
+            self.origin,
+            range,
+            Language::CSharp,
+            Directives::evaluated(&[]),
+        );
+        Self {
+            depth: self.depth,
+            ..inner
+        }
     }
 
     /// Every name that has been parsed.
@@ -116,7 +136,9 @@ impl<'a> Parser<'a> {
     /// The blanks and comments before the token at `position`.
     fn gap_before(&self, position: usize) -> &'a str {
         let start = self.token(position).start as usize;
-        let previous = position.checked_sub(1).map_or(start, |at| self.token(at).end as usize);
+        let previous = position
+            .checked_sub(1)
+            .map_or(start, |at| self.token(at).end as usize);
         &self.text[previous..start]
     }
 

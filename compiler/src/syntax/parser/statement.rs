@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Parser, Result};
 use crate::source::Span;
 use crate::syntax::ast::{
-    Block, Catch, Code, Expr, ExprKind, LocalFunction, Locals,  Stmt, StmtKind, SwitchLabel,
+    Block, Catch, Code, Expr, ExprKind, LocalFunction, Locals, Stmt, StmtKind, SwitchLabel,
     SwitchSection,
 };
 use crate::syntax::token::Kind;
@@ -29,13 +29,20 @@ impl Parser<'_> {
             Form::Value => self.variable_value().map(Code::Expr),
             Form::Statements => {
                 let statements = self.statements_until(|_| false);
-                Ok(Code::Block(Block { statements, span: self.since(span) }))
+                Ok(Code::Block(Block {
+                    statements,
+                    span: self.since(span),
+                }))
             }
         };
-        code.and_then(|code| self.expect_end().map(|()| code)).unwrap_or_else(|error| {
-            self.errors.push(error);
-            Code::Expr(Expr { kind: ExprKind::Error, span })
-        })
+        code.and_then(|code| self.expect_end().map(|()| code))
+            .unwrap_or_else(|error| {
+                self.errors.push(error);
+                Code::Expr(Expr {
+                    kind: ExprKind::Error,
+                    span,
+                })
+            })
     }
 
     pub(super) fn block(&mut self) -> Result<Block> {

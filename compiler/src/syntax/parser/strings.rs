@@ -27,7 +27,8 @@ impl Parser<'_> {
         let unescape = |text: &str| {
             literal::unescape(text, style).map_err(|fault| Diagnostic::error(span, fault))
         };
-        if self.gap_before(self.position).is_empty() && (self.eat_word("u8") || self.eat_word("U8")) {
+        if self.gap_before(self.position).is_empty() && (self.eat_word("u8") || self.eat_word("U8"))
+        {
             return Ok(ExprKind::Unsupported("a UTF-8 string literal"));
         }
         if style.dollars == 0 {
@@ -63,7 +64,7 @@ impl Parser<'_> {
         );
         inner.expect_end()?;
         self.errors.append(&mut inner.errors);
- self.names.extend(inner.names);
+        self.names.extend(inner.names);
         Ok(parsed)
     }
 }
