@@ -3,7 +3,7 @@
 use super::Result;
 use super::linker::{Linker, distinct};
 use super::types::BoundType;
-use crate::csharp::{Compiler, Member, MemberClass, Parameter, Ty, TypeClass};
+use crate::pending::{Compiler, Member, MemberClass, Parameter, Ty, TypeClass};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Action, ActionId, ActionKind, Role, Slot};
 use crate::source::Span;

@@ -3,7 +3,7 @@
 use super::Result;
 use super::invocation::wrong_count;
 use super::linker::{Frame, Linker, distinct};
-use crate::csharp::Parameter;
+use crate::pending::Parameter;
 use crate::diagnostic::Diagnostic;
 use crate::machine::{ActionKind, Expression, Invocation, Pattern, VariableId};
 use crate::source::Span;

@@ -1,7 +1,7 @@
 //! Finds the classes and members that carry modeling attributes.
 
 use super::{Result, comma_list};
-use crate::csharp::{Attribute, Compiler, Constant, Member, Ty};
+use crate::pending::{Attribute, Compiler, Constant, Member, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::machine::Modes;
 use crate::source::Span;

@@ -5,7 +5,7 @@ use mvm_vm::FuncId;
 use super::Result;
 use super::linker::{Frame, Linker};
 use super::types::{ident, segment};
-use crate::csharp::{Parameter, Scope, Synthetic, Ty};
+use crate::pending::{Parameter, Scope, Synthetic, Ty};
 use crate::machine::{Code, Pattern, VariableId};
 use crate::source::Span;
 use crate::syntax::ast::{self, Argument, CollectionElement, Expr, ExprKind, Ident, Name, Passing};

@@ -3,7 +3,7 @@
 use super::linker::{Frame, Linker};
 use super::switches::SwitchType;
 use super::{Result, comma_list};
-use crate::csharp::Ty;
+use crate::pending::Ty;
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Construct, Expression, TestOptions};
 use crate::source::Span;

@@ -12,7 +12,7 @@ use super::scripts::{ConfigId, Scripts};
 use super::signature::{ResolvedConfig, Signature};
 use super::types::Binding;
 use super::{Result, SwitchValue, Switches};
-use crate::csharp::{Compiler, Scope, Ty};
+use crate::pending::{Compiler, Scope, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Expression, Machine, Probe, Variable, VariableId};
 use crate::source::{SourceMap, Span};

@@ -8,7 +8,7 @@ use super::linker::{Frame, Linker};
 use super::rule::Unbound;
 use super::signature::Signature;
 use super::{Result, Switches, scripts};
-use crate::csharp::{Member, MemberClass, Ty};
+use crate::pending::{Member, MemberClass, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Expression, ModelProgram, Modes, Predicate, Probe};
 use crate::source::Span;

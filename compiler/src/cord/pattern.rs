@@ -3,7 +3,7 @@
 use super::Result;
 use super::code::dotted;
 use super::linker::{Frame, Linker, distinct};
-use crate::csharp::{Constant, MemberClass, Ty, TypeClass};
+use crate::pending::{Constant, MemberClass, Ty, TypeClass};
 use crate::diagnostic::Diagnostic;
 use crate::machine::Pattern;
 use crate::syntax::ast::{Code, CollectionElement, Expr, ExprKind, Ident, Literal, Name, Type};

@@ -8,7 +8,7 @@ use super::linker::{Frame, Linker};
 use super::signature::Signature;
 use super::types::ident;
 use super::{Result, comma_list};
-use crate::csharp::{Attribute, Member, MemberClass, MemberInfo, Parameter, Ty};
+use crate::pending::{Attribute, Member, MemberClass, MemberInfo, Parameter, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{self, ActionId, ExpansionPoint, Pattern, Rule, RuleParameter, VariableId};
 use crate::syntax::ast::{Expr, ExprKind, Ident, Modifiers, Name, Passing};

@@ -9,7 +9,7 @@ use mvm_vm::Program;
 use mvm_vm::native::Registry;
 
 use crate::cord::{Linker, Scripts, SwitchValue, Switches};
-use crate::csharp::Compiler;
+use crate::pending::Compiler;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::machine::Machine;
 use crate::project::Project;

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use mvm_vm::native::Registry;
 
-use crate::csharp::{LibraryName, ProjectId, Sources};
+use crate::pending::{LibraryName, ProjectId, Sources};
 use crate::diagnostic::Diagnostic;
 use crate::project::Assembly;
 use crate::source::{FileId, SourceMap};

@@ -154,7 +154,7 @@ impl Parser<'_> {
 
     /// An expression of the operators that bind more tightly than `floor`.
     pub(super) fn binary(&mut self, floor: Precedence) -> Result<Expr> {
-        let mut left = self.range()?;
+        let mut left = self.range_or_switch()?;
         loop {
             let start = left.span;
             let kind = match (self.peek(), binary_operator(self)) {
@@ -188,7 +188,7 @@ impl Parser<'_> {
     }
 
     /// `a..b`, then `switch` and `with`.
-    fn range(&mut self) -> Result<Expr> {
+    fn range_or_switch(&mut self) -> Result<Expr> {
         let start = self.span();
         let mut value = match self.peek() {
             Kind::DotDot => self.range_rest(start, None)?,
