@@ -130,6 +130,7 @@ namespace Microsoft.Modeling
 
         static Exception KeyDefined() => new InvalidOperationException("key already defined in map");
 
+        [Memoize]
         int Find(K key)
         {
             KeyValuePair<K, V>[] items = Items;

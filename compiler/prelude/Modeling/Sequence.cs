@@ -27,7 +27,6 @@ namespace Microsoft.Modeling
         }
 
         public bool Contains(T item) => IndexOf(item) >= 0;
-        public int IndexOf(T item) => Scan(item, 0, Count);
         public int IndexOf(T item, int start) => IndexOf(item, start, Count - start);
 
         public int IndexOf(T item, int start, int count)
@@ -35,6 +34,9 @@ namespace Microsoft.Modeling
             Errors.CheckRange(start, count, Count);
             return Scan(item, start, start + count);
         }
+
+        [Memoize]
+        public int IndexOf(T item) => Scan(item, 0, Count);
 
         public int LastIndexOf(T item) => LastIndexOf(item, Count - 1, Count);
         public int LastIndexOf(T item, int start) => LastIndexOf(item, start, start + 1);

@@ -17,6 +17,7 @@ namespace Microsoft.Modeling
         internal static Set<T> New(T[] items) => Arrange(Arrays.Slice<T>(items, 0, items.Length));
         internal static Set<T> New(IEnumerable<T> items) => Arrange(Arrays.From<T>(items));
 
+        [Memoize]
         public bool Contains(T item) => Find(item) >= 0;
 
         [Memoize]

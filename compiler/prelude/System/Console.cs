@@ -14,7 +14,8 @@ namespace System
         public static void Write(string format, object arg0) { Write(string.Format(format, arg0)); }
         public static void Write(string format, params object[] arg) { Write(string.Format(format, arg)); }
 
-        public static void WriteLine(string value = null) { Write(value + Environment.NewLine); }
+        public static void WriteLine() { Write(Environment.NewLine); }
+        public static void WriteLine(string value) { Write(value + Environment.NewLine); }
         public static void WriteLine<T>(T value) { WriteLine(Mvm.Text.Of<T>(value)); }
         public static void WriteLine(char[] buffer) { WriteLine(new string(buffer)); }
         public static void WriteLine(string format, object arg0) { WriteLine(string.Format(format, arg0)); }

@@ -156,9 +156,12 @@ namespace System
 
         [Native("string.to_upper")] public extern string ToUpperInvariant();
         [Native("string.to_lower")] public extern string ToLowerInvariant();
-        public string ToUpper(CultureInfo culture = null) => ToUpperInvariant();
-        public string ToLower(CultureInfo culture = null) => ToLowerInvariant();
+        public string ToUpper() => ToUpperInvariant();
+        public string ToUpper(CultureInfo culture) => ToUpperInvariant();
+        public string ToLower() => ToLowerInvariant();
+        public string ToLower(CultureInfo culture) => ToLowerInvariant();
 
+        public string Trim() => Trim(null);
         public string Trim(params char[] trimChars) => TrimEnd(trimChars).TrimStart(trimChars);
 
         public string TrimStart(params char[] trimChars)

@@ -19,7 +19,8 @@ namespace System
         public string ToString(string format) => Numbers.Format<byte>(this, format);
         public string ToString(IFormatProvider provider) => Numbers.Format<byte>(this, null);
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<byte>(this, format);
-        public static byte Parse(string s, IFormatProvider provider = null) => Numbers.Parse<byte>(s, NumberStyles.Integer);
+        public static byte Parse(string s) => Numbers.Parse<byte>(s, NumberStyles.Integer);
+        public static byte Parse(string s, IFormatProvider provider) => Parse(s);
         public static byte Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<byte>(s, style);
         public static bool TryParse(string s, out byte result) => Numbers.TryParse<byte>(s, NumberStyles.Integer, out result);
 

@@ -30,7 +30,8 @@ namespace System
         public string ToString(string format) => Numbers.Format<double>(this, format);
         public string ToString(IFormatProvider provider) => Numbers.Format<double>(this, null);
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<double>(this, format);
-        public static double Parse(string s, IFormatProvider provider = null) => Numbers.Parse<double>(s, Numbers.RealStyle);
+        public static double Parse(string s) => Numbers.Parse<double>(s, Numbers.RealStyle);
+        public static double Parse(string s, IFormatProvider provider) => Parse(s);
         public static double Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<double>(s, style);
         public static bool TryParse(string s, out double result) => Numbers.TryParse<double>(s, Numbers.RealStyle, out result);
 

@@ -19,7 +19,8 @@ namespace System
         public string ToString(string format) => Numbers.Format<short>(this, format);
         public string ToString(IFormatProvider provider) => Numbers.Format<short>(this, null);
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<short>(this, format);
-        public static short Parse(string s, IFormatProvider provider = null) => Numbers.Parse<short>(s, NumberStyles.Integer);
+        public static short Parse(string s) => Numbers.Parse<short>(s, NumberStyles.Integer);
+        public static short Parse(string s, IFormatProvider provider) => Parse(s);
         public static short Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<short>(s, style);
         public static bool TryParse(string s, out short result) => Numbers.TryParse<short>(s, NumberStyles.Integer, out result);
 

@@ -19,7 +19,8 @@ namespace System
         public string ToString(string format) => Numbers.Format<sbyte>(this, format);
         public string ToString(IFormatProvider provider) => Numbers.Format<sbyte>(this, null);
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<sbyte>(this, format);
-        public static sbyte Parse(string s, IFormatProvider provider = null) => Numbers.Parse<sbyte>(s, NumberStyles.Integer);
+        public static sbyte Parse(string s) => Numbers.Parse<sbyte>(s, NumberStyles.Integer);
+        public static sbyte Parse(string s, IFormatProvider provider) => Parse(s);
         public static sbyte Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<sbyte>(s, style);
         public static bool TryParse(string s, out sbyte result) => Numbers.TryParse<sbyte>(s, NumberStyles.Integer, out result);
 

@@ -30,7 +30,8 @@ namespace System
         public string ToString(string format) => Numbers.Format<float>(this, format);
         public string ToString(IFormatProvider provider) => Numbers.Format<float>(this, null);
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<float>(this, format);
-        public static float Parse(string s, IFormatProvider provider = null) => Numbers.Parse<float>(s, Numbers.RealStyle);
+        public static float Parse(string s) => Numbers.Parse<float>(s, Numbers.RealStyle);
+        public static float Parse(string s, IFormatProvider provider) => Parse(s);
         public static float Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<float>(s, style);
         public static bool TryParse(string s, out float result) => Numbers.TryParse<float>(s, Numbers.RealStyle, out result);
 

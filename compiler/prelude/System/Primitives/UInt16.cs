@@ -19,7 +19,8 @@ namespace System
         public string ToString(string format) => Numbers.Format<ushort>(this, format);
         public string ToString(IFormatProvider provider) => Numbers.Format<ushort>(this, null);
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<ushort>(this, format);
-        public static ushort Parse(string s, IFormatProvider provider = null) => Numbers.Parse<ushort>(s, NumberStyles.Integer);
+        public static ushort Parse(string s) => Numbers.Parse<ushort>(s, NumberStyles.Integer);
+        public static ushort Parse(string s, IFormatProvider provider) => Parse(s);
         public static ushort Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<ushort>(s, style);
         public static bool TryParse(string s, out ushort result) => Numbers.TryParse<ushort>(s, NumberStyles.Integer, out result);
 

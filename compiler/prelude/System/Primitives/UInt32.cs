@@ -19,7 +19,8 @@ namespace System
         public string ToString(string format) => Numbers.Format<uint>(this, format);
         public string ToString(IFormatProvider provider) => Numbers.Format<uint>(this, null);
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<uint>(this, format);
-        public static uint Parse(string s, IFormatProvider provider = null) => Numbers.Parse<uint>(s, NumberStyles.Integer);
+        public static uint Parse(string s) => Numbers.Parse<uint>(s, NumberStyles.Integer);
+        public static uint Parse(string s, IFormatProvider provider) => Parse(s);
         public static uint Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<uint>(s, style);
         public static bool TryParse(string s, out uint result) => Numbers.TryParse<uint>(s, NumberStyles.Integer, out result);
 

@@ -19,7 +19,8 @@ namespace System
         public string ToString(string format) => Numbers.Format<ulong>(this, format);
         public string ToString(IFormatProvider provider) => Numbers.Format<ulong>(this, null);
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<ulong>(this, format);
-        public static ulong Parse(string s, IFormatProvider provider = null) => Numbers.Parse<ulong>(s, NumberStyles.Integer);
+        public static ulong Parse(string s) => Numbers.Parse<ulong>(s, NumberStyles.Integer);
+        public static ulong Parse(string s, IFormatProvider provider) => Parse(s);
         public static ulong Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<ulong>(s, style);
         public static bool TryParse(string s, out ulong result) => Numbers.TryParse<ulong>(s, NumberStyles.Integer, out result);
 
