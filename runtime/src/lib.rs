@@ -1,6 +1,6 @@
 //! An embeddable VM and model checker for Spec Explorer model programs.
 
-pub mod api;
+mod api;
 pub mod behavior;
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -10,10 +10,15 @@ pub mod export;
 pub mod generate;
 pub mod graph;
 pub mod packed;
-pub mod saved;
 pub mod testing;
 pub mod transform;
 
+pub use api::{Arguments, FromValue, Instance, IntoValue, Machine, Model, ModelBuilder};
 pub use error::{Error, Result};
 pub use graph::Graph;
-pub use mvm_vm::Value;
+pub use mvm_compiler::MachineInfo;
+pub use mvm_compiler::cord::{SwitchValue, Switches};
+pub use mvm_compiler::diagnostic::{Diagnostic, Report};
+pub use mvm_compiler::source::SourceMap;
+pub use mvm_vm::native::{Exception, NativeType, Registry};
+pub use mvm_vm::{Engine, Limits, Value};

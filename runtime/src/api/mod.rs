@@ -1,1 +1,13 @@
-//! api
+//! What a host holds: a [`Model`], its [`Machine`]s, and [`Instance`]s of its C# code.
+
+mod builder;
+mod convert;
+mod instance;
+mod machine;
+mod model;
+
+pub use builder::ModelBuilder;
+pub use convert::{Arguments, FromValue, IntoValue};
+pub use instance::Instance;
+pub use machine::Machine;
+pub use model::Model;

@@ -1,7 +1,90 @@
 //! The `mvm` command.
 
+mod arguments;
+mod inspect;
+mod report;
+mod run;
+mod saved;
+mod session;
+mod terminal;
+
 use std::process::ExitCode;
 
+use clap::{Parser, Subcommand};
+
+use self::arguments::ModelArgs;
+use self::session::Gate;
+use crate::Error;
+
+/// Explores Spec Explorer model programs, and tests systems against them.
+#[derive(Parser)]
+#[command(name = "mvm", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Explore machines
+    Run(run::Args),
+    /// Explore as a gate for CI: no default bounds, and a dead end or a bound is never a pass
+    Check(run::Args),
+    /// List the machines with their switches
+    List(ModelArgs),
+    /// Report the errors and warnings of all machines, without exploring
+    Validate(ModelArgs),
+    /// Evaluate a C# expression in the model's initial state
+    Eval(inspect::EvalArgs),
+    /// Print bytecode
+    Disasm(inspect::DisasmArgs),
+}
+
+/// How a command ends. Of several machines' endings, the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done,
+    NoVerdict,
+    Finding,
+    BadInput,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Done => 0,
+            Exit::Finding => 1,
+            Exit::BadInput => 2,
+            Exit::NoVerdict => 3,
+        })
+    }
+}
+
+/// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    ExitCode::from(2)
+    let outcome = match Cli::parse().command {
+        Command::Run(args) => run::run(&args, Gate::Run),
+        Command::Check(args) => run::run(&args, Gate::Check),
+        Command::List(args) => inspect::list(&args),
+        Command::Validate(args) => inspect::validate(&args),
+        Command::Eval(args) => inspect::eval(&args),
+        Command::Disasm(args) => inspect::disasm(&args),
+    };
+    outcome.unwrap_or_else(|error| fail(&error)).into()
+}
+
+/// Prints an error, and tells what it means for the exit code.
+fn fail(error: &Error) -> Exit {
+    match error {
+        Error::Model(report) => terminal::note(report.render(terminal::styles_notes())),
+        Error::Limit(_) => terminal::note(format_args!(
+            "error: {error}\nhelp: --max-step-work and --max-step-memory raise the limits of one step"
+        )),
+        _ => terminal::note(format_args!("error: {error}")),
+    }
+    match error {
+        Error::Thrown(_) => Exit::Finding,
+        Error::Limit(_) | Error::NoVerdict(_) => Exit::NoVerdict,
+        Error::Model(_) | Error::Usage(_) | Error::Io { .. } => Exit::BadInput,
+    }
 }

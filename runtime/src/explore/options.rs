@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use mvm_compiler::cord::Switches;
+use serde::{Deserialize, Serialize};
 
 use super::Stop;
 use crate::graph::Counts;
@@ -48,7 +49,7 @@ impl Bounds {
 }
 
 /// How much of the graph an exploration returns. It changes no count, verdict or trace.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Keep {
     /// No graph, unless it is small. This is many times faster than the others.
     #[default]

@@ -123,25 +123,28 @@ pub struct Fault {
     pub stack: Vec<Frame>,
 }
 
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Fault {
+    /// The calls under way, each after a line break.
+    pub fn stack_text(&self) -> String {
         /// Of a deeper stack, such as an endless recursion's, the rest is only counted.
         const MOST_FRAMES: usize = 12;
 
+        let lines = self.stack.iter().take(MOST_FRAMES).map(|frame| match &frame.location {
+            Some(location) => format!("\n  at {} in {location}", frame.function),
+            None => format!("\n  at {}", frame.function),
+        });
+        let hidden = self.stack.len().checked_sub(MOST_FRAMES).filter(|&hidden| hidden > 0);
+        lines.chain(hidden.map(|hidden| format!("\n  ... and {hidden} more calls"))).collect()
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)?;
         if let Some(location) = &self.location {
             write!(f, "\n  --> {location}")?;
         }
-        for frame in self.stack.iter().take(MOST_FRAMES) {
-            write!(f, "\n  at {}", frame.function)?;
-            if let Some(location) = &frame.location {
-                write!(f, " in {location}")?;
-            }
-        }
-        match self.stack.len().saturating_sub(MOST_FRAMES) {
-            0 => Ok(()),
-            hidden => write!(f, "\n  ... and {hidden} more calls"),
-        }
+        f.write_str(&self.stack_text())
     }
 }
 

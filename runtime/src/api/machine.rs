@@ -1,0 +1,76 @@
+//! A compiled Cord machine.
+
+use std::sync::Arc;
+
+use mvm_compiler::cord::Switches;
+use mvm_compiler::diagnostic::Report;
+use mvm_vm::FuncId;
+
+use crate::Result;
+use crate::behavior::CompiledMachine;
+use crate::explore::{Exploration, Keep, Options, Subject};
+use crate::graph::Graph;
+
+/// A machine with all the code that it reaches. Clones share it, also between threads, and the
+/// last one to be dropped frees the native code.
+#[derive(Clone)]
+pub struct Machine {
+    compiled: Arc<CompiledMachine>,
+}
+
+impl Machine {
+    pub(crate) fn new(compiled: CompiledMachine) -> Self {
+        Self {
+            compiled: Arc::new(compiled),
+        }
+    }
+
+    pub(crate) fn compiled(&self) -> &CompiledMachine {
+        &self.compiled
+    }
+
+    pub fn name(&self) -> &str {
+        self.compiled.name()
+    }
+
+    pub fn switches(&self) -> &Switches {
+        self.compiled.switches()
+    }
+
+    /// What compiling and exploring it has warned of so far.
+    pub fn warnings(&self) -> Report {
+        self.compiled.report()
+    }
+
+    /// Whether its code has read the system's clock, so that another run may differ.
+    pub fn has_read_clock(&self) -> bool {
+        self.compiled.vm().has_read_clock()
+    }
+
+    pub fn explore(&self, options: &Options) -> Result<Exploration> {
+        let (compiled, own_options) = (self.compiled.clone(), options.clone());
+        let subject = Subject {
+            header: self.compiled.header(),
+            bounds: self.compiled.bounds(),
+            expanders: Arc::new(move || compiled.expander(&own_options)),
+            packed: &|| crate::packed::expander(&self.compiled),
+        };
+        subject.explore(options)
+    }
+
+    /// Explores with the default options, and keeps every step.
+    pub fn graph(&self) -> Result<Graph> {
+        let options = Options {
+            keep: Keep::Graph,
+            ..Options::default()
+        };
+        Ok(self.explore(&options)?.graph.expect("it was asked for"))
+    }
+
+    /// The bytecode of every function that it reaches.
+    pub fn disassemble(&self, optimized: bool) -> String {
+        let vm = self.compiled.vm();
+        let ids = (0..vm.program().functions.len() as u32).map(FuncId);
+        super::model::listing(vm, ids, optimized)
+    }
+}

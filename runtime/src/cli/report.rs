@@ -1,0 +1,302 @@
+//! Tells what `run` and `check` found: as text for one machine, a table for several, or JSON.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use indicatif::HumanCount;
+use mvm_compiler::diagnostic::{Diagnostic, Severity};
+use mvm_compiler::source::Span;
+use serde_json::json;
+
+use super::session::{Gate, Session};
+use super::terminal::{counted, say, styles_results};
+use super::{Exit, ModelArgs, fail};
+use crate::explore::{Exploration, Stop, Trace};
+use crate::graph::{Fault, Flags, Graph, Location, StepKind};
+use crate::{Result, SourceMap};
+
+/// The steps of a larger graph are not printed.
+const MOST_PRINTED_TRANSITIONS: u64 = 40;
+
+/// Of a longer trace, the middle is left out of the text.
+const MOST_PRINTED_TRACE: usize = 200;
+
+/// What came of one machine.
+pub(super) struct Outcome {
+    pub exploration: Exploration,
+    pub is_cached: bool,
+    pub time: Duration,
+    pub files: Vec<PathBuf>,
+}
+
+pub(super) struct Reporter<'a> {
+    session: &'a Session,
+    args: &'a ModelArgs,
+    gate: Gate,
+    /// The summary's rows, if there are several machines.
+    table: Option<Vec<[String; 5]>>,
+    exit: Exit,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(session: &'a Session, args: &'a ModelArgs, gate: Gate, machines: usize) -> Self {
+        let heading = ["Machine", "States", "Transitions", "Result", "Open with"].map(String::from);
+        Self {
+            session,
+            args,
+            gate,
+            table: (machines > 1 && !args.json).then(|| vec![heading]),
+            exit: Exit::Done,
+        }
+    }
+
+    pub fn add(&mut self, name: &str, outcome: Result<Outcome>) {
+        let exit = match &outcome {
+            Ok(outcome) => self.exit_for(&outcome.exploration),
+            Err(error) => fail(error),
+        };
+        self.exit = self.exit.max(exit);
+        match (outcome, self.table.take()) {
+            (Ok(outcome), None) if self.args.json => say(to_json(name, &outcome)),
+            (Ok(outcome), None) => say(self.describe(name, &outcome)),
+            (Err(_), None) => {}
+            (outcome, Some(mut table)) => {
+                let mut row = [name, "", "", "failed", ""].map(String::from);
+                if let Ok(outcome) = &outcome {
+                    if exit != Exit::Done {
+                        say(format_args!("{}\n", self.describe(name, outcome)));
+                    }
+                    let counts = outcome.exploration.counts;
+                    row[1] = HumanCount(counts.states).to_string();
+                    row[2] = HumanCount(counts.transitions).to_string();
+                    row[3] = verdict(&outcome.exploration) + if outcome.is_cached { " (saved)" } else { "" };
+                    row[4] = self.view_command(name);
+                }
+                table.push(row);
+                self.table = Some(table);
+            }
+        }
+    }
+
+    pub fn finish(self) -> Exit {
+        let rows = self.table.unwrap_or_default();
+        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+        let [a, b, c, d] = [0, 1, 2, 3].map(|column| width(column).unwrap_or(0));
+        for [name, states, transitions, result, command] in &rows {
+            say(format!("{name:a$}  {states:>b$}  {transitions:>c$}  {result:d$}  {command}").trim_end());
+        }
+        self.exit
+    }
+
+    fn exit_for(&self, exploration: &Exploration) -> Exit {
+        let is_check = self.gate == Gate::Check;
+        if exploration.error_count > 0 || (is_check && exploration.has_findings()) {
+            Exit::Finding
+        } else if exploration.stopped_by.iter().any(|stop| is_check || !stop.is_repeatable()) {
+            Exit::NoVerdict
+        } else {
+            Exit::Done
+        }
+    }
+
+    fn view_command(&self, name: &str) -> String {
+        let switches = self.args.switches.iter();
+        let switches = switches.map(|(name, value)| format!(" --switch {}", word(&format!("{name}={value}"))));
+        let path = word(&self.args.path.to_string_lossy());
+        format!("mvm view {path} -m {name}{}", switches.collect::<String>())
+    }
+
+    fn describe(&self, name: &str, outcome: &Outcome) -> String {
+        let exploration = &outcome.exploration;
+        let mut parts = Vec::new();
+        let is_small = exploration.counts.transitions <= MOST_PRINTED_TRANSITIONS;
+        if let Some(graph) = exploration.graph.as_ref().filter(|_| is_small && self.gate == Gate::Run) {
+            parts.push(list_steps(graph));
+        }
+        for finding in &exploration.errors {
+            let fault = render_fault(&finding.fault, self.session.model().sources());
+            parts.push(format!("{fault}\n{}", list_trace(&finding.trace)));
+        }
+        if let Some(trace) = &exploration.dead_end {
+            let severity = if self.gate == Gate::Check { "error" } else { "warning" };
+            let trace = list_trace(trace);
+            parts.push(format!("{severity}: a state does not accept, and has no step\n{trace}"));
+        }
+        let mut summary = format!(
+            "{name}: {}, {}, {} ({})",
+            counted(exploration.counts.states, "state"),
+            counted(exploration.counts.transitions, "transition"),
+            verdict(exploration),
+            match outcome.time.as_secs_f64() {
+                _ if outcome.is_cached => "saved result".into(),
+                seconds if seconds < 1.0 => format!("{:.0} ms", (seconds * 1000.0).ceil()),
+                seconds => format!("{seconds:.1} s"),
+            }
+        );
+        for advice in exploration.stopped_by.iter().filter_map(|&stop| advice(stop)) {
+            let _ = write!(summary, "\n  {advice}");
+        }
+        if let Some(first) = exploration.variety.first() {
+            let sample = counted(first.states, "state");
+            let _ = write!(summary, "\n  The fields that take the most values, in a sample of {sample}:");
+        }
+        for variety in &exploration.variety {
+            let _ = write!(summary, "\n  {:>7}  {}", variety.values, variety.field);
+        }
+        for file in &outcome.files {
+            let _ = write!(summary, "\n  Wrote {}", file.display());
+        }
+        parts.push(summary);
+        parts.join("\n\n")
+    }
+}
+
+/// Quotes `text` for a shell if it needs that.
+fn word(text: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "./_-=:@".contains(c) || (cfg!(windows) && c == '\\');
+    match text.chars().all(is_plain) {
+        true => text.to_owned(),
+        false if cfg!(windows) => format!("'{}'", text.replace('\'', "''")),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
+
+fn verdict(exploration: &Exploration) -> String {
+    let findings = [(exploration.error_count, "error"), (exploration.dead_end_count, "non-accepting end")];
+    let findings = findings.into_iter().filter(|&(count, _)| count > 0);
+    let mut parts: Vec<String> = findings.map(|(count, noun)| counted(count, noun)).collect();
+    parts.push(match exploration.stopped_by.as_slice() {
+        [] => "complete".into(),
+        stops => {
+            let names: Vec<&str> = stops.iter().map(|stop| stop.name()).collect();
+            format!("stopped by {}", names.join(" and "))
+        }
+    });
+    parts.join(", ")
+}
+
+fn advice(stop: Stop) -> Option<String> {
+    let option = match stop {
+        Stop::Interrupt => return None,
+        Stop::Memory => "a larger --max-memory".into(),
+        Stop::StopAtError => "--switch StopAtError=false".into(),
+        _ => format!("--switch {}=none", stop.name()),
+    };
+    Some(format!("The graph is incomplete; {option} goes further."))
+}
+
+/// Each state with its transitions, a call and its return on one line.
+fn list_steps(graph: &Graph) -> String {
+    let mut lines = Vec::new();
+    for state in graph.state_ids() {
+        let is_initial = graph.initial().contains(&state);
+        if graph.is_inside_call(state) && !is_initial {
+            continue;
+        }
+        let flags = graph.flags(state);
+        let notes = [
+            (is_initial, "initial"),
+            (flags.has(Flags::ACCEPTING), "accepting"),
+            (flags.has(Flags::ERROR), "error"),
+            (flags.has(Flags::NON_ACCEPTING_END) && !flags.has(Flags::ERROR), "non-accepting end"),
+            (flags.has(Flags::STOPPED), "stopped"),
+        ];
+        let notes: Vec<&str> = notes.iter().filter(|note| note.0).map(|note| note.1).collect();
+        lines.push(match notes.is_empty() {
+            true => format!("S{state}"),
+            false => format!("S{state} ({})", notes.join(", ")),
+        });
+        for step in graph.steps_from(state) {
+            let label = graph.label(step.label);
+            if !graph.is_inside_call(step.target) {
+                lines.push(format!("  {label} -> S{}", step.target));
+                continue;
+            }
+            for answer in graph.steps_from(step.target) {
+                let text = label.joined(graph.label(answer.label));
+                lines.push(format!("  {text} -> S{}", answer.target));
+            }
+        }
+    }
+    lines.join("\n")
+}
+
+/// A trace's transitions: each call is joined with its return.
+fn transitions(trace: &Trace) -> Vec<String> {
+    let pairs = trace.chunk_by(|call, answer| call.kind == StepKind::Call && answer.kind == StepKind::Return);
+    let text = |steps: &[std::sync::Arc<crate::graph::Label>]| match steps {
+        [call, answer] => call.joined(answer),
+        _ => steps[0].text.clone(),
+    };
+    pairs.map(text).collect()
+}
+
+fn list_trace(trace: &Trace) -> String {
+    let steps = transitions(trace);
+    if steps.is_empty() {
+        return "in the initial state".into();
+    }
+    let mut text = format!("after {}:", counted(steps.len() as u64, "step"));
+    let hidden = MOST_PRINTED_TRACE / 2..steps.len().saturating_sub(MOST_PRINTED_TRACE / 2);
+    for (index, step) in steps.iter().enumerate() {
+        if !hidden.contains(&index) {
+            let _ = write!(text, "\n{:>5}. {step}", index + 1);
+        } else if index == hidden.start {
+            text.push_str("\n       ... (--json has them all)");
+        }
+    }
+    text
+}
+
+/// The message with its source line, then the calls that were under way.
+fn render_fault(fault: &Fault, sources: &SourceMap) -> String {
+    let span = fault.location.as_ref().and_then(|location| span_at(location, sources));
+    let diagnostic = Diagnostic::new(Severity::Error, span, &fault.message);
+    let mut text = diagnostic.render(sources, styles_results());
+    if fault.stack.len() > 1 {
+        text += &fault.stack_text();
+    }
+    text
+}
+
+fn span_at(location: &Location, sources: &SourceMap) -> Option<Span> {
+    let mut files = (0..).zip(sources.files());
+    let (file, source) = files.find(|(_, file)| file.path() == location.path)?;
+    let lines = source.text().split_inclusive('\n').take(location.line as usize - 1);
+    let line_start: usize = lines.map(str::len).sum();
+    let line = source.text()[line_start..].lines().next()?;
+    let (column, _) = line.char_indices().nth(location.column as usize - 1)?;
+    Some(Span {
+        file,
+        start: (line_start + column) as u32,
+        end: (line_start + line.trim_end().len()) as u32,
+    })
+}
+
+fn to_json(name: &str, outcome: &Outcome) -> serde_json::Value {
+    let exploration = &outcome.exploration;
+    let findings = exploration.errors.iter().map(|finding| {
+        json!({
+            "message": finding.fault.message,
+            "location": finding.fault.location.as_ref().map(Location::to_string),
+            "trace": transitions(&finding.trace),
+        })
+    });
+    let files = outcome.files.iter().map(|file| file.to_string_lossy());
+    json!({
+        "machine": name,
+        "states": exploration.counts.states,
+        "transitions": exploration.counts.transitions,
+        "complete": exploration.is_complete(),
+        "stopped_by": exploration.stopped_by.first().map(|stop| stop.name()),
+        "errors": exploration.error_count,
+        "error_states": findings.collect::<Vec<_>>(),
+        "non_accepting_ends": exploration.dead_end_count,
+        "non_accepting_trace": exploration.dead_end.as_ref().map(transitions),
+        "largest_fields": exploration.variety,
+        "files": files.collect::<Vec<_>>(),
+        "cached": outcome.is_cached,
+        "seconds": outcome.time.as_secs_f64(),
+    })
+}

@@ -1,0 +1,95 @@
+//! Standard output and error, the progress line and Ctrl-C.
+
+use std::fmt::Display;
+use std::io::{IsTerminal, Write, stderr, stdout};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanBytes, HumanCount, MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::explore::{Cancel, Progress};
+
+/// A shorter run shows no progress.
+const QUIET_FOR: Duration = Duration::from_millis(300);
+
+static PROGRESS_LINES: OnceLock<MultiProgress> = OnceLock::new();
+
+/// Prints a line of results. A reader that has gone away, as after `| head`, is no error.
+pub(super) fn say(line: impl Display) {
+    above_progress(|| _ = writeln!(stdout(), "{line}"));
+}
+
+/// Prints a diagnostic, unless it is empty.
+pub(super) fn note(text: impl Display) {
+    let text = text.to_string();
+    if !text.is_empty() {
+        above_progress(|| _ = stderr().write_all(format!("{text}\n").as_bytes()));
+    }
+}
+
+fn above_progress(print: impl FnOnce()) {
+    match PROGRESS_LINES.get() {
+        Some(lines) => lines.suspend(print),
+        None => print(),
+    }
+}
+
+pub(super) fn styles_notes() -> bool {
+    stderr().is_terminal() && allows_colour()
+}
+
+pub(super) fn styles_results() -> bool {
+    stdout().is_terminal() && allows_colour()
+}
+
+fn allows_colour() -> bool {
+    // Windows' old console shows escape codes as they are; its successors set one of these.
+    let understands_codes = !cfg!(windows) || ["WT_SESSION", "TERM"].map(std::env::var_os) != [None, None];
+    understands_codes && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// What the first Ctrl-C cancels. The second ends the process.
+pub(super) fn interrupt() -> &'static Cancel {
+    static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
+    INTERRUPT.get_or_init(|| {
+        let cancel = Cancel::default();
+        let own = cancel.clone();
+        // Without a handler, Ctrl-C only ends the process sooner.
+        let _ = ctrlc::set_handler(move || match own.is_cancelled() {
+            true => std::process::exit(3),
+            false => own.cancel(),
+        });
+        cancel
+    })
+}
+
+/// Shows an exploration's progress on a terminal, until it is dropped.
+pub(super) fn progress_line(machine: &str) -> Arc<dyn Fn(Progress) + Send + Sync> {
+    let (machine, start, line) = (machine.to_owned(), Instant::now(), OnceLock::new());
+    Arc::new(move |progress| {
+        if start.elapsed() < QUIET_FOR {
+            return;
+        }
+        let line = line.get_or_init(|| {
+            let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("it is well formed");
+            let line = ProgressBar::new_spinner().with_style(style);
+            let lines = PROGRESS_LINES.get_or_init(MultiProgress::new);
+            lines.add(line.with_finish(ProgressFinish::AndClear))
+        });
+        let rate = progress.counts.states as f64 / start.elapsed().as_secs_f64();
+        line.set_message(format!(
+            "{machine}: {} states ({}/s), {} waiting, depth {}, {}",
+            HumanCount(progress.counts.states),
+            HumanCount(rate as u64),
+            HumanCount(progress.waiting),
+            progress.depth,
+            HumanBytes(progress.memory),
+        ));
+        line.tick();
+    })
+}
+
+/// `1 state`, `2,000 states`.
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+}
