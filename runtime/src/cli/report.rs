@@ -7,13 +7,12 @@ use std::time::Duration;
 use indicatif::HumanCount;
 use mvm_compiler::diagnostic::{Diagnostic, Severity};
 use mvm_compiler::source::Span;
-use serde_json::json;
 
 use super::session::{Gate, Session};
 use super::terminal::{counted, say, styles_results};
 use super::{Exit, ModelArgs, fail};
-use crate::explore::{Exploration, Stop, Trace};
-use crate::graph::{Fault, Flags, Graph, Location, StepKind};
+use crate::explore::{Exploration, Stop, Trace, transitions};
+use crate::graph::{Fault, Flags, Graph, Location};
 use crate::{Result, SourceMap};
 
 /// The steps of a larger graph are not printed.
@@ -222,16 +221,6 @@ fn list_steps(graph: &Graph) -> String {
     lines.join("\n")
 }
 
-/// A trace's transitions: each call is joined with its return.
-fn transitions(trace: &Trace) -> Vec<String> {
-    let pairs = trace.chunk_by(|call, answer| call.kind == StepKind::Call && answer.kind == StepKind::Return);
-    let text = |steps: &[std::sync::Arc<crate::graph::Label>]| match steps {
-        [call, answer] => call.joined(answer),
-        _ => steps[0].text.clone(),
-    };
-    pairs.map(text).collect()
-}
-
 fn list_trace(trace: &Trace) -> String {
     let steps = transitions(trace);
     if steps.is_empty() {
@@ -275,28 +264,10 @@ fn span_at(location: &Location, sources: &SourceMap) -> Option<Span> {
 }
 
 fn to_json(name: &str, outcome: &Outcome) -> serde_json::Value {
-    let exploration = &outcome.exploration;
-    let findings = exploration.errors.iter().map(|finding| {
-        json!({
-            "message": finding.fault.message,
-            "location": finding.fault.location.as_ref().map(Location::to_string),
-            "trace": transitions(&finding.trace),
-        })
-    });
-    let files = outcome.files.iter().map(|file| file.to_string_lossy());
-    json!({
-        "machine": name,
-        "states": exploration.counts.states,
-        "transitions": exploration.counts.transitions,
-        "complete": exploration.is_complete(),
-        "stopped_by": exploration.stopped_by.first().map(|stop| stop.name()),
-        "errors": exploration.error_count,
-        "error_states": findings.collect::<Vec<_>>(),
-        "non_accepting_ends": exploration.dead_end_count,
-        "non_accepting_trace": exploration.dead_end.as_ref().map(transitions),
-        "largest_fields": exploration.variety,
-        "files": files.collect::<Vec<_>>(),
-        "cached": outcome.is_cached,
-        "seconds": outcome.time.as_secs_f64(),
-    })
+    let mut object = outcome.exploration.summary();
+    object["machine"] = name.into();
+    object["files"] = outcome.files.iter().map(|file| file.to_string_lossy()).collect();
+    object["cached"] = outcome.is_cached.into();
+    object["seconds"] = outcome.time.as_secs_f64().into();
+    object
 }

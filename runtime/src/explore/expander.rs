@@ -162,6 +162,18 @@ pub struct Batch<'a> {
     pub ends: &'a [usize],
 }
 
+impl<'a> Batch<'a> {
+    /// Each state, given the expander's [width](BatchExpander::width).
+    pub fn states(self, width: Option<usize>) -> impl Iterator<Item = &'a [u64]> {
+        let count = width.map_or(self.ends.len(), |width| self.words.len() / width);
+        let mut start = 0;
+        (0..count).map(move |index| {
+            let end = width.map_or_else(|| self.ends[index], |width| start + width);
+            &self.words[std::mem::replace(&mut start, end)..end]
+        })
+    }
+}
+
 /// What a [`BatchExpander`] found. It is empty at the start of each call.
 #[derive(Debug, Default)]
 pub struct Successors {

@@ -106,9 +106,7 @@ impl BatchExpander for Fused {
     }
 
     fn expand(&mut self, parents: Batch<'_>, out: &mut Successors) -> Result<Expansion> {
-        let mut start = 0;
-        for &end in parents.ends {
-            let parent = &parents.words[std::mem::replace(&mut start, end)..end];
+        for parent in parents.states(None) {
             let flags = self.expander.flags(parent)?;
             let before = out.states.len();
             if !flags.has(Flags::ERROR) {

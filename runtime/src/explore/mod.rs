@@ -17,7 +17,7 @@ pub use expander::{
 };
 pub use fused::Expanders;
 pub use options::{Bounds, Cancel, Keep, Options, Progress};
-pub use outcome::{Exploration, Finding, Stop, Trace, Variety};
+pub use outcome::{Exploration, Finding, Stop, Trace, Variety, transitions};
 pub use record::{Recording, record};
 pub use variety::variety;
 

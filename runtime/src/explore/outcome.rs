@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::graph::{Counts, Fault, Flags, Graph, Label};
+use crate::graph::{Counts, Fault, Flags, Graph, Label, Location, StepKind};
 
 /// The result of exploring one machine.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,6 +31,28 @@ impl Exploration {
         self.stopped_by.is_empty()
     }
 
+    /// The counts, the verdict and the traces as a JSON object, as `mvm run --json` prints them.
+    pub fn summary(&self) -> serde_json::Value {
+        let findings = self.errors.iter().map(|finding| {
+            json!({
+                "message": finding.fault.message,
+                "location": finding.fault.location.as_ref().map(Location::to_string),
+                "trace": transitions(&finding.trace),
+            })
+        });
+        json!({
+            "states": self.counts.states,
+            "transitions": self.counts.transitions,
+            "complete": self.is_complete(),
+            "stopped_by": self.stopped_by.first().map(|stop| stop.name()),
+            "errors": self.error_count,
+            "error_states": findings.collect::<Vec<_>>(),
+            "non_accepting_ends": self.dead_end_count,
+            "non_accepting_trace": self.dead_end.as_deref().map(transitions),
+            "largest_fields": self.variety,
+        })
+    }
+
     /// Whether there is an error state or a dead end.
     pub fn has_findings(&self) -> bool {
         self.error_count + self.dead_end_count > 0
@@ -44,6 +67,16 @@ impl Exploration {
 
 /// The steps from an initial state to another state.
 pub type Trace = Vec<Arc<Label>>;
+
+/// The text of each transition of a trace: a call is joined with its return.
+pub fn transitions(trace: &[Arc<Label>]) -> Vec<String> {
+    let pairs = trace.chunk_by(|call, answer| call.kind == StepKind::Call && answer.kind == StepKind::Return);
+    let text = |steps: &[Arc<Label>]| match steps {
+        [call, answer] => call.joined(answer),
+        _ => steps[0].text.clone(),
+    };
+    pairs.map(text).collect()
+}
 
 /// An error state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

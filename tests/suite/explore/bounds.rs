@@ -1,0 +1,100 @@
+//! Cord's bounds are hit exactly, and flag the states that they leave short of steps.
+
+use mvm::Graph;
+use mvm::explore::{Bounds, Keep, Options, Stop};
+use mvm::graph::{Flags, StepKind};
+
+use super::maze::Maze;
+
+const MAZE: Maze = Maze {
+    seed: 3,
+    rooms: 1 << 30,
+    error_rarity: u64::MAX,
+    dead_end_rarity: u64::MAX,
+};
+
+fn stopped(maze: Maze, stop: Stop, set: impl FnOnce(&mut Bounds)) -> Graph {
+    let mut bounds = Bounds::default();
+    set(&mut bounds);
+    let options = Options {
+        keep: Keep::Graph,
+        ..Options::default()
+    };
+    let exploration = maze.explore(&bounds, &[], &options);
+    assert_eq!(exploration.stopped_by[0], stop);
+    let graph = exploration.graph.unwrap();
+    for state in graph.state_ids().filter(|&state| graph.steps_from(state).is_empty()) {
+        let flags = graph.flags(state);
+        assert!(flags.has(Flags::STOPPED) != flags.has(Flags::NON_ACCEPTING_END), "S{state}");
+    }
+    graph
+}
+
+#[test]
+fn state_and_step_bounds_count_atomic_steps() {
+    for bound in [1, 2, 3, 50, 128] {
+        let graph = stopped(MAZE, Stop::StateBound, |bounds| bounds.states = Some(bound));
+        assert_eq!(graph.states().len() as u64, bound);
+        let graph = stopped(MAZE, Stop::StepBound, |bounds| bounds.steps = Some(bound));
+        assert_eq!(graph.steps().len() as u64, bound);
+    }
+}
+
+#[test]
+fn the_depth_bound_cuts_at_the_least_distance() {
+    let graph = stopped(MAZE, Stop::PathDepthBound, |bounds| bounds.path_depth = Some(5));
+    let mut depths = vec![u32::MAX; graph.states().len()];
+    depths[0] = 0;
+    for step in graph.steps() {
+        let reached = depths[step.source as usize] + 1;
+        depths[step.target as usize] = depths[step.target as usize].min(reached);
+    }
+    for state in graph.state_ids() {
+        assert_eq!(graph.flags(state).has(Flags::PATH_DEPTH_BOUND), depths[state as usize] == 5);
+    }
+}
+
+#[test]
+fn steps_per_state_are_capped() {
+    let maze = Maze { rooms: 300, ..MAZE };
+    let graph = stopped(maze, Stop::StepsPerStateBound, |bounds| bounds.steps_per_state = Some(2));
+    assert!(graph.state_ids().all(|state| graph.steps_from(state).len() <= 2));
+}
+
+#[test]
+fn the_error_bound_counts_error_states() {
+    let maze = Maze {
+        error_rarity: 20,
+        ..MAZE
+    };
+    let graph = stopped(maze, Stop::ErrorBound, |bounds| bounds.errors = Some(3));
+    assert_eq!(graph.states().iter().filter(|state| state.fault().is_some()).count(), 3);
+}
+
+#[test]
+fn a_bound_that_is_just_enough_stops_nothing() {
+    let maze = Maze { rooms: 20, ..MAZE };
+    let whole = maze.explore(&Bounds::default(), &[], &Options::default());
+    let graph = whole.graph.as_ref().unwrap();
+    let bounds = Bounds {
+        states: Some(graph.states().len() as u64),
+        steps: Some(graph.steps().len() as u64),
+        ..Bounds::default()
+    };
+    assert_eq!(maze.explore(&bounds, &[], &Options::default()), whole);
+    let calls = graph.steps().iter().filter(|step| graph.label(step.label).kind == StepKind::Call);
+    assert_eq!(whole.counts.states as usize, graph.states().len() - calls.count());
+}
+
+#[test]
+fn depth_first_finds_the_same_graph() {
+    let maze = Maze { rooms: 500, ..MAZE };
+    let [wide, deep] = [false, true].map(|depth_first| {
+        let bounds = Bounds {
+            depth_first,
+            ..Bounds::default()
+        };
+        maze.explore(&bounds, &[], &Options::default()).counts
+    });
+    assert_eq!(wide, deep);
+}
