@@ -15,6 +15,7 @@ pub mod transform;
 
 pub use api::{Arguments, FromValue, Instance, IntoValue, Machine, Model, ModelBuilder};
 pub use error::{Error, Result};
+pub use explore::{Snapshot, Transition, Walker};
 pub use graph::Graph;
 pub use mvm_compiler::MachineInfo;
 pub use mvm_compiler::cord::{SwitchValue, Switches};

@@ -8,7 +8,7 @@ use mvm_vm::FuncId;
 
 use crate::Result;
 use crate::behavior::CompiledMachine;
-use crate::explore::{Exploration, Keep, Options, Subject};
+use crate::explore::{Expanders, Exploration, Keep, Options, Subject, Walker};
 use crate::graph::Graph;
 
 /// A machine with all the code that it reaches. Clones share it, also between threads, and the
@@ -16,12 +16,15 @@ use crate::graph::Graph;
 #[derive(Clone)]
 pub struct Machine {
     compiled: Arc<CompiledMachine>,
+    /// Its snapshots hold a clone.
+    identity: Arc<()>,
 }
 
 impl Machine {
     pub(crate) fn new(compiled: CompiledMachine) -> Self {
         Self {
             compiled: Arc::new(compiled),
+            identity: Arc::default(),
         }
     }
 
@@ -48,11 +51,10 @@ impl Machine {
     }
 
     pub fn explore(&self, options: &Options) -> Result<Exploration> {
-        let (compiled, own_options) = (self.compiled.clone(), options.clone());
         let subject = Subject {
             header: self.compiled.header(),
             bounds: self.compiled.bounds(),
-            expanders: Arc::new(move || compiled.expander(&own_options)),
+            expanders: self.expanders(options),
             packed: &|| crate::packed::expander(&self.compiled),
         };
         subject.explore(options)
@@ -65,6 +67,16 @@ impl Machine {
             ..Options::default()
         };
         Ok(self.explore(&options)?.graph.expect("it was asked for"))
+    }
+
+    /// A walker in the initial state, to step through the machine by hand.
+    pub fn walker(&self) -> Result<Walker> {
+        Walker::new(&self.expanders(&Options::default()), &self.identity)
+    }
+
+    fn expanders(&self, options: &Options) -> Expanders {
+        let (compiled, options) = (self.compiled.clone(), options.clone());
+        Arc::new(move || compiled.expander(&options))
     }
 
     /// The bytecode of every function that it reaches.

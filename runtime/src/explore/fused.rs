@@ -31,7 +31,7 @@ impl Fused {
     }
 
     /// Visits the target and the labels of each transition out of `state`.
-    fn transitions(
+    pub fn transitions(
         &mut self,
         state: &[u64],
         mut visit: impl FnMut(&[u64], [Option<&Arc<Label>>; 2]) -> ControlFlow<()>,
@@ -63,6 +63,15 @@ impl Fused {
         Ok(())
     }
 
+    pub fn distinct_initial(&mut self) -> Result<Rows> {
+        let (mut all, mut distinct) = (Rows::default(), Rows::default());
+        self.expander.initial(&mut all)?;
+        for state in all.iter().collect::<indexmap::IndexSet<_>>() {
+            distinct.push(state);
+        }
+        Ok(distinct)
+    }
+
     /// The labels along `path`, and the state at its end.
     pub fn follow(&mut self, path: &Path) -> Result<(Trace, Vec<u64>)> {
         let strayed = || {
@@ -70,13 +79,7 @@ impl Fused {
                            it calls may depend on more than its arguments";
             Error::NoVerdict(message.into())
         };
-        let mut initial = Rows::default();
-        self.expander.initial(&mut initial)?;
-        let distinct: indexmap::IndexSet<&[u64]> = initial.iter().collect();
-        let mut state = distinct
-            .get_index(path.initial)
-            .ok_or_else(strayed)?
-            .to_vec();
+        let mut state = self.distinct_initial()?.iter().nth(path.initial).ok_or_else(strayed)?.to_vec();
         let mut trace = Trace::new();
         for &ordinal in &path.ordinals {
             let (mut skipped, mut next) = (0, None);

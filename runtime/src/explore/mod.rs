@@ -10,6 +10,7 @@ mod outcome;
 mod record;
 mod search;
 mod variety;
+mod walker;
 mod watch;
 
 pub use expander::{
@@ -20,6 +21,7 @@ pub use options::{Bounds, Cancel, Keep, Options, Progress};
 pub use outcome::{Exploration, Finding, Stop, Trace, Variety, transitions};
 pub use record::{Recording, record};
 pub use variety::variety;
+pub use walker::{Snapshot, Transition, Walker};
 
 use self::fused::Fused;
 use self::record::{Order, Recorder};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mvm::Result;
 use mvm::explore::{
-    Batch, BatchExpander, Bounds, Expander, Expansion, Exploration, Options, Recode, Rows, Steps, Subject, Successors,
+    Batch, BatchExpander, Bounds, Expander, Expansion, Exploration, Options, Recode, Rows, Steps, Stored, Subject, Successors,
 };
 use mvm::graph::{Action, ActionKind, Details, Fault, Flags, Header, Label, StepKind};
 use mvm_tests::ok;
@@ -167,7 +167,7 @@ impl BatchExpander for Packed {
         Ok(Box::new(self.clone()))
     }
 
-    fn widen(&mut self) -> Result<Recode> {
+    fn widen(&mut self, _: Stored<'_>) -> Result<Recode> {
         self.widths = &self.widths[1..];
         let width = self.width();
         Ok(Box::new(move |state, words| encode(decode(state), width, words)))

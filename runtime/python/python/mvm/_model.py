@@ -1,0 +1,143 @@
+"""Models, their machines, and what exploring and testing them gives."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any, TypeVar
+
+from . import _native
+from ._system import Bridge, Events
+
+System = TypeVar("System")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An error state, with the shortest trace to it."""
+
+    message: str
+    location: str | None
+    trace: list[str]
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """What exploring found. A call with its return counts as one transition."""
+
+    states: int
+    transitions: int
+    complete: bool
+    stopped_by: str | None
+    errors: int
+    error_states: list[Finding]
+    non_accepting_ends: int
+    non_accepting_trace: list[str] | None
+    largest_fields: list[dict[str, str | int]]
+
+
+@dataclass(frozen=True)
+class Report:
+    """The result of testing a system. It is true if every test passed."""
+
+    verdict: str
+    text: str
+    #: As `mvm test --json` prints it.
+    details: dict[str, Any] = field(repr=False)
+
+    def __bool__(self) -> bool:
+        return self.verdict == "passed"
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Walker:
+    """A machine in one of its states."""
+
+    def __init__(self, native: _native.Walker) -> None:
+        self._native = native
+
+    def steps(self) -> list[str]:
+        """The enabled steps, such as `Add(2)/3`, always in the same order."""
+        return self._native.steps()
+
+    def take(self, step: int | str) -> None:
+        """Take a step, given by its position or text; `ValueError` if it is not enabled."""
+        if isinstance(step, str):
+            enabled = self.steps()
+            if step not in enabled:
+                raise ValueError(f"{step} is not enabled; these are: {', '.join(enabled)}")
+            step = enabled.index(step)
+        self._native.take(step)
+
+    def snapshot(self) -> _native.Snapshot:
+        return self._native.snapshot()
+
+    def restore(self, snapshot: _native.Snapshot) -> None:
+        self._native.restore(snapshot)
+
+    def is_accepting(self) -> bool:
+        return self._native.is_accepting()
+
+    def fault(self) -> str | None:
+        """What is wrong, if this is an error state."""
+        return self._native.fault()
+
+    def state(self) -> dict[str, Any]:
+        """The static fields, keyed by `Class.field`."""
+        return dict(json.loads(self._native.state()))
+
+
+class Machine:
+    """A compiled Cord machine."""
+
+    def __init__(self, native: _native.Machine) -> None:
+        self._native = native
+
+    def explore(self, *, threads: int | None = None, max_memory: int | None = None) -> Exploration:
+        summary = json.loads(self._native.explore(threads, max_memory))
+        summary["error_states"] = [Finding(**finding) for finding in summary["error_states"]]
+        return Exploration(**summary)
+
+    def walker(self) -> Walker:
+        return Walker(self._native.walker())
+
+    def test(
+        self,
+        make: Callable[[], System],
+        *,
+        subscribe: Callable[[System, Events], object] | None = None,
+        on_the_fly: bool = False,
+        seed: int = 0,
+        max_steps: int | None = None,
+    ) -> Report:
+        """Test a plain object, which `make` creates afresh for each test.
+
+        The action `Queue.TakeFirst` calls its method `TakeFirst` or `take_first`. If the
+        system has events, `subscribe` connects each new object to them.
+        """
+        details, text = self._native.test(Bridge(make, subscribe), on_the_fly, seed, max_steps)
+        parsed = json.loads(details)
+        return Report(parsed["verdict"], text, parsed)
+
+
+class Model:
+    """C# and Cord sources: those at `path`, and `texts` by file name."""
+
+    def __init__(
+        self, path: str | PathLike[str] | None = None, *, texts: Mapping[str, str] | None = None
+    ) -> None:
+        self._native = _native.Model(path, list((texts or {}).items()))
+
+    def machines(self) -> list[str]:
+        return self._native.machines()
+
+    def machine(self, name: str, **switches: str | int | bool | None) -> Machine:
+        """Compile a machine. Keywords override its switches, as in `StateBound=None`."""
+        overrides = [(switch, str(value)) for switch, value in switches.items()]
+        return Machine(self._native.machine(name, overrides))
+
+    def eval(self, expression: str) -> str:
+        """The value of a C# expression in the initial state, as `Console.WriteLine` prints it."""
+        return self._native.eval(expression)

@@ -1,0 +1,68 @@
+//! Makes the Python half's bridge to a system under test an adapter.
+
+use mvm::testing::{self, Adapter, AdapterError, Invocation, Reply};
+use pyo3::exceptions::{PyException, PyNotImplementedError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::Interrupt;
+
+pub struct System {
+    bridge: Py<PyAny>,
+    interrupt: Interrupt,
+}
+
+impl System {
+    pub fn new(bridge: Py<PyAny>, interrupt: Interrupt) -> Self {
+        Self { bridge, interrupt }
+    }
+
+    fn run<T>(&self, code: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> Result<T, AdapterError> {
+        Python::attach(|py| {
+            code(self.bridge.bind(py)).map_err(|error| {
+                let traceback = error.traceback(py).and_then(|traceback| traceback.format().ok());
+                let message = format!("{error}\n{}", traceback.unwrap_or_default());
+                if error.is_instance_of::<PyNotImplementedError>(py) {
+                    AdapterError::Inconclusive(message)
+                } else if error.is_instance_of::<PyException>(py) {
+                    AdapterError::Failed(message)
+                } else {
+                    self.interrupt.by(error);
+                    AdapterError::Broken(message)
+                }
+            })
+        })
+    }
+}
+
+impl Adapter for System {
+    fn reset(&mut self, events: testing::Events) -> Result<(), AdapterError> {
+        self.run(|bridge| bridge.call_method1("reset", (Events(events),)).map(drop))
+    }
+
+    fn call(&mut self, call: &Invocation) -> Result<Reply, AdapterError> {
+        let broken = |error: serde_json::Error| AdapterError::Broken(error.to_string());
+        let call = serde_json::to_string(call).map_err(broken)?;
+        let reply: String = self.run(|bridge| bridge.call_method1("call", (call,))?.extract())?;
+        serde_json::from_str(&reply).map_err(broken)
+    }
+}
+
+#[pyclass(frozen)]
+pub struct Events(testing::Events);
+
+#[pymethods]
+impl Events {
+    fn push(&self, event: &str) -> PyResult<()> {
+        let event = serde_json::from_str(event).map_err(|error| PyValueError::new_err(error.to_string()))?;
+        self.0.push(event);
+        Ok(())
+    }
+
+    fn idle(&self) {
+        self.0.idle();
+    }
+
+    fn synchronous(&self) {
+        self.0.synchronous();
+    }
+}

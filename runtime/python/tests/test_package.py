@@ -1,0 +1,103 @@
+"""Tests of the installed package."""
+
+import threading
+import unittest
+from collections.abc import Callable
+
+import mvm
+
+TEXTS = {
+    "Model.cs": """
+        using Microsoft.Modeling;
+        static class Tank {
+            static int level;
+            static bool owesAlarm;
+            [Rule] static int FillUp(int amount) {
+                Condition.IsTrue(!owesAlarm && level + amount <= 3);
+                level += amount;
+                owesAlarm = level == 3;
+                return level;
+            }
+            [Rule] static void Alarm(int at) {
+                Condition.IsTrue(owesAlarm && at == level);
+                owesAlarm = false;
+            }
+            [AcceptingStateCondition] static bool IsQuiet() => !owesAlarm;
+        }""",
+    "Config.cord": """
+        config Actions {
+            action abstract static int Pump.FillUp(int amount) where amount in {1, 2};
+            action abstract event static void Pump.Alarm(int at);
+            switch ProceedControlTimeout = 5;
+        }
+        machine Tank() : Actions { construct model program from Actions }""",
+}
+
+
+class Pump:
+    def __init__(self) -> None:
+        self.level = 0
+        self.on_alarm: Callable[[int], None] = lambda _: None
+
+    def fill_up(self, amount: int) -> int:
+        self.level += amount
+        if self.level == 3:
+            threading.Timer(0.001, self.on_alarm, [self.level]).start()
+        return self.level
+
+
+def subscribe(pump: Pump, events: mvm.Events) -> None:
+    pump.on_alarm = lambda level: events.emit("Pump.Alarm", level)
+
+
+class PackageTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.model = mvm.Model(texts=TEXTS)
+        self.machine = self.model.machine("Tank")
+
+    def test_explores_under_overridden_switches(self) -> None:
+        whole = self.machine.explore()
+        self.assertEqual((whole.states, whole.transitions, whole.complete), (5, 6, True))
+        cut = self.model.machine("Tank", StepBound=2, StateBound=None).explore()
+        self.assertEqual(cut.stopped_by, "StepBound")
+
+    def test_walks_and_comes_back(self) -> None:
+        walker = self.machine.walker()
+        start = walker.snapshot()
+        self.assertEqual(walker.steps(), ["FillUp(1)/1", "FillUp(2)/2"])
+        walker.take("FillUp(2)/2")
+        self.assertEqual(walker.state(), {"Tank.level": 2, "Tank.owesAlarm": False})
+        seen = {walker.snapshot()}
+        walker.restore(start)
+        walker.take(0)
+        walker.take(0)
+        self.assertIn(walker.snapshot(), seen)
+        self.assertRaises(ValueError, walker.take, "FillUp(2)/4")
+
+    def test_errors_have_their_own_classes(self) -> None:
+        self.assertEqual(self.model.eval("6 * 7"), "42")
+        self.assertRaises(mvm.ModelError, self.model.eval, "Missing()")
+        self.assertRaises(mvm.Thrown, self.model.eval, 'int.Parse("x")')
+
+    def test_a_correct_system_passes_with_events_from_another_thread(self) -> None:
+        for on_the_fly in (False, True):
+            report = self.machine.test(Pump, subscribe=subscribe, on_the_fly=on_the_fly)
+            self.assertTrue(report, report)
+
+    def test_a_wrong_result_fails(self) -> None:
+        class Leaky(Pump):
+            def fill_up(self, amount: int) -> int:
+                return super().fill_up(1)
+
+        report = self.machine.test(Leaky, subscribe=subscribe)
+        self.assertEqual(report.verdict, "failed")
+        self.assertIn("FillUp(2)", str(report))
+
+    def test_a_missing_method_gives_no_verdict(self) -> None:
+        self.assertEqual(self.machine.test(object).verdict, "inconclusive")
+
+    def test_an_interrupt_is_raised_again(self) -> None:
+        def interrupted() -> Pump:
+            raise KeyboardInterrupt
+
+        self.assertRaises(KeyboardInterrupt, self.machine.test, interrupted)
