@@ -84,7 +84,9 @@ pub unsafe extern "C" fn mvm_model_machine(
 ) -> MvmStatus {
     // SAFETY: the caller's promise.
     let name = unsafe { borrowed(name) };
-    produce(machine, || Ok(Box::new(MvmMachine(given(model)?.0.machine(name?)?))))
+    produce(machine, || {
+        Ok(Box::new(MvmMachine(given(model)?.0.machine(name?)?)))
+    })
 }
 
 /// Explores a machine, and gives the counts, verdict and traces as `mvm run --json` prints them.
@@ -101,7 +103,9 @@ pub extern "C" fn mvm_machine_explore(
         max_memory: (max_memory > 0).then_some(max_memory),
         ..Options::default()
     };
-    produce(json, || Ok(owned(given(machine)?.0.explore(&options)?.summary())))
+    produce(json, || {
+        Ok(owned(given(machine)?.0.explore(&options)?.summary()))
+    })
 }
 
 /// Makes a walker in the machine's initial state.
@@ -110,7 +114,9 @@ pub extern "C" fn mvm_machine_walker(
     machine: Option<&MvmMachine>,
     walker: Option<&mut MaybeUninit<Box<MvmWalker>>>,
 ) -> MvmStatus {
-    produce(walker, || Ok(Box::new(MvmWalker(given(machine)?.0.walker()?))))
+    produce(walker, || {
+        Ok(Box::new(MvmWalker(given(machine)?.0.walker()?)))
+    })
 }
 
 /// Counts the enabled steps. A call with its return is one.
@@ -155,7 +161,9 @@ pub extern "C" fn mvm_walker_fault(
     walker: Option<&mut MvmWalker>,
     text: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> MvmStatus {
-    produce(text, || Ok(given(walker)?.0.fault()?.map_or_else(|| owned(""), owned)))
+    produce(text, || {
+        Ok(given(walker)?.0.fault()?.map_or_else(|| owned(""), owned))
+    })
 }
 
 /// Gives the static fields as a JSON object, keyed by `Class.field`.
@@ -164,7 +172,9 @@ pub extern "C" fn mvm_walker_state(
     walker: Option<&mut MvmWalker>,
     json: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> MvmStatus {
-    produce(json, || Ok(owned(given(walker)?.0.state::<serde_json::Value>()?)))
+    produce(json, || {
+        Ok(owned(given(walker)?.0.state::<serde_json::Value>()?))
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -172,17 +182,25 @@ pub extern "C" fn mvm_walker_snapshot(
     walker: Option<&MvmWalker>,
     snapshot: Option<&mut MaybeUninit<Box<MvmSnapshot>>>,
 ) -> MvmStatus {
-    produce(snapshot, || Ok(Box::new(MvmSnapshot(given(walker)?.0.snapshot()))))
+    produce(snapshot, || {
+        Ok(Box::new(MvmSnapshot(given(walker)?.0.snapshot())))
+    })
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn mvm_walker_restore(walker: Option<&mut MvmWalker>, snapshot: Option<&MvmSnapshot>) -> MvmStatus {
+pub extern "C" fn mvm_walker_restore(
+    walker: Option<&mut MvmWalker>,
+    snapshot: Option<&MvmSnapshot>,
+) -> MvmStatus {
     attempt(|| given(walker)?.0.restore(&given(snapshot)?.0))
 }
 
 /// Whether two snapshots are of the same state of the same machine.
 #[unsafe(no_mangle)]
-pub extern "C" fn mvm_snapshot_equals(left: Option<&MvmSnapshot>, right: Option<&MvmSnapshot>) -> bool {
+pub extern "C" fn mvm_snapshot_equals(
+    left: Option<&MvmSnapshot>,
+    right: Option<&MvmSnapshot>,
+) -> bool {
     left.map(|left| &left.0) == right.map(|right| &right.0)
 }
 

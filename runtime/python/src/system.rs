@@ -16,10 +16,15 @@ impl System {
         Self { bridge, interrupt }
     }
 
-    fn run<T>(&self, code: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> Result<T, AdapterError> {
+    fn run<T>(
+        &self,
+        code: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>,
+    ) -> Result<T, AdapterError> {
         Python::attach(|py| {
             code(self.bridge.bind(py)).map_err(|error| {
-                let traceback = error.traceback(py).and_then(|traceback| traceback.format().ok());
+                let traceback = error
+                    .traceback(py)
+                    .and_then(|traceback| traceback.format().ok());
                 let message = format!("{error}\n{}", traceback.unwrap_or_default());
                 if error.is_instance_of::<PyNotImplementedError>(py) {
                     AdapterError::Inconclusive(message)
@@ -53,7 +58,8 @@ pub struct Events(testing::Events);
 #[pymethods]
 impl Events {
     fn push(&self, event: &str) -> PyResult<()> {
-        let event = serde_json::from_str(event).map_err(|error| PyValueError::new_err(error.to_string()))?;
+        let event = serde_json::from_str(event)
+            .map_err(|error| PyValueError::new_err(error.to_string()))?;
         self.0.push(event);
         Ok(())
     }

@@ -6,10 +6,11 @@ use mvm_compiler::cord::Switches;
 use mvm_compiler::diagnostic::Report;
 use mvm_vm::FuncId;
 
+use super::pending::CompiledMachine;
 use crate::Result;
-use crate::behavior::CompiledMachine;
 use crate::explore::{Expanders, Exploration, Keep, Options, Subject, Walker};
 use crate::graph::Graph;
+use crate::transform::TestOptions;
 
 /// A machine with all the code that it reaches. Clones share it, also between threads, and the
 /// last one to be dropped frees the native code.
@@ -30,6 +31,14 @@ impl Machine {
 
     pub(crate) fn compiled(&self) -> &CompiledMachine {
         &self.compiled
+    }
+
+    /// What a system is tested against: for `construct test cases for B` that is `B`.
+    pub(crate) fn test_basis(&self) -> (Self, TestOptions) {
+        match self.compiled.test_basis() {
+            Some((basis, options)) => (Self::new(basis), options),
+            None => (self.clone(), TestOptions::default()),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -55,7 +64,7 @@ impl Machine {
             header: self.compiled.header(),
             bounds: self.compiled.bounds(),
             expanders: self.expanders(options),
-            packed: &|| crate::packed::expander(&self.compiled),
+            packed: &|| super::pending::expander(&self.compiled),
         };
         subject.explore(options)
     }

@@ -8,10 +8,10 @@ use mvm_compiler::diagnostic::Report;
 use mvm_compiler::source::SourceMap;
 use mvm_compiler::{MachineInfo, Workspace};
 use mvm_vm::native::Registry;
-use mvm_vm::{FuncId, Program, Value, Vm};
+use mvm_vm::{FuncId, Program, Vm};
 
+use super::pending::CompiledMachine;
 use super::{Instance, Machine, ModelBuilder};
-use crate::behavior::CompiledMachine;
 use crate::{Error, Result};
 
 /// A model's sources, parsed and indexed. Threads can share it.
@@ -97,13 +97,9 @@ impl Model {
         let text = (|| {
             cx.initialize()?;
             let words = cx.call(linked.function, &[])?;
-            cx.read(mvm_vm::TypeId::STRING, &words)
+            Ok(cx.string(words[0])?.to_string())
         })();
-        match text {
-            Ok(Value::String(text)) => Ok(text.to_string()),
-            Ok(_) => Ok(String::new()),
-            Err(stop) => Err(super::instance::explain(stop, &mut cx, &linked.report.sources)),
-        }
+        text.map_err(|stop| super::instance::explain(stop, &mut cx, &linked.report.sources))
     }
 
     /// The bytecode of the static methods that [`Self::instance`] would compile.

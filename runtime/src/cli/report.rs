@@ -69,7 +69,8 @@ impl<'a> Reporter<'a> {
                     let counts = outcome.exploration.counts;
                     row[1] = HumanCount(counts.states).to_string();
                     row[2] = HumanCount(counts.transitions).to_string();
-                    row[3] = verdict(&outcome.exploration) + if outcome.is_cached { " (saved)" } else { "" };
+                    row[3] = verdict(&outcome.exploration)
+                        + if outcome.is_cached { " (saved)" } else { "" };
                     row[4] = self.view_command(name);
                 }
                 table.push(row);
@@ -83,7 +84,10 @@ impl<'a> Reporter<'a> {
         let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
         let [a, b, c, d] = [0, 1, 2, 3].map(|column| width(column).unwrap_or(0));
         for [name, states, transitions, result, command] in &rows {
-            say(format!("{name:a$}  {states:>b$}  {transitions:>c$}  {result:d$}  {command}").trim_end());
+            say(
+                format!("{name:a$}  {states:>b$}  {transitions:>c$}  {result:d$}  {command}")
+                    .trim_end(),
+            );
         }
         self.exit
     }
@@ -92,7 +96,11 @@ impl<'a> Reporter<'a> {
         let is_check = self.gate == Gate::Check;
         if exploration.error_count > 0 || (is_check && exploration.has_findings()) {
             Exit::Finding
-        } else if exploration.stopped_by.iter().any(|stop| is_check || !stop.is_repeatable()) {
+        } else if exploration
+            .stopped_by
+            .iter()
+            .any(|stop| is_check || !stop.is_repeatable())
+        {
             Exit::NoVerdict
         } else {
             Exit::Done
@@ -101,7 +109,8 @@ impl<'a> Reporter<'a> {
 
     fn view_command(&self, name: &str) -> String {
         let switches = self.args.switches.iter();
-        let switches = switches.map(|(name, value)| format!(" --switch {}", word(&format!("{name}={value}"))));
+        let switches =
+            switches.map(|(name, value)| format!(" --switch {}", word(&format!("{name}={value}"))));
         let path = word(&self.args.path.to_string_lossy());
         format!("mvm view {path} -m {name}{}", switches.collect::<String>())
     }
@@ -110,7 +119,11 @@ impl<'a> Reporter<'a> {
         let exploration = &outcome.exploration;
         let mut parts = Vec::new();
         let is_small = exploration.counts.transitions <= MOST_PRINTED_TRANSITIONS;
-        if let Some(graph) = exploration.graph.as_ref().filter(|_| is_small && self.gate == Gate::Run) {
+        if let Some(graph) = exploration
+            .graph
+            .as_ref()
+            .filter(|_| is_small && self.gate == Gate::Run)
+        {
             parts.push(list_steps(graph));
         }
         for finding in &exploration.errors {
@@ -118,9 +131,15 @@ impl<'a> Reporter<'a> {
             parts.push(format!("{fault}\n{}", list_trace(&finding.trace)));
         }
         if let Some(trace) = &exploration.dead_end {
-            let severity = if self.gate == Gate::Check { "error" } else { "warning" };
+            let severity = if self.gate == Gate::Check {
+                "error"
+            } else {
+                "warning"
+            };
             let trace = list_trace(trace);
-            parts.push(format!("{severity}: a state does not accept, and has no step\n{trace}"));
+            parts.push(format!(
+                "{severity}: a state does not accept, and has no step\n{trace}"
+            ));
         }
         let mut summary = format!(
             "{name}: {}, {}, {} ({})",
@@ -133,12 +152,19 @@ impl<'a> Reporter<'a> {
                 seconds => format!("{seconds:.1} s"),
             }
         );
-        for advice in exploration.stopped_by.iter().filter_map(|&stop| advice(stop)) {
+        for advice in exploration
+            .stopped_by
+            .iter()
+            .filter_map(|&stop| advice(stop))
+        {
             let _ = write!(summary, "\n  {advice}");
         }
         if let Some(first) = exploration.variety.first() {
             let sample = counted(first.states, "state");
-            let _ = write!(summary, "\n  The fields that take the most values, in a sample of {sample}:");
+            let _ = write!(
+                summary,
+                "\n  The fields that take the most values, in a sample of {sample}:"
+            );
         }
         for variety in &exploration.variety {
             let _ = write!(summary, "\n  {:>7}  {}", variety.values, variety.field);
@@ -153,7 +179,8 @@ impl<'a> Reporter<'a> {
 
 /// Quotes `text` for a shell if it needs that.
 fn word(text: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "./_-=:@".contains(c) || (cfg!(windows) && c == '\\');
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "./_-=:@".contains(c) || (cfg!(windows) && c == '\\');
     match text.chars().all(is_plain) {
         true => text.to_owned(),
         false if cfg!(windows) => format!("'{}'", text.replace('\'', "''")),
@@ -162,7 +189,10 @@ fn word(text: &str) -> String {
 }
 
 fn verdict(exploration: &Exploration) -> String {
-    let findings = [(exploration.error_count, "error"), (exploration.dead_end_count, "non-accepting end")];
+    let findings = [
+        (exploration.error_count, "error"),
+        (exploration.dead_end_count, "non-accepting end"),
+    ];
     let findings = findings.into_iter().filter(|&(count, _)| count > 0);
     let mut parts: Vec<String> = findings.map(|(count, noun)| counted(count, noun)).collect();
     parts.push(match exploration.stopped_by.as_slice() {
@@ -198,10 +228,17 @@ fn list_steps(graph: &Graph) -> String {
             (is_initial, "initial"),
             (flags.has(Flags::ACCEPTING), "accepting"),
             (flags.has(Flags::ERROR), "error"),
-            (flags.has(Flags::NON_ACCEPTING_END) && !flags.has(Flags::ERROR), "non-accepting end"),
+            (
+                flags.has(Flags::NON_ACCEPTING_END) && !flags.has(Flags::ERROR),
+                "non-accepting end",
+            ),
             (flags.has(Flags::STOPPED), "stopped"),
         ];
-        let notes: Vec<&str> = notes.iter().filter(|note| note.0).map(|note| note.1).collect();
+        let notes: Vec<&str> = notes
+            .iter()
+            .filter(|note| note.0)
+            .map(|note| note.1)
+            .collect();
         lines.push(match notes.is_empty() {
             true => format!("S{state}"),
             false => format!("S{state} ({})", notes.join(", ")),
@@ -240,7 +277,10 @@ fn list_trace(trace: &Trace) -> String {
 
 /// The message with its source line, then the calls that were under way.
 fn render_fault(fault: &Fault, sources: &SourceMap) -> String {
-    let span = fault.location.as_ref().and_then(|location| span_at(location, sources));
+    let span = fault
+        .location
+        .as_ref()
+        .and_then(|location| span_at(location, sources));
     let diagnostic = Diagnostic::new(Severity::Error, span, &fault.message);
     let mut text = diagnostic.render(sources, styles_results());
     if fault.stack.len() > 1 {
@@ -252,7 +292,10 @@ fn render_fault(fault: &Fault, sources: &SourceMap) -> String {
 fn span_at(location: &Location, sources: &SourceMap) -> Option<Span> {
     let mut files = (0..).zip(sources.files());
     let (file, source) = files.find(|(_, file)| file.path() == location.path)?;
-    let lines = source.text().split_inclusive('\n').take(location.line as usize - 1);
+    let lines = source
+        .text()
+        .split_inclusive('\n')
+        .take(location.line as usize - 1);
     let line_start: usize = lines.map(str::len).sum();
     let line = source.text()[line_start..].lines().next()?;
     let (column, _) = line.char_indices().nth(location.column as usize - 1)?;
@@ -266,7 +309,11 @@ fn span_at(location: &Location, sources: &SourceMap) -> Option<Span> {
 fn to_json(name: &str, outcome: &Outcome) -> serde_json::Value {
     let mut object = outcome.exploration.summary();
     object["machine"] = name.into();
-    object["files"] = outcome.files.iter().map(|file| file.to_string_lossy()).collect();
+    object["files"] = outcome
+        .files
+        .iter()
+        .map(|file| file.to_string_lossy())
+        .collect();
     object["cached"] = outcome.is_cached.into();
     object["seconds"] = outcome.time.as_secs_f64().into();
     object

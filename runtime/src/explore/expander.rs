@@ -21,6 +21,11 @@ pub trait Expander: Send {
     /// The description and fault of `state`; with `contents`, also its probes and fields.
     fn details(&mut self, state: &[u64], contents: bool) -> Result<Details>;
 
+    /// The static fields of `state`, and the objects that they reach.
+    fn fields(&mut self, _state: &[u64]) -> Result<mvm_vm::Contents> {
+        Ok(mvm_vm::Contents::default())
+    }
+
     /// The bounds that cut a graph from which this machine was derived.
     fn stopped(&self) -> Flags {
         Flags::NONE

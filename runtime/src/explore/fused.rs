@@ -79,7 +79,12 @@ impl Fused {
                            it calls may depend on more than its arguments";
             Error::NoVerdict(message.into())
         };
-        let mut state = self.distinct_initial()?.iter().nth(path.initial).ok_or_else(strayed)?.to_vec();
+        let mut state = self
+            .distinct_initial()?
+            .iter()
+            .nth(path.initial)
+            .ok_or_else(strayed)?
+            .to_vec();
         let mut trace = Trace::new();
         for &ordinal in &path.ordinals {
             let (mut skipped, mut next) = (0, None);

@@ -4,6 +4,7 @@
 //! The fast one keeps no steps and runs on all cores; where it answers at all, it answers the same.
 
 mod expander;
+mod fields;
 mod fused;
 mod options;
 mod outcome;

@@ -70,7 +70,8 @@ pub type Trace = Vec<Arc<Label>>;
 
 /// The text of each transition of a trace: a call is joined with its return.
 pub fn transitions(trace: &[Arc<Label>]) -> Vec<String> {
-    let pairs = trace.chunk_by(|call, answer| call.kind == StepKind::Call && answer.kind == StepKind::Return);
+    let pairs = trace
+        .chunk_by(|call, answer| call.kind == StepKind::Call && answer.kind == StepKind::Return);
     let text = |steps: &[Arc<Label>]| match steps {
         [call, answer] => call.joined(answer),
         _ => steps[0].text.clone(),

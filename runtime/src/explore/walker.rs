@@ -6,10 +6,11 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
 
 use super::fused::{Expanders, Fused};
 use crate::graph::{Details, Fault, Flags, Label};
-use crate::{Arguments, Error, Result};
+use crate::{Arguments, Error, Result, Value};
 
 /// A walker forgets the steps that it has worked out once it knows this many.
 const MOST_REMEMBERED: usize = 1 << 16;
@@ -94,7 +95,10 @@ impl Walker {
     pub(crate) fn new(expanders: &Expanders, machine: &Arc<()>) -> Result<Self> {
         let mut general = Fused::new(expanders, true)?;
         let initial = general.distinct_initial()?;
-        let initial: Vec<Snapshot> = initial.iter().map(|words| Snapshot::new(words, machine)).collect();
+        let initial: Vec<Snapshot> = initial
+            .iter()
+            .map(|words| Snapshot::new(words, machine))
+            .collect();
         if initial.is_empty() {
             return Err(Error::Usage("the machine has no initial state".into()));
         }
@@ -133,12 +137,23 @@ impl Walker {
 
     /// Takes the first transition of the action with this member name and these arguments. If none
     /// is enabled, the walker stays where it is.
-    pub fn perform(&mut self, member: &str, arguments: impl Arguments) -> Result<Option<&Transition>> {
+    pub fn perform(
+        &mut self,
+        member: &str,
+        arguments: impl Arguments,
+    ) -> Result<Option<&Transition>> {
         let arguments = arguments.into_values();
         let fits = |Transition { label, .. }: &Transition| {
-            label.action.as_ref().is_some_and(|action| action.member == member)
+            label
+                .action
+                .as_ref()
+                .is_some_and(|action| action.member == member)
                 && label.arguments.len() == arguments.len()
-                && label.arguments.iter().zip(&arguments).all(|(a, b)| mvm_vm::open::same(a, b))
+                && label
+                    .arguments
+                    .iter()
+                    .zip(&arguments)
+                    .all(|(a, b)| is_given(a, b))
         };
         let index = self.steps()?.iter().position(fits);
         index.map(|index| self.take(index)).transpose()
@@ -146,7 +161,8 @@ impl Walker {
 
     #[inline]
     pub fn snapshot(&self) -> Snapshot {
-        self.state().clone()
+        let current = self.known.get_index(self.current);
+        current.expect("the current state is known").0.clone()
     }
 
     #[inline]
@@ -172,15 +188,19 @@ impl Walker {
         Ok(self.general.expander.details(&state.0.words, false)?.fault)
     }
 
+    /// Reads the static fields that the machine uses, as a map from `Class.field`. Values look as
+    /// in the adapter protocol, and an object as a map of its fields.
+    pub fn state<T: DeserializeOwned>(&mut self) -> Result<T> {
+        let state = self.snapshot();
+        let fields = super::fields::to_json(&self.general.expander.fields(&state.0.words)?);
+        T::deserialize(fields)
+            .map_err(|error| Error::Usage(format!("the state does not fit: {error}")))
+    }
+
     /// The fields, objects and probes of the state, as text.
     pub fn details(&mut self) -> Result<Details> {
         let state = self.snapshot();
         self.general.expander.details(&state.0.words, true)
-    }
-
-    #[inline]
-    fn state(&self) -> &Snapshot {
-        self.known.get_index(self.current).expect("the current state is known").0
     }
 
     fn flags(&mut self) -> Result<Flags> {
@@ -206,19 +226,38 @@ impl Walker {
         }
         let start = self.transitions.len();
         if !self.flags()?.has(Flags::ERROR) {
-            self.general.transitions(&state.0.words, |target, [label, answer]| {
-                let entry = self.known.entry(Snapshot::new(target, &self.machine));
-                self.transitions.push(Transition {
-                    label: label.expect("labels are wanted").clone(),
-                    answer: answer.cloned(),
-                    target: entry.index(),
-                });
-                entry.or_default();
-                ControlFlow::Continue(())
-            })?;
+            self.general
+                .transitions(&state.0.words, |target, [label, answer]| {
+                    let entry = self.known.entry(Snapshot::new(target, &self.machine));
+                    self.transitions.push(Transition {
+                        label: label.expect("labels are wanted").clone(),
+                        answer: answer.cloned(),
+                        target: entry.index(),
+                    });
+                    entry.or_default();
+                    ControlFlow::Continue(())
+                })?;
         }
         let range = start..self.transitions.len();
         self.known[self.current] = Some(range.clone());
         Ok(range)
+    }
+}
+
+/// Whether `given` stands for a label's `value`. An enum member goes by its name or number.
+fn is_given(value: &Value, given: &Value) -> bool {
+    match (value, given) {
+        (Value::Enum { value, .. }, Value::Int(number)) => value == number,
+        (Value::Enum { name, .. }, Value::String(text)) => name == text,
+        (Value::Sequence(items), Value::Array(all)) => {
+            items.len() == all.len() && items.iter().zip(all).all(|(item, one)| is_given(item, one))
+        }
+        (Value::Set(items), Value::Array(all)) => {
+            items.len() == all.len()
+                && items
+                    .iter()
+                    .all(|item| all.iter().any(|one| is_given(item, one)))
+        }
+        _ => value == given || matches!(value, Value::Open(name) if &**name == "_"),
     }
 }

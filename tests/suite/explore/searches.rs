@@ -95,7 +95,11 @@ fn findings_do_not_depend_on_search_encoding_or_threads() {
         }
         stops.insert(recorded.stopped_by.first().map(|stop| stop.name()));
     }
-    assert_eq!(stops.len(), 4, "the seeds should end in all four ways: {stops:?}");
+    assert_eq!(
+        stops.len(),
+        4,
+        "the seeds should end in all four ways: {stops:?}"
+    );
 }
 
 #[test]
