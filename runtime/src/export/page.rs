@@ -61,13 +61,20 @@ pub(super) fn write(
                 Data::new(exploration, graph, overlay, &mut Tables::default())
                     .serialize(&mut json)?;
             }
-            // A page opened as a file cannot import modules, so they become one script.
-            _ => {
-                let lines = MODULES.iter().flat_map(|module| module.lines());
-                for line in lines.filter(|line| !line.starts_with("import ")) {
-                    writeln!(out, "{}", line.strip_prefix("export ").unwrap_or(line))?;
-                }
-            }
+            _ => write_script(out)?,
+        }
+    }
+    Ok(())
+}
+
+/// A page opened as a file cannot import modules, so they become one script.
+fn write_script(out: &mut impl Write) -> io::Result<()> {
+    let mut lines = MODULES.iter().flat_map(|module| module.lines());
+    while let Some(line) = lines.next() {
+        if !line.starts_with("import ") {
+            writeln!(out, "{}", line.strip_prefix("export ").unwrap_or(line))?;
+        } else if !line.ends_with(';') {
+            lines.find(|rest| rest.ends_with(';'));
         }
     }
     Ok(())

@@ -111,6 +111,9 @@ impl<'t> Selection<'t> {
             self.keep(step);
             let state = terrain.source(step);
             let is_new = !std::mem::replace(&mut self.approached[state as usize], true);
+            if !terrain.home.includes(terrain.target(step)) {
+                loose_ends.push(state);
+            }
             let mut siblings = Vec::new();
             if is_new {
                 siblings.extend(terrain.observations(state));
