@@ -1,1 +1,6 @@
-//! exports
+//! The export formats, the `.seexpl` reader and the viewer's page.
+
+mod formats;
+mod samples;
+mod seexpl;
+mod viewer;

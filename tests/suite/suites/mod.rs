@@ -1,6 +1,6 @@
 //! Test construction and the other graph transforms, on graphs made for the purpose.
 
 mod cases;
-mod graphs;
+pub mod graphs;
 mod guards;
 mod reductions;

@@ -36,6 +36,8 @@ enum Kind {
     ObjectReference,
     /// The transition system lists them too.
     Probes,
+    /// Holds the static fields of a class.
+    Type,
     Other,
 }
 
@@ -92,6 +94,7 @@ impl Tables {
                 "NR" => Kind::NodeReference,
                 "OR" => Kind::ObjectReference,
                 "Probes" => Kind::Probes,
+                "Type" => Kind::Type,
                 _ => Kind::Other,
             },
             name: number("Name")?,
@@ -117,7 +120,7 @@ impl Tables {
         let table = match raw.kind {
             Kind::NodeReference => &self.nodes,
             Kind::ObjectReference => &self.objects,
-            Kind::Probes | Kind::Other => return Ok(id),
+            Kind::Probes | Kind::Type | Kind::Other => return Ok(id),
         };
         let target = raw.value.and_then(|position| table.get(position));
         Ok(*target.ok_or("a state's contents refer to a node that is not there")?)
@@ -127,6 +130,17 @@ impl Tables {
         let string = position.and_then(|position| self.strings.get(position));
         string.cloned().unwrap_or_default()
     }
+}
+
+/// The fields of a class, each named `Class.field` as mvm names them.
+fn static_fields(class: &Node) -> impl Iterator<Item = Arc<Node>> {
+    let class_name = class.name.rsplit('.').next().unwrap_or_default();
+    class.children.iter().map(move |field| {
+        Arc::new(Node {
+            name: format!("{class_name}.{}", field.name).into(),
+            ..Node::clone(field)
+        })
+    })
 }
 
 #[derive(Clone)]
@@ -179,14 +193,18 @@ impl Trees<'_> {
         let (mut children, mut levels, mut size) = (Vec::new(), 1, 1);
         self.open.push(id);
         for &child in raw.children.iter().filter(|_| !is_cut) {
-            if tables.raws[tables.resolve(child)?].kind != Kind::Probes {
+            let kind = tables.raws[tables.resolve(child)?].kind;
+            if kind != Kind::Probes {
                 let mut tree = self.build(child)?;
                 if tree.levels >= MOST_LEVELS || size + tree.size > MOST_NODES {
                     tree = tree.without_parts();
                 }
                 levels = levels.max(tree.levels + 1);
                 size += tree.size;
-                children.push(tree.node);
+                match kind {
+                    Kind::Type => children.extend(static_fields(&tree.node)),
+                    _ => children.push(tree.node),
+                }
             }
         }
         self.open.pop();

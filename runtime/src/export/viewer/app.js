@@ -91,9 +91,9 @@ export class App {
       onExpand: (node) => this.expand(node),
       onArrows: (arrows) => this.showArrows(arrows),
     });
-    this.camera.bounds = drawing.bounds;
+    this.camera.frame(drawing.bounds, drawing.outline());
     const total = this.view.nodes().length;
-    const partial = `Showing ${this.shown.size} of ${counted(total, "state")}. Click a + badge for more, or search.`;
+    const partial = `The graph is large, so this is ${counted(this.shown.size, "state")} of it. Click a + for more, or search.`;
     byId("notice").textContent =
       total === 0 ? "No path leads to an error here." : this.shown.size < total ? partial : "";
     return drawing;

@@ -1,10 +1,10 @@
-// Pan and zoom, by pointer, wheel and pinch.
+// Pan and zoom, by pointer, wheel and pinch, and the small map of where one is.
 
 import { byId } from "./dom.js";
 
 /** Below this scale labels cannot be read, and are left out. */
 const FAR_SCALE = 0.35;
-const READABLE_SCALE = 0.85;
+const READABLE_SCALE = 0.9;
 const FIT_MARGIN = 48;
 
 /** @typedef {{x: number, y: number}} Point */
@@ -23,6 +23,8 @@ export class Camera {
       this.hasDragged = false;
       this.pointers.set(event.pointerId, this.pointOf(event));
     });
+    byId("map").addEventListener("pointerdown", (event) => this.followMap(event));
+    byId("map").addEventListener("pointermove", (event) => this.followMap(event));
     addEventListener("pointermove", (event) => this.drag(event));
     addEventListener("pointerup", (event) => this.pointers.delete(event.pointerId));
     addEventListener("pointercancel", (event) => this.pointers.delete(event.pointerId));
@@ -34,6 +36,34 @@ export class Camera {
         this.zoom(Math.exp(-pixels / (event.ctrlKey ? 150 : 500)), this.pointOf(event));
       },
       { passive: false },
+    );
+  }
+
+  /** Takes on a new drawing. @param {Camera["bounds"]} bounds @param {string} outline */
+  frame(bounds, outline) {
+    const { left, top, right, bottom } = (this.bounds = bounds);
+    byId("map").setAttribute("viewBox", `${left} ${top} ${right - left} ${bottom - top}`);
+    byId("map-outline").setAttribute("d", outline);
+  }
+
+  /** @param {PointerEvent} event */
+  followMap(event) {
+    const matrix = /** @type {SVGSVGElement} */ (event.currentTarget).getScreenCTM();
+    if (!event.buttons || !matrix) return;
+    this.pin(
+      new DOMPoint(event.clientX, event.clientY).matrixTransform(matrix.inverse()),
+      this.middle,
+    );
+  }
+
+  updateMap() {
+    const from = this.inScene({ x: 0, y: 0 });
+    const to = this.inScene({ x: 2 * this.middle.x, y: 2 * this.middle.y });
+    const { left, top, right, bottom } = this.bounds;
+    byId("map-window").setAttribute("d", `M${from.x} ${from.y}H${to.x}V${to.y}H${from.x}z`);
+    byId("map").classList.toggle(
+      "needless",
+      from.x <= left && from.y <= top && to.x >= right && to.y >= bottom,
     );
   }
 
@@ -79,6 +109,7 @@ export class Camera {
     const scene = byId("scene");
     scene.setAttribute("transform", `translate(${this.x} ${this.y}) scale(${this.scale})`);
     scene.classList.toggle("far", this.scale < FAR_SCALE);
+    this.updateMap();
   }
 
   /** @param {number} factor @param {Point} place What stays where it is. */

@@ -19,7 +19,8 @@ import { layOut, newItem } from "./layout.js";
 const CHARACTER_WIDTH = 6.7;
 const LINE_HEIGHT = 14;
 const MOST_LINES = 4;
-const MOST_CHARACTERS = 44;
+const ROW_LENGTH = 26;
+const MOST_ROWS = 3;
 const LOOP_WIDTH = 26;
 
 /** @param {string[]} kinds @param {string} caption @returns {Shape} */
@@ -72,6 +73,18 @@ function portOf({ item, kinds, width, height }, across, toward) {
     ? radius * (1 - (2 * Math.abs(across)) / width)
     : Math.sqrt(radius ** 2 - intoCap ** 2);
   return { x: item.x + across, y: item.y + Math.sign(toward.y - item.y) * reach };
+}
+
+/** Breaks a long label after its signs, since width is what drawings run out of. @param {string} text */
+function wrapped(text) {
+  const rows = [""];
+  for (const piece of clipped(text, 2 * MOST_ROWS * ROW_LENGTH).split(/(?<=[(,| ])|(?=\/)/)) {
+    const last = rows.length - 1;
+    const fits = rows[last].length + piece.length <= ROW_LENGTH || rows[last].length < 6;
+    if (fits || rows.length === MOST_ROWS) rows[last] += piece;
+    else rows.push(` ${piece}`);
+  }
+  return rows.map((row) => clipped(row, ROW_LENGTH + 4));
 }
 
 /** @param {Link} link */
@@ -194,9 +207,11 @@ export class Drawing {
   linesOf(arrows) {
     const byText = Map.groupBy(arrows, (arrow) => this.view.text(arrow));
     const lines = [...byText].map(([text, alike]) => ({
-      text: clipped(text, MOST_CHARACTERS),
+      text: clipped(text, ROW_LENGTH + 10),
       arrows: alike,
     }));
+    if (lines.length === 1)
+      return wrapped(this.view.text(arrows[0])).map((text) => ({ text, arrows }));
     if (lines.length <= MOST_LINES) return lines;
     const rest = lines.splice(MOST_LINES - 1);
     return [
@@ -265,6 +280,12 @@ export class Drawing {
       element.append(more);
     }
     return element;
+  }
+
+  /** The whole drawing as one path of straight lines, for the map. */
+  outline() {
+    const point = (/** @type {Item} */ { x, y }) => `${Math.round(x)} ${Math.round(y)}`;
+    return this.links.map(({ from, to }) => `M${point(from.item)}L${point(to.item)}`).join("");
   }
 
   /** @param {{selected?: number[], states?: number[], steps?: number[]}} marks */

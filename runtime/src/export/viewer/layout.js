@@ -20,6 +20,9 @@ const ORDER_SWEEPS = 10;
 const PLACE_SWEEPS = 24;
 const ITEM_GAP = 14;
 
+/** A slight pull to the middle keeps a tall drawing from leaning. */
+const CENTRING = 0.985;
+
 /** @param {number} left @param {number} right @param {number} height @returns {Item} */
 export function newItem(left, right, height) {
   return { left, right, height, layer: -1, x: 0, y: 0, above: [], below: [] };
@@ -135,7 +138,10 @@ function placeAcross(layers) {
     for (const layer of sweep % 2 ? layers.toReversed() : layers) {
       // The first sweeps follow one side, which spreads a tree out; the later ones balance both.
       const side = sweep % 2 ? "below" : "above";
-      pack(layer, (item) => meanX(sweep < 4 ? item[side] : [...item.above, ...item.below], item.x));
+      pack(
+        layer,
+        (item) => CENTRING * meanX(sweep < 4 ? item[side] : [...item.above, ...item.below], item.x),
+      );
     }
   }
 }
@@ -176,7 +182,7 @@ function placeDown(layers) {
       for (const next of item.below) slant = Math.max(slant, Math.abs(next.x - item.x));
     }
     // Lines that go far sideways need more room to be told apart.
-    top += height + Math.min(18 + slant * 0.14, 220);
+    top += height + Math.min(18 + slant * 0.11, 200);
   }
   return top;
 }

@@ -13,8 +13,8 @@ export const KINDS = {
   initial: ["Initial", "", "where runs start"],
   accepting: ["Accepting", "good", "a test may end here"],
   choice: ["Choice", "", "the system decides"],
-  stopped: ["Stopped", "warn", "a bound left it unexplored"],
-  "dead-end": ["Dead end", "bad", "no step, and not accepting"],
+  stopped: ["Stopped", "warn", "a bound cut it off"],
+  "dead-end": ["Dead end", "bad", "stuck without accepting"],
   error: ["Error", "bad", "the model failed"],
 };
 

@@ -15,8 +15,12 @@ const MOST_STEPS: usize = 20_000_000;
 const MOST_STEPS_PER_STEP: usize = 8;
 
 /// A short test ends, even where it could go on, once it has covered this many new steps and
-/// twice as many as it has repeated.
+/// twice as many as led to the first of them.
 const ENOUGH_FOR_A_SHORT_TEST: u32 = 100;
+
+/// A short test with a longer way to its first new step does not end before it has covered as many
+/// steps as that way has. Otherwise the suite of a deep graph would be mostly such ways.
+const LONG_LEAD_IN: u32 = 32;
 
 pub(super) fn walk(
     terrain: &Terrain,
@@ -77,6 +81,8 @@ struct Place {
     length: u32,
     /// How many steps of the path no test had before.
     gained: u32,
+    /// How many came before the first of those.
+    lead_in: u32,
 }
 
 /// A node whose branches are being built.
@@ -126,6 +132,7 @@ impl Walk<'_> {
             state,
             length: 0,
             gained: 0,
+            lead_in: 0,
         });
         let mut branches = Vec::new();
         loop {
@@ -142,6 +149,7 @@ impl Walk<'_> {
                     state: self.terrain.target(branch.step),
                     length: place.length + 1,
                     gained: place.gained + u32::from(branch.is_new),
+                    lead_in: place.lead_in + u32::from(place.gained == 0 && !branch.is_new),
                 }),
                 None => self.close(&mut branches),
             };
@@ -189,8 +197,10 @@ impl Walk<'_> {
             return Move::Take(Some(step));
         }
         let is_short = !self.options.long_tests;
-        let may_cut = is_short && place.gained > 0 && self.missing_length(place) == 0;
-        let enough = ENOUGH_FOR_A_SHORT_TEST.max(2 * (place.length - place.gained));
+        let owes_more = place.lead_in > LONG_LEAD_IN.max(place.gained);
+        let has_paid = place.gained > 0 && (self.options.stop_at_accepting || !owes_more);
+        let may_cut = is_short && has_paid && self.missing_length(place) == 0;
+        let enough = ENOUGH_FOR_A_SHORT_TEST.max(2 * place.lead_in);
         let has_enough = self.options.stop_at_accepting || place.gained >= enough;
         let cuts = may_cut && terrain.accepts(state);
         if self.uncovered.count() == 0 || cuts && has_enough {
