@@ -31,6 +31,7 @@ pub(crate) struct Extension {
     pub functions: Vec<Function>,
     pub natives: Vec<Native>,
     pub constants: Constants,
+    pub static_words: usize,
 }
 
 #[derive(Default)]
@@ -109,6 +110,11 @@ impl Code {
         self.forms[func.index()]
             .optimized
             .get_or_init(|| optimize::optimize(self, func, self.simplified(func).clone()))
+    }
+
+    /// Gives a function of the extension a body that needs no more work, unless it has one.
+    pub fn define(&self, func: FuncId, body: impl FnOnce() -> Function) -> &Function {
+        self.forms[func.index()].optimized.get_or_init(body)
     }
 
     #[inline]

@@ -12,9 +12,10 @@ use crate::heap::{Addr, Arena, Layout, Obj, Region, Seen};
 use crate::image::Image;
 use crate::interp::{self, SAMPLE_TICKS};
 use crate::open::Cells;
+use crate::packed::Packer;
 use crate::program::{FuncId, Program, Selector, TypeId};
 use crate::scalar::Word;
-use crate::snapshot::Codec;
+use crate::snapshot::{Restored, Walk};
 use crate::vm::Vm;
 
 const STACK_WORDS: usize = 2 << 20;
@@ -47,7 +48,10 @@ pub struct Context {
     pub(crate) open: bool,
     pub(crate) exceptions: Exceptions,
     pub(crate) seen: Seen,
-    pub(crate) codec: Codec,
+    pub(crate) walk: Walk,
+    pub(crate) restored: Restored,
+    /// Set in the context of a packed machine, except while it is in use.
+    pub(crate) packer: Option<Box<Packer>>,
     pub(crate) exposed: Vec<Obj>,
     /// Numbers drawn since the last restore.
     pub(crate) draws: u64,
@@ -63,7 +67,12 @@ impl Context {
         let stack = Region::new(STACK_WORDS);
         Context {
             arena: Arena::new(image.options.limits.arena_bytes),
-            statics: Region::new(image.static_slots.len()),
+            statics: Region::new(
+                vm.code
+                    .extension
+                    .as_ref()
+                    .map_or(image.static_slots.len(), |more| more.static_words),
+            ),
             spill: Region::new(MAX_CALL_WORDS),
             status: 0,
             fuel: 0,
@@ -77,7 +86,9 @@ impl Context {
             open: false,
             exceptions: Exceptions::default(),
             seen: Seen::new(image.layouts.len()),
-            codec: Codec::default(),
+            walk: Walk::default(),
+            restored: Restored::default(),
+            packer: None,
             exposed: Vec::new(),
             draws: 0,
             cells: Cells::default(),

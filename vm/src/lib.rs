@@ -17,6 +17,7 @@ mod natives;
 pub mod open;
 mod optimize;
 mod options;
+pub mod packed;
 mod program;
 mod scalar;
 mod services;

@@ -65,6 +65,10 @@ impl Arena {
             .any(|chunk| (chunk.start..chunk.end()).contains(&address))
     }
 
+    pub fn used_bytes(&self) -> usize {
+        (self.words - self.end.words_since(self.next)) * 8
+    }
+
     pub fn bytes(&self) -> usize {
         self.words * 8
     }

@@ -50,9 +50,7 @@ impl Context {
             })
         };
         // Objects tie in the order of a set or map, so equal ones may list them differently.
-        let unordered = layout
-            .key_slots
-            .is_some_and(|keys| layout.slots[..keys].iter().any(|slot| slot.is_reference()));
+        let unordered = layout.has_unordered_keys;
         (layout.records(a).zip(layout.records(b))).all(|(left, right)| {
             same(left, right) || (unordered && layout.records(b).any(|other| same(left, other)))
         })

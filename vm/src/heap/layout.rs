@@ -47,6 +47,8 @@ pub(crate) struct Layout {
     pub slots: Vec<Slot>,
     /// For a set or a map: how many leading slots of an element order it.
     pub key_slots: Option<usize>,
+    /// Its keys may hold objects, whose order is settled only by a snapshot.
+    pub has_unordered_keys: bool,
     pub opaque: bool,
 }
 
@@ -96,6 +98,43 @@ impl Slot {
         slots
     }
 
+    /// Whether it may refer to something that cannot be interned.
+    pub fn may_hold_objects(self, program: &Program) -> bool {
+        let mut types = if self.is_reference() {
+            vec![self.ty]
+        } else {
+            Vec::new()
+        };
+        let mut done = 0;
+        while let Some(&ty) = types.get(done) {
+            done += 1;
+            let def = program.ty(ty);
+            if matches!(
+                def.kind,
+                TypeKind::Class | TypeKind::Opaque | TypeKind::Array(_)
+            ) {
+                return true;
+            }
+            let is_subtype = |other: &TypeId| program.ty(*other).supertypes.contains(&ty);
+            let others = if def.kind == TypeKind::Compound {
+                program.types.len() as u32
+            } else {
+                0
+            };
+            let parts = def
+                .fields
+                .iter()
+                .map(|field| field.ty)
+                .chain(def.kind.element());
+            for part in parts.chain((0..others).map(TypeId).filter(is_subtype)) {
+                if !types.contains(&part) {
+                    types.push(part);
+                }
+            }
+        }
+        false
+    }
+
     pub fn is_reference(self) -> bool {
         matches!(self.kind, SlotKind::Reference | SlotKind::Prefix { .. })
     }
@@ -127,7 +166,11 @@ impl Layout {
                 .map(|key| program.words(key.ty) as usize),
             _ => None,
         };
+        let has_unordered_keys = slots[..key_slots.unwrap_or(0)]
+            .iter()
+            .any(|slot| slot.may_hold_objects(program));
         Layout {
+            has_unordered_keys,
             form,
             sharing,
             slots,

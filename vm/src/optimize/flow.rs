@@ -9,7 +9,7 @@ use crate::bytecode::{Block, BlockId, Function, Instr, Op};
 const LONGEST_THREADED_BLOCK: usize = 5;
 
 /// Skips empty blocks, joins straight lines, and leaves the reachable blocks in reverse postorder.
-pub(super) fn tidy(function: &mut Function) {
+pub(crate) fn tidy(function: &mut Function) {
     skip_empty_blocks(function);
     join_straight_lines(function);
     let order = reverse_postorder(function);

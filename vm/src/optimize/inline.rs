@@ -74,7 +74,7 @@ fn has_few_types(code: &Code, selector: Selector) -> bool {
 }
 
 /// Takes the instruction at `position` out, and moves what follows it to a new block.
-fn split(function: &mut Function, block: BlockId, position: usize) -> (Instr, BlockId) {
+pub(crate) fn split(function: &mut Function, block: BlockId, position: usize) -> (Instr, BlockId) {
     let Block { instrs, handler } = &mut function.blocks[block.index()];
     let (rest, handler) = (instrs.split_off(position + 1), *handler);
     let taken = instrs.remove(position);

@@ -14,7 +14,8 @@ mod propagate;
 mod usage;
 
 pub(crate) use constants::{Constants, Known};
-pub(crate) use inline::splice;
+pub(crate) use flow::tidy;
+pub(crate) use inline::{splice, split};
 #[cfg(feature = "jit")]
 pub(crate) use liveness::Liveness;
 pub(crate) use usage::Usage;

@@ -1,8 +1,6 @@
-//! From bytes to the heap.
+//! Builds a heap from what a source says, in the order of the encoder's walk.
 
-use std::ops::Range;
-
-use super::{INTERNED, KNOWN_OBJECT, NEW_OBJECT, NULL, OPEN};
+use super::{KNOWN_OBJECT, NEW_OBJECT, NewObject, OPEN, Waiting};
 use crate::bytecode::FIRST_FIELD;
 use crate::context::Context;
 use crate::fault::Stop;
@@ -10,46 +8,62 @@ use crate::heap::{Addr, Flag, Form, Obj, Sharing, Slot, SlotKind};
 use crate::program::TypeId;
 use crate::scalar::Word;
 
-/// Hears which bytes each word came from.
-pub(crate) trait Listener {
-    fn decoded(&mut self, word: Addr, slot: Slot, bytes: Range<usize>);
+/// A word that is being decoded.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub record: Addr,
+    pub at: usize,
+    /// The object that holds it, or none for a root.
+    pub owner: Option<Obj>,
 }
 
-impl Listener for () {
-    #[inline(always)]
-    fn decoded(&mut self, _: Addr, _: Slot, _: Range<usize>) {}
+/// Gives back what a `Sink` took.
+pub(crate) trait Source {
+    fn structure(&mut self) -> u64;
+    fn scalar(&mut self, place: Place) -> Word;
+    /// The reference that starts with a `code` of the sink's own.
+    fn leaf(&mut self, cx: &mut Context, code: u64, place: Place) -> Word;
+    /// Hears that `place` holds an object.
+    fn pointer(&mut self, _place: Place, _slot: Slot, _object: Obj) {}
+
+    /// The length that a list stands as, and the room that its array gets.
+    fn list(&mut self, _array: TypeId) -> (usize, usize) {
+        let length = self.structure() as usize;
+        (length, length)
+    }
 }
 
-pub(crate) struct Decoder<'a, L> {
+pub(crate) struct Decoder<'a, S> {
     pub cx: &'a mut Context,
-    bytes: &'a [u8],
-    position: usize,
-    listener: L,
+    pub source: &'a mut S,
 }
 
-impl<L: Listener> Decoder<'_, L> {
-    /// Mirrors `Encoder::run`, and gives the number of bytes read.
+impl<S: Source> Decoder<'_, S> {
+    /// Mirrors `Encoder::run`.
     pub fn run(
         cx: &mut Context,
-        bytes: &[u8],
-        listener: L,
-        roots: impl FnOnce(&mut Decoder<'_, L>) -> Result<(), Stop>,
-    ) -> Result<usize, Stop> {
-        cx.codec.queue.clear();
-        cx.codec.numbered.truncate(cx.codec.pinned);
-        let mut decoder = Decoder {
-            cx,
-            bytes,
-            position: 0,
-            listener,
-        };
+        source: &mut S,
+        roots: impl FnOnce(&mut Decoder<'_, S>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        cx.walk.begin();
+        let mut decoder = Decoder { cx, source };
         roots(&mut decoder)?;
-        let mut done = 0;
-        while let Some(&(object, _)) = decoder.cx.codec.queue.get(done) {
-            done += 1;
+        while let Some(Waiting {
+            object, records, ..
+        }) = decoder.cx.walk.next()
+        {
             let layout = decoder.cx.layout(object.ty());
-            for record in layout.records(object) {
-                decoder.record(&layout.slots, record)?;
+            for record in layout.records(object).take(records as usize) {
+                for (at, slot) in layout.slots.iter().enumerate() {
+                    decoder.slot(
+                        *slot,
+                        Place {
+                            record,
+                            at,
+                            owner: Some(object),
+                        },
+                    )?;
+                }
                 if layout.opaque {
                     record
                         .plus(layout.slots.len())
@@ -57,68 +71,58 @@ impl<L: Listener> Decoder<'_, L> {
                 }
             }
         }
-        Ok(decoder.position)
-    }
-
-    #[inline(always)]
-    pub fn take(&mut self) -> u64 {
-        let (mut number, mut shift) = (0, 0);
-        loop {
-            let byte = self.bytes[self.position];
-            self.position += 1;
-            number |= u64::from(byte & 0x7F) << shift;
-            if byte < 0x80 {
-                return number;
-            }
-            shift += 7;
-        }
-    }
-
-    #[inline]
-    pub fn record(&mut self, slots: &[Slot], record: Addr) -> Result<(), Stop> {
-        for (at, slot) in slots.iter().enumerate() {
-            let start = self.position;
-            let word = match slot.kind {
-                SlotKind::Scalar(_) => {
-                    let number = self.take();
-                    (number >> 1) ^ (number & 1).wrapping_neg()
-                }
-                SlotKind::Reference | SlotKind::Prefix { .. } => self.reference()?,
-                SlotKind::Transient => continue,
-            };
-            record.set(at, word);
-            self.listener
-                .decoded(record.plus(at), *slot, start..self.position);
-        }
         Ok(())
     }
 
-    #[inline]
-    pub fn reference(&mut self) -> Result<Word, Stop> {
-        Ok(match self.take() {
-            NULL => 0,
-            NEW_OBJECT => self.new_object()?.word(),
-            OPEN => self.take(),
-            code if code % 2 == KNOWN_OBJECT % 2 => {
-                self.cx.codec.numbered[((code - KNOWN_OBJECT) / 2) as usize].word()
-            }
-            code => {
-                let id = self.take() as u32;
-                self.cx
-                    .interned(TypeId(((code - INTERNED) / 2) as u32), id)
-                    .word()
-            }
+    pub fn record(&mut self, slots: &[Slot], record: Addr) -> Result<(), Stop> {
+        slots.iter().enumerate().try_for_each(|(at, slot)| {
+            self.slot(
+                *slot,
+                Place {
+                    record,
+                    at,
+                    owner: None,
+                },
+            )
         })
+    }
+
+    #[inline(always)]
+    pub fn slot(&mut self, slot: Slot, place: Place) -> Result<(), Stop> {
+        let word = match slot.kind {
+            SlotKind::Scalar(_) => self.source.scalar(place),
+            SlotKind::Reference | SlotKind::Prefix { .. } => self.reference(slot, place)?,
+            SlotKind::Transient => return Ok(()),
+        };
+        place.record.set(place.at, word);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn reference(&mut self, slot: Slot, place: Place) -> Result<Word, Stop> {
+        let object = match self.source.structure() {
+            NEW_OBJECT => self.new_object()?,
+            OPEN => return Ok(self.source.scalar(place)),
+            code @ KNOWN_OBJECT.. if code % 2 == KNOWN_OBJECT % 2 => {
+                self.cx.walk.numbered[((code - KNOWN_OBJECT) / 2) as usize]
+            }
+            code => return Ok(self.source.leaf(self.cx, code, place)),
+        };
+        self.source.pointer(place, slot, object);
+        Ok(object.word())
     }
 
     #[inline]
     fn new_object(&mut self) -> Result<Obj, Stop> {
-        let code = self.take();
-        let ty = TypeId((code >> 1) as u32);
+        let NewObject { ty, is_list } = NewObject::of(self.source.structure());
         let layout = self.cx.layout(ty);
+        let (records, room) = match layout.form {
+            Form::Record => (1, 1),
+            _ if is_list => self.source.list(ty),
+            _ => [self.source.structure() as usize; 2].into(),
+        };
         let object = if layout.form != Form::Record {
-            let length = self.take() as usize;
-            self.cx.new_array(ty, length)?
+            self.cx.new_array(ty, room)?
         } else if layout.opaque {
             let object = self
                 .cx
@@ -132,10 +136,15 @@ impl<L: Listener> Decoder<'_, L> {
             object.raise(Flag::Frozen);
             object.raise(Flag::HoldsObjects);
         }
-        self.cx.codec.queue.push((object, 0));
-        if code & 1 != 0 {
-            self.cx.codec.numbered.push(object);
-        }
+        self.cx.walk.meet(
+            layout,
+            Waiting {
+                object,
+                records: records as u32,
+                padding: 0,
+            },
+            is_list,
+        );
         Ok(object)
     }
 }

@@ -1,162 +1,190 @@
-//! From the heap to bytes.
+//! The canonical walk over the heap, which tells a sink what it meets.
 
-use super::{INTERNED, KNOWN_OBJECT, NEW_OBJECT, NULL, OPEN};
+use super::{KNOWN_OBJECT, NEW_OBJECT, NewObject, OPEN, Waiting};
 use crate::context::Context;
 use crate::fault::Stop;
-use crate::heap::{Addr, Flag, Form, Obj, Sharing, Slot, SlotKind, Str, mix};
+use crate::heap::{Addr, Flag, Form, Layout, Obj, Sharing, Slot, SlotKind, Str, mix};
 use crate::open;
+use crate::program::TypeId;
 use crate::scalar::Word;
 
 /// How many references deep the objects of a set are looked into to order them.
 const SHAPE_DEPTH: u32 = 3;
 
-pub(crate) struct Encoder<'a> {
-    pub cx: &'a mut Context,
-    pub out: &'a mut Vec<u8>,
-    /// Makes input for a hash instead: no ids, and no open values renamed.
-    by_content: bool,
-}
+/// Takes a state apart into the structure of its heap and the leaves at its ends.
+pub(crate) trait Sink {
+    fn structure(&mut self, code: u64);
+    fn scalar(&mut self, word: Word);
+    fn null(&mut self, slot: Slot);
+    fn interned(&mut self, value: Obj);
+    /// An object that lies among the statics.
+    fn pinned(&mut self, _number: u32) {}
 
-/// Appends a number, seven bits a byte.
-#[inline(always)]
-pub(crate) fn put(out: &mut Vec<u8>, mut number: u64) {
-    while number >= 0x80 {
-        out.push(number as u8 | 0x80);
-        number >>= 7;
+    /// Hears of a list of type `array` with `count` elements, and gives the length that it stands
+    /// as. The missing elements are zero.
+    fn list(&mut self, _array: TypeId, count: usize) -> usize {
+        self.structure(count as u64);
+        count
     }
-    out.push(number as u8);
+
+    /// What stands for a word that may be an open value.
+    fn canonical(&self, _cx: &mut Context, word: Word) -> Word {
+        word
+    }
 }
 
-impl Encoder<'_> {
+pub(crate) struct Encoder<'a, S> {
+    pub cx: &'a mut Context,
+    pub sink: &'a mut S,
+    layouts: &'a [Layout],
+}
+
+impl<S: Sink> Encoder<'_, S> {
     /// Encodes what `roots` lists, then every object that it reaches.
+    #[inline]
     pub fn run(
         cx: &mut Context,
-        out: &mut Vec<u8>,
-        by_content: bool,
-        roots: impl FnOnce(&mut Encoder<'_>) -> Result<(), Stop>,
+        sink: &mut S,
+        roots: impl FnOnce(&mut Encoder<'_, S>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        cx.codec.queue.clear();
-        cx.codec.numbered.truncate(cx.codec.pinned);
+        cx.walk.begin();
         let mut encoder = Encoder {
+            layouts: &cx.image().layouts,
             cx,
-            out,
-            by_content,
+            sink,
         };
         let outcome = roots(&mut encoder).and_then(|()| encoder.contents());
-        cx.codec.numbered[cx.codec.pinned..]
+        cx.walk
+            .numbered
             .iter()
             .for_each(|object| object.set_mark(0));
         outcome
     }
 
+    #[inline]
     fn contents(&mut self) -> Result<(), Stop> {
         // Values have no identity and are written out at each use, so a cycle of them never ends.
         let most_objects = self.cx.image().options.limits.arena_bytes / 16;
-        let mut done = 0;
-        while let Some(&(object, records)) = self.cx.codec.queue.get(done) {
-            done += 1;
-            if done > most_objects {
+        while let Some(Waiting {
+            object,
+            records,
+            padding,
+        }) = self.cx.walk.next()
+        {
+            if self.cx.walk.queue.len() > most_objects {
                 return Err(self.cx.out_of_memory());
             }
-            let layout = self.cx.layout(object.ty());
-            if layout.key_slots.is_some() {
-                self.cx.sort_elements(object, |element| {
-                    self.shape(&layout.slots, element, SHAPE_DEPTH)
-                });
+            let layout = &self.layouts[object.ty().index()];
+            if layout.has_unordered_keys {
+                self.sort(layout, object);
             }
             let shadow = if object.has(Flag::Shadowed) {
                 layout.slots.len()
             } else {
                 0
             };
-            for record in layout.records(object).take(records) {
+            for record in layout.records(object).take(records as usize) {
                 self.record(&layout.slots, record.plus(shadow))?;
             }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub fn record(&mut self, slots: &[Slot], record: Addr) -> Result<(), Stop> {
-        for (at, slot) in slots.iter().enumerate() {
-            let word = record.get(at);
-            match slot.kind {
-                SlotKind::Scalar(_) => {
-                    let number = self.canonical(word) as i64;
-                    put(self.out, ((number << 1) ^ (number >> 63)) as u64);
+            for slot in (0..padding).flat_map(|_| &layout.slots) {
+                match slot.kind {
+                    SlotKind::Scalar(_) => self.sink.scalar(0),
+                    SlotKind::Reference | SlotKind::Prefix { .. } => self.sink.null(*slot),
+                    SlotKind::Transient => {}
                 }
-                SlotKind::Reference => self.reference(word, None)?,
-                SlotKind::Prefix { count } => {
-                    self.reference(word, Some(record.get(count as usize) as usize))?
-                }
-                SlotKind::Transient => {}
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn canonical(&mut self, word: Word) -> Word {
-        if !open::is_open(word) {
-            word
-        } else if self.by_content {
-            self.cx.cells.known(word).unwrap_or(0)
-        } else {
-            self.cx.cells.canonical(word)
-        }
-    }
-
-    /// With `prefix`, the reference is the only one to an array, of which that many elements count.
-    #[inline]
-    pub fn reference(&mut self, word: Word, prefix: Option<usize>) -> Result<(), Stop> {
-        let word = self.canonical(word);
-        if open::is_open(word) {
-            put(self.out, OPEN);
-            put(self.out, word);
-            return Ok(());
-        }
-        let Some(object) = Obj::from_word(word) else {
-            put(self.out, NULL);
-            return Ok(());
-        };
-        if let Some(value) = self.cx.intern(object)? {
-            put(self.out, INTERNED + 2 * u64::from(value.ty().0));
-            put(
-                self.out,
-                if self.by_content {
-                    value.content_hash()
-                } else {
-                    value.id()
-                }
-                .into(),
-            );
-        } else if object.mark() != 0 && prefix.is_none() {
-            put(self.out, KNOWN_OBJECT + 2 * u64::from(object.mark() - 1));
-        } else {
-            self.new_object(object, prefix);
+    pub fn record(&mut self, slots: &[Slot], record: Addr) -> Result<(), Stop> {
+        for (at, slot) in slots.iter().enumerate() {
+            self.slot(*slot, record, at)?;
         }
         Ok(())
     }
 
-    #[inline]
-    fn new_object(&mut self, object: Obj, prefix: Option<usize>) {
-        let layout = self.cx.layout(object.ty());
+    #[inline(always)]
+    pub fn slot(&mut self, slot: Slot, record: Addr, at: usize) -> Result<(), Stop> {
+        let word = record.get(at);
+        let prefix = match slot.kind {
+            SlotKind::Scalar(_) => {
+                self.sink.scalar(self.sink.canonical(self.cx, word));
+                return Ok(());
+            }
+            SlotKind::Reference => None,
+            SlotKind::Prefix { count } => Some(record.get(count as usize) as usize),
+            SlotKind::Transient => return Ok(()),
+        };
+        self.reference(slot, word, prefix)
+    }
+
+    /// With `prefix`, the reference is the only one to an array, of which that many elements count.
+    #[inline(always)]
+    pub fn reference(&mut self, slot: Slot, word: Word, prefix: Option<usize>) -> Result<(), Stop> {
+        let word = self.sink.canonical(self.cx, word);
+        if open::is_open(word) {
+            self.sink.structure(OPEN);
+            self.sink.scalar(word);
+            return Ok(());
+        }
+        let Some(object) = Obj::from_word(word) else {
+            self.sink.null(slot);
+            return Ok(());
+        };
+        if object.has(Flag::Interned) {
+            self.sink.interned(object);
+            return Ok(());
+        }
+        let layout = &self.layouts[object.ty().index()];
+        match object.mark().checked_sub(1).filter(|_| prefix.is_none()) {
+            Some(number) => match number.checked_sub(self.cx.walk.pinned) {
+                Some(number) => self.sink.structure(KNOWN_OBJECT + 2 * u64::from(number)),
+                None => self.sink.pinned(number),
+            },
+            None if layout.sharing == Sharing::Value
+                && let Some(value) = self.cx.intern(object)? =>
+            {
+                self.sink.interned(value)
+            }
+            None => self.new_object(layout, object, prefix),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn new_object(&mut self, layout: &Layout, object: Obj, prefix: Option<usize>) {
         let records = layout.length(object).min(prefix.unwrap_or(usize::MAX));
-        put(self.out, NEW_OBJECT);
-        let numbered = layout.sharing != Sharing::Value && prefix.is_none();
-        put(
-            self.out,
-            u64::from(object.ty().0) << 1 | u64::from(numbered),
+        self.sink.structure(NEW_OBJECT);
+        self.sink.structure(
+            NewObject {
+                ty: object.ty(),
+                is_list: prefix.is_some(),
+            }
+            .code(),
         );
-        if layout.form != Form::Record {
-            put(self.out, records as u64);
+        let mut length = records;
+        if prefix.is_some() {
+            length = self.sink.list(object.ty(), records);
+        } else if layout.form != Form::Record {
+            self.sink.structure(records as u64);
         }
-        let codec = &mut self.cx.codec;
-        codec.queue.push((object, records));
-        if numbered {
-            codec.numbered.push(object);
-            object.set_mark(codec.numbered.len() as u32);
+        let waiting = Waiting {
+            object,
+            records: records as u32,
+            padding: length.saturating_sub(records) as u32,
+        };
+        if let Some(mark) = self.cx.walk.meet(layout, waiting, prefix.is_some()) {
+            object.set_mark(mark);
         }
+    }
+
+    #[inline(never)]
+    fn sort(&self, layout: &Layout, collection: Obj) {
+        self.cx.sort_elements(collection, |element| {
+            self.shape(&layout.slots, element, SHAPE_DEPTH)
+        });
     }
 
     /// A hash of what a record looks like, which tells apart most objects that tie in a set's order.

@@ -4,25 +4,28 @@
 //! reach, breadth first. Objects are numbered as they are met, so states compare by shape and keep
 //! their aliasing. Interned values stand as ids, so a snapshot means something to its own `Vm` only.
 
+mod bytes;
 mod decode;
 mod encode;
+mod walk;
 
-pub(crate) use decode::Decoder;
-pub(crate) use encode::{Encoder, put};
+pub(crate) use decode::{Decoder, Place, Source};
+pub(crate) use encode::{Encoder, Sink};
+pub(crate) use walk::{INTERNED, NULL, Waiting, Walk};
+
+use bytes::{Reader, Writer};
+use walk::{KNOWN_OBJECT, NEW_OBJECT, NewObject, OPEN};
 
 use crate::context::{Context, Words};
 use crate::fault::Stop;
-use crate::heap::{Addr, Obj, mix, slots_of};
+use crate::heap::{Addr, Obj, Slot, SlotKind, mix, slots_of};
 use crate::program::{Storage, TypeId};
 use crate::scalar::Word;
 
-/// How a reference starts. The codes after these alternate between a known object's number and the
-/// type of an interned value, whose id follows.
-const NULL: u64 = 0;
-const NEW_OBJECT: u64 = 1;
-const OPEN: u64 = 2;
-pub(crate) const KNOWN_OBJECT: u64 = 4;
-pub(crate) const INTERNED: u64 = 3;
+const EXPOSED: Slot = Slot {
+    kind: SlotKind::Reference,
+    ty: TypeId(0),
+};
 
 /// A value that belongs to a state without being reachable from its statics.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,25 +34,14 @@ pub struct Root {
     pub words: Words,
 }
 
-/// Buffers that a context keeps between snapshots.
-#[derive(Default)]
-pub(crate) struct Codec {
-    /// Objects whose contents are still to come, each with its number of records.
-    pub queue: Vec<(Obj, usize)>,
-    /// By number. The first `pinned` are always there, and keep their marks.
-    pub numbered: Vec<Obj>,
-    pub pinned: usize,
-    roots: Vec<Root>,
-    last: Restored,
-}
-
 /// The last state restored, as memory, so that restoring it again is a copy.
 #[derive(Default)]
-struct Restored {
+pub(crate) struct Restored {
     bytes: Vec<u8>,
     statics: Vec<Word>,
     heap: Vec<Word>,
     exposed: usize,
+    roots: Vec<Root>,
 }
 
 impl Context {
@@ -65,15 +57,15 @@ impl Context {
         by_content: bool,
     ) -> Result<(), Stop> {
         let (image, statics) = (self.image(), self.statics.start);
-        Encoder::run(self, out, by_content, |encoder| {
-            put(encoder.out, encoder.cx.exposed.len() as u64);
+        Encoder::run(self, &mut Writer { out, by_content }, |encoder| {
+            encoder.sink.structure(encoder.cx.exposed.len() as u64);
             for at in 0..encoder.cx.exposed.len() {
-                encoder.reference(encoder.cx.exposed[at].word(), None)?;
+                encoder.reference(EXPOSED, encoder.cx.exposed[at].word(), None)?;
             }
             encoder.record(&image.static_slots, statics)?;
-            put(encoder.out, roots.len() as u64);
+            encoder.sink.structure(roots.len() as u64);
             roots.iter().try_for_each(|root| {
-                put(encoder.out, root.ty.0.into());
+                encoder.sink.structure(root.ty.0.into());
                 encoder.record(
                     &slots_of(&image.program, root.ty),
                     Addr::of(root.words.as_ptr()),
@@ -87,7 +79,8 @@ impl Context {
     pub fn restore(&mut self, bytes: &[u8]) -> Result<usize, Stop> {
         self.requirements.clear();
         self.draws = 0;
-        let last = &self.codec.last;
+        let image = self.image();
+        let last = &self.restored;
         if !last.bytes.is_empty() && bytes.starts_with(&last.bytes) {
             self.statics
                 .start
@@ -101,15 +94,15 @@ impl Context {
             self.exposed.truncate(last.exposed);
             return Ok(last.bytes.len());
         }
-        self.codec.last.bytes.clear();
+        self.restored.bytes.clear();
         self.arena.clear();
         let length = self.decode_state(bytes)?;
         if self.arena.is_contiguous() {
-            let (last, heap) = (&mut self.codec.last, self.arena.start());
+            let (last, heap) = (&mut self.restored, self.arena.start());
             last.bytes.extend_from_slice(&bytes[..length]);
             self.statics
                 .start
-                .slice(self.statics.words)
+                .slice(image.static_slots.len())
                 .clone_into(&mut last.statics);
             heap.slice(self.arena.next.words_since(heap))
                 .clone_into(&mut last.heap);
@@ -120,34 +113,42 @@ impl Context {
 
     fn decode_state(&mut self, bytes: &[u8]) -> Result<usize, Stop> {
         let (image, statics) = (self.image(), self.statics.start);
-        statics.slice_mut::<Word>(self.statics.words).fill(0);
+        statics.slice_mut::<Word>(image.static_slots.len()).fill(0);
         self.exposed.clear();
-        self.codec.roots.clear();
+        self.restored.roots.clear();
         if let Some(untracked) = image.untracked.get() {
-            Decoder::run(self, untracked, (), |decoder| {
-                decoder.record(&image.untracked_slots, statics)
-            })?;
+            Decoder::run(
+                self,
+                &mut Reader {
+                    bytes: untracked,
+                    position: 0,
+                },
+                |decoder| decoder.record(&image.untracked_slots, statics),
+            )?;
         }
-        Decoder::run(self, bytes, (), |decoder| {
-            for _ in 0..decoder.take() {
-                let object = Obj(Addr(decoder.reference()?));
-                decoder.cx.exposed.push(object);
+        let mut reader = Reader { bytes, position: 0 };
+        Decoder::run(self, &mut reader, |decoder| {
+            for _ in 0..decoder.source.structure() {
+                let mut object = [0];
+                decoder.record(&[EXPOSED], Addr::of(object.as_mut_ptr()))?;
+                decoder.cx.exposed.push(Obj(Addr(object[0])));
             }
             decoder.record(&image.static_slots, statics)?;
-            for _ in 0..decoder.take() {
-                let ty = TypeId(decoder.take() as u32);
+            for _ in 0..decoder.source.structure() {
+                let ty = TypeId(decoder.source.structure() as u32);
                 let slots = slots_of(&image.program, ty);
                 let mut words = Words::from_elem(0, slots.len());
                 decoder.record(&slots, Addr::of(words.as_mut_ptr()))?;
-                decoder.cx.codec.roots.push(Root { ty, words });
+                decoder.cx.restored.roots.push(Root { ty, words });
             }
             Ok(())
-        })
+        })?;
+        Ok(reader.position)
     }
 
     /// The roots of the state last restored.
     pub fn roots(&self) -> &[Root] {
-        &self.codec.roots
+        &self.restored.roots
     }
 
     pub(crate) fn remember_untracked(&mut self) -> Result<(), Stop> {
@@ -159,9 +160,14 @@ impl Context {
             .any(|field| field.storage == Storage::Untracked)
         {
             let mut bytes = Vec::new();
-            Encoder::run(self, &mut bytes, false, |encoder| {
-                encoder.record(&image.untracked_slots, statics)
-            })?;
+            Encoder::run(
+                self,
+                &mut Writer {
+                    out: &mut bytes,
+                    by_content: false,
+                },
+                |encoder| encoder.record(&image.untracked_slots, statics),
+            )?;
             image.untracked.get_or_init(|| bytes);
         }
         Ok(())
@@ -186,6 +192,6 @@ impl Context {
     /// Every object with identity that the state reaches, in canonical order.
     pub fn reachable_objects(&mut self) -> Result<Vec<Obj>, Stop> {
         self.encode_state(&[], &mut Vec::new(), true)?;
-        Ok(self.codec.numbered.clone())
+        Ok(self.walk.numbered.clone())
     }
 }

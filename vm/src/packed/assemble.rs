@@ -1,0 +1,101 @@
+//! A small builder for the bytecode that a packed machine generates.
+
+use crate::bytecode::{BlockId, Function, Instr, Op, Reg};
+use crate::scalar::{BinOp, Cmp, Scalar, Word};
+use crate::span::Span;
+
+pub(super) struct Assembler {
+    pub function: Function,
+    pub current: BlockId,
+}
+
+impl Assembler {
+    pub fn new(name: &str, params: u32, results: u32) -> Assembler {
+        let mut function = Function {
+            name: name.into(),
+            params,
+            results,
+            registers: params,
+            ..Function::default()
+        };
+        Assembler {
+            current: function.push_block(Vec::new(), None),
+            function,
+        }
+    }
+
+    pub fn params(&self) -> Vec<Reg> {
+        (0..self.function.params).map(Reg).collect()
+    }
+
+    pub fn regs(&mut self, count: u32) -> Vec<Reg> {
+        (0..count).map(|_| self.function.new_reg()).collect()
+    }
+
+    pub fn block(&mut self) -> BlockId {
+        self.function.push_block(Vec::new(), None)
+    }
+
+    /// Gives the instruction's place, for `splice`.
+    pub fn push(&mut self, op: Op) -> (BlockId, usize) {
+        let instrs = &mut self.function.blocks[self.current.index()].instrs;
+        instrs.push(Instr::new(op, Span::default()));
+        (self.current, instrs.len() - 1)
+    }
+
+    pub fn value(&mut self, op: impl FnOnce(Reg) -> Op) -> Reg {
+        let dst = self.function.new_reg();
+        self.push(op(dst));
+        dst
+    }
+
+    pub fn constant(&mut self, value: Word) -> Reg {
+        self.value(|dst| Op::Const { dst, value })
+    }
+
+    pub fn binary(&mut self, op: BinOp, a: Reg, b: Reg) -> Reg {
+        self.value(|dst| Op::Binary {
+            op,
+            ty: Scalar::U64,
+            dst,
+            a,
+            b,
+        })
+    }
+
+    pub fn binary_with(&mut self, op: BinOp, a: Reg, value: Word) -> Reg {
+        let b = self.constant(value);
+        self.binary(op, a, b)
+    }
+
+    pub fn load_static(&mut self, slot: u32) -> Reg {
+        self.value(|dst| Op::LoadStatic { dst, slot })
+    }
+
+    pub fn copy_static(&mut self, slot: u32, from: u32) {
+        let src = self.load_static(from);
+        self.push(Op::StoreStatic { slot, src });
+    }
+
+    pub fn load(&mut self, base: Reg, offset: u32) -> Reg {
+        self.value(|dst| Op::Load { dst, base, offset })
+    }
+
+    /// Goes on in a new block where the comparison holds, and at `otherwise` where it does not.
+    pub fn require(&mut self, cmp: Cmp, a: Reg, b: Reg, otherwise: BlockId) {
+        let then = self.block();
+        self.push(Op::Branch {
+            cmp,
+            a,
+            b,
+            then,
+            otherwise,
+        });
+        self.current = then;
+    }
+
+    pub fn require_with(&mut self, cmp: Cmp, a: Reg, value: Word, otherwise: BlockId) {
+        let b = self.constant(value);
+        self.require(cmp, a, b, otherwise);
+    }
+}

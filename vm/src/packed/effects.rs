@@ -1,0 +1,257 @@
+//! What the functions that a machine can reach may write.
+
+use std::iter::repeat;
+
+use ahash::{HashMap, HashSet};
+
+use crate::context::Context;
+use crate::heap::{Obj, SlotKind};
+
+use crate::bytecode::{Function, Op, Reg};
+use crate::image::Image;
+use crate::optimize::Usage;
+use crate::program::{FuncId, TypeId, TypeKind};
+
+#[derive(Default)]
+pub(super) struct Effects {
+    /// Every function that can run, roots first.
+    pub reachable: Vec<FuncId>,
+    statics: HashSet<u32>,
+    /// By declaring class and word.
+    fields: HashSet<(TypeId, u32)>,
+    /// The static types of arrays whose elements are written.
+    arrays: HashSet<TypeId>,
+    any_array: bool,
+    /// Functions that may write memory, and those that may end in a false condition.
+    pub writers: HashSet<FuncId>,
+    pub disablers: HashSet<FuncId>,
+}
+
+impl Effects {
+    /// None if a native needs the general expander.
+    pub fn of(image: &Image, roots: impl IntoIterator<Item = FuncId>) -> Option<Effects> {
+        let program = &image.program;
+        let hooks = [
+            program.hooks.create_exception,
+            program.hooks.exception_message,
+        ];
+        let (mut effects, mut callers) = (
+            Effects::default(),
+            HashMap::<FuncId, Vec<FuncId>>::default(),
+        );
+        let mut pending: Vec<FuncId> = roots
+            .into_iter()
+            .chain(hooks.into_iter().flatten())
+            .collect();
+        let mut seen = HashSet::default();
+        while let Some(func) = pending.pop() {
+            if !seen.insert(func) {
+                continue;
+            }
+            effects.reachable.push(func);
+            let function = program.function(func);
+            let fresh = fresh_objects(function);
+            for instr in function.instrs() {
+                if !(is_store(&instr.op)
+                    && instr
+                        .op
+                        .dereferenced()
+                        .is_some_and(|object| fresh.contains(&object)))
+                {
+                    effects.note(image, func, &instr.op)?;
+                }
+                for callee in callees(image, &instr.op) {
+                    callers.entry(callee).or_default().push(func);
+                    pending.push(callee);
+                }
+            }
+        }
+        // A memoised function is pure by its word, and one that only throws leaves nothing behind.
+        let leaves_no_trace = |func: FuncId| {
+            let function = program.function(func);
+            function.memoize.is_some()
+                || !function.instrs().any(|instr| {
+                    matches!(instr.op, Op::Return { .. } | Op::Disable | Op::Catch { .. })
+                })
+        };
+        let catches = effects.reachable.iter().any(|&func| {
+            program
+                .function(func)
+                .blocks
+                .iter()
+                .any(|block| block.handler.is_some())
+        });
+        spread(&mut effects.writers, &callers, |func| {
+            if catches {
+                program.function(func).memoize.is_some()
+            } else {
+                leaves_no_trace(func)
+            }
+        });
+        spread(&mut effects.disablers, &callers, |_| false);
+        Some(effects)
+    }
+
+    fn note(&mut self, image: &Image, func: FuncId, op: &Op) -> Option<()> {
+        match *op {
+            Op::StoreStatic { slot, .. } => self.statics.extend([slot]),
+            Op::StaticAddr { slot, words, .. } => self.statics.extend(slot..slot + words),
+            Op::Store { offset, owner, .. } => {
+                self.fields.extend(owner.map(|owner| (owner, offset)))
+            }
+            Op::FieldAddr {
+                offset,
+                words,
+                owner: Some(owner),
+                ..
+            } => self
+                .fields
+                .extend((offset..offset + words).map(|at| (owner, at))),
+            Op::StoreElem { ty, .. } | Op::ElemAddr { ty, .. } => self.arrays.extend([ty]),
+            Op::CallNative { native, .. } => {
+                let import = image.imports[native.index()].as_ref();
+                if import.is_some_and(|import| import.observes_state) {
+                    return None;
+                }
+                if import.is_some_and(|import| import.writes) {
+                    let elements = &image.program.natives[native.index()].type_args;
+                    let holds_one = |ty: &TypeId| {
+                        image
+                            .program
+                            .ty(*ty)
+                            .kind
+                            .element()
+                            .is_some_and(|element| elements.contains(&element))
+                    };
+                    self.arrays.extend(
+                        (0..image.layouts.len() as u32)
+                            .map(TypeId)
+                            .filter(holds_one),
+                    );
+                    self.any_array |= elements.is_empty();
+                    self.writers.insert(func);
+                }
+            }
+            Op::Disable => self.disablers.extend([func]),
+            _ => {}
+        }
+        if is_store(op) {
+            self.writers.insert(func);
+        }
+        Some(())
+    }
+
+    /// Whether `readers` see only what these functions never change. `cx` holds the initial state.
+    pub fn spares(&self, cx: &Context, readers: &Effects) -> bool {
+        let image = cx.image();
+        let slots = readers
+            .reachable
+            .iter()
+            .flat_map(|&func| image.program.function(func).instrs())
+            .flat_map(|instr| match instr.op {
+                Op::LoadStatic { slot, .. } => slot..slot + 1,
+                Op::StaticAddr { slot, words, .. } => slot..slot + words,
+                _ => 0..0,
+            });
+        let read = |slot: u32| {
+            (
+                self.writes_static(slot),
+                image.static_slots[slot as usize],
+                cx.static_word(slot),
+            )
+        };
+        let (mut words, mut seen): (Vec<_>, _) = (slots.map(read).collect(), HashSet::default());
+        while let Some((changes, slot, word)) = words.pop() {
+            if changes && slot.kind != SlotKind::Transient {
+                return false;
+            }
+            if let Some(object) =
+                Obj::from_word(word).filter(|&object| slot.is_reference() && seen.insert(object))
+            {
+                let layout = image.layout(object.ty());
+                for (record, (at, &slot)) in layout
+                    .records(object)
+                    .flat_map(|record| repeat(record).zip(layout.slots.iter().enumerate()))
+                {
+                    let offset = record.plus(at).words_since(object.0) as u32;
+                    words.push((
+                        self.writes_word(image, object.ty(), offset),
+                        slot,
+                        record.get(at),
+                    ));
+                }
+            }
+        }
+        true
+    }
+
+    pub fn writes_static(&self, slot: u32) -> bool {
+        self.statics.contains(&slot)
+    }
+
+    /// Whether word `offset` of an object of type `ty` may change after its construction.
+    pub fn writes_word(&self, image: &Image, ty: TypeId, offset: u32) -> bool {
+        let def = image.program.ty(ty);
+        let mut seen_as = def.supertypes.iter().chain([&ty]);
+        match def.kind {
+            TypeKind::Array(_) => self.any_array || seen_as.any(|ty| self.arrays.contains(ty)),
+            TypeKind::Class => seen_as.any(|&owner| self.fields.contains(&(owner, offset))),
+            // The methods of a boxed struct write through an address.
+            TypeKind::Struct | TypeKind::Opaque => true,
+            _ => false,
+        }
+    }
+}
+
+pub(super) fn is_store(op: &Op) -> bool {
+    matches!(
+        op,
+        Op::StoreStatic { .. } | Op::Store { .. } | Op::StoreElem { .. }
+    )
+}
+
+/// The registers that only ever refer to what this call made itself.
+pub(super) fn fresh_objects(function: &Function) -> HashSet<Reg> {
+    let usage = Usage::of(function);
+    let mut fresh = HashSet::default();
+    for instr in function.instrs() {
+        match instr.op {
+            Op::New { dst, .. } | Op::NewArray { dst, .. } | Op::RegAddr { dst, .. }
+                if usage.is_single(dst) =>
+            {
+                fresh.extend([dst])
+            }
+            Op::Move { dst, src } if usage.is_single(dst) && fresh.contains(&src) => {
+                fresh.extend([dst])
+            }
+            _ => {}
+        }
+    }
+    fresh
+}
+
+pub(super) fn callees(image: &Image, op: &Op) -> Vec<FuncId> {
+    match *op {
+        Op::Call { func, .. } | Op::Attempt { func, .. } => vec![func],
+        Op::CallVirtual { selector, .. } => image
+            .implementations(selector)
+            .iter()
+            .map(|method| method.1)
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Adds every function that calls one of `members`, directly or not, unless it is `exempt`.
+fn spread(
+    members: &mut HashSet<FuncId>,
+    callers: &HashMap<FuncId, Vec<FuncId>>,
+    exempt: impl Fn(FuncId) -> bool,
+) {
+    let mut pending: Vec<FuncId> = members.drain().collect();
+    while let Some(func) = pending.pop() {
+        if !exempt(func) && members.insert(func) {
+            pending.extend(callers.get(&func).into_iter().flatten());
+        }
+    }
+}

@@ -1,0 +1,388 @@
+//! Where each field lies in a packed state, and how an encoding that has become too narrow is replaced.
+
+use std::sync::Arc;
+
+use ahash::HashSet;
+
+use super::schema::{Class, SHAPE_CLASS, Schema};
+use super::shapes::{Leaves, Shape};
+use crate::heap::SlotKind;
+use crate::image::Image;
+use crate::program::TypeId;
+use crate::scalar::Word;
+
+/// Wider states are left to the general encoding.
+pub(super) const MOST_WORDS: usize = 256;
+/// Spare bits go to classes that may grow, up to so many each.
+const MOST_PADDING: u32 = 12;
+
+/// A run of bits that holds a number, less the lowest that it can hold.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bits {
+    pub start: u32,
+    pub mask: Word,
+    pub lowest: Word,
+}
+
+/// The accessors take a state with a spare word after it, as a field may straddle two.
+impl Bits {
+    #[inline(always)]
+    pub fn read(self, state: &[Word]) -> Word {
+        let at = self.start as usize / 64;
+        let pair = u128::from(state[at + 1]) << 64 | u128::from(state[at]);
+        ((pair >> (self.start % 64)) as Word & self.mask).wrapping_add(self.lowest)
+    }
+
+    /// False if the number does not fit.
+    #[inline(always)]
+    pub fn write(self, state: &mut [Word], number: Word) -> bool {
+        let (at, shift, stored) = (
+            self.start as usize / 64,
+            self.start % 64,
+            number.wrapping_sub(self.lowest),
+        );
+        let flips =
+            u128::from((self.read(state).wrapping_sub(self.lowest) ^ stored) & self.mask) << shift;
+        state[at] ^= flips as Word;
+        state[at + 1] ^= (flips >> 64) as Word;
+        stored <= self.mask
+    }
+}
+
+/// The numbers that a class has room for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Range {
+    lowest: i64,
+    bits: u32,
+}
+
+/// What an encoding had no room for.
+#[derive(Default)]
+pub(super) struct Overflows {
+    pub numbers: HashSet<(Class, Word)>,
+    pub lists: HashSet<(TypeId, usize)>,
+}
+
+impl Overflows {
+    /// Writes a field, or notes that it has no room.
+    #[inline(always)]
+    pub fn write(&mut self, state: &mut [Word], bits: Bits, class: Class, number: Word) {
+        if !bits.write(state, number) {
+            self.note(class, number);
+        }
+    }
+
+    #[cold]
+    fn note(&mut self, class: Class, number: Word) {
+        self.numbers.insert((class, number));
+    }
+}
+
+pub(super) struct Encoding {
+    pub width: usize,
+    /// By class. None while each of its fixed fields still has its initial value, and takes no room.
+    ranges: Vec<Option<Range>>,
+    /// By array type: the elements that a flat list has room for.
+    pub capacities: Vec<u32>,
+    pub shape: Bits,
+    pub fixed: Vec<Bits>,
+    /// Where the leaves of the shape start.
+    pub fixed_bits: u32,
+    /// For each word, the bits of its fixed fields.
+    pub fixed_masks: Vec<Word>,
+}
+
+impl Range {
+    fn mask(self) -> Word {
+        Word::MAX.checked_shr(64 - self.bits).unwrap_or(0)
+    }
+
+    fn spanning(lowest: i64, highest: i64) -> Range {
+        Range {
+            lowest,
+            bits: 64 - highest.abs_diff(lowest).leading_zeros(),
+        }
+    }
+}
+
+impl Encoding {
+    pub fn first(image: &Image, schema: &Schema) -> Encoding {
+        Encoding::lay_out(
+            schema,
+            vec![None; schema.declared.len()],
+            vec![0; image.layouts.len()],
+        )
+        .with_width(1)
+    }
+
+    /// No fixed field straddles two words, which keeps generated code short.
+    fn lay_out(schema: &Schema, ranges: Vec<Option<Range>>, capacities: Vec<u32>) -> Encoding {
+        let mut end = 0u32;
+        let mut place = |range: Option<Range>, initial: Word| {
+            let Some(range) = range.filter(|range| range.bits > 0) else {
+                return Bits {
+                    lowest: initial,
+                    ..Bits::default()
+                };
+            };
+            let start = if end % 64 + range.bits > 64 {
+                end.next_multiple_of(64)
+            } else {
+                end
+            };
+            end = start + range.bits;
+            Bits {
+                start,
+                mask: range.mask(),
+                lowest: range.lowest as Word,
+            }
+        };
+        let shape = place(ranges[SHAPE_CLASS as usize], 0);
+        let fixed = schema
+            .fixed
+            .iter()
+            .map(|field| place(ranges[field.class as usize], field.initial))
+            .collect();
+        Encoding {
+            width: 0,
+            ranges,
+            capacities,
+            shape,
+            fixed,
+            fixed_bits: end,
+            fixed_masks: Vec::new(),
+        }
+    }
+
+    fn with_width(self, width: usize) -> Encoding {
+        let mut fixed_masks = vec![0; width + 1];
+        self.fixed.iter().for_each(|bits| {
+            fixed_masks[bits.start as usize / 64] |= bits.mask << (bits.start % 64)
+        });
+        Encoding {
+            width,
+            fixed_masks,
+            ..self
+        }
+    }
+
+    /// The class of each leaf of a shape, and for an element of a flat list its type and index.
+    fn classes<'a>(
+        &'a self,
+        image: &'a Image,
+        schema: &'a Schema,
+        leaves: &'a [Leaves],
+    ) -> impl Iterator<Item = (Class, Option<(TypeId, u32)>)> + 'a {
+        leaves.iter().flat_map(move |&run| {
+            let (one, list) = match run {
+                Leaves::One(class) => (Some((class, None)), None),
+                Leaves::List(ty) => (None, Some(ty)),
+            };
+            let elements = list
+                .into_iter()
+                .flat_map(move |ty| (0..self.capacities[ty.index()]).map(move |index| (ty, index)));
+            one.into_iter().chain(elements.flat_map(move |(ty, index)| {
+                let classes = (schema.first_class[ty.index()]..).zip(&image.layout(ty).slots);
+                classes
+                    .filter(|(_, slot)| slot.kind != SlotKind::Transient)
+                    .map(move |(class, _)| (class, Some((ty, index))))
+            }))
+        })
+    }
+
+    /// Where each leaf of a shape lies, and where the last one ends.
+    pub fn place(
+        &self,
+        image: &Image,
+        schema: &Schema,
+        leaves: &[Leaves],
+    ) -> (Vec<(Class, Bits)>, u32) {
+        let mut end = self.fixed_bits;
+        let place = |(class, _)| {
+            let range = self.ranges[class as usize].unwrap_or_default();
+            end += range.bits;
+            (
+                class,
+                Bits {
+                    start: if range.bits == 0 { 0 } else { end - range.bits },
+                    mask: range.mask(),
+                    lowest: range.lowest as Word,
+                },
+            )
+        };
+        (
+            self.classes(image, schema, leaves).map(place).collect(),
+            end,
+        )
+    }
+}
+
+/// The step from one encoding to the next.
+pub(super) struct Widening<'a> {
+    pub image: &'a Image,
+    pub schema: &'a Schema,
+    pub shapes: &'a [Arc<Shape>],
+    pub old: &'a Encoding,
+}
+
+/// How many leaves of each class a shape has.
+type Census = Vec<(Class, u32)>;
+
+impl Widening<'_> {
+    /// An encoding with room for `overflows`, and for the stored states, of which `used` holds for
+    /// each shape the bits that any has set.
+    pub fn next(&self, used: &[Vec<Word>], overflows: &Overflows) -> Encoding {
+        let mut capacities = self.old.capacities.clone();
+        for &(ty, count) in &overflows.lists {
+            capacities[ty.index()] = capacities[ty.index()].max((count + count / 8) as u32);
+        }
+        let mut encoding = Encoding::lay_out(self.schema, self.ranges(used, overflows), capacities);
+        let censuses = self.censuses(&encoding);
+        let bits = |encoding: &Encoding| {
+            let of = |census: &Census| {
+                census
+                    .iter()
+                    .map(|&(class, count)| {
+                        count * encoding.ranges[class as usize].map_or(0, |range| range.bits)
+                    })
+                    .sum()
+            };
+            (encoding.fixed_bits + censuses.iter().map(of).max().unwrap_or(0)) as usize
+        };
+        let width = bits(&encoding).div_ceil(64).max(1);
+        let may_grow = |class: &usize| {
+            encoding.ranges[*class].is_some_and(|range| range.bits > 0)
+                && self.schema.declared[*class].is_none()
+        };
+        let mut growing: Vec<usize> = (0..encoding.ranges.len()).filter(may_grow).collect();
+        for _ in 0..MOST_PADDING {
+            growing.retain(|&class| {
+                let mut ranges = encoding.ranges.clone();
+                ranges[class] = ranges[class].map(|range| Range {
+                    bits: (range.bits + 1).min(64),
+                    ..range
+                });
+                let padded = Encoding::lay_out(self.schema, ranges, encoding.capacities.clone());
+                let fits = bits(&padded) <= width * 64;
+                if fits {
+                    encoding = padded;
+                }
+                fits
+            });
+        }
+        encoding.with_width(width)
+    }
+
+    fn censuses(&self, encoding: &Encoding) -> HashSet<Census> {
+        let census = |shape: &Arc<Shape>| {
+            let mut classes: Vec<Class> = encoding
+                .classes(self.image, self.schema, &shape.leaves)
+                .map(|(class, _)| class)
+                .collect();
+            classes.sort_unstable();
+            classes
+                .chunk_by(Class::eq)
+                .map(|run| (run[0], run.len() as u32))
+                .collect()
+        };
+        self.shapes.iter().map(census).collect()
+    }
+
+    /// The tightest ranges, so that padding which nothing has used is free again.
+    fn ranges(&self, used: &[Vec<Word>], overflows: &Overflows) -> Vec<Option<Range>> {
+        let mut spans: Vec<Option<(i64, i64)>> = self
+            .old
+            .ranges
+            .iter()
+            .map(|range| range.map(|range| (range.lowest, 0)))
+            .collect();
+        for &(class, number) in &overflows.numbers {
+            let (lowest, highest) = spans[class as usize].get_or_insert((0, 0));
+            // A number that keeps falling would otherwise need a new encoding for each step down.
+            if (number as i64) < *lowest {
+                *lowest = (number as i64).saturating_add(
+                    (number as i64 + 1).saturating_mul(1 + i64::from(*lowest < 0) * 2),
+                );
+            }
+            *highest = (*highest).max(number as i64);
+        }
+        let mut admit = |class: Class, lowest: i64, highest: i64| {
+            if let Some(span) = &mut spans[class as usize] {
+                *span = (span.0.min(lowest), span.1.max(highest));
+            }
+        };
+        let mut admit_stored = |class: Class, bits: Bits, state: &[Word]| {
+            let most = bits.read(state).wrapping_sub(bits.lowest);
+            match (bits.lowest as i64).checked_add_unsigned(most) {
+                Some(highest) => admit(class, bits.lowest as i64, highest),
+                None => admit(class, i64::MIN, i64::MAX),
+            }
+        };
+        for (shape, state) in self.shapes.iter().zip(used) {
+            let (leaves, end) = self.old.place(self.image, self.schema, &shape.leaves);
+            let fixed = self
+                .schema
+                .fixed
+                .iter()
+                .zip(&self.old.fixed)
+                .map(|(field, &bits)| (field.class, bits));
+            // A shape that was too large for the old width has no stored state.
+            let leaves = leaves
+                .into_iter()
+                .filter(|_| end as usize <= self.old.width * 64);
+            fixed
+                .chain(leaves)
+                .for_each(|(class, bits)| admit_stored(class, bits, state));
+        }
+        self.schema
+            .fixed
+            .iter()
+            .for_each(|field| admit(field.class, field.initial as i64, field.initial as i64));
+        admit(SHAPE_CLASS, 0, self.shapes.len() as i64 - 1);
+        let range = |(span, declared): (&Option<(i64, i64)>, &Option<Word>)| {
+            span.map(|(lowest, highest)| {
+                Range::spanning(lowest, highest.max(declared.unwrap_or(0) as i64))
+            })
+        };
+        spans.iter().zip(&self.schema.declared).map(range).collect()
+    }
+
+    /// For a state of this shape: each field's old place, if it had one, and its new place.
+    pub fn moves(&self, new: &Encoding, shape: &Shape) -> Vec<(Bits, Bits)> {
+        let mut old_leaves = self
+            .old
+            .place(self.image, self.schema, &shape.leaves)
+            .0
+            .into_iter();
+        let is_new = |element: Option<(TypeId, u32)>| {
+            element.is_some_and(|(ty, index)| index >= self.old.capacities[ty.index()])
+        };
+        let sources = new
+            .classes(self.image, self.schema, &shape.leaves)
+            .map(|(_, element)| {
+                if is_new(element) {
+                    Bits::default()
+                } else {
+                    old_leaves.next().unwrap_or_default().1
+                }
+            });
+        let leaves = sources.zip(
+            new.place(self.image, self.schema, &shape.leaves)
+                .0
+                .into_iter()
+                .map(|leaf| leaf.1),
+        );
+        let fixed = self
+            .old
+            .fixed
+            .iter()
+            .copied()
+            .zip(new.fixed.iter().copied());
+        [(self.old.shape, new.shape)]
+            .into_iter()
+            .chain(fixed)
+            .chain(leaves)
+            .filter(|(_, to)| to.mask != 0)
+            .collect()
+    }
+}

@@ -1,0 +1,293 @@
+//! A shape as objects in one thread's memory, ready to take the leaves of any state of that shape.
+
+use std::mem;
+
+use ahash::HashSet;
+
+use super::encoding::{Bits, Encoding};
+use super::schema::{Class, Kind, Role, Schema};
+use super::shapes::{Leaves, kind_of};
+use crate::context::Context;
+use crate::fault::Stop;
+use crate::heap::{Addr, Arena, Layout, Obj, Slot, SlotKind};
+use crate::program::TypeId;
+use crate::scalar::Word;
+use crate::snapshot::{Decoder, Place, Source, Waiting};
+
+/// A list whose length is part of its shape can take so many more elements before it must grow.
+const SPARE_ELEMENTS: usize = 2;
+
+/// A word of memory that is a field of the packed state.
+#[derive(Clone, Copy)]
+pub(super) struct Field {
+    pub at: Addr,
+    pub shadow: Addr,
+    pub bits: Bits,
+    pub kind: Kind,
+    pub class: Class,
+}
+
+/// What a change to a word of an instance, or to a root, amounts to.
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    Nothing,
+    Structure,
+    Leaf(u32),
+}
+
+pub(super) struct List {
+    holder: Addr,
+    count: Addr,
+    array: Obj,
+    stride: usize,
+    /// The length that its shape gives it, or none for a flat list.
+    length: Option<Word>,
+}
+
+impl List {
+    /// Zeroes the elements of a flat list that no longer count. False if the shape has changed.
+    #[inline]
+    pub fn settle(&self) -> bool {
+        let count = self.count.get(0);
+        if let Some(length) = self.length {
+            return count == length;
+        }
+        // An array that the list has let go of may have another owner by now.
+        let kept = self.holder.get(0) == self.array.word();
+        if kept {
+            (count as usize * self.stride..self.array.length() * self.stride)
+                .for_each(|at| self.array.elements().set(at, 0));
+        }
+        kept
+    }
+}
+
+pub(super) struct Instance {
+    /// Its objects take `words` from here, and their shadow as many after that.
+    pub start: Addr,
+    pub words: usize,
+    pub leaves: Vec<Field>,
+    /// For each root, then for each of its words.
+    pub meanings: Vec<Meaning>,
+    /// The cells that refer to its objects.
+    pub pointers: Vec<(u32, Word)>,
+    pub lists: Vec<List>,
+    /// Any change may reorder a set of objects, and so change the shape.
+    pub reorders: bool,
+    pub fits: bool,
+}
+
+/// Reads a shape's codes, and notes where its leaves and pointers come to lie.
+struct Builder<'a> {
+    schema: &'a Schema,
+    layouts: &'a [Layout],
+    capacities: &'a [u32],
+    codes: std::slice::Iter<'a, u32>,
+    leaves: Vec<(Place, Kind)>,
+    pointers: Vec<Place>,
+    lists: Vec<List>,
+    last_length: Option<Word>,
+}
+
+impl Place {
+    fn address(self) -> Addr {
+        self.record.plus(self.at)
+    }
+}
+
+impl Source for Builder<'_> {
+    fn structure(&mut self) -> u64 {
+        self.codes.next().copied().unwrap_or_default().into()
+    }
+
+    fn scalar(&mut self, place: Place) -> Word {
+        self.leaves.push((place, Kind::Scalar));
+        0
+    }
+
+    fn leaf(&mut self, _: &mut Context, code: u64, place: Place) -> Word {
+        self.leaves.push((place, kind_of(code)));
+        0
+    }
+
+    fn pointer(&mut self, place: Place, slot: Slot, array: Obj) {
+        self.pointers.push(place);
+        if let SlotKind::Prefix { count } = slot.kind {
+            let stride = self.layouts[array.ty().index()].slots.len();
+            self.lists.push(List {
+                holder: place.address(),
+                stride,
+                count: place.record.plus(count as usize),
+                array,
+                length: self.last_length,
+            });
+        }
+    }
+
+    fn list(&mut self, array: TypeId) -> (usize, usize) {
+        self.last_length = (!self.schema.flat_lists[array.index()]).then(|| self.structure());
+        match self.last_length {
+            Some(length) => (length as usize, length as usize + SPARE_ELEMENTS),
+            None => [self.capacities[array.index()] as usize; 2].into(),
+        }
+    }
+}
+
+impl Instance {
+    /// Builds the objects in `home`, and also tells the shape's runs of leaves.
+    pub fn new(
+        cx: &mut Context,
+        home: &mut Arena,
+        schema: &Schema,
+        encoding: &Encoding,
+        codes: &[u32],
+    ) -> Result<(Instance, Vec<Leaves>), Stop> {
+        mem::swap(&mut cx.arena, home);
+        let built = Instance::build(cx, schema, encoding, codes);
+        mem::swap(&mut cx.arena, home);
+        built
+    }
+
+    fn build(
+        cx: &mut Context,
+        schema: &Schema,
+        encoding: &Encoding,
+        codes: &[u32],
+    ) -> Result<(Instance, Vec<Leaves>), Stop> {
+        let statics = cx.statics.start;
+        let roots: Vec<Word> = schema
+            .roots
+            .iter()
+            .map(|root| statics.get(root.0 as usize))
+            .collect();
+        let (start, end) = (cx.arena.next, cx.arena.end);
+        let mut builder = Builder {
+            schema,
+            layouts: &cx.image().layouts,
+            capacities: &encoding.capacities,
+            codes: codes.iter(),
+            leaves: Vec::new(),
+            pointers: Vec::new(),
+            lists: Vec::new(),
+            last_length: None,
+        };
+        let decoded = Decoder::run(cx, &mut builder, |decoder| {
+            schema.roots.iter().try_for_each(|&(cell, _)| {
+                decoder.slot(
+                    schema.pinning.cells[cell as usize].slot,
+                    Place {
+                        record: statics,
+                        at: cell as usize,
+                        owner: None,
+                    },
+                )
+            })
+        });
+        let root_pointers = builder
+            .pointers
+            .iter()
+            .filter(|place| place.owner.is_none());
+        let pointers = root_pointers
+            .map(|place| (place.at as u32, place.address().get(0)))
+            .collect();
+        // A step may be under way, and needs its own roots back.
+        schema
+            .roots
+            .iter()
+            .zip(roots)
+            .for_each(|(root, word)| statics.set(root.0 as usize, word));
+        decoded?;
+        let words = cx.arena.next.words_since(start);
+        let shadow = (cx.arena.end == end)
+            .then(|| cx.arena.take(words))
+            .flatten();
+        if shadow != Some(start.plus(words)) {
+            // The objects and their shadow must be one run. The chunk that has just begun is larger.
+            return Instance::build(cx, schema, encoding, codes);
+        }
+        start.plus(words).copy_from(start, words);
+
+        let is_set = |waiting: &Waiting| {
+            cx.layout(waiting.object.ty()).has_unordered_keys && waiting.records > 1
+        };
+        let mut instance = Instance {
+            start,
+            words,
+            leaves: Vec::new(),
+            meanings: vec![Meaning::Nothing; schema.roots.len() + words],
+            pointers,
+            lists: Vec::new(),
+            reorders: cx.walk.queue.iter().any(is_set),
+            fits: false,
+        };
+        let runs = builder.runs(cx);
+        let (places, end) = encoding.place(cx.image(), schema, &runs);
+        instance.fits = end as usize <= encoding.width * 64;
+        for &place in &builder.pointers {
+            *instance.meaning(schema, place) = Meaning::Structure;
+        }
+        for (&(place, kind), (class, bits)) in builder.leaves.iter().zip(places) {
+            *instance.meaning(schema, place) = Meaning::Leaf(instance.leaves.len() as u32);
+            let shadow = place.address().plus(if place.owner.is_some() {
+                words
+            } else {
+                schema.shadow() as usize
+            });
+            instance.leaves.push(Field {
+                at: place.address(),
+                shadow,
+                bits,
+                kind,
+                class,
+            });
+        }
+        instance.lists = builder.lists;
+        Ok((instance, runs))
+    }
+
+    fn meaning(&mut self, schema: &Schema, place: Place) -> &mut Meaning {
+        let position = place
+            .root(schema)
+            .unwrap_or_else(|| schema.roots.len() + place.address().words_since(self.start));
+        &mut self.meanings[position]
+    }
+}
+
+impl Place {
+    fn root(self, schema: &Schema) -> Option<usize> {
+        match self.owner {
+            None if let Role::Root(root) = schema.roles[self.at] => Some(root as usize),
+            _ => None,
+        }
+    }
+}
+
+impl Builder<'_> {
+    /// A flat list is a run even while it has room for nothing, so this follows the walk itself.
+    fn runs(&self, cx: &Context) -> Vec<Leaves> {
+        let mut leaves = self.leaves.iter().map(|leaf| leaf.0).peekable();
+        let mut runs = Vec::new();
+        while let Some(root) = leaves.peek().and_then(|place| place.root(self.schema)) {
+            runs.push(Leaves::One(self.schema.roots[root].1));
+            leaves.next();
+        }
+        let flat: HashSet<Obj> = self
+            .lists
+            .iter()
+            .filter(|list| list.length.is_none())
+            .map(|list| list.array)
+            .collect();
+        for object in cx.walk.queue.iter().map(|waiting| waiting.object) {
+            let own = std::iter::from_fn(|| leaves.next_if(|place| place.owner == Some(object)));
+            if flat.contains(&object) {
+                own.for_each(drop);
+                runs.push(Leaves::List(object.ty()));
+            } else {
+                runs.extend(own.map(|place| {
+                    Leaves::One(self.schema.first_class[object.ty().index()] + place.at as Class)
+                }));
+            }
+        }
+        runs
+    }
+}

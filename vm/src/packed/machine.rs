@@ -1,0 +1,323 @@
+//! What the threads of a packed machine share: its schema, its code, and the shapes met so far.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use ahash::HashMap;
+use indexmap::IndexSet;
+
+use super::assemble::Assembler;
+use super::effects::Effects;
+use super::encoding::Overflows;
+use super::generate::{Generator, argument_words};
+use super::memo::Memoized;
+use super::packer::Packer;
+use super::pinning::Pinning;
+use super::schema::{Register, Schema};
+use super::shapes::{Shape, Shapes};
+use super::{Argument, Call, Move, Plan};
+use crate::bytecode::{Function, Op};
+use crate::code::{Code, Extension};
+use crate::optimize::{self, Constants};
+use crate::program::{FuncId, NativeId, TypeKind};
+use crate::scalar::Word;
+use crate::vm::Vm;
+
+/// A rule is specialised for each of its rows of arguments while all copies together stay this small.
+const MOST_SPECIALIZED_INSTRUCTIONS: usize = 8000;
+/// Cranelift takes more than linear time on longer functions.
+const MOST_MOVES_IN_A_RUN: usize = 64;
+
+pub(super) struct Machine {
+    pub vm: Vm,
+    pub plan: Plan,
+    pub schema: Schema,
+    pub memoized: Vec<Memoized>,
+    /// By control state.
+    pub runs: Vec<Vec<Run>>,
+    effects: Effects,
+    /// The calls of the moves without their argument words, each with a body and a step for any words.
+    rules: IndexSet<Vec<Call>, ahash::RandomState>,
+    rows_of_rule: Vec<usize>,
+    /// The calls of the moves, each with a step of its own.
+    rows: IndexSet<Vec<Call>, ahash::RandomState>,
+    specialized: Vec<OnceLock<bool>>,
+    first_function: u32,
+    shared: Mutex<Shared>,
+}
+
+/// Consecutive moves that one function makes.
+pub(super) struct Run {
+    func: FuncId,
+    control: usize,
+    pub moves: Range<usize>,
+    /// A move that shares its label runs alone, so that its successor can be told apart.
+    pub label: Option<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Shared {
+    pub shapes: Shapes,
+    pub by_id: Vec<Arc<Shape>>,
+    pub overflows: Overflows,
+}
+
+fn without_words(calls: &[Call]) -> Vec<Call> {
+    let blank = |arg: &Argument| {
+        if let Argument::Word(_) = arg {
+            Argument::Word(0)
+        } else {
+            arg.clone()
+        }
+    };
+    calls
+        .iter()
+        .map(|call| Call {
+            func: call.func,
+            args: call.args.iter().map(blank).collect(),
+        })
+        .collect()
+}
+
+impl Machine {
+    /// None if the plan needs the general expander.
+    pub fn new(vm: &Vm, plan: Plan) -> Option<Machine> {
+        let image = &vm.code.image;
+        let moves = || plan.controls.iter().flat_map(|control| &control.moves);
+        let rows: IndexSet<_, _> = moves().map(|step| step.calls.clone()).collect();
+        let rules: IndexSet<_, _> = rows.iter().map(|calls| without_words(calls)).collect();
+        let mut rows_of_rule = vec![0; rules.len()];
+        rows.iter()
+            .filter_map(|calls| rules.get_index_of(&without_words(calls)))
+            .for_each(|rule| rows_of_rule[rule] += 1);
+
+        let predicates = [&plan.filters, &plan.invariants, &plan.accepting]
+            .into_iter()
+            .flatten()
+            .copied();
+        let effects = Effects::of(
+            image,
+            rules
+                .iter()
+                .flatten()
+                .map(|call| call.func)
+                .chain(predicates),
+        )?;
+        let mut cx = vm.context();
+        cx.restore(&plan.initial).ok()?;
+        let outside_the_state = image
+            .program
+            .types
+            .iter()
+            .any(|def| def.kind == TypeKind::Opaque)
+            || image
+                .untracked_slots
+                .iter()
+                .any(|slot| slot.may_hold_objects(&image.program));
+        if outside_the_state
+            || !cx.exposed().is_empty()
+            || !effects.spares(&cx, &Effects::of(image, plan.assumes.iter().copied())?)
+        {
+            return None;
+        }
+        let schema = Schema::new(image, Pinning::of(&cx, &effects), plan.controls.len());
+        let memoizes = |func: &&FuncId| {
+            image.program.function(**func).memoize.is_some()
+                && image.program.function(**func).params > 0
+        };
+        let memoized = (effects.reachable.iter().filter(memoizes).enumerate())
+            .map(|(table, &func)| Memoized {
+                func,
+                table,
+                slot: schema.memo(table),
+            })
+            .collect();
+        let mut machine = Machine {
+            vm: vm.clone(),
+            schema,
+            memoized,
+            runs: Vec::new(),
+            effects,
+            rules,
+            rows_of_rule,
+            specialized: rows.iter().map(|_| OnceLock::new()).collect(),
+            rows,
+            first_function: image.program.functions.len() as u32,
+            shared: Mutex::default(),
+            plan,
+        };
+        machine.extend();
+        Some(machine)
+    }
+
+    /// Moves to code of its own, in which the generated functions have ids but as yet no bodies.
+    fn extend(&mut self) {
+        let image = Arc::clone(&self.vm.code.image);
+        let declare = |params: usize, results| Function {
+            name: "a step".into(),
+            params: params as u32,
+            results,
+            ..Function::default()
+        };
+        let mut functions = vec![declare(0, 1)];
+        functions.extend(
+            self.rules
+                .iter()
+                .flat_map(|calls| [(); 2].map(|()| declare(argument_words(calls).len(), 0))),
+        );
+        functions.extend(self.rows.iter().map(|_| declare(0, 0)));
+        let mut add = |function| {
+            functions.push(function);
+            FuncId(self.first_function + functions.len() as u32 - 1)
+        };
+        for (control, moves) in self
+            .plan
+            .controls
+            .iter()
+            .map(|control| &control.moves)
+            .enumerate()
+        {
+            let together = moves.chunk_by(|a, b| a.label.is_none() && b.label.is_none());
+            let mut end = 0;
+            let run = |moves: &[Move]| {
+                end += moves.len();
+                Run {
+                    func: add(declare(0, 0)),
+                    control,
+                    moves: end - moves.len()..end,
+                    label: moves[0].label,
+                }
+            };
+            self.runs.push(
+                together
+                    .flat_map(|moves| moves.chunks(MOST_MOVES_IN_A_RUN))
+                    .map(run)
+                    .collect(),
+            );
+        }
+        let mut natives = Packer::natives();
+        let mut replacements = HashMap::default();
+        for memoized in &self.memoized {
+            let miss = NativeId((image.imports.len() + natives.len()) as u32);
+            natives.push(memoized.miss());
+            replacements.insert(
+                memoized.func,
+                add(memoized.lookup(image.program.function(memoized.func), miss)),
+            );
+        }
+        let constants = Constants {
+            statics: self
+                .schema
+                .pinning
+                .cells
+                .iter()
+                .map(|cell| cell.known)
+                .collect(),
+            replacements,
+        };
+        let static_words = self.schema.memo(self.memoized.len()) as usize;
+        self.vm = Vm {
+            code: Arc::new(Code::new(
+                image,
+                Some(Extension {
+                    functions,
+                    natives,
+                    constants,
+                    static_words,
+                }),
+            )),
+        };
+    }
+
+    pub fn shared(&self) -> MutexGuard<'_, Shared> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn generator(&self) -> Generator<'_> {
+        let commit = NativeId(self.vm.code.image.imports.len() as u32);
+        let roll_back = NativeId(commit.0 + 1);
+        Generator {
+            code: &self.vm.code,
+            plan: &self.plan,
+            schema: &self.schema,
+            effects: &self.effects,
+            commit,
+            roll_back,
+        }
+    }
+
+    /// The function that gives a state's verdict.
+    pub fn check(&self) -> FuncId {
+        let func = FuncId(self.first_function);
+        self.vm.code.define(func, || self.generator().check(func));
+        func
+    }
+
+    /// The function that makes one move, and the words to pass it.
+    pub fn step(&self, calls: &[Call]) -> (FuncId, Vec<Word>) {
+        let (code, generator) = (&self.vm.code, self.generator());
+        let (rule, row) = (
+            self.rules.get_index_of(&without_words(calls)).unwrap_or(0),
+            self.rows.get_index_of(calls).unwrap_or(0),
+        );
+        let [body_id, any_words, own] =
+            [1 + 2 * rule, 2 + 2 * rule, 1 + 2 * self.rules.len() + row]
+                .map(|at| FuncId(self.first_function + at as u32));
+        let (body, words) = (
+            code.define(body_id, || generator.body(body_id, calls)),
+            argument_words(calls),
+        );
+        let specialize = || {
+            let fits = body.size() * self.rows_of_rule[rule] <= MOST_SPECIALIZED_INSTRUCTIONS;
+            let special = fits
+                .then(|| generator.specialize(body_id, body, &words))
+                .filter(|special| generator.can_embed(special));
+            special
+                .map(|special| code.define(own, || generator.step(body_id, &special)))
+                .is_some()
+        };
+        if *self.specialized[row].get_or_init(specialize) {
+            return (own, Vec::new());
+        }
+        code.define(any_words, || generator.step(body_id, body));
+        (any_words, words)
+    }
+
+    /// The function that makes a run's moves, with their specialised steps inlined.
+    pub fn run(&self, run: &Run) -> FuncId {
+        self.vm.code.define(run.func, || {
+            let mut code = Assembler::new("the steps of a state", 0, 0);
+            let mut places = Vec::new();
+            for step in &self.plan.controls[run.control].moves[run.moves.clone()] {
+                if self.plan.controls.len() > 1 {
+                    let src = code.constant(step.next.into());
+                    code.push(Op::StoreStatic {
+                        slot: self.schema.register(Register::NextControl),
+                        src,
+                    });
+                }
+                let (func, words) = self.step(&step.calls);
+                let args = words.iter().map(|&word| code.constant(word)).collect();
+                let place = code.push(Op::Call {
+                    func,
+                    args,
+                    results: Vec::new(),
+                });
+                places.extend(words.is_empty().then_some((place, func)));
+            }
+            code.push(Op::Return { values: Vec::new() });
+            for ((block, position), func) in places.into_iter().rev() {
+                optimize::splice(
+                    &mut code.function,
+                    block,
+                    position,
+                    func,
+                    self.vm.code.optimized(func),
+                );
+            }
+            optimize::tidy(&mut code.function);
+            code.function
+        });
+        run.func
+    }
+}

@@ -1,0 +1,77 @@
+//! Packed machines: states of a few words, and one compiled function that yields their successors.
+//!
+//! Objects that no rule can replace are *pinned* among the statics, where the optimiser sees their
+//! addresses. The rest of the heap is split into its *shape*, which is interned, and the numbers
+//! and interned values at its *leaves*. A packed state is the shape's id, the statics that can
+//! change, and the leaves, each in as few bits as the values so far have needed.
+//!
+//! A state is unpacked into ordinary memory, with a shadow copy. A rule runs on that memory; what
+//! it changed is patched into a copy of the parent's words, and then put back from the shadow. Only
+//! a rule that changes the shape pays for a walk over the heap.
+
+mod assemble;
+mod effects;
+mod encoding;
+mod generate;
+mod instance;
+mod machine;
+mod memo;
+mod packer;
+mod pinning;
+mod schema;
+mod shapes;
+mod worker;
+
+pub(crate) use packer::Packer;
+pub use worker::{Expanded, Interrupt, Stored, Verdict, Worker};
+
+use crate::program::FuncId;
+use crate::scalar::Word;
+
+/// A machine whose steps are known calls with known arguments.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// A snapshot of the initial state, with no roots or exposed objects.
+    pub initial: Vec<u8>,
+    /// The states of the controlling scenario, the initial one first. A bare model program has one.
+    pub controls: Vec<Control>,
+    /// Each takes nothing and returns a bool. A step into a state where a filter fails is no step.
+    pub filters: Vec<FuncId>,
+    pub invariants: Vec<FuncId>,
+    pub accepting: Vec<FuncId>,
+    /// The code that gave the moves their arguments. The plan holds only if what it reads never changes.
+    pub assumes: Vec<FuncId>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Control {
+    /// Whether its states accept, or none if the accepting conditions decide.
+    pub accepting: Option<bool>,
+    /// In the order of the successors.
+    pub moves: Vec<Move>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Move {
+    /// All of them run, in order, as one step.
+    pub calls: Vec<Call>,
+    /// Two moves with one label and one target state are one step.
+    pub label: Option<u32>,
+    /// The control state that it leads to.
+    pub next: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Call {
+    pub func: FuncId,
+    pub args: Vec<Argument>,
+}
+
+/// One word of a call.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Argument {
+    /// A number, null or an interned value.
+    Word(Word),
+    /// The address of so many zeroed words, for an `out` parameter.
+    Variable(u32),
+}
