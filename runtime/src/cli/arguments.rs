@@ -97,7 +97,7 @@ fn parse_switch(text: &str) -> Result<(String, SwitchValue), &'static str> {
     Ok((name.trim().to_owned(), SwitchValue::parse(value.trim())))
 }
 
-fn parse_size(text: &str) -> Result<u64, &'static str> {
+pub(super) fn parse_size(text: &str) -> Result<u64, &'static str> {
     let text = text.to_ascii_uppercase();
     let text = text.trim_end_matches('B').trim_end_matches('I');
     let power = text.chars().last().and_then(|unit| "KMGT".find(unit));

@@ -7,6 +7,7 @@ mod run;
 mod saved;
 mod session;
 mod terminal;
+mod view;
 
 use std::process::ExitCode;
 
@@ -34,6 +35,8 @@ enum Command {
     List(ModelArgs),
     /// Report the errors and warnings of all machines, without exploring
     Validate(ModelArgs),
+    /// Show the graph of a machine, or of a .seexpl file, in a browser
+    View(view::Args),
     /// Evaluate a C# expression in the model's initial state
     Eval(inspect::EvalArgs),
     /// Print bytecode
@@ -67,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => run::run(&args, Gate::Check),
         Command::List(args) => inspect::list(&args),
         Command::Validate(args) => inspect::validate(&args),
+        Command::View(args) => view::run(&args),
         Command::Eval(args) => inspect::eval(&args),
         Command::Disasm(args) => inspect::disasm(&args),
     };

@@ -199,7 +199,10 @@ impl<'a> Excerpts<'a> {
     fn add(&mut self, place: &'a Location) -> String {
         let name = format!("{}:{}", place.path.display(), place.line);
         if !self.by_place.contains_key(&name) {
-            let read = || std::fs::read_to_string(&place.path).unwrap_or_default();
+            let read = || {
+                let bytes = std::fs::read(&place.path).unwrap_or_default();
+                encoding_rs::UTF_8.decode(&bytes).0.into_owned()
+            };
             let text = self.files.entry(&place.path).or_insert_with(read);
             self.by_place
                 .insert(name.clone(), excerpt(text, place.line));

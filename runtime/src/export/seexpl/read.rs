@@ -10,7 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::package::{Element, Item, Package, Problem};
 use super::read_contents::read_contents;
 use super::{STEP_KINDS, VERSION};
-use crate::explore::{Exploration, Stop};
+use crate::explore::{Exploration, Stop, variety};
 use crate::graph::{
     Details, Fault, Flags, Graph, GraphBuilder, Header, Label, Probe, Requirement, State, StateId,
     StepKind,
@@ -47,6 +47,11 @@ pub fn read_seexpl(path: &Path, unpacked_limit: u64) -> Result<Exploration> {
     let error_count = count(Flags::ERROR);
     Ok(Exploration {
         counts: graph.counts(),
+        variety: if stopped_by.is_empty() {
+            Vec::new()
+        } else {
+            variety(&graph)
+        },
         stopped_by,
         error_count,
         dead_end_count: count(Flags::NON_ACCEPTING_END | Flags::ERROR) - error_count,

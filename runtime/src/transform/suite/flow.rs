@@ -10,8 +10,8 @@ use crate::transform::paths::Groups;
 
 /// Arc visits that a network may always spend, and how many more each of its edges earns. What is
 /// unbalanced after that stays so, which keeps the time linear and makes a tour a little longer.
-const FREE_WORK: usize = 50_000_000;
-const WORK_PER_EDGE: usize = 32;
+const FREE_WORK: usize = 20_000_000;
+const WORK_PER_EDGE: usize = 20;
 
 const UNREACHED: u32 = u32::MAX;
 

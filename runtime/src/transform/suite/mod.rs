@@ -16,6 +16,8 @@ use crate::graph::Graph;
 use plan::Plan;
 use walk::walk;
 
+const MOST_STEPS_TO_TRY_TWICE: usize = 100_000;
+
 /// The tests for `graph`, as a graph with one initial state for each.
 ///
 /// A state of the suite keeps all returns and events, and at most one call. Where calls depend on
@@ -30,7 +32,8 @@ pub fn test_cases(graph: &Graph, options: &TestOptions) -> Result<Derived, Trans
     let tests = if options.long_tests {
         // The tour is the best there is unless tests branch, which it can only estimate.
         let tour = walk(&terrain, Plan::tour(&terrain), options);
-        let rival = has_choices.then(greedy).and_then(Result::ok);
+        let is_small = terrain.graph.steps().len() <= MOST_STEPS_TO_TRY_TWICE;
+        let rival = (has_choices && is_small).then(greedy).and_then(Result::ok);
         match (tour, rival) {
             (Ok(tour), Some(rival)) if tour.length <= rival.length => tour,
             (_, Some(rival)) => rival,

@@ -45,38 +45,41 @@ impl Plan {
     /// A postman's tour: the fewest tests, and then the fewest steps, that take every step.
     pub fn tour(terrain: &Terrain) -> Self {
         let graph = terrain.graph;
-        let states = graph.states().len();
-        let (start, end) = (states as u32, states as u32 + 1);
-        let mut network = Network::new(states + 2);
+        let junctions = Junctions::new(terrain);
+        let (start, end) = (junctions.count, junctions.count + 1);
+        let mut network = Network::new(junctions.count as usize + 2);
         let (mut step_edges, mut end_edges) = (Vec::new(), Vec::new());
-        for state in (graph.state_ids()).filter(|&state| terrain.approach.includes(state)) {
+        for (state, node) in junctions.all() {
             let has_calls = terrain.calls(state).len() > 0;
             for (position, step) in terrain.moves(state).enumerate() {
-                let target = terrain.target(step);
+                let (mut last, mut cost) = (step, 0);
+                for step in junctions.stretch(step) {
+                    (last, cost) = (step, cost + terrain.weight(step) as i64);
+                }
+                let target = junctions.node(terrain.target(last));
                 // A branch beside the one that a test arrives for needs no arrival of its own.
                 let is_beside = !terrain.is_call(step) && (has_calls || position > 0);
-                network.shift(if is_beside { end } else { state }, target);
-                let cost = terrain.weight(step) as i64;
-                step_edges.push((step, network.connect(state, target, cost)));
+                network.shift(if is_beside { end } else { node }, target);
+                step_edges.push((step, network.connect(node, target, cost)));
             }
             if terrain.home.step(state).is_none() {
-                end_edges.push((state, network.connect(state, end, 0)));
+                end_edges.push((state, network.connect(node, end, 0)));
             }
         }
         network.connect(end, start, TEST_COST);
         let start_edges: Vec<_> = (graph.initial().iter())
             .map(|&state| {
-                network.shift(end, state);
-                (state, network.connect(start, state, 0))
+                network.shift(end, junctions.node(state));
+                (state, network.connect(start, junctions.node(state), 0))
             })
             .collect();
 
         let flows = network.balance();
         let mut takes = vec![0; graph.steps().len()];
-        for (step, edge) in step_edges {
-            takes[step] = 1 + flows[edge];
+        for (first, edge) in step_edges {
+            (junctions.stretch(first)).for_each(|step| takes[step] = 1 + flows[edge]);
         }
-        let mut ends = vec![0; states];
+        let mut ends = vec![0; graph.states().len()];
         for (state, edge) in end_edges {
             ends[state as usize] = flows[edge];
         }
@@ -138,6 +141,57 @@ impl Plan {
     pub fn take_end(&mut self, state: StateId) -> bool {
         let ends = &mut self.ends[state as usize];
         ends.checked_sub(1).map(|left| *ends = left).is_some()
+    }
+}
+
+/// The states where paths start, meet, part or end. Only these need a node in the network, which
+/// leaves out most states between a call and its return.
+struct Junctions<'t> {
+    terrain: &'t Terrain<'t>,
+    nodes: Vec<Option<u32>>,
+    count: u32,
+}
+
+impl<'t> Junctions<'t> {
+    fn new(terrain: &'t Terrain<'t>) -> Self {
+        let graph = terrain.graph;
+        let mut arrivals = vec![0u8; graph.states().len()];
+        for step in graph.steps() {
+            arrivals[step.target as usize] = arrivals[step.target as usize].saturating_add(1);
+        }
+        for &state in graph.initial() {
+            arrivals[state as usize] = u8::MAX;
+        }
+        let mut numbers = 0..;
+        let node = |state: StateId| {
+            let has_one_way = arrivals[state as usize] == 1 && graph.steps_from(state).len() == 1;
+            let is_passed = has_one_way && terrain.home.step(state).is_some();
+            (terrain.approach.includes(state) && !is_passed).then(|| numbers.next())?
+        };
+        Self {
+            terrain,
+            nodes: graph.state_ids().map(node).collect(),
+            count: numbers.start,
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = (StateId, u32)> {
+        (0..)
+            .zip(&self.nodes)
+            .filter_map(|(state, &node)| Some((state, node?)))
+    }
+
+    fn node(&self, junction: StateId) -> u32 {
+        self.nodes[junction as usize].expect("stretches end at junctions")
+    }
+
+    /// The steps from `first` on to the next junction.
+    fn stretch(&self, first: StepId) -> impl Iterator<Item = StepId> {
+        std::iter::successors(Some(first), |&step| {
+            let state = self.terrain.target(step);
+            let onward = || self.terrain.home.step(state);
+            self.nodes[state as usize].is_none().then(onward)?
+        })
     }
 }
 

@@ -5,8 +5,8 @@ use crate::transform::terrain::Terrain;
 
 /// Steps that searches may look at, at first and for each step that a test takes. A search that
 /// runs out finds nothing, which ends a test early and keeps the time linear.
-const FIRST_CREDIT: usize = 20_000_000;
-const CREDIT_PER_STEP: usize = 16;
+const FIRST_CREDIT: usize = 5_000_000;
+const CREDIT_PER_STEP: usize = 4;
 
 /// A path, last step first.
 pub(super) type Route = Vec<StepId>;

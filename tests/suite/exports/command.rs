@@ -1,0 +1,44 @@
+//! `mvm view`.
+
+use mvm_tests::Folder;
+
+use super::samples::{door, export};
+use crate::cli::{command, mvm};
+
+fn folder_with_recording() -> Folder {
+    let folder = Folder::with(&[]);
+    export(&door(None), folder.path(), "seexpl");
+    folder
+}
+
+#[test]
+fn a_recording_converts_to_any_format_but_never_over_itself() {
+    let folder = folder_with_recording();
+    let convert = |out| mvm(&folder, &["view", "graph.seexpl", "--out", out]).code;
+    assert_eq!((convert("new/door.dot"), convert("./graph.seexpl")), (0, 2));
+    assert!(folder.read("new/door.dot").contains("Open(1)/True"));
+}
+
+#[test]
+fn a_recording_past_the_limit_is_refused() {
+    let output = mvm(
+        &folder_with_recording(),
+        &["view", "graph.seexpl", "--max-unpacked", "1K"],
+    );
+    assert_eq!(output.code, 2);
+    assert!(output.stderr.contains("--max-unpacked"), "{output:?}");
+}
+
+#[test]
+fn without_a_browser_the_page_is_named() {
+    let folder = folder_with_recording();
+    let mut view = command(&folder, &["view", "graph.seexpl"]);
+    view.env("BROWSER", folder.path().join("none"));
+    view.envs(["TMPDIR", "TMP"].map(|name| (name, folder.path())));
+    let output = crate::cli::Output::from(view.output().unwrap());
+    assert!(
+        output.code == 0 && output.stderr.contains("no browser"),
+        "{output:?}"
+    );
+    assert!(folder.read(output.stdout.trim()).contains("<title>Door"));
+}
