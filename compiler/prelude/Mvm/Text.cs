@@ -7,14 +7,17 @@ namespace Mvm
     {
         internal static string Of<T>(T value) => value == null ? "" : value.ToString() ?? "";
 
+        /// <summary>A hole with no format. Unlike concatenation, it prefers IFormattable to ToString.</summary>
+        internal static string Hole<T>(T value) => Vm.IsPrimitive<T>() || Vm.Is<T, string>() ? Of<T>(value) : Styled<T>(value, null);
+
         internal static string Format<T>(T value, int alignment, string format)
         {
-            string text = format == null ? Of<T>(value) : Styled<T>(value, format);
+            string text = format == null ? Hole<T>(value) : Styled<T>(value, format);
             return alignment < 0 ? text.PadRight(-alignment) : text.PadLeft(alignment);
         }
 
         static string Styled<T>(T value, string format) =>
-            (object)value is IFormattable formattable ? formattable.ToString(format, null) : Of<T>(value);
+            (object)value is IFormattable formattable ? formattable.ToString(format, null) ?? "" : Of<T>(value);
 
         /// <summary>As labels print a value.</summary>
         [Native("object.print")] internal static extern string Element<T>(T value);
@@ -27,7 +30,7 @@ namespace Mvm
         {
             int used = PlainArguments(format, count);
             if (used < 0) return Compose(format, Arrays.Slice<object>(new object[] { a, b, c }, 0, count));
-            return Fill(format, (used & 1) == 0 ? null : Of(a), (used & 2) == 0 ? null : Of(b), (used & 4) == 0 ? null : Of(c));
+            return Fill(format, (used & 1) == 0 ? null : Hole(a), (used & 2) == 0 ? null : Hole(b), (used & 4) == 0 ? null : Hole(c));
         }
 
         internal static string Compose(string format, object[] args)

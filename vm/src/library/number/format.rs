@@ -127,8 +127,8 @@ fn any_format(source: Source, format: &str) -> Result<String, Exception> {
 fn general(source: Source, digits: Option<i32>, e: char) -> (&'static str, String) {
     let (precision, fixed_up_to) = match (digits, source) {
         (Some(digits), _) => (Precision::Digits(digits as usize), digits),
-        (None, Source::Single(_)) => (Precision::Single, 7),
-        (None, Source::Double(_)) => (Precision::Double, 15),
+        (None, Source::Single(_)) => (Precision::Single, 9),
+        (None, Source::Double(_)) => (Precision::Double, 17),
         (None, _) => {
             let number = source.number(Precision::Double);
             return (source.sign(&number), number.fixed(number.decimals(), false));
