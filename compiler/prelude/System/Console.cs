@@ -58,6 +58,7 @@ namespace System.Diagnostics
     {
         public static void Assert(bool condition, string message = null) { if (!condition) Fail(message); }
         public static void Fail(string message) { throw new InvalidOperationException(("Assertion failed. " + message).TrimEnd()); }
+        public static void Print(string format, params object[] args) { WriteLine(format, args); }
         public static void Write(object value) { Console.Write(value); }
         public static void WriteLine(object value) { Console.WriteLine(value); }
         public static void WriteLine(string format, params object[] args) { Console.WriteLine(args.Length == 0 ? format : string.Format(format, args)); }

@@ -33,6 +33,7 @@ namespace System
 
         public virtual int Next() => table == null ? (int)(Draw() % int.MaxValue) : Advance();
         public virtual double NextDouble() => Next() * (1.0 / int.MaxValue);
+        public virtual float NextSingle() => (float)NextDouble();
         public virtual void NextBytes(byte[] buffer) { for (int i = 0; i < buffer.Length; i++) buffer[i] = (byte)Next(); }
 
         public virtual int Next(int maxValue)

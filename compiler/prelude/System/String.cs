@@ -12,7 +12,7 @@ namespace System
     [Flags]
     public enum StringSplitOptions { None = 0, RemoveEmptyEntries = 1, TrimEntries = 2 }
 
-    public sealed class String : IComparable, IComparable<string>, IEquatable<string>, IEnumerable<char>
+    public sealed class String : IComparable, IComparable<string>, IEquatable<string>, IEnumerable<char>, ICloneable
     {
         public const string Empty = "";
 
@@ -210,6 +210,7 @@ namespace System
             for (int i = 0; i < count; i++) destination[destinationIndex + i] = this[sourceIndex + i];
         }
 
+        public object Clone() => this;
         public override string ToString() => this;
         public string ToString(IFormatProvider provider) => this;
         public IEnumerator<char> GetEnumerator() => new ItemEnumerator<char>(ToCharArray());

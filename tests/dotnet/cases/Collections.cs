@@ -1,4 +1,5 @@
 using System;
+using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
 using static Check;
@@ -32,5 +33,6 @@ public static class Collections
     public static string SortedSets() { var s = new SortedSet<int> { 5, 1, 9, 5 }; s.UnionWith(new[] { 3 }); s.Remove(9); return Show(Items(s), s.Min, s.Max, Items(s.Reverse()), s.Contains(3), s.IsSubsetOf(new[] { 1, 3, 5 }), Items(new SortedSet<int>(s, Comparer<int>.Create((a, b) => b - a))), new SortedSet<int>().Min); }
     public static string LinkedLists() { var l = new LinkedList<int>(new[] { 1, 2 }); var node = l.AddFirst(0); l.AddAfter(node, 7); l.AddBefore(l.Last, 8); l.Remove(1); l.RemoveFirst(); l.AddLast(node); return Show(Items(l), l.First.Value, l.Last.Previous.Value, l.Last.Next, l.Find(8).Next.Value, l.Count, Do(() => new LinkedList<int>().RemoveLast()), Do(() => l.AddLast(node))); }
     public static string PriorityQueues() { var q = new PriorityQueue<int, int>(); for (int i = 0; i < 20; i++) q.Enqueue(i, i * 7 % 4); var log = new Log(); log.Add(q.Peek()); while (q.TryDequeue(out int item, out int priority)) log.Add(item); return Show(log, Try(() => q.Dequeue())); }
+    public static string Untyped() { var a = new ArrayList { 1, "s" }; a.AddRange(new[] { 2, 3 }); a.Remove(2); var bits = new BitArray(3) { [1] = true }; bits.Length = 4; bits.Not().And(new BitArray(4, true)); return Show(a.Add(null), a.Contains(3), (int)a[0], Items(a.OfType<int>()), Items(bits.Cast<bool>()), Try(() => bits[4])); }
     public static string Comparers() => Show(Comparer<int>.Default.Compare(1, 2), Comparer<string>.Default.Compare(null, "a"), EqualityComparer<int?>.Default.Equals(null, null), EqualityComparer<Loose>.Default.Equals(new Loose(), new Loose { N = 50 }), new KeyValuePair<int, string>(1, null), new Lazy<int>(() => 4).Value, HashCode.Combine(1, "a") == HashCode.Combine(1, "a"));
 }

@@ -23,7 +23,7 @@ fn assert_states(members: &str, step: &str, expected: u64) {
     );
     for (engine, keep) in [
         (Engine::Interp, Keep::Contents),
-        (Engine::Jit, Keep::Nothing),
+        (Engine::Jit, Keep::Verdict),
     ] {
         let builder = Model::builder().engine(engine).text("Model.cs", &source);
         let machine = ok(ok(builder.text("Config.cord", CORD).build()).machine("Program"));

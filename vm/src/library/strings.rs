@@ -13,6 +13,10 @@ const UNITS_PER_FUEL: usize = 32;
 const INVARIANT_IGNORE_CASE: i32 = 3;
 const ORDINAL: i32 = 4;
 
+// Members of `Encoding.Form`. The last is UTF-16.
+const ASCII: i32 = 0;
+const UTF_8: i32 = 1;
+
 pub fn install(natives: &mut Natives) {
     natives.add("string.concat", Native::new(concat));
     natives.add("string.join", typed(join));
@@ -21,6 +25,14 @@ pub fn install(natives: &mut Natives) {
     natives.add("string.substring", typed(substring));
     natives.add("string.index_of", typed(index_of));
     natives.add("string.last_index_of", typed(last_index_of));
+    natives.add(
+        "string.encode",
+        typed(|_, (form, text)| Ok(encode(form, text))),
+    );
+    natives.add(
+        "string.decode",
+        typed(|_, (form, bytes)| Ok(decode(form, bytes))),
+    );
     natives.add("string.compare", typed(compare));
     natives.add("string.to_upper", typed(|cx, text| map(cx, text, to_upper)));
     natives.add("string.to_lower", typed(|cx, text| map(cx, text, to_lower)));
@@ -165,6 +177,32 @@ fn compare(cx: &mut Context, (a, b, mode): (Option<Str>, Option<Str>, i32)) -> R
     let mut differences = a.iter().zip(b.iter()).map(|(a, b)| weight(a) - weight(b));
     let first = differences.find(|&difference| difference != 0);
     Ok(first.unwrap_or(a.len() as i32 - b.len() as i32))
+}
+
+fn encode(form: i32, text: String) -> Vec<u8> {
+    match form {
+        ASCII => text.encode_utf16().map(ascii).collect(),
+        UTF_8 => text.into_bytes(),
+        _ => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    }
+}
+
+fn decode(form: i32, bytes: Vec<u8>) -> String {
+    match form {
+        ASCII => bytes
+            .iter()
+            .map(|&byte| char::from(ascii(byte.into())))
+            .collect(),
+        UTF_8 => String::from_utf8_lossy(&bytes).into(),
+        _ => {
+            let unit = |pair: &[u8]| pair.try_into().map_or(0xFFFD, u16::from_le_bytes);
+            String::from_utf16_lossy(&Vec::from_iter(bytes.chunks(2).map(unit)))
+        }
+    }
+}
+
+fn ascii(unit: u16) -> u8 {
+    u8::try_from(unit).ok().filter(u8::is_ascii).unwrap_or(b'?')
 }
 
 #[inline]

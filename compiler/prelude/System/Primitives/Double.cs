@@ -20,6 +20,12 @@ namespace System
         public static bool IsNegativeInfinity(double value) => value == NegativeInfinity;
         public static bool IsNegative(double value) => BitConverter.DoubleToInt64Bits(value) < 0;
 
+        public static double Abs(double value) => Math.Abs(value);
+        public static double Min(double x, double y) => Math.Min(x, y);
+        public static double Max(double x, double y) => Math.Max(x, y);
+        public static double Clamp(double value, double min, double max) => Math.Clamp(value, min, max);
+        public static int Sign(double value) => Math.Sign(value);
+
         public bool Equals(double obj) => CompareTo(obj) == 0;
         public override bool Equals(object obj) => obj is double && Equals((double)obj);
         public override int GetHashCode() => this == 0 || IsNaN(this) ? 0 : BitConverter.DoubleToInt64Bits(this).GetHashCode();

@@ -9,6 +9,14 @@ namespace System
         public const int MinValue = -2147483648;
         public const int MaxValue = 2147483647;
 
+        public static int Abs(int value) => Math.Abs(value);
+        public static int Min(int x, int y) => Math.Min(x, y);
+        public static int Max(int x, int y) => Math.Max(x, y);
+        public static int Clamp(int value, int min, int max) => Math.Clamp(value, min, max);
+        public static int Sign(int value) => Math.Sign(value);
+        public static bool IsEvenInteger(int value) => (value & 1) == 0;
+        public static bool IsOddInteger(int value) => (value & 1) != 0;
+
         public bool Equals(int obj) => this == obj;
         public override bool Equals(object obj) => obj is int && this == (int)obj;
         public override int GetHashCode() => this;

@@ -9,6 +9,14 @@ namespace System
         public const long MinValue = -9223372036854775808;
         public const long MaxValue = 9223372036854775807;
 
+        public static long Abs(long value) => Math.Abs(value);
+        public static long Min(long x, long y) => Math.Min(x, y);
+        public static long Max(long x, long y) => Math.Max(x, y);
+        public static long Clamp(long value, long min, long max) => Math.Clamp(value, min, max);
+        public static int Sign(long value) => Math.Sign(value);
+        public static bool IsEvenInteger(long value) => (value & 1) == 0;
+        public static bool IsOddInteger(long value) => (value & 1) != 0;
+
         public bool Equals(long obj) => this == obj;
         public override bool Equals(object obj) => obj is long && this == (long)obj;
         public override int GetHashCode() => (int)this ^ (int)(this >> 32);
