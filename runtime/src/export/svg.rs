@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use ahash::RandomState;
-use graphlay::{Direction, Edge, GraphBuilder, LayoutOptions, Point, Size};
+use graphlay::{Direction, GraphBuilder, LayoutOptions, Point, Size};
 use indexmap::{IndexMap, IndexSet};
 
 use super::picture::{Arrow, Look, Picture};
@@ -11,8 +11,8 @@ use super::xml::Escaped;
 use crate::graph::{Graph, StateId};
 
 /// Layout takes more than linear time, and nobody reads a larger picture.
-const MOST_STATES: usize = 250;
-const MOST_LINKS: usize = 500;
+const MOST_STATES: usize = 200;
+const MOST_LINKS: usize = 400;
 const MOST_LINES: usize = 6;
 const MOST_CHARACTERS: usize = 70;
 
@@ -21,8 +21,8 @@ const LINE_HEIGHT: f64 = 14.0;
 const MARGIN: f64 = 36.0;
 
 const STYLE: &str = "<style>text{font:11px monospace;fill:#0f172a;text-anchor:middle;\
-    dominant-baseline:central;white-space:pre}path{fill:none;stroke:#64748b;stroke-width:1.2;\
-    marker-end:url(#tip)}</style>\n<marker id=\"tip\" viewBox=\"0 0 10 10\" refX=\"10\" refY=\"5\" \
+    dominant-baseline:central;white-space:pre}path{fill:none;stroke:#64748b;stroke-width:1.2}\
+    .tip{marker-end:url(#tip)}.seen{stroke-dasharray:5 3}</style>\n<marker id=\"tip\" viewBox=\"0 0 10 10\" refX=\"10\" refY=\"5\" \
     markerWidth=\"7\" markerHeight=\"7\" orient=\"auto\"><polygon points=\"0,0 10,5 0,10\" \
     fill=\"#64748b\"/></marker>";
 
@@ -82,13 +82,16 @@ pub(super) fn write(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
     let nodes = (0..part.states.len()).map(|position| builder.add_box(size(position)));
     let nodes: Vec<_> = nodes.collect();
     let labels: Vec<_> = part.links.values().map(|arrows| lines(arrows)).collect();
+    // A label is laid out as a node in the middle of its line, so that nothing can overlap it.
     for (&(source, target), lines) in part.links.keys().zip(&labels) {
-        let mut edge = Edge::new(nodes[source], nodes[target]);
-        edge.label_size = Some(label_size(lines));
-        builder.add_edge(edge);
+        let label = builder.add_box(label_size(lines));
+        builder.connect(nodes[source], label);
+        builder.connect(label, nodes[target]);
     }
     let mut options = LayoutOptions::layered_default();
     options.direction = Direction::TopBottom;
+    options.spacing.layer_gap = 26.0;
+    options.spacing.node_gap = 24.0;
     let layout = graphlay::layout(&builder.build(), &options).map_err(io::Error::other)?;
 
     let total = picture.states().count();
@@ -109,26 +112,29 @@ pub(super) fn write(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
          <rect x=\"{left:.0}\" y=\"{top:.0}\" width=\"100%\" height=\"100%\" fill=\"#fff\"/>"
     )?;
     write_text(out, middle, top + MARGIN / 2.0, &title)?;
-    for (route, arrows) in layout.edges.iter().zip(part.links.values()) {
+    let (state_places, label_places) = layout.nodes.split_at(part.states.len());
+    for (link, arrows) in part.links.values().enumerate() {
+        let style = if arrows.iter().all(|arrow| arrow.is_observable) {
+            "seen"
+        } else {
+            "call"
+        };
+        write_line(out, &layout.edges[2 * link].points, style)?;
         write_line(
             out,
-            &route.points,
-            arrows.iter().all(|arrow| arrow.is_observable),
+            &layout.edges[2 * link + 1].points,
+            &format!("{style} tip"),
         )?;
+        write_label(out, label_places[link].center, &labels[link], arrows)?;
     }
-    for ((route, arrows), lines) in layout.edges.iter().zip(part.links.values()).zip(&labels) {
-        if let Some(centre) = route.label_anchor.or(route.points.first().copied()) {
-            write_label(out, centre, lines, arrows)?;
-        }
-    }
-    for (position, placement) in layout.nodes.iter().enumerate() {
+    for (position, placement) in state_places.iter().enumerate() {
         let (state, centre) = (part.states[position], placement.center);
         if graph.initial().contains(&state) {
             let corner = Point::new(centre.x - size(position).width / 2.0 + 5.0, centre.y - 12.0);
             write_line(
                 out,
                 &[Point::new(corner.x - 14.0, corner.y - 14.0), corner],
-                false,
+                "tip",
             )?;
         }
         write_shape(out, picture.look(state), centre, size(position), 0.0)?;
@@ -146,7 +152,7 @@ fn width(text: &str) -> f64 {
 
 fn label_size(lines: &[String]) -> Size {
     let widest = lines.iter().map(|line| width(line)).fold(0.0, f64::max);
-    Size::new(widest + 6.0, lines.len() as f64 * LINE_HEIGHT + 2.0)
+    Size::new(widest + 10.0, lines.len() as f64 * LINE_HEIGHT + 2.0)
 }
 
 fn lines(arrows: &[Arrow]) -> Vec<String> {
@@ -177,14 +183,9 @@ fn coordinates(points: impl Iterator<Item = (f64, f64)>) -> String {
     points.join(" ")
 }
 
-fn write_line(out: &mut impl Write, points: &[Point], is_dashed: bool) -> io::Result<()> {
-    let dashes = if is_dashed {
-        " stroke-dasharray=\"5 3\""
-    } else {
-        ""
-    };
+fn write_line(out: &mut impl Write, points: &[Point], class: &str) -> io::Result<()> {
     let points = coordinates(points.iter().map(|point| (point.x, point.y)));
-    writeln!(out, "<path d=\"M{points}\"{dashes}/>")
+    writeln!(out, "<path d=\"M{points}\" class=\"{class}\"/>")
 }
 
 /// Its tooltip has the texts in full.
@@ -200,7 +201,7 @@ fn write_label(
     writeln!(
         out,
         "<g><title>{}</title><rect x=\"{left:.1}\" y=\"{top:.1}\" width=\"{width:.1}\" \
-         height=\"{height:.1}\" fill=\"#fff\"/>",
+         height=\"{height:.1}\" rx=\"4\" fill=\"#f1f5f9\"/>",
         Escaped(&texts.join("\n"))
     )?;
     for (row, line) in lines.iter().enumerate() {

@@ -89,6 +89,15 @@ fn a_written_package_and_the_stored_one_read_back_whole() {
 }
 
 #[test]
+fn a_graph_without_an_initial_state_can_be_written_in_every_format() {
+    let found = read_edited("Door.xml", |xml| xml.replace("InitialState", "Other")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    for extension in ["seexpl", "json", "dot", "svg", "html", "mmd", "aut"] {
+        assert!(export(&found, folder.path(), extension).is_file());
+    }
+}
+
+#[test]
 fn states_sorted_as_text_keep_their_numbers() {
     let more = (7..12)
         .rev()

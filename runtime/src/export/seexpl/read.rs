@@ -159,9 +159,6 @@ impl System {
     }
 
     fn into_graph(mut self) -> Result<Graph, Problem> {
-        if self.initial.is_empty() {
-            return Err("it has no initial state".into());
-        }
         // Spec Explorer sorts S10 before S2. In the order of numbers, states keep their names.
         self.states
             .sort_by(|a, _, b, _| (a.len(), a).cmp(&(b.len(), b)));

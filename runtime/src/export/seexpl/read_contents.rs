@@ -132,15 +132,27 @@ impl Tables {
     }
 }
 
-/// The fields of a class, each named `Class.field` as mvm names them.
+/// The fields of a class, each named `Class.field` as mvm names them. Spec Explorer also records
+/// those of .NET, of its own library and of generated classes, which are left out.
 fn static_fields(class: &Node) -> impl Iterator<Item = Arc<Node>> {
-    let class_name = class.name.rsplit('.').next().unwrap_or_default();
-    class.children.iter().map(move |field| {
-        Arc::new(Node {
-            name: format!("{class_name}.{}", field.name).into(),
-            ..Node::clone(field)
+    let without_arguments = class.name.split('<').next().unwrap_or_default();
+    let class_name = without_arguments
+        .rsplit(['.', '+'])
+        .next()
+        .unwrap_or_default();
+    let library = ["System.", "Microsoft.Modeling.", "Microsoft.Xrt."];
+    let is_own = !library.iter().any(|prefix| class.name.starts_with(prefix))
+        && !class_name.starts_with('$');
+    class
+        .children
+        .iter()
+        .filter(move |_| is_own)
+        .map(move |field| {
+            Arc::new(Node {
+                name: format!("{class_name}.{}", field.name).into(),
+                ..Node::clone(field)
+            })
         })
-    })
 }
 
 #[derive(Clone)]
@@ -211,7 +223,13 @@ impl Trees<'_> {
         let node = Arc::new(Node {
             name: tables.string(name),
             type_name: tables.string(raw.type_name),
-            value: tables.string(raw.value).to_string(),
+            // An object without a `ToString` of its own has its type's name as its value.
+            value: tables
+                .string(
+                    raw.value
+                        .filter(|_| raw.value != raw.type_name || children.is_empty()),
+                )
+                .to_string(),
             children,
         });
         let tree = Tree { node, levels, size };

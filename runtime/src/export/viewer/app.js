@@ -93,9 +93,11 @@ export class App {
     });
     this.camera.frame(drawing.bounds, drawing.outline());
     const total = this.view.nodes().length;
+    const empty = this.settings.errorPathsOnly
+      ? "No path leads to an error here."
+      : "The graph is empty.";
     const partial = `The graph is large, so this is ${counted(this.shown.size, "state")} of it. Click a + for more, or search.`;
-    byId("notice").textContent =
-      total === 0 ? "No path leads to an error here." : this.shown.size < total ? partial : "";
+    byId("notice").textContent = total === 0 ? empty : this.shown.size < total ? partial : "";
     return drawing;
   }
 

@@ -123,8 +123,8 @@ export class Camera {
     const { left, top, right, bottom } = this.bounds;
     const room = (/** @type {number} */ half) => Math.max(2 * (half - FIT_MARGIN), 1);
     this.scale = Math.min(
-      room(this.middle.x) / (right - left),
-      room(this.middle.y) / (bottom - top),
+      room(this.middle.x) / Math.max(right - left, 1),
+      room(this.middle.y) / Math.max(bottom - top, 1),
       1.3,
     );
     this.pin({ x: (left + right) / 2, y: (top + bottom) / 2 }, this.middle);
@@ -146,6 +146,16 @@ export class Camera {
       Math.abs(y - middle.y) < middle.y - FIT_MARGIN;
     if (isInSight && this.scale >= FAR_SCALE) return;
     if (this.scale < FAR_SCALE) this.scale = READABLE_SCALE;
-    this.pin(point, middle);
+    const { left, top, right, bottom } = this.bounds;
+    /** As near to `at` as is possible without showing much beside the drawing.
+     * @param {number} at @param {number} low @param {number} high @param {number} half */
+    const within = (at, low, high, half) => {
+      const reach = Math.min((half - 1.5 * FIT_MARGIN) / this.scale, (high - low) / 2);
+      return Math.min(Math.max(at, low + reach), high - reach);
+    };
+    this.pin(
+      { x: within(point.x, left, right, middle.x), y: within(point.y, top, bottom, middle.y) },
+      middle,
+    );
   }
 }

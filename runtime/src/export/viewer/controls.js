@@ -1,6 +1,6 @@
 // The header and the toolbar, which change the view's settings.
 
-import { button, byId, counted, html } from "./dom.js";
+import { button, byId, counted, html, shortName } from "./dom.js";
 import { KINDS, chip } from "./panels.js";
 /** @import { App } from "./app.js" */
 
@@ -37,7 +37,7 @@ export function showToolbar(app) {
   /** @param {string} text @param {"collapsesCalls" | "showsArguments" | "showsRequirements" | "errorPathsOnly"} name */
   const toggle = (text, name) =>
     checkbox(text, settings[name], (isChecked) => app.change({ [name]: isChecked }));
-  const columns = graph.columns().map((name) => [name, name]);
+  const columns = graph.columns().map((name) => [name, shortName(name)]);
   const actions = [...new Set(graph.actions)]
     .filter(Boolean)
     .sort()
@@ -78,6 +78,7 @@ export function showToolbar(app) {
       ),
     );
   }
+  tools[0].toggleAttribute("disabled", graph.data.initial.length === 0);
   if (app.errorCount > 0) choices.push(toggle("Error paths only", "errorPathsOnly"));
   byId("controls").replaceChildren(...tools, ...choices);
 }

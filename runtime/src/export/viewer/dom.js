@@ -56,6 +56,11 @@ export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 || noun === "more" ? "" : "s"}`;
 }
 
+/** `Class.Member`, without its namespace. @param {string} name */
+export function shortName(name) {
+  return /^[\w.]+$/.test(name) ? name.split(".").slice(-2).join(".") : name;
+}
+
 /** One line of at most `length` characters. @param {string} text @param {number} length */
 export function clipped(text, length) {
   const line = text.replace(/\s+/g, " ");

@@ -1,6 +1,6 @@
 // Shows what a state holds, as a tree, and what differs between two states.
 
-import { html, paged } from "./dom.js";
+import { html, paged, shortName } from "./dom.js";
 /** @import { Entry, Graph } from "./graph.js" */
 
 const MOST_DIFFERENCES = 200;
@@ -10,13 +10,18 @@ export function fieldTree(graph, ids) {
   return paged(ids, (id) => {
     const { name, type, value, parts } = graph.entry(id);
     const text = [
-      html("span", { class: "name", title: type }, name && value ? `${name} = ` : name),
+      html(
+        "span",
+        { class: "name", title: `${type} ${name}` },
+        shortName(name),
+        name && value && " = ",
+      ),
       value,
     ];
     if (parts.length === 0) return html("div", { class: "field" }, ...text);
     const node = html("details", { class: "field" }, html("summary", {}, ...text));
     node.addEventListener("toggle", () => node.append(fieldTree(graph, parts)), { once: true });
-    node.open = !value && ids.length < 4;
+
     return node;
   });
 }
@@ -47,7 +52,7 @@ function differences(graph, states) {
       const [a, b] = [left.get(name), right.get(name)].map((id) =>
         id === undefined ? id : graph.entry(id),
       );
-      const inner = path && !name.startsWith("[") ? `${path}.${name}` : path + name;
+      const inner = path && !name.startsWith("[") ? `${path}.${name}` : path + shortName(name);
       const found = rows.length;
       const isBrief = a?.value !== b?.value && shown(a).length + shown(b).length < 40;
       if (a && b && !isBrief) compare(inner, [a.parts, b.parts]);

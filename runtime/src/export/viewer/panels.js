@@ -136,7 +136,7 @@ export function overviewPanel(app) {
       {},
       html("td", {}, field),
       html("td", {}, html("meter", { value: values, max: variety[0].values })),
-      html("td", {}, counted(values, "value")),
+      html("td", {}, values.toLocaleString("en")),
     ),
   );
   return [
