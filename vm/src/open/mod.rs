@@ -1,61 +1,49 @@
-//! Open values.
+//! Open values: parameters that have no value yet, and get one as code looks at them.
+//!
+//! An open value is a [`Cell`] with a [`Domain`]. In registers and on the heap it is a tagged word,
+//! so copying it needs no code. Where an instruction depends on it, the domain is split and the run
+//! follows one part; the caller runs again along the [`Trail`] for the others. At the end,
+//! [`Cells::expand`] gives values to the parameters that are still open.
 
+mod cells;
 mod constraint;
+mod cover;
+mod domain;
+mod execute;
+mod formula;
+mod goal;
+mod marshal;
+mod natives;
+mod split;
+mod term;
+mod trail;
+mod witness;
 
+pub use cells::{Capture, Cell, Cells, Cut};
 pub use constraint::{Constraint, Relation};
+pub use cover::choose_rows;
+pub use domain::Domain;
+pub(crate) use execute::{compute, resolve};
+pub use goal::{Candidate, Goals, Settings, Strategy};
+pub use natives::{CHOICE_NATIVES, COMBINATION_NATIVES, register};
+pub use term::{CellId, Term};
+pub use trail::{Fork, Trail};
 
-use crate::{Cmp, Context, Scalar, Stop, Value, Word};
+use crate::scalar::Word;
 
 /// The top 40 bits of an open word: a signalling NaN, no address, and no likely `long`.
 const TAG: Word = 0x7FF4_A5C3_9E00_0000;
-
-/// The open values of the running step.
-#[derive(Default)]
-pub struct Cells;
-
-impl Cells {
-    /// The concrete value of a tagged word, if it has one.
-    pub(crate) fn known(&self, word: Word) -> Option<Word> {
-        Some(word)
-    }
-
-    /// For a snapshot: the concrete value, or the cell renumbered by first sight.
-    pub(crate) fn canonical(&mut self, word: Word) -> Word {
-        word
-    }
-
-    /// How `Context::read` shows a word that is not known.
-    pub(crate) fn describe(&self, _: Word) -> Value {
-        Value::Open("_".into())
-    }
-}
+const CELL_BITS: u32 = 24;
 
 #[inline(always)]
 pub(crate) fn is_open(word: Word) -> bool {
-    word >> 24 == TAG >> 24
+    word >> CELL_BITS == TAG >> CELL_BITS
 }
 
-/// Makes a tagged word concrete.
-pub(crate) fn resolve(_: &mut Context, word: Word) -> Result<Word, Stop> {
-    Ok(word)
+fn tagged(cell: CellId) -> Word {
+    TAG | Word::from(cell)
 }
 
-/// At least one side is tagged.
-pub(crate) fn compare(_: &mut Context, cmp: Cmp, a: Word, b: Word) -> Result<bool, Stop> {
-    Ok(cmp.holds(a, b))
-}
-
-/// Every `ContentEqual` in open mode.
-pub(crate) fn content_equal(cx: &mut Context, a: Word, b: Word) -> Result<bool, Stop> {
-    Ok(cx.content_equal(a, b))
-}
-
-/// The result of a cast of a tagged word, or none if it must be made concrete first.
-pub(crate) fn convert(
-    _: &mut Context,
-    from: Scalar,
-    to: Scalar,
-    word: Word,
-) -> Result<Option<Word>, Stop> {
-    Ok(from.fits_in(to).then_some(word))
+fn cell_of(word: Word) -> Option<CellId> {
+    is_open(word).then_some((word ^ TAG) as CellId)
 }

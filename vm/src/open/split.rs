@@ -1,0 +1,293 @@
+//! Splits domains until a cell or a formula has one value.
+
+use indexmap::IndexMap;
+
+use super::formula::{Formula, Operator};
+use super::cells::{Content, require};
+use super::{CellId, Cut, Domain, Fork, Cells, Term};
+use crate::program::{TypeId, TypeKind};
+use crate::scalar::{Cmp, Scalar, Word};
+
+/// A formula is evaluated on every value of a domain up to this size.
+const MOST_EVALUATED: u128 = 1 << 16;
+
+/// A loop that an unbounded value controls splits it for ever. This many splits count as that.
+const MOST_SPLITS: u32 = 2048;
+
+impl Cells {
+    /// The term with a value for each cell; forks over all that are possible.
+    pub fn ground(&mut self, term: &Term) -> Result<Term, Cut> {
+        loop {
+            let resolved = self.resolve(term);
+            let mut cells = Vec::new();
+            resolved.collect_cells(&mut cells);
+            if cells.is_empty() {
+                return Ok(resolved);
+            }
+            for cell in cells {
+                self.value_head(&Term::Cell(cell))?;
+            }
+        }
+    }
+
+    /// The term with a value at its top. Its parts may stay open.
+    pub fn value_head(&mut self, term: &Term) -> Result<Term, Cut> {
+        match self.decided_head(term)? {
+            Term::Cell(cell) => self.enumerate(cell, Fork::Path),
+            value => Ok(value),
+        }
+    }
+
+    /// The term with a value or a free cell at its top.
+    pub fn decided_head(&mut self, term: &Term) -> Result<Term, Cut> {
+        let head = self.head(term).clone();
+        let Term::Cell(cell) = head else { return Ok(head) };
+        let Content::Derived(formula, scalar) = self.cell(cell).content.clone() else { return Ok(head) };
+        let value = match scalar {
+            Scalar::Bool => Term::Int(self.branch(&formula)?.into()),
+            _ => Term::scalar(scalar, self.decide(&formula, Fork::Path)?),
+        };
+        self.cell_mut(cell).content = Content::Bound(value.clone());
+        Ok(value)
+    }
+
+    /// The exposed objects of a type.
+    pub fn instances(&self, ty: TypeId) -> Domain {
+        let numbered = (0..).zip(&self.objects);
+        let matching = numbered.filter(|&(_, &found)| self.program.is_subtype(found, ty));
+        Domain::Among(matching.map(|(number, _)| Term::Object(number)).collect())
+    }
+
+    /// Gives a cell that has no list of values what its type implies: the exposed objects, or
+    /// a compound value with open fields. False if it implies nothing.
+    pub fn imply(&mut self, cell: CellId) -> Result<bool, Cut> {
+        /// A compound value that holds another of its kind has no end.
+        const DEEPEST: usize = 8;
+
+        let (ty, name) = (self.cell(cell).ty, self.cell(cell).name.clone());
+        if !matches!(self.domain(cell), Domain::Except(_)) {
+            return Ok(false);
+        }
+        match self.program.ty(ty).kind {
+            TypeKind::Class | TypeKind::Opaque => self.restrict(&Term::Cell(cell), &self.instances(ty))?,
+            TypeKind::Compound if !self.cell(cell).observed && name.matches('.').count() < DEEPEST => {
+                let record = self.fresh_record(ty, &name);
+                self.require_equal(&Term::Cell(cell), &record)?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Forks over the values of a free cell.
+    pub(super) fn enumerate(&mut self, cell: CellId, fork: Fork) -> Result<Term, Cut> {
+        if self.imply(cell)? {
+            return self.value_head(&Term::Cell(cell));
+        }
+        let size = self.domain(cell).size();
+        if size > self.goals.settings.limit.into() {
+            self.find_witness(&[cell])?;
+            return Ok(self.resolve(&Term::Cell(cell)));
+        }
+        require(size > 0)?;
+        let index = self.trail.choose(size as usize, self.fork_on(cell, fork));
+        let value = self.domain(cell).member(index);
+        self.bind(cell, value.clone())?;
+        Ok(value)
+    }
+
+    /// What the system under test chose earlier is no tester's choice, so each case needs its rows.
+    fn fork_on(&self, cell: CellId, fork: Fork) -> Fork {
+        if self.cell(cell).observed { Fork::Path } else { fork }
+    }
+
+    /// The formula over free cells only.
+    pub(super) fn simplify(&mut self, formula: &Formula) -> Result<Formula, Cut> {
+        Ok(match formula {
+            Formula::Const(_) => formula.clone(),
+            Formula::Cell(cell) => match self.head(&Term::Cell(*cell)).clone() {
+                Term::Cell(cell) => match self.cell(cell).content.clone() {
+                    Content::Derived(formula, _) => self.simplify(&formula)?,
+                    _ => Formula::Cell(cell),
+                },
+                value => Formula::Const(value.word().unwrap_or_default()),
+            },
+            Formula::Is(cell, term) => match self.free(&Term::Cell(*cell)) {
+                Some((cell, _)) => Formula::Is(cell, term.clone()),
+                None => Formula::Const(self.equal(&Term::Cell(*cell), term)?.into()),
+            },
+            Formula::Convert(from, to, operand) => Formula::convert(*from, *to, self.simplify(operand)?),
+            Formula::Apply(operator, operands) => {
+                Formula::apply(*operator, self.simplify(&operands[0])?, self.simplify(&operands[1])?)
+            }
+        })
+    }
+
+    /// Forks over the values of a formula.
+    pub(super) fn decide(&mut self, formula: &Formula, fork: Fork) -> Result<Word, Cut> {
+        if let Some(word) = self.try_decide(formula, fork)? {
+            return Ok(word);
+        }
+        let cells = self.simplify(formula)?.cells();
+        self.find_witness(&cells)?;
+        self.decide(formula, fork)
+    }
+
+    /// Forks on whether a comparison holds. If its cells are too large to tell, follows both
+    /// answers and leaves the check to [`Cells::settle`], by when they may be small.
+    fn branch(&mut self, comparison: &Formula) -> Result<bool, Cut> {
+        if let Some(word) = self.try_decide(comparison, Fork::Path)? {
+            return Ok(word != 0);
+        }
+        for cell in self.simplify(comparison)?.cells() {
+            self.count_split(cell)?;
+        }
+        let holds = self.trail.choose(2, Fork::Path) == 1;
+        let equals = Operator::Compare(Cmp::Eq);
+        self.assumed.push(Formula::apply(equals, comparison.clone(), Formula::Const(holds.into())));
+        Ok(holds)
+    }
+
+    /// Checks the conditions that were assumed.
+    pub fn settle(&mut self) -> Result<(), Cut> {
+        for condition in std::mem::take(&mut self.assumed) {
+            match self.try_decide(&condition, Fork::Incidental)? {
+                Some(word) => require(word != 0)?,
+                None => self.assumed.push(condition),
+            }
+        }
+        if self.assumed.is_empty() { Ok(()) } else { self.find_witness(&[]) }
+    }
+
+    /// `None` if the formula depends on a cell that is too large.
+    pub(super) fn try_decide(&mut self, formula: &Formula, fork: Fork) -> Result<Option<Word>, Cut> {
+        let formula = self.simplify(formula)?;
+        match (&formula, formula.cells().as_slice()) {
+            (&Formula::Const(word), _) => Ok(Some(word)),
+            (_, &[cell]) => {
+                let Some(mut classes) = self.classes(cell, &formula) else { return Ok(None) };
+                require(!classes.is_empty())?;
+                let count = classes.len();
+                let (word, domain) = classes.swap_remove(self.trail.choose(count, self.fork_on(cell, fork)));
+                if count > 1 {
+                    self.count_split(cell)?;
+                    self.narrow(cell, domain)?;
+                }
+                Ok(Some(word))
+            }
+            (Formula::Convert(from, to, operand), _) => match self.try_decide(operand, fork)? {
+                Some(word) => self.try_decide(&Formula::convert(*from, *to, Formula::Const(word)), fork),
+                None => Ok(None),
+            },
+            (Formula::Apply(operator, operands), _) => self.decide_operands(*operator, operands, fork),
+            _ => Ok(None),
+        }
+    }
+
+    /// Decides an operation on several cells by giving one operand a value first.
+    fn decide_operands(&mut self, operator: Operator, operands: &[Formula; 2], fork: Fork) -> Result<Option<Word>, Cut> {
+        for side in [0, 1] {
+            if matches!(operands[side], Formula::Const(_)) {
+                continue;
+            }
+            // Where the other operand is constant, this one carries the decision.
+            let is_last = matches!(operands[1 - side], Formula::Const(_));
+            if let Some(word) = self.try_decide(&operands[side], if is_last { fork } else { Fork::Incidental })? {
+                let mut operands = operands.clone();
+                operands[side] = Formula::Const(word);
+                let [a, b] = operands;
+                return self.try_decide(&Formula::apply(operator, a, b), fork);
+            }
+        }
+        Ok(None)
+    }
+
+    fn count_split(&mut self, cell: CellId) -> Result<(), Cut> {
+        if self.domain(cell).size() > MOST_EVALUATED {
+            self.cell_mut(cell).splits += 1;
+        }
+        if self.cell(cell).splits > MOST_SPLITS { Err(self.unbounded(cell)) } else { Ok(()) }
+    }
+
+    /// Divides the domain of a formula's only cell by the value that the formula takes.
+    fn classes(&self, cell: CellId, formula: &Formula) -> Option<Vec<(Word, Domain)>> {
+        let domain = self.domain(cell);
+        let value_at = |term: &Term| formula.evaluate(&|_| term.clone());
+        let mut points = Vec::new();
+        let is_piecewise = formula.breakpoints(&mut points);
+        let group = |terms: &mut dyn Iterator<Item = Term>| {
+            let classes = grouped(terms.map(|term| (value_at(&term), term)));
+            classes.map(|(word, terms)| (word, Domain::among(terms))).collect::<Vec<_>>()
+        };
+        match domain {
+            Domain::Integers(ranges) if is_piecewise => {
+                let pieces = cut(ranges, &points).into_iter();
+                let classes = grouped(pieces.map(|piece| (value_at(&Term::Int(piece.0)), piece)));
+                Some(classes.map(|(word, pieces)| (word, Domain::ranges(pieces))).collect())
+            }
+            Domain::Except(_) if is_piecewise => {
+                // No point equals a cell, and no float compares equal to this one.
+                let other = value_at(&Term::Float(f64::NAN.to_bits() ^ 1));
+                points.retain(|point| domain.contains(point) && value_at(point) != other);
+                let rest = domain.without(&Domain::among(points.clone()));
+                let mut classes = group(&mut points.into_iter());
+                classes.push((other, rest));
+                Some(classes)
+            }
+            _ if domain.size() <= MOST_EVALUATED => Some(group(&mut domain.members())),
+            _ => None,
+        }
+    }
+
+    /// The error for a cell that has too many values.
+    pub(super) fn unbounded(&self, cell: CellId) -> Cut {
+        let cell = self.cell(cell);
+        let (name, ty) = (&cell.name, self.program.ty(cell.ty));
+        let example = match ty.kind {
+            TypeKind::String => "\"a\", \"b\"",
+            TypeKind::Primitive(_) => "0, 1, 2",
+            _ => "first, second",
+        };
+        let cause = match cell.domain().map(Domain::size) {
+            Some(size) if size < 1 << 24 => {
+                format!("it has {size} values, more than DefaultParameterExpansionLimit allows")
+            }
+            _ => "nothing bounds it".to_owned(),
+        };
+        Cut::Error(format!(
+            "cannot generate values for `{name}` ({}): {cause}. Give it a domain, such as \
+             `Condition.In({name}, {example});` in the rule or in the action's `where {{. .}}`",
+            ty.name
+        ))
+    }
+}
+
+fn grouped<T>(items: impl Iterator<Item = (Word, T)>) -> impl Iterator<Item = (Word, Vec<T>)> {
+    let mut groups: IndexMap<Word, Vec<T>, ahash::RandomState> = IndexMap::default();
+    for (word, item) in items {
+        groups.entry(word).or_default().push(item);
+    }
+    groups.into_iter()
+}
+
+/// Cuts ranges so that each of `points` stands alone.
+fn cut(ranges: &[(i128, i128)], points: &[Term]) -> Vec<(i128, i128)> {
+    let bounds = |point: &Term| match *point {
+        Term::Int(n) => Some([n, n + 1]),
+        _ => None,
+    };
+    let mut starts: Vec<i128> = points.iter().filter_map(bounds).flatten().collect();
+    starts.sort_unstable();
+    starts.dedup();
+    let mut pieces = Vec::new();
+    for &(mut low, high) in ranges {
+        for &start in &starts {
+            if low < start && start <= high {
+                pieces.push((low, start - 1));
+                low = start;
+            }
+        }
+        pieces.push((low, high));
+    }
+    pieces
+}
