@@ -56,8 +56,6 @@ pub struct Context {
     /// Numbers drawn since the last restore.
     pub(crate) draws: u64,
     pub cells: Cells,
-    /// Captured since the last restore, in order.
-    pub requirements: Vec<Arc<str>>,
     vm: Vm,
 }
 
@@ -91,8 +89,7 @@ impl Context {
             packer: None,
             exposed: Vec::new(),
             draws: 0,
-            cells: Cells::default(),
-            requirements: Vec::new(),
+            cells: Cells::new(vm.clone()),
             vm,
         }
     }

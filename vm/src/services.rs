@@ -27,6 +27,9 @@ pub(crate) fn serve(
 }
 
 fn compute(cx: &mut Context, op: &Op, inputs: &[Word]) -> Result<Word, Stop> {
+    if cx.open && open::computes(op) {
+        return open::compute(cx, op, inputs);
+    }
     Ok(match *op {
         Op::Literal { string, .. } => cx
             .image()
@@ -38,26 +41,10 @@ fn compute(cx: &mut Context, op: &Op, inputs: &[Word]) -> Result<Word, Stop> {
             .map_err(|fault| cx.fault(fault))?,
         Op::Convert {
             from, to, checked, ..
-        } => {
-            if cx.open
-                && open::is_open(inputs[0])
-                && let Some(kept) = open::convert(cx, from, to, inputs[0])?
-            {
-                return Ok(kept);
-            }
-            let source = if cx.open {
-                cx.concrete(inputs[0])?
-            } else {
-                inputs[0]
-            };
-            from.convert(to, checked, source)
-                .map_err(|fault| cx.fault(fault))?
-        }
-        Op::Compare { cmp, .. } => match *inputs {
-            [a, b] if open::is_open(a) || open::is_open(b) => open::compare(cx, cmp, a, b)?.into(),
-            _ => cmp.holds(inputs[0], inputs[1]).into(),
-        },
-        Op::ContentEqual { .. } if cx.open => open::content_equal(cx, inputs[0], inputs[1])?.into(),
+        } => from
+            .convert(to, checked, inputs[0])
+            .map_err(|fault| cx.fault(fault))?,
+        Op::Compare { cmp, .. } => cmp.holds(inputs[0], inputs[1]).into(),
         Op::ContentEqual { .. } => cx.content_equal(inputs[0], inputs[1]).into(),
         Op::ContentOrder { .. } => {
             if cx.open {

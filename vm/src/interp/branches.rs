@@ -44,6 +44,9 @@ impl<'a> Lowering<'a> {
             .iter()
             .for_each(|instr| self.instr(instr));
         self.origin.instr = Addr::of(last);
+        if let (true, Op::Branch { a, .. }) = (self.open, &last.op) {
+            self.emit(super::handlers::resolve, [a.0, 0, 0, 0], 0);
+        }
         match (test, &last.op) {
             (Some(test), _) => self.branch(test, step),
             (None, &Op::Jump { target }) => self.jump(target),

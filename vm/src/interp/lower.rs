@@ -205,10 +205,7 @@ impl<'a> Lowering<'a> {
 
     pub fn instr(&mut self, instr: &'a Instr) {
         self.origin.instr = Addr::of(instr);
-        let inspects_open_values = matches!(
-            instr.op,
-            Op::Compare { .. } | Op::Convert { .. } | Op::ContentEqual { .. }
-        );
+        let inspects_open_values = crate::open::computes(&instr.op);
         if self.open && !inspects_open_values {
             instr.op.each_reg(|reg, role| {
                 if role == Role::Read && self.usage.constant(*reg).is_none() {

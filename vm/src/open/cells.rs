@@ -55,7 +55,18 @@ pub(super) enum Content {
 impl Cell {
     pub(super) fn new(ty: TypeId, name: Arc<str>, content: Content) -> Cell {
         let differs = Vec::new();
-        Cell { ty, name, content, differs, observed: false, kept: false, untouched: true, splits: 0, is_derived: false, word: None }
+        Cell {
+            ty,
+            name,
+            content,
+            differs,
+            observed: false,
+            kept: false,
+            untouched: true,
+            splits: 0,
+            is_derived: false,
+            word: None,
+        }
     }
 
     pub fn free(ty: TypeId, name: Arc<str>, domain: Domain) -> Cell {
@@ -168,7 +179,9 @@ impl Cells {
     /// Any value of type `ty`. A struct gets a cell for each field.
     pub fn fresh(&mut self, ty: TypeId, name: &Arc<str>) -> Term {
         match self.program.ty(ty).kind {
-            TypeKind::Nullable if self.trail.choose(2, Fork::Incidental) == 0 => Term::zero(&self.program, ty),
+            TypeKind::Nullable if self.trail.choose(2, Fork::Incidental) == 0 => {
+                Term::zero(&self.program, ty)
+            }
             TypeKind::Nullable => {
                 let value = self.fresh(self.program.ty(ty).fields[1].ty, name);
                 Term::Record(ty, [Term::Int(1), value].into())
@@ -185,7 +198,8 @@ impl Cells {
     pub fn fresh_record(&mut self, ty: TypeId, name: &str) -> Term {
         let program = self.program.clone();
         let fields = program.ty(ty).fields.iter();
-        let fields = fields.map(|field| self.fresh(field.ty, &format!("{name}.{}", field.name).into()));
+        let fields =
+            fields.map(|field| self.fresh(field.ty, &format!("{name}.{}", field.name).into()));
         Term::Record(ty, fields.collect())
     }
 
@@ -205,12 +219,15 @@ impl Cells {
         if head.parts().iter().all(Term::is_ground) {
             return head.clone();
         }
-        head.map_leaves(&mut |leaf| self.resolve(leaf)).sorted(&self.program)
+        head.map_leaves(&mut |leaf| self.resolve(leaf))
+            .sorted(&self.program)
     }
 
     /// The cell at the top of the term, if it has a domain.
     pub fn free(&self, term: &Term) -> Option<(CellId, &Domain)> {
-        let &Term::Cell(cell) = self.head(term) else { return None };
+        let &Term::Cell(cell) = self.head(term) else {
+            return None;
+        };
         Some((cell, self.cell(cell).domain()?))
     }
 
@@ -227,7 +244,8 @@ impl Cells {
     pub fn widen(&mut self, term: &Term) {
         match self.head(term).clone() {
             Term::Cell(cell) if self.cell(cell).untouched && self.cell(cell).domain().is_some() => {
-                self.cell_mut(cell).content = Content::Free(Domain::all(&self.program, self.cell(cell).ty));
+                self.cell_mut(cell).content =
+                    Content::Free(Domain::all(&self.program, self.cell(cell).ty));
             }
             other => other.parts().iter().for_each(|part| self.widen(part)),
         }
@@ -263,7 +281,10 @@ impl Cells {
             return self.narrow(cell, current.intersection(domain));
         }
         let term = self.resolve(term);
-        if !term.is_ground() && !matches!(term, Term::Cell(_)) && let Domain::Among(members) = domain {
+        if !term.is_ground()
+            && !matches!(term, Term::Cell(_))
+            && let Domain::Among(members) = domain
+        {
             return self.require_one_of(&term, members);
         }
         require(domain.contains(&self.ground(&term)?))
@@ -392,7 +413,10 @@ impl Cells {
             self.cell_mut(kept).kept |= self.cell(merged).kept;
             return self.bind(merged, Term::Cell(kept)).map(|()| true);
         }
-        if let Some(small) = [merged, kept].into_iter().find(|&cell| self.domain(cell).size() <= FEW) {
+        if let Some(small) = [merged, kept]
+            .into_iter()
+            .find(|&cell| self.domain(cell).size() <= FEW)
+        {
             self.enumerate(small, Fork::Incidental)?;
             return require(!self.equal(&Term::Cell(x), &Term::Cell(y))?).map(|()| false);
         }

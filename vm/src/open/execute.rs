@@ -14,7 +14,9 @@ const LARGEST_FORMULA: usize = 64;
 
 /// Makes a tagged word concrete.
 pub(crate) fn resolve(cx: &mut Context, word: Word) -> Result<Word, Stop> {
-    let Some(cell) = cell_of(word) else { return Ok(word) };
+    let Some(cell) = cell_of(word) else {
+        return Ok(word);
+    };
     if let Some(known) = cx.cells.known(word) {
         return Ok(known);
     }
@@ -27,7 +29,21 @@ pub(crate) fn resolve(cx: &mut Context, word: Word) -> Result<Word, Stop> {
     Ok(word)
 }
 
-/// Runs, in open mode, an instruction that can do without concrete operands.
+/// Whether an instruction can do without concrete operands.
+pub(crate) fn computes(op: &Op) -> bool {
+    use Op::{Binary, CheckElement, CheckNull, Compare, ContentEqual, Convert};
+    matches!(
+        op,
+        Binary { .. }
+            | CheckElement { .. }
+            | CheckNull { .. }
+            | Compare { .. }
+            | ContentEqual { .. }
+            | Convert { .. }
+    )
+}
+
+/// Runs such an instruction in open mode.
 pub(crate) fn compute(cx: &mut Context, op: &Op, inputs: &[Word]) -> Result<Word, Stop> {
     let any_open = inputs.iter().any(|&word| is_open(word));
     match (op, inputs) {
@@ -35,27 +51,36 @@ pub(crate) fn compute(cx: &mut Context, op: &Op, inputs: &[Word]) -> Result<Word
         (&Op::Compare { cmp, .. }, &[a, b]) => Ok(cmp.holds(a, b).into()),
         (Op::ContentEqual { .. }, &[a, b]) => content_equal(cx, a, b),
         (&Op::Binary { op, ty, .. }, &[a, b]) => {
-            let divides_safely = matches!(op, BinOp::Div | BinOp::Rem) && !is_open(b) && b != 0 && b != Word::MAX;
+            let divides_safely =
+                matches!(op, BinOp::Div | BinOp::Rem) && !is_open(b) && b != 0 && b != Word::MAX;
             if any_open && (!op.can_fault(ty) || divides_safely) {
                 return cx.solve(|cells| cells.operate(Operator::Binary(op, ty), ty, a, b));
             }
             let (a, b) = (cx.concrete(a)?, cx.concrete(b)?);
             op.apply(ty, a, b).map_err(|fault| cx.fault(fault))
         }
-        (&Op::Convert { from, to, checked, .. }, &[word]) => {
+        (
+            &Op::Convert {
+                from, to, checked, ..
+            },
+            &[word],
+        ) => {
             if any_open && from.fits_in(to) {
                 return Ok(word);
             }
             if any_open && !checked {
                 return cx.solve(|cells| cells.convert(from, to, word));
             }
-            from.convert(to, checked, cx.concrete(word)?).map_err(|fault| cx.fault(fault))
+            from.convert(to, checked, cx.concrete(word)?)
+                .map_err(|fault| cx.fault(fault))
         }
         (Op::CheckNull { .. }, &[word]) => {
             match cell_of(word).and_then(|cell| cx.cells.free(&Term::Cell(cell))) {
                 // A value that nothing lists is generated, and null never is.
                 Some((cell, Domain::Except(_))) => {
-                    cx.solve(|cells| cells.restrict(&Term::Cell(cell), &Domain::Except(vec![Term::Null])))?;
+                    cx.solve(|cells| {
+                        cells.restrict(&Term::Cell(cell), &Domain::Except(vec![Term::Null]))
+                    })?;
                 }
                 Some((_, domain)) if !domain.contains(&Term::Null) => {}
                 _ => _ = cx.object(word)?,
@@ -76,13 +101,18 @@ pub(crate) fn compute(cx: &mut Context, op: &Op, inputs: &[Word]) -> Result<Word
 fn compare(cx: &mut Context, cmp: Cmp, a: Word, b: Word) -> Result<Word, Stop> {
     let equal = if cx.cells.is_reference(a) || cx.cells.is_reference(b) {
         content_equal(cx, a, b)?
-    } else if let (Cmp::Eq | Cmp::Ne | Cmp::FloatEq, Some(x), Some(y)) = (cmp, cx.cells.free_cell(a), cx.cells.free_cell(b)) {
-        cx.solve(|cells| cells.equal(&Term::Cell(x), &Term::Cell(y)))?.into()
+    } else if let (Cmp::Eq | Cmp::Ne | Cmp::FloatEq, Some(x), Some(y)) =
+        (cmp, cx.cells.free_cell(a), cx.cells.free_cell(b))
+    {
+        cx.solve(|cells| cells.equal(&Term::Cell(x), &Term::Cell(y)))?
+            .into()
     } else {
         return cx.solve(|cells| cells.operate(Operator::Compare(cmp), Scalar::Bool, a, b));
     };
     match cmp {
-        Cmp::Ne => cx.solve(|cells| cells.operate(Operator::Compare(Cmp::Eq), Scalar::Bool, equal, 0)),
+        Cmp::Ne => {
+            cx.solve(|cells| cells.operate(Operator::Compare(Cmp::Eq), Scalar::Bool, equal, 0))
+        }
         _ => Ok(equal),
     }
 }
@@ -102,7 +132,10 @@ fn content_equal(cx: &mut Context, a: Word, b: Word) -> Result<Word, Stop> {
 
 impl Context {
     /// Works on the cells from inside a call, which a cut then ends.
-    pub(super) fn solve<T>(&mut self, work: impl FnOnce(&mut Cells) -> Result<T, Cut>) -> Result<T, Stop> {
+    pub(super) fn solve<T>(
+        &mut self,
+        work: impl FnOnce(&mut Cells) -> Result<T, Cut>,
+    ) -> Result<T, Stop> {
         work(&mut self.cells).map_err(|cut| match cut {
             Cut::Infeasible | Cut::Suspended => Stop::Disabled,
             Cut::Error(message) => self.abort(FailureKind::Assertion, message),
@@ -133,7 +166,13 @@ impl Cells {
         }
     }
 
-    fn operate(&mut self, operator: Operator, result: Scalar, a: Word, b: Word) -> Result<Word, Cut> {
+    fn operate(
+        &mut self,
+        operator: Operator,
+        result: Scalar,
+        a: Word,
+        b: Word,
+    ) -> Result<Word, Cut> {
         let formula = Formula::apply(operator, self.operand(a)?, self.operand(b)?);
         self.derive(formula, result)
     }
@@ -142,7 +181,11 @@ impl Cells {
         if let Some(cell) = self.free_cell(word)
             && !from.is_float()
             && !to.is_float()
-            && self.domain(cell).without(&Domain::Integers(vec![to.range()])).size() == 0
+            && self
+                .domain(cell)
+                .without(&Domain::Integers(vec![to.range()]))
+                .size()
+                == 0
         {
             return Ok(word);
         }
@@ -159,14 +202,23 @@ impl Cells {
             return self.decide(&formula, Fork::Path);
         }
         let source = self.cell(formula.cells()[0]);
-        let cell = Cell::new(source.ty, source.name.clone(), Content::Derived(formula, result));
-        Ok(tagged(self.add(Cell { is_derived: true, ..cell })))
+        let cell = Cell::new(
+            source.ty,
+            source.name.clone(),
+            Content::Derived(formula, result),
+        );
+        Ok(tagged(self.add(Cell {
+            is_derived: true,
+            ..cell
+        })))
     }
 
     /// The concrete value of a tagged word, if it has one at hand.
     pub(crate) fn known(&self, word: Word) -> Option<Word> {
         let cell = cell_of(word)?;
-        self.cell(cell).word.or_else(|| self.head(&Term::Cell(cell)).word())
+        self.cell(cell)
+            .word
+            .or_else(|| self.head(&Term::Cell(cell)).word())
     }
 
     /// For a snapshot: the concrete value, or else the cell, numbered by its place in [`Cells::live`].
@@ -189,6 +241,9 @@ impl Cells {
     /// How a label shows a word that has no value.
     pub(crate) fn describe(&self, word: Word) -> Value {
         let cell = self.free_cell(word).map(|cell| self.cell(cell));
-        Value::Open(cell.filter(|cell| cell.observed).map_or_else(|| "_".into(), |cell| cell.name.clone()))
+        Value::Open(
+            cell.filter(|cell| cell.observed)
+                .map_or_else(|| "_".into(), |cell| cell.name.clone()),
+        )
     }
 }

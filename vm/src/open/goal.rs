@@ -24,7 +24,10 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { strategy: Strategy::Product, limit: 10240 }
+        Settings {
+            strategy: Strategy::Product,
+            limit: 10240,
+        }
     }
 }
 
@@ -96,7 +99,9 @@ impl Cells {
         self.settle()?;
         let mut roots = roots.to_vec();
         self.shape(&roots)?;
-        if roots.is_empty() || (self.goals.is_empty() && self.goals.settings.strategy == Strategy::Product) {
+        if roots.is_empty()
+            || (self.goals.is_empty() && self.goals.settings.strategy == Strategy::Product)
+        {
             return self.expand_fully(&roots);
         }
         let goals = self.goals.clone();
@@ -107,10 +112,21 @@ impl Cells {
 
         // A goal may mention cells outside the roots. Rows fix those too, unless a test knows them.
         let mut mentioned = Vec::new();
-        isolations.iter().chain(&seeds).flatten().for_each(|formula| formula.collect_cells(&mut mentioned));
-        interactions.iter().flat_map(|(_, subjects)| subjects).flatten().for_each(|part| part.collect_cells(&mut mentioned));
+        isolations
+            .iter()
+            .chain(&seeds)
+            .flatten()
+            .for_each(|formula| formula.collect_cells(&mut mentioned));
+        interactions
+            .iter()
+            .flat_map(|(_, subjects)| subjects)
+            .flatten()
+            .for_each(|part| part.collect_cells(&mut mentioned));
         let in_roots = self.expandable(&roots);
-        for cell in mentioned.into_iter().filter(|cell| !in_roots.contains(cell)) {
+        for cell in mentioned
+            .into_iter()
+            .filter(|cell| !in_roots.contains(cell))
+        {
             if self.cell(cell).observed || self.cell(cell).kept {
                 self.ground(&Term::Cell(cell))?;
             } else {
@@ -122,13 +138,24 @@ impl Cells {
 
         let cells = self.expandable(&roots);
         if let Some(row) = self.trail.given_row() {
-            let values: Vec<Term> = cells.iter().zip(row).map(|(&cell, index)| self.domain(cell).member(index)).collect();
-            return cells.into_iter().zip(values).try_for_each(|(cell, value)| self.require_equal(&Term::Cell(cell), &value));
+            let values: Vec<Term> = cells
+                .iter()
+                .zip(row)
+                .map(|(&cell, index)| self.domain(cell).member(index))
+                .collect();
+            return cells
+                .into_iter()
+                .zip(values)
+                .try_for_each(|(cell, value)| self.require_equal(&Term::Cell(cell), &value));
         }
         for formula in isolations.iter_mut().chain(&mut seeds).flatten() {
             *formula = self.simplify(formula)?;
         }
-        for part in interactions.iter_mut().flat_map(|(_, subjects)| subjects).flatten() {
+        for part in interactions
+            .iter_mut()
+            .flat_map(|(_, subjects)| subjects)
+            .flatten()
+        {
             *part = match part {
                 Part::Term(term) => Part::Term(self.resolve(term)),
                 Part::Formula(formula) => Part::Formula(self.simplify(formula)?),
@@ -138,7 +165,10 @@ impl Cells {
             trail: self.trail.clone(),
             limit: goals.settings.limit,
             roots: roots.iter().map(|root| self.resolve(root)).collect(),
-            values: cells.iter().map(|&cell| self.domain(cell).members().collect()).collect(),
+            values: cells
+                .iter()
+                .map(|&cell| self.domain(cell).members().collect())
+                .collect(),
             cells,
             interactions,
             isolations,
@@ -151,25 +181,42 @@ impl Cells {
     pub fn product_size(&self, terms: &[Term]) -> Option<u128> {
         let size = |cell: CellId| {
             let cell = self.cell(cell);
-            cell.domain().filter(|_| !cell.observed && !cell.kept).map(super::Domain::size)
+            cell.domain()
+                .filter(|_| !cell.observed && !cell.kept)
+                .map(super::Domain::size)
         };
-        self.cells_in(terms).into_iter().try_fold(1u128, |product, cell| Some(product.saturating_mul(size(cell)?)))
+        self.cells_in(terms)
+            .into_iter()
+            .try_fold(1u128, |product, cell| {
+                Some(product.saturating_mul(size(cell)?))
+            })
     }
 
     fn expand_fully(&mut self, roots: &[Term]) -> Result<(), Cut> {
         let cells: Vec<Term> = self.expandable(roots).into_iter().map(Term::Cell).collect();
         let limit = self.goals.settings.limit;
-        let is_listed = |cell: &Term| self.free(cell).is_none_or(|(_, domain)| domain.size() <= limit.into());
-        if cells.iter().all(is_listed) && self.product_size(&cells).is_some_and(|rows| rows > limit.into()) {
+        let is_listed = |cell: &Term| {
+            self.free(cell)
+                .is_none_or(|(_, domain)| domain.size() <= limit.into())
+        };
+        if cells.iter().all(is_listed)
+            && self
+                .product_size(&cells)
+                .is_some_and(|rows| rows > limit.into())
+        {
             return Err(Cut::Error(too_many_rows(limit)));
         }
-        cells.iter().try_for_each(|cell| self.ground(cell).map(drop))
+        cells
+            .iter()
+            .try_for_each(|cell| self.ground(cell).map(drop))
     }
 
     /// The cells in the terms, with bindings followed.
     pub fn cells_in<'a>(&self, terms: impl IntoIterator<Item = &'a Term>) -> Vec<CellId> {
         let mut cells = Vec::new();
-        terms.into_iter().for_each(|term| self.resolve(term).collect_cells(&mut cells));
+        terms
+            .into_iter()
+            .for_each(|term| self.resolve(term).collect_cells(&mut cells));
         cells
     }
 
@@ -184,7 +231,8 @@ impl Cells {
         loop {
             let mut changed = false;
             for cell in self.expandable(roots) {
-                changed |= self.decided_head(&Term::Cell(cell))? != Term::Cell(cell) || self.imply(cell)?;
+                changed |= self.decided_head(&Term::Cell(cell))? != Term::Cell(cell)
+                    || self.imply(cell)?;
             }
             if !changed {
                 return Ok(());
@@ -193,13 +241,26 @@ impl Cells {
     }
 
     /// Gives one value to each cell that is too large to list, if no interaction needs more.
-    fn shrink_large(&mut self, roots: &[Term], interactions: &[(usize, Vec<Subject>)]) -> Result<(), Cut> {
+    fn shrink_large(
+        &mut self,
+        roots: &[Term],
+        interactions: &[(usize, Vec<Subject>)],
+    ) -> Result<(), Cut> {
         let mut covered = Vec::new();
-        interactions.iter().flat_map(|(_, subjects)| subjects).flatten().for_each(|part| part.collect_cells(&mut covered));
+        interactions
+            .iter()
+            .flat_map(|(_, subjects)| subjects)
+            .flatten()
+            .for_each(|part| part.collect_cells(&mut covered));
         for cell in self.expandable(roots) {
-            let Some((_, domain)) = self.free(&Term::Cell(cell)) else { continue };
+            let Some((_, domain)) = self.free(&Term::Cell(cell)) else {
+                continue;
+            };
             if domain.size() > self.goals.settings.limit.into() {
-                let value = domain.simplest().filter(|_| !covered.contains(&cell)).ok_or_else(|| self.unbounded(cell))?;
+                let value = domain
+                    .simplest()
+                    .filter(|_| !covered.contains(&cell))
+                    .ok_or_else(|| self.unbounded(cell))?;
                 self.require_equal(&Term::Cell(cell), &Term::Int(value))?;
             }
         }
@@ -207,15 +268,23 @@ impl Cells {
     }
 
     /// Splits the box until each condition has at most one cell; with `single`, each conjunction.
-    fn conjunctions(&mut self, declared: &[Vec<Term>], single: bool) -> Result<Vec<Vec<Formula>>, Cut> {
+    fn conjunctions(
+        &mut self,
+        declared: &[Vec<Term>],
+        single: bool,
+    ) -> Result<Vec<Vec<Formula>>, Cut> {
         let mut conjunctions = Vec::new();
         for conditions in declared {
             let mut open = Vec::new();
             for (at, condition) in conditions.iter().enumerate() {
                 let mut formula = self.formula_of(condition)?;
                 let cells = formula.cells();
-                let is_large = |&cell: &CellId| self.domain(cell).size() > self.goals.settings.limit.into();
-                if cells.len() > 1 || cells.iter().any(is_large) || (single && at + 1 < conditions.len()) {
+                let is_large =
+                    |&cell: &CellId| self.domain(cell).size() > self.goals.settings.limit.into();
+                if cells.len() > 1
+                    || cells.iter().any(is_large)
+                    || (single && at + 1 < conditions.len())
+                {
                     formula = Formula::Const(self.decide(&formula, Fork::Incidental)?);
                 }
                 let is_false = formula == Formula::Const(0);
@@ -237,9 +306,15 @@ impl Cells {
     }
 
     /// The declared interactions, or else the one that the strategy implies.
-    fn interactions(&mut self, goals: &Goals, roots: &[Term]) -> Result<Vec<(usize, Vec<Subject>)>, Cut> {
+    fn interactions(
+        &mut self,
+        goals: &Goals,
+        roots: &[Term],
+    ) -> Result<Vec<(usize, Vec<Subject>)>, Cut> {
         let mut fields = Vec::new();
-        roots.iter().for_each(|root| self.resolve(root).flatten_into(&mut fields));
+        roots
+            .iter()
+            .for_each(|root| self.resolve(root).flatten_into(&mut fields));
         let implied = match goals.settings.strategy {
             _ if !goals.interactions.is_empty() => &goals.interactions,
             Strategy::Product => &vec![(fields.len(), fields)],
@@ -249,7 +324,10 @@ impl Cells {
         let mut interactions = Vec::new();
         for (strength, terms) in implied {
             self.shape_compounds(terms)?;
-            let subjects = terms.iter().map(|term| self.subject(term)).collect::<Result<_, _>>()?;
+            let subjects = terms
+                .iter()
+                .map(|term| self.subject(term))
+                .collect::<Result<_, _>>()?;
             interactions.push((*strength, subjects));
         }
         Ok(interactions)
@@ -266,7 +344,9 @@ impl Cells {
         let mut fields = Vec::new();
         self.resolve(term).flatten_into(&mut fields);
         let part = |field: Term| match field {
-            Term::Cell(cell) if self.cell(cell).is_derived => self.formula_of(&field).map(Part::Formula),
+            Term::Cell(cell) if self.cell(cell).is_derived => {
+                self.formula_of(&field).map(Part::Formula)
+            }
             _ => Ok(Part::Term(field)),
         };
         fields.into_iter().map(part).collect()

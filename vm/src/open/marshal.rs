@@ -16,14 +16,26 @@ const DEEPEST: u32 = 128;
 impl Context {
     /// The value in `words`, a variable of type `ty`.
     pub fn read_term(&mut self, ty: TypeId, words: &[Word]) -> Result<Term, Stop> {
-        assert_eq!(words.len(), self.program().words(ty) as usize, "wrong number of words");
+        assert_eq!(
+            words.len(),
+            self.program().words(ty) as usize,
+            "wrong number of words"
+        );
         self.read_variable(ty, Addr::of(words.as_ptr()), 0)
+    }
+
+    /// The elements of an array.
+    pub fn read_items(&mut self, array: Word) -> Result<Vec<Term>, Stop> {
+        let array = self.object(array)?;
+        Ok(self.read_reference(array.word(), 0)?.parts().to_vec())
     }
 
     fn read_variable(&mut self, ty: TypeId, at: Addr, depth: u32) -> Result<Term, Stop> {
         let kind = &self.image().program.ty(ty).kind;
         match kind.scalar() {
-            Some(scalar) => Ok(cell_of(at.get(0)).map_or(Term::scalar(scalar, at.get(0)), Term::Cell)),
+            Some(scalar) => {
+                Ok(cell_of(at.get(0)).map_or(Term::scalar(scalar, at.get(0)), Term::Cell))
+            }
             None if kind.is_reference() => self.read_reference(at.get(0), depth),
             None => self.read_record(ty, at, depth),
         }
@@ -31,10 +43,14 @@ impl Context {
 
     fn read_record(&mut self, ty: TypeId, at: Addr, depth: u32) -> Result<Term, Stop> {
         let program = &self.image().program;
-        let fields = program.ty(ty).fields.iter().map(|field| match field.storage {
-            Storage::Transient => Ok(Term::zero(program, field.ty)),
-            _ => self.read_variable(field.ty, at.plus(field.offset as usize), depth),
-        });
+        let fields = program
+            .ty(ty)
+            .fields
+            .iter()
+            .map(|field| match field.storage {
+                Storage::Transient => Ok(Term::zero(program, field.ty)),
+                _ => self.read_variable(field.ty, at.plus(field.offset as usize), depth),
+            });
         Ok(Term::Record(ty, fields.collect::<Result<_, _>>()?))
     }
 
@@ -42,7 +58,9 @@ impl Context {
         if let Some(cell) = cell_of(word) {
             return Ok(Term::Cell(cell));
         }
-        let Some(object) = Obj::from_word(word) else { return Ok(Term::Null) };
+        let Some(object) = Obj::from_word(word) else {
+            return Ok(Term::Null);
+        };
         if depth == DEEPEST {
             let message = format!("an action's value nests more than {DEEPEST} levels deep");
             return Err(self.abort(FailureKind::Unsupported, message));
@@ -51,16 +69,21 @@ impl Context {
         let (kind, fields) = (&program.ty(ty).kind, object.0.plus(FIRST_FIELD as usize));
         if let Some(element) = kind.element() {
             self.charge(object.length())?;
-            let items = self.layout(ty).records(object).map(|item| self.read_variable(element, item, depth + 1));
+            let items = self
+                .layout(ty)
+                .records(object)
+                .map(|item| self.read_variable(element, item, depth + 1));
             return Ok(Term::items(program, ty, items.collect::<Result<_, _>>()?));
         }
         Ok(match kind {
             TypeKind::String => Term::Text(Str(object)[..].into()),
             TypeKind::Compound => self.read_record(ty, fields, depth + 1)?,
-            TypeKind::Class | TypeKind::Opaque => match self.exposed().iter().position(|&known| known == object) {
-                Some(number) => Term::Object(number as u32),
-                None => Term::Unexposed(word),
-            },
+            TypeKind::Class | TypeKind::Opaque => {
+                match self.exposed().iter().position(|&known| known == object) {
+                    Some(number) => Term::Object(number as u32),
+                    None => Term::Unexposed(word),
+                }
+            }
             _ => Term::Boxed(ty, [self.read_variable(ty, fields, depth + 1)?].into()),
         })
     }
@@ -83,10 +106,10 @@ impl Context {
             Term::Text(units) => self.new_string(&units)?,
             Term::Record(ty, fields) if program.ty(ty).kind.is_reference() => {
                 let object = self.new_object(ty)?;
-                self.write_fields(ty, &fields, object.0.plus(FIRST_FIELD as usize))?;
+                self.write_record(ty, &fields, object.0.plus(FIRST_FIELD as usize))?;
                 object.word()
             }
-            Term::Record(_, fields) => return self.write_fields(ty, &fields, at),
+            Term::Record(_, fields) => return self.write_record(ty, &fields, at),
             Term::Boxed(ty, value) => {
                 let object = self.new_object(ty)?;
                 self.write_variable(ty, &value[0], object.0.plus(FIRST_FIELD as usize))?;
@@ -98,9 +121,11 @@ impl Context {
         Ok(())
     }
 
-    fn write_fields(&mut self, ty: TypeId, terms: &[Term], record: Addr) -> Result<(), Stop> {
+    fn write_record(&mut self, ty: TypeId, terms: &[Term], record: Addr) -> Result<(), Stop> {
         let mut fields = self.image().program.ty(ty).fields.iter().zip(terms);
-        fields.try_for_each(|(field, term)| self.write_variable(field.ty, term, record.plus(field.offset as usize)))
+        fields.try_for_each(|(field, term)| {
+            self.write_variable(field.ty, term, record.plus(field.offset as usize))
+        })
     }
 
     fn write_items(&mut self, ty: TypeId, items: &[Term]) -> Result<Obj, Stop> {
@@ -110,7 +135,10 @@ impl Context {
             let ground = self.solve(|cells| cells.ground(&Term::Items(ty, items.into())))?;
             return self.write_items(ty, ground.parts());
         }
-        let (collection, element) = (self.new_array(ty, items.len())?, program.ty(ty).kind.element());
+        let (collection, element) = (
+            self.new_array(ty, items.len())?,
+            program.ty(ty).kind.element(),
+        );
         for (record, item) in self.layout(ty).records(collection).zip(items) {
             self.write_variable(element.unwrap_or_default(), item, record)?;
         }
@@ -125,13 +153,19 @@ impl Context {
         if is_open(word) || self.cells.is_empty() {
             return is_open(word);
         }
-        let Some(value) = Obj::from_word(word).filter(|value| !value.has(Flag::Interned)) else { return false };
+        let Some(value) = Obj::from_word(word).filter(|value| !value.has(Flag::Interned)) else {
+            return false;
+        };
         let layout = self.layout(value.ty());
         let is_open_in = |record: Addr| {
-            layout.slots.iter().enumerate().any(|(at, slot)| match slot.is_reference() {
-                true => deeply(|| self.holds_open(record.get(at))),
-                false => is_open(record.get(at)),
-            })
+            layout
+                .slots
+                .iter()
+                .enumerate()
+                .any(|(at, slot)| match slot.is_reference() {
+                    true => deeply(|| self.holds_open(record.get(at))),
+                    false => is_open(record.get(at)),
+                })
         };
         layout.sharing != Sharing::Identity && layout.records(value).any(is_open_in)
     }
@@ -146,7 +180,12 @@ impl Context {
             Term::Unexposed(word) => {
                 let object = Obj(Addr(word));
                 self.expose(object);
-                Term::Object(self.exposed().iter().take_while(|&&known| known != object).count() as u32)
+                Term::Object(
+                    self.exposed()
+                        .iter()
+                        .take_while(|&&known| known != object)
+                        .count() as u32,
+                )
             }
             _ => leaf.clone(),
         });
@@ -154,9 +193,21 @@ impl Context {
         exposed.sorted(self.program())
     }
 
-    /// Tells the cells which objects are exposed: after a restore, that may have changed.
-    pub fn list_exposed(&mut self) {
+    /// Restores a snapshot in the middle of a run, whose cells stay.
+    pub fn restore_under_cells(&mut self, bytes: &[u8]) -> Result<(), Stop> {
+        self.restore(bytes)?;
+        self.cells
+            .cells
+            .iter_mut()
+            .for_each(|cell| cell.word = None);
+        self.list_exposed();
+        Ok(())
+    }
+
+    fn list_exposed(&mut self) {
         self.cells.objects.clear();
-        self.cells.objects.extend(self.exposed.iter().map(|object| object.ty()));
+        self.cells
+            .objects
+            .extend(self.exposed.iter().map(|object| object.ty()));
     }
 }

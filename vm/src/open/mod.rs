@@ -23,7 +23,7 @@ pub use cells::{Capture, Cell, Cells, Cut};
 pub use constraint::{Constraint, Relation};
 pub use cover::choose_rows;
 pub use domain::Domain;
-pub(crate) use execute::{compute, resolve};
+pub(crate) use execute::{compute, computes, resolve};
 pub use goal::{Candidate, Goals, Settings, Strategy};
 pub use natives::{CHOICE_NATIVES, COMBINATION_NATIVES, register};
 pub use term::{CellId, Term};

@@ -15,15 +15,23 @@ pub const CHOICE_NATIVES: &str = "choice.";
 type Body = fn(&mut Context, NativeCall<'_>) -> Result<(), Stop>;
 
 pub fn register(natives: &mut Natives) {
-    natives.add("open.is_open", Native::new(is_value_open).taking_open_values());
-    natives.add("condition.restrict", Native::new(restrict).taking_open_values());
+    natives.add(
+        "open.is_open",
+        Native::new(is_value_open).taking_open_values(),
+    );
+    natives.add(
+        "condition.restrict",
+        Native::new(restrict).taking_open_values(),
+    );
     natives.add("condition.fail", Native::new(fail));
     natives.add("requirement.capture", Native::new(capture));
     let steering: [(&str, Body); 10] = [
         ("combination.interact", interact),
-        ("combination.isolate", |cx, call| declare(cx, call, |cells, terms| Ok(cells.goals.isolations.push(terms)))),
-        ("combination.seed", |cx, call| declare(cx, call, |cells, terms| Ok(cells.goals.seeds.push(terms)))),
-        ("combination.expand", |cx, call| declare(cx, call, |cells, terms| cells.expand(&terms))),
+        ("combination.isolate", |cx, call| declare(cx, call, isolate)),
+        ("combination.seed", |cx, call| declare(cx, call, seed)),
+        ("combination.expand", |cx, call| {
+            declare(cx, call, |cells, terms| cells.expand(&terms))
+        }),
         ("combination.keep", |cx, call| declare(cx, call, keep)),
         ("combination.strategy", set_strategy),
         ("combination.limit", set_limit),
@@ -32,14 +40,19 @@ pub fn register(natives: &mut Natives) {
         ("state.instances", instances),
     ];
     for (name, body) in steering {
-        natives.add(name, Native::new(body).taking_open_values().observing_state());
+        natives.add(
+            name,
+            Native::new(body).taking_open_values().observing_state(),
+        );
     }
 }
 
 /// `bool IsOpen<T>(T value)`
 fn is_value_open(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     let any_open = |cx: &Context| {
-        let mut words = slots_of(cx.program(), call.type_args[0]).into_iter().zip(call.args);
+        let mut words = slots_of(cx.program(), call.type_args[0])
+            .into_iter()
+            .zip(call.args);
         words.any(|(slot, &word)| is_open(word) || (slot.is_reference() && cx.holds_open(word)))
     };
     call.results[0] = (!cx.cells.is_empty() && any_open(cx)).into();
@@ -48,7 +61,10 @@ fn is_value_open(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 
 /// `bool Restrict<T>(T[] members, T value)`
 fn restrict(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
-    let (members, value) = (items(cx, call.args[0])?, cx.read_term(call.type_args[0], &call.args[1..])?);
+    let (members, value) = (
+        cx.read_items(call.args[0])?,
+        cx.read_term(call.type_args[0], &call.args[1..])?,
+    );
     cx.cells.widen(&value);
     call.results[0] = match cx.cells.require_one_of(&value, &members) {
         Err(Cut::Infeasible) => 0,
@@ -66,15 +82,12 @@ fn fail(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 fn capture(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     if cx.cells.captures.is_some() && call.args[0] != 0 {
         let id = cx.string(call.args[0])?.to_string().into();
-        cx.cells.capture(Capture { id, assumed: call.args[1] != 0 });
+        cx.cells.capture(Capture {
+            id,
+            assumed: call.args[1] != 0,
+        });
     }
     Ok(())
-}
-
-/// The elements of an array.
-fn items(cx: &mut Context, array: Word) -> Result<Vec<Term>, Stop> {
-    let array = cx.object(array)?;
-    Ok(cx.read_reference(array.word(), 0)?.parts().to_vec())
 }
 
 /// Hands the `params` array of a `Combination` call to `act`. A concrete call has nothing to expand.
@@ -86,7 +99,7 @@ fn declare(
     if !cx.open {
         return Ok(());
     }
-    let terms = items(cx, call.args[0])?;
+    let terms = cx.read_items(call.args[0])?;
     cx.solve(|cells| act(cells, terms))
 }
 
@@ -96,15 +109,33 @@ fn interact(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     declare(cx, call, |cells, mut terms| {
         if deep {
             cells.shape_compounds(&terms)?;
-            std::mem::take(&mut terms).iter().for_each(|term| cells.resolve(term).flatten_into(&mut terms));
+            std::mem::take(&mut terms)
+                .iter()
+                .for_each(|term| cells.resolve(term).flatten_into(&mut terms));
         }
-        cells.goals.interactions.push((strength.min(terms.len()), terms));
+        cells
+            .goals
+            .interactions
+            .push((strength.min(terms.len()), terms));
         Ok(())
     })
 }
 
+fn isolate(cells: &mut Cells, conditions: Vec<Term>) -> Result<(), Cut> {
+    cells.goals.isolations.push(conditions);
+    Ok(())
+}
+
+fn seed(cells: &mut Cells, conditions: Vec<Term>) -> Result<(), Cut> {
+    cells.goals.seeds.push(conditions);
+    Ok(())
+}
+
 fn keep(cells: &mut Cells, terms: Vec<Term>) -> Result<(), Cut> {
-    cells.cells_in(&terms).into_iter().for_each(|cell| cells.cell_mut(cell).kept = true);
+    cells
+        .cells_in(&terms)
+        .into_iter()
+        .for_each(|cell| cells.cell_mut(cell).kept = true);
     Ok(())
 }
 
@@ -126,10 +157,14 @@ fn set_limit(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 /// `T Some<T>()`
 fn some(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     if !cx.open {
-        return Err(cx.abort(FailureKind::Unsupported, "`Choice.Some` can be used only in a rule or in Cord"));
+        return Err(cx.abort(
+            FailureKind::Unsupported,
+            "`Choice.Some` can be used only in a rule or in Cord",
+        ));
     }
     let value = cx.cells.fresh(call.type_args[0], &"choice".into());
-    call.results.copy_from_slice(&cx.write_term(call.type_args[0], &value)?);
+    call.results
+        .copy_from_slice(&cx.write_term(call.type_args[0], &value)?);
     Ok(())
 }
 
@@ -144,7 +179,10 @@ fn instances(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     let mut objects = cx.reachable_objects()?;
     objects.retain(|object| cx.program().is_subtype(object.ty(), call.type_args[0]));
     let array = cx.new_array(call.type_args[1], objects.len())?;
-    cx.elements_mut(array).iter_mut().zip(objects).for_each(|(slot, object)| *slot = object.word());
+    cx.elements_mut(array)
+        .iter_mut()
+        .zip(objects)
+        .for_each(|(slot, object)| *slot = object.word());
     call.results[0] = array.word();
     Ok(())
 }

@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::formula::{Formula, Operator};
 use super::cells::{Content, require};
-use super::{CellId, Cut, Domain, Fork, Cells, Term};
+use super::formula::{Formula, Operator};
+use super::{CellId, Cells, Cut, Domain, Fork, Term};
 use crate::program::{TypeId, TypeKind};
 use crate::scalar::{Cmp, Scalar, Word};
 
@@ -41,8 +41,12 @@ impl Cells {
     /// The term with a value or a free cell at its top.
     pub fn decided_head(&mut self, term: &Term) -> Result<Term, Cut> {
         let head = self.head(term).clone();
-        let Term::Cell(cell) = head else { return Ok(head) };
-        let Content::Derived(formula, scalar) = self.cell(cell).content.clone() else { return Ok(head) };
+        let Term::Cell(cell) = head else {
+            return Ok(head);
+        };
+        let Content::Derived(formula, scalar) = self.cell(cell).content.clone() else {
+            return Ok(head);
+        };
         let value = match scalar {
             Scalar::Bool => Term::Int(self.branch(&formula)?.into()),
             _ => Term::scalar(scalar, self.decide(&formula, Fork::Path)?),
@@ -69,8 +73,12 @@ impl Cells {
             return Ok(false);
         }
         match self.program.ty(ty).kind {
-            TypeKind::Class | TypeKind::Opaque => self.restrict(&Term::Cell(cell), &self.instances(ty))?,
-            TypeKind::Compound if !self.cell(cell).observed && name.matches('.').count() < DEEPEST => {
+            TypeKind::Class | TypeKind::Opaque => {
+                self.restrict(&Term::Cell(cell), &self.instances(ty))?
+            }
+            TypeKind::Compound
+                if !self.cell(cell).observed && name.matches('.').count() < DEEPEST =>
+            {
                 let record = self.fresh_record(ty, &name);
                 self.require_equal(&Term::Cell(cell), &record)?;
             }
@@ -98,7 +106,11 @@ impl Cells {
 
     /// What the system under test chose earlier is no tester's choice, so each case needs its rows.
     fn fork_on(&self, cell: CellId, fork: Fork) -> Fork {
-        if self.cell(cell).observed { Fork::Path } else { fork }
+        if self.cell(cell).observed {
+            Fork::Path
+        } else {
+            fork
+        }
     }
 
     /// The formula over free cells only.
@@ -116,10 +128,14 @@ impl Cells {
                 Some((cell, _)) => Formula::Is(cell, term.clone()),
                 None => Formula::Const(self.equal(&Term::Cell(*cell), term)?.into()),
             },
-            Formula::Convert(from, to, operand) => Formula::convert(*from, *to, self.simplify(operand)?),
-            Formula::Apply(operator, operands) => {
-                Formula::apply(*operator, self.simplify(&operands[0])?, self.simplify(&operands[1])?)
+            Formula::Convert(from, to, operand) => {
+                Formula::convert(*from, *to, self.simplify(operand)?)
             }
+            Formula::Apply(operator, operands) => Formula::apply(
+                *operator,
+                self.simplify(&operands[0])?,
+                self.simplify(&operands[1])?,
+            ),
         })
     }
 
@@ -144,7 +160,11 @@ impl Cells {
         }
         let holds = self.trail.choose(2, Fork::Path) == 1;
         let equals = Operator::Compare(Cmp::Eq);
-        self.assumed.push(Formula::apply(equals, comparison.clone(), Formula::Const(holds.into())));
+        self.assumed.push(Formula::apply(
+            equals,
+            comparison.clone(),
+            Formula::Const(holds.into()),
+        ));
         Ok(holds)
     }
 
@@ -156,19 +176,30 @@ impl Cells {
                 None => self.assumed.push(condition),
             }
         }
-        if self.assumed.is_empty() { Ok(()) } else { self.find_witness(&[]) }
+        if self.assumed.is_empty() {
+            Ok(())
+        } else {
+            self.find_witness(&[])
+        }
     }
 
     /// `None` if the formula depends on a cell that is too large.
-    pub(super) fn try_decide(&mut self, formula: &Formula, fork: Fork) -> Result<Option<Word>, Cut> {
+    pub(super) fn try_decide(
+        &mut self,
+        formula: &Formula,
+        fork: Fork,
+    ) -> Result<Option<Word>, Cut> {
         let formula = self.simplify(formula)?;
         match (&formula, formula.cells().as_slice()) {
             (&Formula::Const(word), _) => Ok(Some(word)),
             (_, &[cell]) => {
-                let Some(mut classes) = self.classes(cell, &formula) else { return Ok(None) };
+                let Some(mut classes) = self.classes(cell, &formula) else {
+                    return Ok(None);
+                };
                 require(!classes.is_empty())?;
                 let count = classes.len();
-                let (word, domain) = classes.swap_remove(self.trail.choose(count, self.fork_on(cell, fork)));
+                let (word, domain) =
+                    classes.swap_remove(self.trail.choose(count, self.fork_on(cell, fork)));
                 if count > 1 {
                     self.count_split(cell)?;
                     self.narrow(cell, domain)?;
@@ -176,23 +207,35 @@ impl Cells {
                 Ok(Some(word))
             }
             (Formula::Convert(from, to, operand), _) => match self.try_decide(operand, fork)? {
-                Some(word) => self.try_decide(&Formula::convert(*from, *to, Formula::Const(word)), fork),
+                Some(word) => {
+                    self.try_decide(&Formula::convert(*from, *to, Formula::Const(word)), fork)
+                }
                 None => Ok(None),
             },
-            (Formula::Apply(operator, operands), _) => self.decide_operands(*operator, operands, fork),
+            (Formula::Apply(operator, operands), _) => {
+                self.decide_operands(*operator, operands, fork)
+            }
             _ => Ok(None),
         }
     }
 
     /// Decides an operation on several cells by giving one operand a value first.
-    fn decide_operands(&mut self, operator: Operator, operands: &[Formula; 2], fork: Fork) -> Result<Option<Word>, Cut> {
+    fn decide_operands(
+        &mut self,
+        operator: Operator,
+        operands: &[Formula; 2],
+        fork: Fork,
+    ) -> Result<Option<Word>, Cut> {
         for side in [0, 1] {
             if matches!(operands[side], Formula::Const(_)) {
                 continue;
             }
             // Where the other operand is constant, this one carries the decision.
             let is_last = matches!(operands[1 - side], Formula::Const(_));
-            if let Some(word) = self.try_decide(&operands[side], if is_last { fork } else { Fork::Incidental })? {
+            if let Some(word) = self.try_decide(
+                &operands[side],
+                if is_last { fork } else { Fork::Incidental },
+            )? {
                 let mut operands = operands.clone();
                 operands[side] = Formula::Const(word);
                 let [a, b] = operands;
@@ -206,7 +249,11 @@ impl Cells {
         if self.domain(cell).size() > MOST_EVALUATED {
             self.cell_mut(cell).splits += 1;
         }
-        if self.cell(cell).splits > MOST_SPLITS { Err(self.unbounded(cell)) } else { Ok(()) }
+        if self.cell(cell).splits > MOST_SPLITS {
+            Err(self.unbounded(cell))
+        } else {
+            Ok(())
+        }
     }
 
     /// Divides the domain of a formula's only cell by the value that the formula takes.
@@ -217,13 +264,19 @@ impl Cells {
         let is_piecewise = formula.breakpoints(&mut points);
         let group = |terms: &mut dyn Iterator<Item = Term>| {
             let classes = grouped(terms.map(|term| (value_at(&term), term)));
-            classes.map(|(word, terms)| (word, Domain::among(terms))).collect::<Vec<_>>()
+            classes
+                .map(|(word, terms)| (word, Domain::among(terms)))
+                .collect::<Vec<_>>()
         };
         match domain {
             Domain::Integers(ranges) if is_piecewise => {
                 let pieces = cut(ranges, &points).into_iter();
                 let classes = grouped(pieces.map(|piece| (value_at(&Term::Int(piece.0)), piece)));
-                Some(classes.map(|(word, pieces)| (word, Domain::ranges(pieces))).collect())
+                Some(
+                    classes
+                        .map(|(word, pieces)| (word, Domain::ranges(pieces)))
+                        .collect(),
+                )
             }
             Domain::Except(_) if is_piecewise => {
                 // No point equals a cell, and no float compares equal to this one.

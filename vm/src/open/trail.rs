@@ -36,7 +36,11 @@ impl Trail {
         }
         if self.position == self.choices.len() {
             let count = count as u32;
-            self.choices.push(Choice { taken: 0, count, fork });
+            self.choices.push(Choice {
+                taken: 0,
+                count,
+                fork,
+            });
         }
         self.position += 1;
         self.choices[self.position - 1].taken as usize
@@ -65,11 +69,19 @@ impl Trail {
 
     /// A trail that repeats this one, offers `row` to [`Trail::given_row`], and is free from there on.
     pub(super) fn with_row(&self, row: &[usize]) -> Trail {
-        let given = |taken: usize| Choice { taken: taken as u32, count: 0, fork: Fork::Path };
+        let given = |taken: usize| Choice {
+            taken: taken as u32,
+            count: 0,
+            fork: Fork::Path,
+        };
         let mut choices = self.choices.clone();
         choices.push(given(row.len()));
         choices.extend(row.iter().copied().map(given));
-        Trail { fixed: choices.len(), position: 0, choices }
+        Trail {
+            fixed: choices.len(),
+            position: 0,
+            choices,
+        }
     }
 
     pub(super) fn given_row(&mut self) -> Option<Vec<usize>> {

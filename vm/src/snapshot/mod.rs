@@ -74,10 +74,9 @@ impl Context {
         })
     }
 
-    /// Drops the heap and the requirements, and takes on the snapshot that `bytes` starts with, which
+    /// Drops the heap, and takes on the snapshot that `bytes` starts with, which
     /// must come from this `Vm`. Gives its length. Restoring the same state again is only a copy.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<usize, Stop> {
-        self.requirements.clear();
         self.draws = 0;
         let image = self.image();
         let last = &self.restored;
