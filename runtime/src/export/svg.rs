@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use ahash::RandomState;
+use graphlay::options::{Effort, PortCentring};
 use graphlay::{Direction, GraphBuilder, LayoutOptions, Point, Size};
 use indexmap::{IndexMap, IndexSet};
 
@@ -11,8 +12,8 @@ use super::xml::Escaped;
 use crate::graph::{Graph, StateId};
 
 /// Layout takes more than linear time, and nobody reads a larger picture.
-const MOST_STATES: usize = 200;
-const MOST_LINKS: usize = 400;
+const MOST_STATES: usize = 300;
+const MOST_LINKS: usize = 600;
 const MOST_LINES: usize = 6;
 const MOST_CHARACTERS: usize = 70;
 
@@ -90,6 +91,8 @@ pub(super) fn write(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
     }
     let mut options = LayoutOptions::layered_default();
     options.direction = Direction::TopBottom;
+    options.effort = Effort::Fast;
+    options.routing.centre_ports = PortCentring::All;
     options.spacing.layer_gap = 26.0;
     options.spacing.node_gap = 24.0;
     let layout = graphlay::layout(&builder.build(), &options).map_err(io::Error::other)?;

@@ -73,7 +73,7 @@ fn svg_is_well_formed_and_holds_the_labels() {
 #[test]
 fn svg_of_a_large_graph_says_that_it_is_a_part() {
     let title = &xml_texts(&text(&explored(tree(5000)), "svg"), "text")[0];
-    assert!(title.contains("200 of 5000 states"), "{title}");
+    assert!(title.contains("300 of 5000 states"), "{title}");
 }
 
 #[test]
