@@ -3,9 +3,9 @@
 use super::Result;
 use super::invocation::wrong_count;
 use super::linker::{Frame, Linker, distinct};
-use crate::pending::Parameter;
 use crate::diagnostic::Diagnostic;
 use crate::machine::{ActionKind, Expression, Invocation, Pattern, VariableId};
+use crate::pending::Parameter;
 use crate::source::Span;
 use crate::syntax::ast::Passing;
 use crate::syntax::cord::{self, Behavior, BehaviorKind, Constraint};
@@ -14,6 +14,9 @@ use crate::syntax::{MAX_NESTING, with_stack};
 /// The most operators and invocations in one machine, with all that it invokes written out.
 const MAX_SIZE: u32 = 1_000_000;
 const MAX_DEPTH: u32 = 2 * MAX_NESTING;
+
+/// A variable with its domain.
+type Bound = (VariableId, Pattern);
 
 impl<'w> Linker<'w> {
     /// The body of `machine`. Without an invocation, its parameters stay open.
@@ -68,7 +71,7 @@ impl<'w> Linker<'w> {
         &mut self,
         frame: &mut Frame<'w>,
         declared: &[&cord::Parameter],
-    ) -> Result<(Vec<(VariableId, Pattern)>, Vec<Parameter>)> {
+    ) -> Result<(Vec<Bound>, Vec<Parameter>)> {
         distinct(declared.iter().map(|variable| &variable.name))?;
         let variables = declared.iter().map(|variable| {
             let ty = self.value_type(&variable.ty)?.model;

@@ -296,6 +296,12 @@ impl Evaluator<'_> {
             if written.contains(['*', '?']) {
                 let is_plain = |folder: &&Path| !folder.to_string_lossy().contains(['*', '?']);
                 let base = path.ancestors().find(is_plain).and_then(files::existing);
+                if base.as_ref().is_some_and(|base| base.parent().is_none()) {
+                    let message = format!(
+                        "`{written}` would search the whole drive; a property may be unset"
+                    );
+                    return Err(Diagnostic::error(item.span, message));
+                }
                 let below = base.map(|base| files::sources_below(&base)).transpose()?;
                 let matches = self.matcher(&written);
                 added.extend(below.into_iter().flatten().filter(|path| matches(path)));

@@ -251,6 +251,11 @@ impl Parser<'_> {
         let start = self.span();
         let kind = match self.peek() {
             _ if self.at_lambda() => ExprKind::Lambda(Box::new(self.lambda()?)),
+            _ if self.at_lambda_with_result() => {
+                self.ty()?;
+                self.lambda()
+                    .map(|_| ExprKind::Unsupported("a lambda with a declared result type"))?
+            }
             Kind::LParen if self.at_cast() => {
                 ExprKind::Cast(Box::new(self.parenthesized(Self::ty)?), self.operand()?)
             }

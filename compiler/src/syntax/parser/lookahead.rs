@@ -186,6 +186,11 @@ impl Parser<'_> {
             .is_some_and(|past| self.kind_at(past) == Kind::FatArrow && past != self.arm_arrow)
     }
 
+    /// `int (int a) => a`.
+    pub(super) fn at_lambda_with_result(&self) -> bool {
+        type_keyword(self.peek()).is_some() && self.ahead(1) == Kind::LParen
+    }
+
     pub(super) fn is_lambda_modifier(&self, at: usize) -> bool {
         (self.kind_at(at) == Kind::Static || self.is_word(at, "async"))
             && self.kind_at(at + 1) != Kind::FatArrow

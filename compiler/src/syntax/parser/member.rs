@@ -92,7 +92,7 @@ impl Parser<'_> {
             span = self.since(span);
             self.bump();
         }
-        Ok((!segments.is_empty()).then(|| Type {
+        Ok((!segments.is_empty()).then_some(Type {
             kind: TypeKind::Named(Path { alias, segments }),
             span,
         }))
@@ -322,7 +322,12 @@ impl Parser<'_> {
         use Kind::*;
         let (first, start) = (self.position, self.span());
         loop {
-            let starts_lambda = || matches!(self.kind_at(self.position - 1), Eq | FatArrow);
+            let starts_lambda = || {
+                matches!(
+                    self.kind_at(self.position - 1),
+                    Eq | FatArrow | Question | Colon
+                )
+            };
             match self.peek() {
                 Semicolon | RBrace | End | Public | Private | Protected | Internal | Const
                 | Void | Class | Struct | Enum => break,
