@@ -24,7 +24,7 @@ fn loaded(folder: &Folder, path: &str) -> Vec<String> {
         .files()
         .filter_map(|file| file.path().file_name()?.to_str());
     let mut names: Vec<_> = names
-        .filter(|name| name.ends_with(".cs") || name.ends_with(".cord"))
+        .filter(|name| name.to_lowercase().ends_with(".cs") || name.ends_with(".cord"))
         .map(String::from)
         .collect();
     names.sort();
