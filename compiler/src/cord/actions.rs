@@ -26,6 +26,7 @@ pub(super) struct Declared {
     pub owner: String,
     pub kind: ActionKind,
     on_adapter: bool,
+    origin: Origin,
     pub slots: Vec<DeclaredSlot>,
     pub span: Span,
 }
@@ -37,6 +38,15 @@ pub(super) struct DeclaredSlot {
     pub ty: BoundType,
 }
 
+/// Where an action comes from.
+#[derive(Clone)]
+enum Origin {
+    Script,
+    Member,
+    /// An event, with its delegate type.
+    Event(String),
+}
+
 /// An action's shape, whether a script or a member gives it.
 struct Shape {
     name: Name,
@@ -44,6 +54,7 @@ struct Shape {
     is_static: bool,
     parameters: Vec<DeclaredSlot>,
     returns: BoundType,
+    origin: Origin,
     span: Span,
 }
 
@@ -93,6 +104,11 @@ impl Declared {
             declaring_type: self.owner.clone(),
             kind: self.kind,
             on_adapter: self.on_adapter,
+            is_abstract: matches!(self.origin, Origin::Script),
+            delegate_type: match &self.origin {
+                Origin::Event(delegate) => Some(delegate.clone()),
+                _ => None,
+            },
             slots: slots.collect(),
             span: self.span,
         }
@@ -156,7 +172,7 @@ impl Linker<'_> {
     }
 
     pub(super) fn declare_action(&mut self, action: &cord::Action) -> Result<ActionId> {
-        let shape = self.shape_of_declaration(action)?;
+        let mut shape = self.shape_of_declaration(action)?;
         let Some(written) = &action.owner else {
             if !action.is_abstract {
                 let message = format!(
@@ -176,9 +192,13 @@ impl Linker<'_> {
         let owner = match self.compiler.resolve_type(self.scope, written) {
             Ok(ty) => {
                 let owner = self.owner(ty);
-                let implementation = self.implementation_of(ty);
-                if let Some(ty) = implementation.filter(|_| !action.is_abstract) {
-                    self.find_member(ty, &owner, &shape, written)?;
+                match self
+                    .implementation_of(ty)
+                    .map(|ty| self.find_member(ty, &owner, &shape, written))
+                {
+                    Some(Ok(origin)) => shape.origin = origin,
+                    Some(Err(error)) if !action.is_abstract => return Err(error),
+                    _ => {}
                 }
                 owner
             }
@@ -251,6 +271,7 @@ impl Linker<'_> {
             is_static,
             parameters,
             returns,
+            origin: Origin::Script,
             span: action.name.span,
         })
     }
@@ -265,7 +286,13 @@ impl Linker<'_> {
     }
 
     /// Checks that `ty` has a member of this shape.
-    fn find_member(&mut self, ty: Ty, owner: &Owner, wanted: &Shape, written: &Type) -> Result<()> {
+    fn find_member(
+        &mut self,
+        ty: Ty,
+        owner: &Owner,
+        wanted: &Shape,
+        written: &Type,
+    ) -> Result<Origin> {
         let is_constructor = wanted.kind == ActionKind::Constructor;
         let members = if is_constructor {
             self.compiler.members(ty)
@@ -288,10 +315,8 @@ impl Linker<'_> {
                 && (shape.is_static == wanted.is_static || owner.receiver.is_none())
                 && (shape.kind == wanted.kind || wanted.kind == ActionKind::Event)
         };
-        let is_implicit_constructor =
-            is_constructor && namesakes.is_empty() && wanted.parameters.is_empty();
-        if is_implicit_constructor || namesakes.iter().any(fits) {
-            return Ok(());
+        if let Some(found) = namesakes.iter().find(|shape| fits(shape)) {
+            return Ok(found.origin.clone());
         }
         let written = self.sources.text(written.span);
         let message = format!(
@@ -342,6 +367,13 @@ impl Linker<'_> {
         Ok(Shape {
             parameters: parameters.collect(),
             returns: self.bind(returns),
+            origin: match info.class {
+                MemberClass::Event => {
+                    let delegate = self.compiler.signature(member)?.returns;
+                    Origin::Event(self.bind(delegate).implementation)
+                }
+                _ => Origin::Member,
+            },
             kind: match info.class {
                 MemberClass::Event => ActionKind::Event,
                 MemberClass::Constructor => ActionKind::Constructor,
@@ -401,7 +433,8 @@ impl Linker<'_> {
             };
             let is_from_object = info.modifiers.has(Modifiers::OVERRIDE)
                 && matches!(&*info.name, "ToString" | "Equals" | "GetHashCode");
-            if is_visible && !is_from_object {
+            let is_implicit = Some(info.span) == self.compiler.type_info(info.owner).span;
+            if is_visible && !is_from_object && !is_implicit {
                 for name in self.action_names(member) {
                     let shape = self.shape_of_member(member, name.clone());
                     actions.push((name, shape.and_then(|shape| self.intern(&owner, shape))));
@@ -438,6 +471,7 @@ impl Linker<'_> {
             owner: owner.name.clone(),
             kind: shape.kind,
             on_adapter: !shape.is_static && owner.receiver.is_none(),
+            origin: shape.origin,
             slots: slots.collect(),
             span: shape.span,
         };

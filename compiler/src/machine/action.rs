@@ -15,6 +15,10 @@ pub struct Action {
     pub kind: ActionKind,
     /// Declared by an adapter interface: it is not static, yet has no receiver slot.
     pub on_adapter: bool,
+    /// No source declares the member.
+    pub is_abstract: bool,
+    /// The delegate type of an event that a source declares, as fully qualified C#.
+    pub delegate_type: Option<String>,
     /// The receiver if there is one, the parameters in order, then the result unless it is void.
     /// A constructor's receiver is the new object.
     pub slots: Vec<Slot>,

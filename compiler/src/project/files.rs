@@ -83,10 +83,12 @@ pub fn sources_below(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     while let Some(entry) = walk.next() {
         match &entry {
             // Links can lead to one folder by several ways.
-            Ok(entry) if entry.file_type().is_dir() => match seen.insert(entry.path().canonicalize().ok()) {
-                true => {}
-                false => walk.skip_current_dir(),
-            },
+            Ok(entry) if entry.file_type().is_dir() => {
+                match seen.insert(entry.path().canonicalize().ok()) {
+                    true => {}
+                    false => walk.skip_current_dir(),
+                }
+            }
             Ok(entry) if is_source(entry.path()) => paths.push(entry.path().to_owned()),
             Err(error) if let Some(path) = error.path().filter(|path| is_source(path)) => {
                 return Err(unreadable(path, error));

@@ -35,6 +35,7 @@ pub struct Project {
     pub(crate) scripts: Vec<(FileId, bool)>,
     pub(crate) warnings: Vec<Diagnostic>,
     folder: Option<PathBuf>,
+    project_folder: Option<PathBuf>,
 }
 
 /// The C# files that are compiled together.
@@ -112,6 +113,11 @@ impl Project {
             }
         }
         Ok(Self {
+            project_folder: layout.projects[0]
+                .path
+                .parent()
+                .map(Path::to_owned)
+                .or(layout.folder.clone()),
             sources: discovery.sources.clone(),
             assemblies,
             scripts,
@@ -128,6 +134,11 @@ impl Project {
     /// Every input, project files included: the result of a compilation depends on nothing else.
     pub fn sources(&self) -> &SourceMap {
         &self.sources
+    }
+
+    /// The folder of the main project's file, or else [`Self::folder`].
+    pub fn project_folder(&self) -> Option<&Path> {
+        self.project_folder.as_deref()
     }
 
     /// The folder of the path that was given.

@@ -77,6 +77,7 @@ impl ModelBuilder {
     pub fn build(self) -> Result<Model> {
         let project = Project::read(&self.input)?;
         let folder = project.folder().map(PathBuf::from);
+        let project_folder = project.project_folder().map(PathBuf::from);
         let inputs = project.sources().clone();
         let registry = self.registry.unwrap_or_default();
         Ok(Model {
@@ -84,6 +85,7 @@ impl ModelBuilder {
             registry,
             options: self.options,
             folder,
+            project_folder,
             inputs,
         })
     }

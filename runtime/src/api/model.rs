@@ -20,6 +20,7 @@ pub struct Model {
     pub(super) registry: Registry,
     pub(super) options: mvm_vm::Options,
     pub(super) folder: Option<PathBuf>,
+    pub(super) project_folder: Option<PathBuf>,
     pub(super) inputs: SourceMap,
 }
 
@@ -42,6 +43,12 @@ impl Model {
     /// The folder of the script or project, unless the sources are only texts.
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
+    }
+
+    /// The folder that switches such as `GeneratedTestPath` start from: that of the `.csproj`, if
+    /// there is one.
+    pub fn project_folder(&self) -> Option<&Path> {
+        self.project_folder.as_deref()
     }
 
     /// Every file that the model was read from, project files included.
