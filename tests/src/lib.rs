@@ -116,3 +116,12 @@ impl Folder {
         fs::read_to_string(self.path().join(name)).expect(name)
     }
 }
+
+/// A size from Linux's account of this process, such as `VmRSS`; `None` on other systems.
+pub fn process_kilobytes(name: &str) -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let line = status
+        .lines()
+        .find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
+    line.split_whitespace().next()?.parse().ok()
+}

@@ -1,1 +1,4 @@
-//! api
+//! The embedding API.
+
+mod calls;
+mod walking;

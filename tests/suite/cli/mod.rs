@@ -1,5 +1,9 @@
 //! The `mvm` command, run as a process.
 
+mod commands;
+mod limits;
+mod saved;
+
 use std::process::Command;
 
 use mvm_tests::Folder;
@@ -40,4 +44,46 @@ pub fn command(folder: &Folder, args: &[&str]) -> Command {
 
 pub fn mvm(folder: &Folder, args: &[&str]) -> Output {
     command(folder, args).output().expect("mvm starts").into()
+}
+
+const DIAL: &str = "using Microsoft.Modeling;
+static class Dial {
+    static int position;
+    [Rule] static int Turn(int by) {
+        position = (position + by) % 4;
+        return position;
+    }
+}
+static class Counter {
+    static long left, right;
+    [Rule] static void Left() { left++; }
+    [Rule] static void Right() { right++; }
+}
+static class Fragile {
+    static int[] shelves = new int[2];
+    static int next;
+    [Rule] static void Left() {
+        shelves[next++] = 1;
+    }
+}";
+
+const SCRIPT: &str = r#"config Actions {
+    action abstract static int Sut.Turn(int by) where by in {1, 2};
+    action abstract static void Sut.Left();
+    action abstract static void Sut.Right();
+}
+machine Dial() : Actions { construct model program from Actions where scope = "Dial" }
+machine Endless() : Actions { construct model program from Actions where scope = "Counter" }
+machine Fragile() : Actions { construct model program from Actions where scope = "Fragile" }
+machine Stuck() : Actions { (Turn(1); Left) || Dial }
+machine Part() : Actions where ForExploration = false { Left }"#;
+
+/// A project with a machine for each kind of verdict.
+fn project() -> Folder {
+    Folder::with(&[("Model.cs", DIAL), ("Config.cord", SCRIPT)])
+}
+
+/// Runs a command line whose arguments hold no spaces.
+fn run(folder: &Folder, line: &str) -> Output {
+    mvm(folder, &line.split(' ').collect::<Vec<_>>())
 }

@@ -1,0 +1,131 @@
+//! What a step, a snapshot and a call across the boundary cost: `cargo bench -p mvm-peers`.
+
+use std::error::Error;
+use std::hint::black_box;
+use std::time::Instant;
+
+use mvm::{Engine, Model, Registry};
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+const ROUNDS: u32 = 1_000_000;
+
+const CSHARP: &str = "
+using Microsoft.Modeling;
+static class Clock {
+    static int hour, minute;
+    [Rule] static void Tick() { minute = (minute + 1) % 60; }
+    [Rule] static void Chime() { hour = (hour + 1) % 12; }
+}
+static class Tally {
+    static long count;
+    [Rule] static void Tick() { count++; }
+}
+static class Calls {
+    static long Sum(long n) { long s = 0; for (long i = 0; i < n; i++) s = Host.Add(s, i); return s; }
+    static long Twice(long n) => 2 * n;
+}";
+
+const CORD: &str = r#"
+config Actions { action abstract static void Sut.Tick(); action abstract static void Sut.Chime(); }
+machine Clock() : Actions { construct model program from Actions where scope = "Clock" }
+machine Tally() : Actions { construct model program from Actions where scope = "Tally" }"#;
+
+/// Prints the best of five runs of `work`, which does something [`ROUNDS`] times.
+fn time(what: &str, mut work: impl FnMut() -> Outcome) -> Outcome {
+    let mut best = f64::MAX;
+    for _ in 0..5 {
+        let start = Instant::now();
+        work()?;
+        best = best.min(start.elapsed().as_secs_f64());
+    }
+    println!("{:8.1} ns  {what}", best * 1e9 / f64::from(ROUNDS));
+    Ok(())
+}
+
+fn time_each<T, E: Into<Box<dyn Error>>>(
+    what: &str,
+    mut once: impl FnMut(usize) -> Result<T, E>,
+) -> Outcome {
+    time(what, || {
+        for round in 0..ROUNDS as usize {
+            black_box(once(round).map_err(Into::into)?);
+        }
+        Ok(())
+    })
+}
+
+fn model(engine: Engine) -> mvm::Result<Model> {
+    let mut registry = Registry::standard();
+    registry.function("Host.Add", |a: i64, b: i64| a + b);
+    let builder = Model::builder()
+        .text("Model.cs", CSHARP)
+        .text("Config.cord", CORD);
+    builder.registry(registry).engine(engine).build()
+}
+
+fn stepping() -> Outcome {
+    let model = model(Engine::Auto)?;
+    let mut endless = model.machine("Tally")?.walker()?;
+    time_each("step from a state never seen before", |_| {
+        endless.take(0).map(drop)
+    })?;
+    let mut walker = model.machine("Clock")?.walker()?;
+    time_each("step in a model of 720 states", |round| {
+        walker.take(usize::from(round % 7 == 0)).map(drop)
+    })?;
+    time_each("snapshot", |_| mvm::Result::Ok(walker.snapshot()))?;
+    let states = [walker.snapshot(), walker.initial()[0].clone()];
+    time_each("restore", |round| {
+        walker.restore(black_box(&states[round % 2]))
+    })
+}
+
+fn mvm_calls(engine: Engine) -> Outcome {
+    let mut calls = model(engine)?.instance(&["Sum", "Twice"])?;
+    time(&format!("script calls host: mvm, {engine:?}"), || {
+        Ok(calls.call::<i64>("Sum", (ROUNDS,)).map(drop)?)
+    })?;
+    time_each(&format!("host calls script: mvm, {engine:?}"), |round| {
+        calls.call::<i64>("Twice", (round,))
+    })
+}
+
+fn lua_calls() -> Outcome {
+    let lua = mlua::Lua::new();
+    let add = lua.create_function(|_, (a, b): (i64, i64)| Ok(a + b))?;
+    let sum = "local add, n = ...; local s = 0; for i = 0, n - 1 do s = add(s, i) end; return s";
+    let sum = lua.load(sum).into_function()?;
+    time("script calls host: mlua, Lua 5.4", || {
+        Ok(sum.call::<i64>((&add, ROUNDS)).map(drop)?)
+    })?;
+    let twice = lua.load("return 2 * ...").into_function()?;
+    time_each("host calls script: mlua, Lua 5.4", |round| {
+        twice.call::<i64>(round)
+    })
+}
+
+fn rhai_calls() -> Outcome {
+    let mut engine = rhai::Engine::new();
+    engine.register_fn("add", |a: i64, b: i64| a + b);
+    let script = engine.compile(
+        "fn sum(n) { let s = 0; for i in 0..n { s = add(s, i); } s } fn twice(n) { 2 * n }",
+    )?;
+    let mut scope = rhai::Scope::new();
+    let mut call =
+        |name: &str, argument: i64| engine.call_fn::<i64>(&mut scope, &script, name, (argument,));
+    time("script calls host: Rhai", || {
+        Ok(call("sum", ROUNDS.into()).map(drop)?)
+    })?;
+    time_each("host calls script: Rhai", |round| {
+        call("twice", round as i64)
+    })
+}
+
+fn main() -> Outcome {
+    stepping()?;
+    mvm_calls(Engine::Auto)?;
+    mvm_calls(Engine::Interp)?;
+    lua_calls()?;
+    rhai_calls()
+}

@@ -1,0 +1,112 @@
+//! Stepping through a machine by hand.
+
+use std::collections::HashSet;
+
+use mvm::{Error, Machine, Walker};
+use mvm_tests::{model, ok};
+use serde_json::json;
+
+const SHELF: &str = "using System.Collections.Generic;
+using Microsoft.Modeling;
+enum Kind { Book, Vase }
+class Item { public Kind kind; }
+static class Shelf {
+    static List<Item> items = new List<Item>();
+    [Rule] static int Put(Kind kind) {
+        Condition.IsTrue(items.Count < 3);
+        items.Add(new Item { kind = kind });
+        return items.Count;
+    }
+    [Rule] static void Take() { items.RemoveAt(0); }
+    [AcceptingStateCondition] static bool IsBare() => items.Count == 0;
+}";
+
+const SCRIPT: &str = "config Actions {
+    action abstract static int Sut.Put(Kind kind);
+    action abstract static void Sut.Take();
+    switch ExplorationErrorBound = none;
+}
+machine Shelf() : Actions { construct model program from Actions }";
+
+fn shelf() -> Machine {
+    ok(model(SHELF, SCRIPT).machine("Shelf"))
+}
+
+fn texts(walker: &mut Walker) -> Vec<String> {
+    ok(walker.steps()).iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn steps_are_listed_taken_and_read() {
+    let mut walker = ok(shelf().walker());
+    assert!(ok(walker.is_accepting()));
+    assert_eq!(ok(walker.take(1)).to_string(), "Put(Vase)/1");
+    assert!(ok(walker.perform("Put", ("Book",))).is_some());
+    assert!(ok(walker.perform("Put", (7,))).is_none());
+    assert_eq!(texts(&mut walker), ["Put(Book)/3", "Put(Vase)/3", "Take()"]);
+    let state: serde_json::Value = ok(walker.state());
+    assert_eq!(state, json!({"Shelf.items": [{"kind": "Vase"}, {"kind": "Book"}]}));
+    assert!(!ok(walker.is_accepting()));
+    assert!(matches!(walker.take(3), Err(Error::Usage(_))));
+}
+
+#[test]
+fn a_step_that_throws_leads_to_an_error_state() {
+    let mut walker = ok(shelf().walker());
+    assert_eq!(ok(walker.fault()), None);
+    ok(walker.take(2));
+    let fault = ok(walker.fault()).unwrap();
+    assert_eq!(fault.location.map(|location| location.line), Some(12));
+    assert!(texts(&mut walker).is_empty());
+}
+
+#[test]
+fn a_search_over_snapshots_finds_what_the_explorer_does() {
+    let machine = shelf();
+    let mut walker = ok(machine.walker());
+    let (mut seen, mut open) = (HashSet::from([walker.snapshot()]), vec![walker.snapshot()]);
+    let mut transitions = 0;
+    while let Some(state) = open.pop() {
+        ok(walker.restore(&state));
+        for step in 0..ok(walker.steps()).len() {
+            ok(walker.restore(&state));
+            ok(walker.take(step));
+            transitions += 1;
+            open.extend(seen.insert(walker.snapshot()).then(|| walker.snapshot()));
+        }
+    }
+    let graph = ok(machine.graph());
+    assert_eq!((seen.len() as u64, transitions), (graph.counts().states, graph.counts().transitions));
+    assert_eq!(graph.to_petgraph().edge_count(), graph.steps().len());
+}
+
+#[test]
+fn a_snapshot_fits_every_walker_of_its_machine_and_no_other() {
+    let machine = shelf();
+    let mut walker = ok(machine.walker());
+    ok(walker.take(0));
+    let snapshot = walker.snapshot();
+    assert!(matches!(ok(shelf().walker()).restore(&snapshot), Err(Error::Usage(_))));
+    let elsewhere = std::thread::spawn(move || {
+        let mut walker = ok(machine.walker());
+        ok(walker.restore(&snapshot));
+        texts(&mut walker)
+    });
+    assert_eq!(elsewhere.join().unwrap(), texts(&mut walker));
+}
+
+#[test]
+fn a_snapshot_outlasts_a_walk_longer_than_the_walkers_memory() {
+    let csharp = "using Microsoft.Modeling;
+        static class Tally { static int count; [Rule] static void Add(int n) { count += n; } }";
+    let cord = "config Actions { action abstract event static void Sut.Add(int n) where n in {1..8}; }
+        machine Tally() : Actions { construct model program from Actions }";
+    let mut walker = ok(ok(model(csharp, cord).machine("Tally")).walker());
+    let start = walker.snapshot();
+    for _ in 0..8400 {
+        ok(walker.take(1));
+    }
+    assert_eq!(ok(walker.state::<serde_json::Value>()), json!({"Tally.count": 16800}));
+    ok(walker.restore(&start));
+    assert_eq!(ok(walker.state::<serde_json::Value>()), json!({"Tally.count": 0}));
+}
