@@ -74,7 +74,7 @@ fn stepping() -> Outcome {
     time_each("step in a model of 720 states", |round| {
         walker.take(usize::from(round % 7 == 0)).map(drop)
     })?;
-    time_each("snapshot", |_| mvm::Result::Ok(walker.snapshot()))?;
+    time_each("snapshot", |_| mvm::Result::<_>::Ok(walker.snapshot()))?;
     let states = [walker.snapshot(), walker.initial()[0].clone()];
     time_each("restore", |round| {
         walker.restore(black_box(&states[round % 2]))
