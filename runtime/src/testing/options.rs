@@ -1,0 +1,71 @@
+//! The settings of a test run.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use mvm_compiler::cord::Switches;
+
+/// How often a wait looks whether the run was interrupted.
+pub(super) const INTERRUPT_INTERVAL: Duration = Duration::from_millis(50);
+
+/// The settings of a test run. [`Options::of`] reads them from a machine's switches.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// How long to wait for an event before making a call, and at the end of a test.
+    pub proceed_timeout: Duration,
+    /// How long to wait for an event when nothing else can happen.
+    pub quiescence_timeout: Duration,
+    /// How long an adapter process may take to answer. Unless set: the quiescence time-out, but
+    /// at least ten seconds.
+    pub reply_timeout: Option<Duration>,
+    /// The longest line that an adapter process may write, in bytes.
+    pub max_message: usize,
+    /// Decides the choices of an on-the-fly run.
+    pub seed: u64,
+    /// Ends an on-the-fly run. With none of the three limits, full coverage or 30 s end it.
+    pub max_time: Option<Duration>,
+    pub max_steps: Option<u64>,
+    pub max_tests: Option<u64>,
+    /// The steps after which an on-the-fly test makes for an accepting state. Unless set, it varies.
+    pub test_length: Option<u64>,
+    /// How often each case of a suite runs.
+    pub runs: u64,
+    /// The time for shortening a failing trace; zero reports it as it was found.
+    pub shrink_time: Duration,
+    /// Setting this ends the run with what was found so far.
+    pub interrupt: Arc<AtomicBool>,
+}
+
+impl Options {
+    pub fn of(switches: &Switches) -> Self {
+        Self {
+            proceed_timeout: Duration::from_millis(switches.proceed_control_timeout),
+            quiescence_timeout: Duration::from_millis(switches.quiescence_timeout),
+            reply_timeout: None,
+            max_message: 16 << 20,
+            seed: switches.random_seed as u64,
+            max_time: switches.on_the_fly_timeout.map(Duration::from_millis),
+            max_steps: None,
+            max_tests: switches.on_the_fly_maximum_experiment_count,
+            test_length: (switches.path_depth_bound).filter(|_| switches.is_set("PathDepthBound")),
+            runs: switches.re_runs.max(1),
+            shrink_time: Duration::from_secs(20),
+            interrupt: Arc::default(),
+        }
+    }
+
+    pub(super) fn reply_limit(&self) -> Duration {
+        let usual = self.quiescence_timeout.max(Duration::from_secs(10));
+        self.reply_timeout.unwrap_or(usual)
+    }
+
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.interrupt.load(Ordering::Relaxed)
+    }
+}
+
+/// The moment `timeout` from now. A time-out of ages would overflow the clock, so it is cut.
+pub(super) fn after(timeout: Duration) -> Instant {
+    Instant::now() + timeout.min(Duration::from_secs(u32::MAX.into()))
+}
