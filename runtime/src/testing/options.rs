@@ -1,10 +1,10 @@
 //! The settings of a test run.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use mvm_compiler::cord::Switches;
+
+use crate::explore::Cancel;
 
 /// How often a wait looks whether the run was interrupted.
 pub(super) const INTERRUPT_INTERVAL: Duration = Duration::from_millis(50);
@@ -33,8 +33,8 @@ pub struct Options {
     pub runs: u64,
     /// The time for shortening a failing trace; zero reports it as it was found.
     pub shrink_time: Duration,
-    /// Setting this ends the run with what was found so far.
-    pub interrupt: Arc<AtomicBool>,
+    /// Ends the run with what was found so far.
+    pub cancel: Cancel,
 }
 
 impl Options {
@@ -51,17 +51,13 @@ impl Options {
             test_length: (switches.path_depth_bound).filter(|_| switches.is_set("PathDepthBound")),
             runs: switches.re_runs.max(1),
             shrink_time: Duration::from_secs(20),
-            interrupt: Arc::default(),
+            cancel: Cancel::default(),
         }
     }
 
     pub(super) fn reply_limit(&self) -> Duration {
         let usual = self.quiescence_timeout.max(Duration::from_secs(10));
         self.reply_timeout.unwrap_or(usual)
-    }
-
-    pub(super) fn is_interrupted(&self) -> bool {
-        self.interrupt.load(Ordering::Relaxed)
     }
 }
 

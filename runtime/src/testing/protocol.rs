@@ -1,9 +1,12 @@
 //! The messages of the adapter protocol: JSON-RPC 2.0, one message a line.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::{AdapterError, Invocation, Reply};
+use crate::graph::{Action, ActionKind, Passing};
 
 pub(super) const VERSION: u64 = 1;
 
@@ -98,6 +101,26 @@ pub(super) fn reply(result: Json) -> Result<Reply, String> {
             excerpt(other.to_string().as_bytes())
         )),
     }
+}
+
+/// The `actions` of `initialize`.
+pub(crate) fn describe(actions: &[Arc<Action>]) -> Json {
+    let describe = |action: &Arc<Action>| {
+        let parameters = action.parameters.iter().map(|parameter| {
+            let passing = match parameter.passing {
+                Passing::In => "in",
+                Passing::Out => "out",
+                Passing::Ref => "ref",
+            };
+            json!({"name": parameter.name, "type": *parameter.data_type.name, "passing": passing})
+        });
+        json!({
+            "name": action.name(),
+            "kind": if action.kind == ActionKind::Event { "event" } else { "call" },
+            "parameters": Json::from_iter(parameters),
+        })
+    };
+    actions.iter().map(describe).collect()
 }
 
 /// Writes a request, with its line end, over `line`.

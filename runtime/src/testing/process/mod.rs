@@ -13,7 +13,8 @@ use serde_json::{Value as Json, json};
 use self::child::Child;
 use self::inbox::{Inbox, MessageLimit};
 use super::options::{INTERRUPT_INTERVAL, after};
-use super::{Adapter, AdapterError, Events, Invocation, Options, Reply, Signature, protocol};
+use super::{Adapter, AdapterError, Events, Invocation, Options, Reply, protocol};
+use crate::graph::Action;
 
 /// The least time that an adapter has to start, since its command may have to build it first.
 const START_TIMEOUT: Duration = Duration::from_secs(30);
@@ -37,11 +38,10 @@ struct Connection {
 }
 
 impl Process {
-    pub fn new(command: Command, actions: &[Signature], options: &Options) -> Self {
-        let actions: Vec<Json> = actions.iter().map(Signature::to_json).collect();
+    pub fn new(command: Command, actions: &[Arc<Action>], options: &Options) -> Self {
         Self {
             command,
-            greeting: json!({"protocol": protocol::VERSION, "actions": actions}),
+            greeting: json!({"protocol": protocol::VERSION, "actions": protocol::describe(actions)}),
             options: options.clone(),
             connection: None,
         }
@@ -139,7 +139,7 @@ impl Connection {
         // A process that cannot be written to has ended or hangs, and the wait below tells which.
         let _ = self.child.write(&self.line, deadline);
         let error = loop {
-            if options.is_interrupted() {
+            if options.cancel.is_cancelled() {
                 break AdapterError::Broken("interrupted".into());
             }
             let left = deadline.saturating_duration_since(Instant::now());

@@ -1,0 +1,227 @@
+//! A failed test: what happened, what the model expected instead, and how to say so.
+
+use std::fmt::{self, Display, Formatter};
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use super::Exchange;
+use super::protocol::excerpt;
+use crate::graph::{Label, StepKind};
+
+/// Of a longer trace, only the end is printed.
+const MAX_TRACE_LINES: usize = 60;
+const MAX_EXPECTED_LINES: usize = 10;
+const MAX_LOG_LINES: usize = 30;
+
+/// Why a test failed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Reason {
+    #[error("the call returned what the model does not allow")]
+    WrongReturn,
+    #[error("an event came that the model does not allow")]
+    UnexpectedEvent,
+    #[error("an event that the model requires did not come")]
+    Silence,
+    /// Only in a log: mvm itself makes no such call.
+    #[error("the model does not allow this call")]
+    IllegalCall,
+    #[error("reached a non-accepting end state")]
+    DeadEnd,
+    /// The system threw or crashed.
+    #[error("the system failed: {0}")]
+    Error(String),
+    #[error("{0}")]
+    Hang(String),
+    #[error("the model reached an error state: {0}")]
+    ModelError(String),
+}
+
+/// A step that the model and the system agreed on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TraceStep {
+    pub label: Arc<Label>,
+    pub exchange: Exchange,
+}
+
+/// A step that the model would have allowed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expected {
+    pub label: Arc<Label>,
+    /// What its objects and variables stand for, in words.
+    pub bound: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    pub reason: Reason,
+    /// The steps before the failure.
+    pub trace: Vec<TraceStep>,
+    pub expected: Vec<Expected>,
+    /// What the system did instead, if anything.
+    pub rejected: Option<Exchange>,
+    /// The end of the adapter's standard error.
+    pub log: String,
+    /// The length of the test that first showed the failure, if this one is shorter.
+    pub shrunk_from: Option<usize>,
+    /// The trace as edges of the space that was tested.
+    pub(super) path: Vec<usize>,
+}
+
+impl Failure {
+    /// The calls and events of the test, a rejected one included.
+    pub fn steps(&self) -> usize {
+        let exchanges = self.trace.iter().map(|step| &step.exchange).chain(&self.rejected);
+        exchanges.filter(|it| it.kind() != StepKind::Return).count()
+    }
+
+    /// What the system did, as text.
+    pub fn observed(&self) -> String {
+        match (&self.rejected, &self.reason) {
+            (Some(exchange), _) => excerpt(exchange.describe(self.last_call()).as_bytes()),
+            (None, Reason::Error(_)) => "an error".into(),
+            (None, _) => "nothing".into(),
+        }
+    }
+
+    /// Equal for failures that probably have one cause.
+    pub fn symptom(&self) -> String {
+        let action = match &self.rejected {
+            Some(Exchange::Event(event)) => &event.action,
+            _ => self.last_call(),
+        };
+        format!("{action}: {}", self.reason)
+    }
+
+    /// The rules and requirements at stake are those of the expected steps, and of the last call
+    /// where that is under way or nothing is expected.
+    fn labels_at_stake(&self) -> impl Iterator<Item = &Arc<Label>> {
+        let mut trace = self.trace.iter().rev().map(|step| &step.label);
+        let last = match self.expected.is_empty() {
+            true => trace.find(|label| label.kind != StepKind::Return),
+            false => trace.next().filter(|label| label.kind == StepKind::Call),
+        };
+        last.into_iter().chain(self.expected.iter().map(|it| &it.label))
+    }
+
+    pub fn rules(&self) -> Vec<String> {
+        distinct(self.labels_at_stake().filter_map(|it| Some(it.source.as_ref()?.to_string())))
+    }
+
+    pub fn requirements(&self) -> Vec<String> {
+        let requirements = self.labels_at_stake().flat_map(|label| &label.requirements);
+        distinct(requirements.map(|requirement| requirement.id.clone()))
+    }
+
+    pub fn to_json(&self) -> Json {
+        json!({
+            "reason": self.reason.to_string(),
+            "steps": self.steps(),
+            "shrunk_from": self.shrunk_from,
+            "trace": Json::from_iter(self.trace.iter().map(|step| step.label.text.as_str())),
+            "expected": self.expectations(),
+            "observed": self.observed(),
+            "rules": self.rules(),
+            "requirements": self.requirements(),
+            "log": self.log,
+        })
+    }
+
+    fn last_call(&self) -> &str {
+        let action = self.trace.iter().rev().find_map(|step| match &step.exchange {
+            Exchange::Call(call) => Some(call.action.as_str()),
+            _ => None,
+        });
+        action.unwrap_or_default()
+    }
+
+    fn expectations(&self) -> Vec<String> {
+        distinct(self.expected.iter().map(|Expected { label, bound }| {
+            let constraints = label.constraints.iter().map(ToString::to_string);
+            match distinct(constraints.chain(bound.iter().cloned())).join(", ") {
+                none if none.is_empty() => label.text.clone(),
+                conditions => format!("{label} where {conditions}"),
+            }
+        }))
+    }
+
+    /// A call shares its line with its return.
+    fn trace_lines(&self) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for TraceStep { label, exchange } in &self.trace {
+            let mut text = match label.kind {
+                StepKind::Return => outputs(label).to_owned(),
+                _ => label.text.clone(),
+            };
+            let mut values = label.arguments.iter().chain(&label.result);
+            if values.any(mvm_vm::Value::is_symbolic) {
+                let seen = exchange.describe("");
+                text += &format!("   (seen: {})", seen.trim_start_matches("return /"));
+            }
+            match lines.last_mut().filter(|_| label.kind == StepKind::Return) {
+                Some(call) => *call += &text,
+                None => lines.push(text),
+            }
+        }
+        lines
+    }
+}
+
+/// The part of a return's label from its slash on.
+pub(super) fn outputs(label: &Label) -> &str {
+    label.text.find('/').map_or("", |slash| &label.text[slash..])
+}
+
+fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
+    texts.collect::<indexmap::IndexSet<_>>().into_iter().collect()
+}
+
+/// Writes a heading with the first of `lines`, and the others below.
+fn section(f: &mut Formatter<'_>, heading: &str, lines: &[String]) -> fmt::Result {
+    for (index, line) in lines.iter().take(MAX_EXPECTED_LINES).enumerate() {
+        writeln!(f, "  {:<14}{line}", if index == 0 { heading } else { "" })?;
+    }
+    match lines.len().saturating_sub(MAX_EXPECTED_LINES) {
+        0 => Ok(()),
+        more => writeln!(f, "  {:<14}... and {more} more", ""),
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.reason)?;
+        let lines = self.trace_lines();
+        match self.shrunk_from {
+            _ if lines.is_empty() => {}
+            Some(length) => writeln!(f, "  trace, shrunk from {length} steps to {}:", self.steps())?,
+            None => writeln!(f, "  trace:")?,
+        }
+        let hidden = lines.len().saturating_sub(MAX_TRACE_LINES);
+        if hidden > 0 {
+            writeln!(f, "       ... {hidden} earlier steps")?;
+        }
+        for (index, line) in lines.iter().enumerate().skip(hidden) {
+            writeln!(f, "  {:>4}. {line}", index + 1)?;
+        }
+        if !matches!(self.reason, Reason::DeadEnd | Reason::ModelError(_)) {
+            let mut expected = self.expectations();
+            if expected.is_empty() {
+                let is_call = self.reason == Reason::IllegalCall;
+                expected.push(if is_call { "no call" } else { "no event" }.into());
+            }
+            section(f, "expected:", &expected)?;
+            section(f, "observed:", &[self.observed()])?;
+        }
+        section(f, "rule:", &self.rules())?;
+        section(f, "requirements:", &self.requirements())?;
+        let log: Vec<&str> = self.log.lines().collect();
+        if !log.is_empty() {
+            writeln!(f, "  the adapter's standard error:")?;
+        }
+        for line in &log[log.len().saturating_sub(MAX_LOG_LINES)..] {
+            let indent = line.len() - line.trim_start_matches(' ').len();
+            writeln!(f, "    | {:indent$}{}", "", excerpt(line.as_bytes()))?;
+        }
+        Ok(())
+    }
+}

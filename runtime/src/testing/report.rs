@@ -1,0 +1,102 @@
+//! The result of a test run.
+
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use super::{Coverage, Failure};
+use crate::graph::StepId;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Passed,
+    Failed(Box<Failure>),
+    /// The set-up is at fault, for this reason.
+    Inconclusive(String),
+    /// Nothing went wrong, but the test ended where the model does not accept.
+    Unfinished,
+    /// Not run, because earlier failures took too long.
+    Skipped,
+}
+
+/// One case of a suite, or a whole on-the-fly run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Case {
+    pub name: String,
+    pub verdict: Verdict,
+    pub time: Duration,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    pub machine: String,
+    pub cases: Vec<Case>,
+    /// How often the system was reset and tested, shrinking aside.
+    pub tests: u64,
+    /// The calls and events of those tests.
+    pub steps: u64,
+    pub coverage: Coverage,
+    /// Why the run ended early, such as an adapter that broke the protocol.
+    pub aborted: Option<String>,
+    /// For an offline run: the steps of the explored graph that ran, and those of the first failure.
+    pub covered_steps: Vec<StepId>,
+    pub failing_steps: Vec<StepId>,
+}
+
+impl Verdict {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed(_) => "failed",
+            Self::Inconclusive(_) | Self::Unfinished => "inconclusive",
+            Self::Skipped => "skipped",
+        }
+    }
+}
+
+impl Report {
+    /// Whether there was a test, and each one passed.
+    pub fn passed(&self) -> bool {
+        self.aborted.is_none()
+            && !self.cases.is_empty()
+            && self.cases.iter().all(|case| case.verdict == Verdict::Passed)
+    }
+
+    /// Each failed case with its failure.
+    pub fn failures(&self) -> impl Iterator<Item = (&Case, &Failure)> {
+        self.cases.iter().filter_map(|case| match &case.verdict {
+            Verdict::Failed(failure) => Some((case, &**failure)),
+            _ => None,
+        })
+    }
+
+    /// `passed`, `failed` or `inconclusive`.
+    pub fn verdict(&self) -> &'static str {
+        match self.failures().next() {
+            Some(_) => "failed",
+            None if self.passed() => "passed",
+            None => "inconclusive",
+        }
+    }
+
+    pub fn to_json(&self) -> Json {
+        let cases = self.cases.iter().map(|case| {
+            let mut json = json!({"name": case.name, "verdict": case.verdict.name()});
+            match &case.verdict {
+                Verdict::Failed(failure) => json["failure"] = failure.to_json(),
+                Verdict::Inconclusive(why) => json["reason"] = why.as_str().into(),
+                _ => {}
+            }
+            json
+        });
+        json!({
+            "machine": self.machine,
+            "verdict": self.verdict(),
+            "tests": self.tests,
+            "steps": self.steps,
+            "aborted": self.aborted,
+            "coverage": self.coverage,
+            "cases": Json::from_iter(cases),
+        })
+    }
+}
