@@ -1,1 +1,80 @@
-//! generate
+//! Writes a test suite as source code, and skeletons of the adapter that it needs.
+//!
+//! `outline` turns a suite's graph into routines, `notation` spells steps and values, and one
+//! module for each language does the rest. `support/` holds the files that are copied as they are.
+
+mod csharp;
+mod csharp_adapter;
+mod json;
+mod notation;
+mod outline;
+mod python;
+mod rust;
+
+use std::sync::Arc;
+
+use mvm_compiler::cord::Switches;
+
+pub(crate) use self::rust::rust_step;
+use crate::Result;
+use crate::graph::{Action, Graph};
+
+/// The words by which the first lines of a file say that it may be written over.
+pub const MARK: &str = "auto-generated";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Language {
+    /// MSTest, or the Protocol Test Framework
+    Csharp,
+    /// pytest
+    Python,
+    /// `#[test]` functions
+    Rust,
+    /// The suite's graph, for a runner of your own
+    Json,
+}
+
+/// A file to write, named relative to the output folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    pub name: String,
+    pub text: String,
+}
+
+impl File {
+    fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            text: text.into(),
+        }
+    }
+}
+
+/// The source of a suite, followed by the support files that it needs.
+///
+/// `cases` is a graph in test normal form, such as [`Suite::cases`](crate::testing::Suite::cases).
+pub fn suite(cases: &Graph, switches: &Switches, language: Language) -> Result<Vec<File>> {
+    let routines = outline::routines(cases)?;
+    Ok(match language {
+        Language::Csharp => csharp::suite(&cases.header, &routines, switches),
+        Language::Python => python::suite(&cases.header, &routines, switches),
+        Language::Rust => vec![rust::suite(&cases.header, &routines, switches)],
+        Language::Json => vec![json::suite(cases, switches)],
+    })
+}
+
+/// The skeleton of an adapter for these actions, for its user to fill in.
+pub fn adapter(actions: &[Arc<Action>], language: Language) -> Vec<File> {
+    match language {
+        Language::Csharp => csharp_adapter::skeleton(actions),
+        Language::Python => python::skeleton(actions),
+        Language::Rust => vec![rust::skeleton(actions)],
+        Language::Json => vec![json::skeleton(actions)],
+    }
+}
+
+/// The module that Python adapters build on.
+pub fn python_adapter_support() -> File {
+    File::new("mvm_adapter.py", include_str!("support/mvm_adapter.py"))
+}

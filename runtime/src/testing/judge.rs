@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::bindings::{Bindings, Fresh};
 use super::failure::{Expected, Failure, Reason, TraceStep};
 use super::space::{Edge, EdgeId, Move, NodeId, Space};
-use super::{AdapterError, Exchange, Invocation, Pattern, Step};
+use super::{AdapterError, Exchange, Invocation, Pattern, Step, open_argument};
 use crate::Error;
 use crate::graph::{Flags, StepKind};
 
@@ -161,12 +161,7 @@ impl Judge {
             action.step.invocation(bindings).map(Arc::new)
         });
         let Some(message) = message else {
-            return Err(Error::Usage(format!(
-                "`{}` leaves an argument open, so no test can make it; \
-                 give it values, or compose the scenario with a model program",
-                action.label
-            ))
-            .into());
+            return Err(Error::Usage(open_argument(&action.label)).into());
         };
         let (choice, is_plain) = (action.choice, action.message.is_some());
         let exchange = Exchange::Call(message.clone());

@@ -38,7 +38,8 @@ pub use options::Options;
 pub use pattern::Pattern;
 pub use process::Process;
 pub use report::{Case, Report, Verdict};
-pub use serde_json::Value as Json;
+pub use serde_json::{Value as Json, json};
+pub(crate) use step::open_argument;
 pub use step::{Exchange, Step};
 
 use self::judge::Judge;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use mvm_vm::Value;
 
+use super::bindings::Bindings;
 use crate::graph::Relation;
 
 /// A value of the model, or a set of values that it allows.
@@ -39,6 +40,11 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    /// The JSON of a pattern that is one value whatever the system does.
+    pub(crate) fn fixed_json(&self) -> Option<serde_json::Value> {
+        Bindings::default().encode(self)
+    }
+
     /// Shows `visitor` this pattern and each one inside it.
     pub(crate) fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Pattern)) {
         visitor(self);

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use super::{AdapterError, Invocation, Reply};
 use crate::graph::{Action, ActionKind, Passing};
 
-pub(super) const VERSION: u64 = 1;
+pub(crate) const VERSION: u64 = 1;
 
 /// The error code that means "inconclusive".
 const INCONCLUSIVE: i64 = 1;

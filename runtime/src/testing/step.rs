@@ -153,3 +153,11 @@ impl Step {
         }
     }
 }
+
+/// Why a call cannot be made.
+pub(crate) fn open_argument(call: &Label) -> String {
+    format!(
+        "`{call}` leaves an argument open, so no test can make it; \
+         give it values, or compose the scenario with a model program"
+    )
+}

@@ -1,0 +1,264 @@
+//! Suites of `#[test]` functions, and the skeleton of a Rust adapter.
+
+use std::sync::Arc;
+
+use mvm_compiler::cord::Switches;
+
+use super::notation::{Names, Notation, join, snake_case};
+use super::outline::{Exit, GIVE_UP, Routine, Statement};
+use super::{File, MARK};
+use crate::graph::{Action, ActionKind, DataType, Header, Passing, Receiver, Shape};
+use crate::testing::{Pattern, Step};
+
+const RESERVED: &str = "abstract as async await become box break const continue crate do dyn else \
+    enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \
+    pub ref return self static struct super trait true try type typeof unsafe unsized use virtual \
+    where while yield reset call log target value start";
+
+struct Rust;
+
+impl Notation for Rust {
+    fn string(&self, text: &str) -> String {
+        format!("{text:?}")
+    }
+
+    fn literal(&self, _: &Pattern) -> Option<String> {
+        None
+    }
+
+    fn several(&self, items: Vec<String>) -> Vec<String> {
+        vec![format!("[{}]", join(items))]
+    }
+}
+
+/// A step as a generated suite spells it.
+pub(crate) fn rust_step(step: &Step) -> String {
+    Rust.step_parts(step).concat()
+}
+
+pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) -> File {
+    let mut text = format!(
+        "//! The test cases of machine {machine}.
+//!
+//! This file is {MARK} by `mvm generate`. It tests what `adapter::create()` returns.
+
+mod adapter;
+
+use mvm::testing::generated::*;
+
+fn start() -> Tester {{
+    Tester::new(adapter::create(), {}, {})
+}}
+",
+        switches.proceed_control_timeout,
+        switches.quiescence_timeout,
+        machine = header.machine,
+    );
+    for routine in routines {
+        text += &match &routine.case {
+            Some(case) => format!(
+                "\n#[test]\n#[rustfmt::skip]\nfn test_{}() {{\n    let t = &mut start();\n",
+                snake_case(case)
+            ),
+            None => format!("\n#[rustfmt::skip]\nfn s{}(t: &mut Tester) {{\n", routine.state),
+        };
+        text.extend(routine.statements.iter().map(statement));
+        text += &format!("    {};\n}}\n", exit(&routine.exit));
+    }
+    File::new(format!("{}.rs", snake_case(&header.machine)), text)
+}
+
+fn statement(statement: &Statement) -> String {
+    let (question, arms) = match statement {
+        Statement::Call(_, step) => return Rust.step_list("    ", ["t.call(", ");"], [step].into_iter()),
+        Statement::Branch(question, arms) => (question, arms),
+    };
+    let method = question.method();
+    let steps = arms.iter().map(|(step, _)| step);
+    let exits = arms.iter().enumerate().filter_map(|(index, (_, leave))| {
+        let answer = match question.is_exhaustive() {
+            true => index.to_string(),
+            false => format!("Some({index})"),
+        };
+        Some((answer, exit(leave.as_ref()?)))
+    });
+    match &exits.collect::<Vec<_>>()[..] {
+        [] => Rust.step_list("    ", [&format!("t.{method}(&["), "]);"], steps),
+        [(answer, exit)] => {
+            let ends = [format!("if t.{method}(&["), format!("]) == {answer} {{")];
+            Rust.step_list("    ", [&ends[0], &ends[1]], steps) + &format!("        return {exit};\n    }}\n")
+        }
+        exits => {
+            let mut text = Rust.step_list("    ", [&format!("match t.{method}(&["), "]) {"], steps);
+            text.extend(exits.iter().map(|(answer, exit)| format!("        {answer} => return {exit},\n")));
+            text + "        _ => {}\n    }\n"
+        }
+    }
+}
+
+fn exit(exit: &Exit) -> String {
+    match exit {
+        Exit::Routine(state) => format!("s{state}(t)"),
+        Exit::End => "t.end()".into(),
+        Exit::Fail(reason) => format!("t.fail({reason:?})"),
+        Exit::GiveUp => format!("t.give_up({GIVE_UP:?})"),
+    }
+}
+
+pub(super) fn skeleton(actions: &[Arc<Action>]) -> File {
+    let mut names = Names::avoiding(RESERVED);
+    let (mut methods, mut arms) = (String::new(), String::new());
+    for action in actions {
+        let signature = Signature::of(action, names.method_for(action));
+        methods += &signature.method(action);
+        if action.kind != ActionKind::Event {
+            arms += &signature.arm(action);
+        }
+    }
+    let promise = match actions.iter().any(|it| it.kind == ActionKind::Event) {
+        true => "// If events are only raised inside calls, `events.synchronous()` saves waiting for them.",
+        false => "events.synchronous();",
+    };
+    let text = format!(
+        "//! Translates the model's actions for the system under test.
+
+#![allow(dead_code, unused)] // until the methods are filled in
+
+use mvm::testing::{{Adapter, AdapterError, Events, Invocation, Json, Reply, json}};
+
+pub fn create() -> impl Adapter {{
+    SystemAdapter::default()
+}}
+
+#[derive(Default)]
+struct SystemAdapter {{
+    events: Events,
+}}
+
+impl SystemAdapter {{{methods}}}
+
+impl Adapter for SystemAdapter {{
+    fn reset(&mut self, events: Events) -> Result<(), AdapterError> {{
+        {promise}
+        *self = Self {{ events }};
+        Ok(())
+    }}
+
+    fn call(&mut self, call: &Invocation) -> Result<Reply, AdapterError> {{
+        match (call.action.as_str(), call.args.len()) {{
+{arms}            _ => Err(call.unknown()),
+        }}
+    }}
+}}
+"
+    );
+    File::new("adapter/mod.rs", text)
+}
+
+/// The method for an action.
+struct Signature {
+    name: String,
+    has_target: bool,
+    /// Names and types.
+    inputs: Vec<(String, String)>,
+    /// The result, called `value`, then the `out` and `ref` parameters.
+    outputs: Vec<(String, String)>,
+}
+
+impl Signature {
+    fn of(action: &Action, name: String) -> Self {
+        let constructs = action.kind == ActionKind::Constructor;
+        let parameters = |left_out| {
+            let mut names = Names::avoiding(RESERVED);
+            let kept = action.parameters.iter().filter(|it| it.passing != left_out);
+            Vec::from_iter(kept.map(|it| (names.fresh(&snake_case(&it.name)), rust_type(&it.data_type))))
+        };
+        let result = action.result.as_ref().map(rust_type).or(constructs.then(|| "Json".into()));
+        let result = result.map(|ty| ("value".to_owned(), ty));
+        Self {
+            name,
+            has_target: action.receiver == Receiver::Instance && !constructs,
+            inputs: parameters(Passing::Out),
+            outputs: result.into_iter().chain(parameters(Passing::In)).collect(),
+        }
+    }
+
+    fn method(&self, action: &Action) -> String {
+        let target = self.has_target.then(|| "target: Json".to_owned());
+        let inputs = self.inputs.iter().map(|(name, ty)| format!("{name}: {ty}"));
+        let parameters = join(["&mut self".to_owned()].into_iter().chain(target).chain(inputs));
+        let result = match self.outputs.is_empty() {
+            true => String::new(),
+            false => format!(" -> {}", tuple(self.outputs.iter().map(|(_, ty)| ty))),
+        };
+        let body = match action.kind {
+            ActionKind::Event => format!(
+                "self.events.push(Invocation {{
+            action: {:?}.into(),
+            target: {},
+            args: vec![{}],
+        }});",
+                action.name(),
+                if self.has_target { "Some(target)" } else { "None" },
+                join(self.inputs.iter().map(|(name, _)| format!("json!({name})")))
+            ),
+            _ => format!("todo!({:?})", action.name()),
+        };
+        format!("\n    fn {}({parameters}){result} {{\n        {body}\n    }}\n", self.name)
+    }
+
+    fn arm(&self, action: &Action) -> String {
+        let target = self.has_target.then(|| "call.target()?".to_owned());
+        let arguments = (0..self.inputs.len()).map(|index| format!("call.arg({index})?"));
+        let mut call = format!("self.{}({})", self.name, join(target.into_iter().chain(arguments)));
+        if !self.outputs.is_empty() {
+            call = format!("let {} = {call}", tuple(self.outputs.iter().map(|(name, _)| name)));
+        }
+        let reply = self.outputs.iter().fold("Reply::void()".to_owned(), |reply, (name, _)| {
+            match name.as_str() {
+                "value" => "Reply::value(json!(value))".into(),
+                _ => format!("{reply}.out(json!({name}))"),
+            }
+        });
+        format!(
+            "            ({:?}, {}) => {{\n                {call};\n                Ok({reply})\n            }}\n",
+            action.name(),
+            self.inputs.len()
+        )
+    }
+}
+
+fn tuple<'a>(items: impl ExactSizeIterator<Item = &'a String>) -> String {
+    match items.len() {
+        1 => join(items.cloned()),
+        _ => format!("({})", join(items.cloned())),
+    }
+}
+
+fn rust_type(data_type: &DataType) -> String {
+    match &*data_type.shape {
+        Shape::Bool => "bool".into(),
+        Shape::Integer | Shape::Float => match &*data_type.name {
+            "sbyte" => "i8",
+            "byte" => "u8",
+            "short" => "i16",
+            "ushort" => "u16",
+            "int" => "i32",
+            "uint" => "u32",
+            "long" => "i64",
+            "ulong" => "u64",
+            "float" => "f32",
+            "double" => "f64",
+            _ => "Json",
+        }
+        .into(),
+        Shape::Char => "char".into(),
+        Shape::String | Shape::Enum { .. } => "String".into(),
+        Shape::Nullable(inner) => format!("Option<{}>", rust_type(inner)),
+        Shape::Array(item) | Shape::Sequence(item) | Shape::Set(item) => {
+            format!("Vec<{}>", rust_type(item))
+        }
+        Shape::Map(key, value) => format!("Vec<({}, {})>", rust_type(key), rust_type(value)),
+        Shape::Record(_) | Shape::Object | Shape::Opaque => "Json".into(),
+    }
+}
