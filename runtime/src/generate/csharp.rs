@@ -180,7 +180,6 @@ impl Fixture {
             true => vec![
                 format!("SetSwitch(\"ProceedControlTimeout\", \"{proceed}\");"),
                 format!("SetSwitch(\"QuiescenceTimeout\", \"{quiescence}\");"),
-                "SetSwitch(\"ObservationBound\", \"100000\");".into(),
                 "InitializeTestManager();".into(),
                 "test = new Mvm.Testing.PtfTester(Manager, ProceedControlTimeout, QuiescenceTimeout);".into(),
             ],
@@ -198,7 +197,11 @@ impl Fixture {
         start.extend(self.adapters.iter().map(fetch));
         let start: String = start.iter().map(|line| format!("{INDENT}{line}\n")).collect();
         let Self { fields, subscribe, unsubscribe, handlers, .. } = self;
-        let attributes = |switch, usual| attributes("        ", switch, usual);
+        // PTF refuses MSTest's attributes for these two methods, and calls its own.
+        let head = |switch, usual, name| match is_ptf {
+            true => format!("        protected override void {usual}()"),
+            false => format!("{}        public void {name}()", attributes("        ", switch, usual)),
+        };
         let (tester, stop) = match is_ptf {
             true => ("PtfTester", "base.TestCleanup();\n            CleanupTestManager();"),
             false => ("Tester", "test.Dispose();"),
@@ -210,20 +213,20 @@ impl Fixture {
         partial void SetUpSystem();
         partial void TearDownSystem();
 {}
-{}        public void StartModelTest()
+{}
         {{
 {start}            SetUpSystem();
 {subscribe}        }}
 
-{}        public void EndModelTest()
+{}
         {{
 {unsubscribe}            TearDownSystem();
             {stop}
         }}
 {handlers}",
             class_members(switches, is_ptf),
-            attributes(&switches.test_initialize_attribute, "TestInitialize"),
-            attributes(&switches.test_cleanup_attribute, "TestCleanup"),
+            head(&switches.test_initialize_attribute, "TestInitialize", "StartModelTest"),
+            head(&switches.test_cleanup_attribute, "TestCleanup", "EndModelTest"),
         )
     }
 }

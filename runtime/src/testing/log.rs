@@ -1,6 +1,5 @@
 //! Saved traces and recorded logs: the messages of the adapter protocol, one a line.
 
-use std::io::{self, Write};
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
@@ -9,6 +8,7 @@ use super::failure::{Failure, Reason};
 use super::judge::{Judge, Stop};
 use super::protocol::{self, Message};
 use super::{AdapterError, Exchange, Invocation};
+use crate::graph::StepKind;
 use crate::{Error, Result};
 
 /// The member that marks the first line of a saved trace, and its value.
@@ -62,6 +62,10 @@ struct Reader {
 }
 
 impl Log {
+    pub fn is_empty(&self) -> bool {
+        self.tests.is_empty()
+    }
+
     /// Reads a log. An error names the line and the cause.
     pub fn parse(text: &str) -> Result<Self, (usize, String)> {
         let mut reader = Reader::default();
@@ -165,25 +169,25 @@ pub(super) fn check(judge: &mut Judge, test: &[Entry]) -> Result<Legality> {
 }
 
 impl Failure {
-    /// Writes the test as a trace that [`Log::parse`] reads.
-    pub fn write_trace(&self, machine: &str, out: &mut dyn Write) -> io::Result<()> {
+    /// The test as a trace that [`Log::parse`] reads.
+    pub fn trace_text(&self, machine: &str) -> String {
         let request = |method, params: &Invocation| json!({"method": method, "params": params});
-        writeln!(out, "{}", json!({HEADER: VERSION, "machine": machine}))?;
-        for exchange in self.trace.iter().map(|step| &step.exchange).chain(&self.rejected) {
-            let message = match exchange {
-                Exchange::Call(call) => request("call", call),
-                Exchange::Event(event) => request("event", event),
-                Exchange::Return(reply) => json!({"result": reply}),
-            };
-            writeln!(out, "{message}")?;
-        }
-        let is_in_call = matches!(self.trace.last(), Some(it) if matches!(it.exchange, Exchange::Call(_)));
-        match &self.reason {
-            Reason::Silence => writeln!(out, "{}", json!({"method": "idle"})),
+        let exchanges = self.trace.iter().map(|step| &step.exchange).chain(&self.rejected);
+        let messages = exchanges.map(|exchange| match exchange {
+            Exchange::Call(call) => request("call", call),
+            Exchange::Event(event) => request("event", event),
+            Exchange::Return(reply) => json!({"result": reply}),
+        });
+        let is_in_call = self.trace.last().is_some_and(|it| it.label.kind == StepKind::Call);
+        let ending = match &self.reason {
+            Reason::Silence => Some(json!({"method": "idle"})),
             Reason::Error(message) | Reason::Hang(message) if is_in_call => {
-                writeln!(out, "{}", json!({"error": {"code": -32000, "message": message}}))
+                Some(json!({"error": {"code": -32000, "message": message}}))
             }
-            _ => Ok(()),
-        }
+            _ => None,
+        };
+        let header = json!({HEADER: VERSION, "machine": machine});
+        let lines = [header].into_iter().chain(messages).chain(ending);
+        lines.map(|line| format!("{line}\n")).collect()
     }
 }

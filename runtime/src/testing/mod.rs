@@ -55,7 +55,6 @@ pub struct Suite {
     /// For `construct test cases for B`, this is `B`: it, not a case, says what the system may do.
     basis: Machine,
     exploration: Exploration,
-    graph: Graph,
     cases: Graph,
 }
 
@@ -63,7 +62,7 @@ impl Suite {
     /// Explores a machine, and makes a suite of it unless it is one.
     pub fn of(machine: &Machine, options: &explore::Options) -> Result<Self> {
         let (basis, test_options) = machine.test_basis();
-        let mut exploration = basis.explore(&explore::Options {
+        let exploration = basis.explore(&explore::Options {
             keep: options.keep.max(Keep::Graph),
             ..options.clone()
         })?;
@@ -74,22 +73,24 @@ impl Suite {
                 stop.name()
             )));
         }
-        let graph = exploration.graph.take().expect("the graph was to be kept");
+        let graph = graph_of(&exploration);
         let cases = match graph.header.is_test_suite {
             true => graph.clone(),
-            false => transform::test_cases(&graph, &test_options).graph,
+            false => {
+                let cases = transform::test_cases(graph, &test_options);
+                cases.map_err(|error| Error::Usage(error.to_string()))?.graph
+            },
         };
         Ok(Self {
             basis,
             exploration,
-            graph,
             cases,
         })
     }
 
     /// The graph that the cases cover.
     pub fn graph(&self) -> &Graph {
-        &self.graph
+        graph_of(&self.exploration)
     }
 
     /// What exploring that graph found, such as a bound that cut it.
@@ -104,7 +105,7 @@ impl Suite {
 
     /// Runs each case, then steers toward the steps that the system's choices left out.
     pub fn run(&self, adapter: &mut dyn Adapter, options: &Options) -> Result<Report> {
-        let (space, origins) = Space::mirror(expander(&self.basis)?, &self.graph)?;
+        let (space, origins) = Space::mirror(expander(&self.basis)?, self.graph())?;
         let mut run = Lockstep::new(space, adapter, options);
         let mut report = conclude(&self.basis, &mut run, |run, report| {
             offline::run(run, &self.cases, report)
@@ -180,6 +181,10 @@ pub(crate) fn case_names(suite: &Graph) -> Vec<String> {
         None => format!("{}S{state}", suite.header.machine),
     };
     suite.initial().iter().enumerate().map(name).collect()
+}
+
+fn graph_of(exploration: &Exploration) -> &Graph {
+    exploration.graph.as_ref().expect("the graph was asked for")
 }
 
 fn expander(machine: &Machine) -> Result<Box<dyn Expander>> {

@@ -38,9 +38,9 @@ namespace Mvm.Testing
             manager.EndTest();
         }
 
-        public override void Fail(string reason) { manager.Assert(false, Plain(reason)); }
+        public override void Fail(string reason) { manager.Assert(false, reason); }
 
-        public override void GiveUp(string reason) { manager.Assume(false, Plain(reason)); }
+        public override void GiveUp(string reason) { manager.Assume(false, reason); }
 
         public override int Select(params Step[] steps)
         {
@@ -49,9 +49,9 @@ namespace Mvm.Testing
             return manager.SelectSatisfiedPreConstraint(false, expected.ToArray());
         }
 
-        protected override void Log(string text) { manager.Comment(Plain(text)); }
+        protected override void Log(string text) { manager.Comment(text); }
 
-        protected override void Checkpoint(string requirement) { manager.Checkpoint(Plain(requirement)); }
+        protected override void Checkpoint(string requirement) { manager.Checkpoint(requirement); }
 
         protected override void Enqueue(Observation seen)
         {
@@ -75,7 +75,5 @@ namespace Mvm.Testing
         {
             if (!condition) throw new TransactionFailedException("expected " + step);
         }
-
-        private static string Plain(string text) { return text; }
     }
 }

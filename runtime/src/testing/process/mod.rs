@@ -14,7 +14,7 @@ use self::child::Child;
 use self::inbox::{Inbox, MessageLimit};
 use super::options::{INTERRUPT_INTERVAL, after};
 use super::{Adapter, AdapterError, Events, Invocation, Options, Reply, protocol};
-use crate::graph::Action;
+use crate::api::Machine;
 
 /// The least time that an adapter has to start, since its command may have to build it first.
 const START_TIMEOUT: Duration = Duration::from_secs(30);
@@ -38,10 +38,10 @@ struct Connection {
 }
 
 impl Process {
-    pub fn new(command: Command, actions: &[Arc<Action>], options: &Options) -> Self {
+    pub fn new(command: Command, machine: &Machine, options: &Options) -> Self {
         Self {
             command,
-            greeting: json!({"protocol": protocol::VERSION, "actions": protocol::describe(actions)}),
+            greeting: json!({"protocol": protocol::VERSION, "actions": protocol::describe(&machine.compiled().header().actions)}),
             options: options.clone(),
             connection: None,
         }

@@ -1,0 +1,115 @@
+//! `mvm test`: tests the system behind an adapter process.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::adapter::{AdapterArgs, parse_duration};
+use super::session::Session;
+use super::{Exit, ModelArgs, terminal, verdicts};
+use crate::explore::Keep;
+use crate::export::{self, Overlay};
+use crate::testing::{self, Options, Report, Suite};
+use crate::{Error, Machine, Result};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+    /// Walk the model in lockstep with the system, instead of running a suite
+    #[arg(long)]
+    on_the_fly: bool,
+    /// Repeats an earlier run's choices [default: the switch RandomSeed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// End after this time, such as 90s or 5m [default: at full coverage, or after 30s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, requires = "on_the_fly")]
+    max_time: Option<Duration>,
+    /// End after this many calls and events
+    #[arg(long, value_name = "N", requires = "on_the_fly")]
+    max_steps: Option<u64>,
+    /// End after this many tests
+    #[arg(long, value_name = "N", requires = "on_the_fly")]
+    max_tests: Option<u64>,
+    /// The time for shortening a failing trace; 0 turns that off
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "20s")]
+    shrink_time: Duration,
+    /// Save the first failing trace here [default: in .mvm/failures]
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Write the viewer's page, with the coverage and the failing trace laid over the graph
+    #[arg(long, value_name = "FILE.html", conflicts_with = "on_the_fly")]
+    view: Option<PathBuf>,
+    #[command(flatten)]
+    adapter: AdapterArgs,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let session = args.model.open()?;
+    let machine = session.machine(&machine_to_test(&session)?)?;
+    let usual = args.adapter.options(&session, &machine);
+    let options = Options {
+        seed: args.seed.unwrap_or(usual.seed),
+        max_time: args.max_time.or(usual.max_time),
+        max_steps: args.max_steps,
+        max_tests: args.max_tests.or(usual.max_tests),
+        shrink_time: args.shrink_time,
+        ..usual
+    };
+    let Some(mut adapter) = args.adapter.process(&machine, &options) else {
+        return Err(Error::Usage(
+            "name the adapter's command after `--`, as in: mvm test MODEL -- python3 adapter.py".into(),
+        ));
+    };
+    let (report, suite) = match args.on_the_fly {
+        true => (testing::on_the_fly(&machine, &mut adapter, &options)?, None),
+        false => {
+            let keep = if args.view.is_some() { Keep::Contents } else { Keep::Graph };
+            let suite = suite(&session, &machine, keep)?;
+            (suite.run(&mut adapter, &options)?, Some(suite))
+        }
+    };
+    drop(adapter);
+    let replays = verdicts::save_traces(&report, &session, &args.model, &args.adapter, args.trace.as_deref());
+    let exit = verdicts::publish(&report, &replays, &args.model, &args.adapter)?;
+    if let (Some(page), Some(suite)) = (&args.view, &suite) {
+        export::write_page(suite.exploration(), Some(&overlay(&report)), page)?;
+    }
+    Ok(exit)
+}
+
+/// The machine that `-m` names, or else the only one that is meant for tests.
+pub(super) fn machine_to_test(session: &Session) -> Result<String> {
+    let marked = session.select(|it| it.test_enabled && it.is_set("TestEnabled"))?;
+    match <[String; 1]>::try_from(marked) {
+        Ok([name]) => Ok(name),
+        Err(_) => session.only_machine(),
+    }
+}
+
+/// Makes a machine's suite, and warns of what it leaves out.
+pub(super) fn suite(session: &Session, machine: &Machine, keep: Keep) -> Result<Suite> {
+    let suite = Suite::of(machine, &session.options(machine.name(), keep))?;
+    for stop in &suite.exploration().stopped_by {
+        terminal::note(format_args!(
+            "warning: {0} stopped the exploration of {1}, so its suite covers only a part\n\
+             help: --switch {0}=none lifts the bound, and mvm test --on-the-fly needs none\n",
+            stop.name(),
+            machine.name()
+        ));
+    }
+    if suite.cases().initial().is_empty() {
+        let name = machine.name();
+        return Err(Error::Usage(format!("{name} has no step that a test could cover")));
+    }
+    Ok(suite)
+}
+
+fn overlay(report: &Report) -> Overlay {
+    Overlay {
+        covered: report.covered_steps.clone(),
+        failing_trace: report.failing_steps.clone(),
+        message: report.failures().next().map(|(_, failure)| {
+            format!("{}; observed {}", failure.reason, failure.observed())
+        }),
+    }
+}

@@ -1,0 +1,199 @@
+//! Reports a test run: on the terminal, as JSON and as JUnit XML, with commands that replay failures.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::adapter::AdapterArgs;
+use super::session::Session;
+use super::terminal::{self, counted};
+use super::{Exit, ModelArgs};
+use crate::testing::{Case, Failure, Report, Verdict};
+use crate::{Error, Result};
+
+/// So many failures are printed in full, and so many cases are named at all.
+const MAX_DETAILED: usize = 3;
+const MAX_NAMED: usize = 12;
+/// The options that a replay needs too.
+const CARRIED: [&str; 5] = ["--source", "--switch", "--now", "--reply-timeout", "--max-message"];
+
+/// A failure's saved trace, and the command that runs it again.
+pub(super) struct Replay {
+    case: String,
+    trace: PathBuf,
+    command: String,
+}
+
+/// The failures worth a look: of each kind, the shortest.
+fn distinct_failures(report: &Report) -> Vec<(&Case, &Failure)> {
+    let mut failures: Vec<_> = report.failures().collect();
+    failures.sort_by_key(|(_, failure)| failure.steps());
+    let mut symptoms = HashSet::new();
+    failures.retain(|(_, failure)| symptoms.insert(failure.symptom()));
+    failures.truncate(MAX_DETAILED);
+    failures
+}
+
+/// Saves the trace of each failure worth a look. One that cannot be saved costs only its command.
+pub(super) fn save_traces(
+    report: &Report,
+    session: &Session,
+    model: &ModelArgs,
+    adapter: &AdapterArgs,
+    mut first_path: Option<&Path>,
+) -> Vec<Replay> {
+    let folder = session.model().folder().unwrap_or(Path::new(""));
+    let save = |(case, failure): (&Case, &Failure)| {
+        let text = failure.trace_text(&report.machine);
+        let name = format!("{}-{:.8}.jsonl", report.machine, blake3::hash(text.as_bytes()).to_hex());
+        let wish = first_path.take().map(Path::to_owned);
+        let usual = [folder.join(".mvm").join("failures"), std::env::temp_dir()].map(|it| it.join(&name));
+        let mut paths = wish.into_iter().chain(usual);
+        let trace = paths.find(|path| {
+            let written = write(path, text.as_bytes());
+            written.map_err(|error| terminal::note(format_args!("warning: {error}"))).is_ok()
+        })?;
+        Some(Replay {
+            case: case.name.clone(),
+            command: replay_command(&report.machine, &trace, model, adapter),
+            trace,
+        })
+    };
+    distinct_failures(report).into_iter().filter_map(save).collect()
+}
+
+/// Writes a file, and the folders above it.
+pub(super) fn write(path: &Path, content: &[u8]) -> Result<()> {
+    let created = fs::create_dir_all(path.parent().unwrap_or(Path::new("")));
+    created.and_then(|()| fs::write(path, content)).map_err(Error::io(path))
+}
+
+fn replay_command(machine: &str, trace: &Path, model: &ModelArgs, adapter: &AdapterArgs) -> String {
+    let (path, trace) = (model.path.to_string_lossy(), trace.to_string_lossy());
+    let mut words = Vec::from(["mvm", "replay", &path, "-m", machine, &trace].map(String::from));
+    let given = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let mut given = given.take_while(|word| word != "--");
+    while let Some(word) = given.next() {
+        if CARRIED.contains(&word.split('=').next().unwrap_or_default()) {
+            let value = if word.contains('=') { None } else { given.next() };
+            words.extend([word].into_iter().chain(value));
+        }
+    }
+    words.push("--".into());
+    words.extend(adapter.command.iter().map(|word| word.to_string_lossy().into_owned()));
+    Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" ")
+}
+
+/// A word as the platform's shell takes it literally: PowerShell on Windows, `sh` elsewhere.
+pub(super) fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:=+".contains(c) || (cfg!(windows) && c == '\\');
+    match !word.is_empty() && word.chars().all(is_plain) {
+        true => word.into(),
+        false => format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" })),
+    }
+}
+
+/// Prints the report, and writes the JUnit file if one is asked for.
+pub(super) fn publish(
+    report: &Report,
+    replays: &[Replay],
+    model: &ModelArgs,
+    adapter: &AdapterArgs,
+) -> Result<Exit> {
+    if model.json {
+        let mut json = report.to_json();
+        for case in json["cases"].as_array_mut().into_iter().flatten() {
+            if let Some(replay) = replays.iter().find(|it| case["name"] == it.case) {
+                case["failure"]["trace_file"] = replay.trace.to_string_lossy().into();
+                case["failure"]["replay"] = replay.command.as_str().into();
+            }
+        }
+        terminal::say(json);
+    } else {
+        print(report, replays);
+    }
+    if let Some(why) = &report.aborted {
+        terminal::note(format_args!("error: {why}"));
+    }
+    if let Some(path) = &adapter.junit {
+        write(path, junit(report, replays).as_bytes())?;
+    }
+    Ok(match report.failures().next() {
+        Some(_) => Exit::Finding,
+        None if report.passed() => Exit::Done,
+        None => Exit::NoVerdict,
+    })
+}
+
+fn details(case: &Case, failure: &Failure, replays: &[Replay]) -> String {
+    match replays.iter().find(|replay| replay.case == case.name) {
+        Some(replay) => format!("{failure}  {:<14}{}\n", "replay:", replay.command),
+        None => failure.to_string(),
+    }
+}
+
+fn print(report: &Report, replays: &[Replay]) {
+    let detailed = distinct_failures(report);
+    for (case, failure) in &detailed {
+        terminal::say(format_args!("FAILED {}: {}", case.name, details(case, failure, replays)));
+    }
+    let is_detailed = |case: &&Case| detailed.iter().any(|(it, _)| it.name == case.name);
+    let others = report.cases.iter().filter(|case| !is_detailed(case));
+    let others = others.filter_map(|case| match &case.verdict {
+        Verdict::Failed(failure) => Some(format!("FAILED {}: {}", case.name, failure.symptom())),
+        Verdict::Inconclusive(why) => Some(format!("INCONCLUSIVE {}: {why}", case.name)),
+        Verdict::Passed | Verdict::Unfinished | Verdict::Skipped => None,
+    });
+    others.take(MAX_NAMED).for_each(terminal::say);
+    if report.tests == 0 && report.aborted.is_some() {
+        return;
+    }
+    let tally = ["passed", "failed", "inconclusive", "skipped"].into_iter().filter_map(|name| {
+        let count = report.cases.iter().filter(|case| case.verdict.name() == name).count();
+        (count > 0).then(|| format!("{count} {name}"))
+    });
+    let tally = match report.cases.len() {
+        0 | 1 => String::new(),
+        _ => format!(" ({})", tally.collect::<Vec<_>>().join(", ")),
+    };
+    terminal::say(format_args!(
+        "{}: {}{tally}; ran {} in {}\n{}",
+        report.machine,
+        report.verdict(),
+        counted(report.steps, "step"),
+        counted(report.tests, "test"),
+        report.coverage.to_string().trim_end(),
+    ));
+}
+
+fn junit(report: &Report, replays: &[Replay]) -> String {
+    let problem = |mut status: TestCaseStatus, message: &str, description: &str| {
+        status.set_message(message).set_description(description);
+        status
+    };
+    let error = |why| problem(TestCaseStatus::non_success(NonSuccessKind::Error), why, why);
+    let mut suite = TestSuite::new(&report.machine);
+    for case in &report.cases {
+        let status = match &case.verdict {
+            Verdict::Passed => TestCaseStatus::success(),
+            Verdict::Failed(failure) => problem(
+                TestCaseStatus::non_success(NonSuccessKind::Failure),
+                &failure.reason.to_string(),
+                &details(case, failure, replays),
+            ),
+            Verdict::Inconclusive(why) => problem(TestCaseStatus::skipped(), "inconclusive", why),
+            Verdict::Unfinished | Verdict::Skipped => TestCaseStatus::skipped(),
+        };
+        let mut test = TestCase::new(&case.name, status);
+        test.set_classname(&report.machine).set_time(case.time);
+        suite.add_test_case(test);
+    }
+    suite.add_test_cases(report.aborted.iter().map(|why| TestCase::new("adapter", error(why))));
+    suite.set_time(report.cases.iter().map(|case| case.time).sum());
+    suite.set_system_out(report.coverage.to_string());
+    let mut junit = quick_junit::Report::new("mvm");
+    junit.add_test_suite(suite);
+    junit.to_string().expect("XML can be written to memory")
+}
