@@ -1,13 +1,19 @@
 //! The `mvm` command.
 
+mod adapter;
 mod arguments;
+mod generate;
+mod init;
 mod inspect;
+mod replay;
 mod report;
 mod run;
 mod saved;
 mod session;
 mod terminal;
 mod view;
+mod test;
+mod verdicts;
 
 use std::process::ExitCode;
 
@@ -37,6 +43,14 @@ enum Command {
     Validate(ModelArgs),
     /// Show the graph of a machine, or of a .seexpl file, in a browser
     View(view::Args),
+    /// Test the system behind an adapter process
+    Test(test::Args),
+    /// Check a trace against the model, or run it against an adapter
+    Replay(replay::Args),
+    /// Write test suites as source code
+    Generate(generate::Args),
+    /// Write a starter model with an adapter
+    Init(init::Args),
     /// Evaluate a C# expression in the model's initial state
     Eval(inspect::EvalArgs),
     /// Print bytecode
@@ -71,6 +85,10 @@ pub fn main() -> ExitCode {
         Command::List(args) => inspect::list(&args),
         Command::Validate(args) => inspect::validate(&args),
         Command::View(args) => view::run(&args),
+        Command::Test(args) => test::run(&args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Generate(args) => generate::run(&args),
+        Command::Init(args) => init::run(&args),
         Command::Eval(args) => inspect::eval(&args),
         Command::Disasm(args) => inspect::disasm(&args),
     };

@@ -30,6 +30,9 @@ pub(super) struct Args {
     /// End after this many tests
     #[arg(long, value_name = "N", requires = "on_the_fly")]
     max_tests: Option<u64>,
+    /// Skip a suite's other cases after the first failure
+    #[arg(long)]
+    fail_fast: bool,
     /// The time for shortening a failing trace; 0 turns that off
     #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "20s")]
     shrink_time: Duration,
@@ -52,6 +55,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         max_time: args.max_time.or(usual.max_time),
         max_steps: args.max_steps,
         max_tests: args.max_tests.or(usual.max_tests),
+        fail_fast: args.fail_fast,
         shrink_time: args.shrink_time,
         ..usual
     };

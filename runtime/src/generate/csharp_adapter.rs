@@ -29,7 +29,7 @@ pub(super) fn skeleton(actions: &[Arc<Action>]) -> Vec<File> {
 /// For an adapter interface, a class that implements it; for another type, the type itself.
 fn class(full_name: &str, actions: &[&Action]) -> File {
     let (namespace, name) = full_name.rsplit_once('.').unwrap_or(("", full_name));
-    let (class, base) = match actions.iter().any(|it| it.receiver == Receiver::Adapter) {
+    let (class, base) = match actions.iter().any(|it| it.receiver == Receiver::Adapter && !it.is_abstract) {
         true => {
             let stem = name.strip_prefix('I').filter(|it| it.starts_with(char::is_uppercase));
             let class = stem.map_or_else(|| format!("{name}Implementation"), String::from);
@@ -61,10 +61,9 @@ fn member(action: &Action, class: &str) -> String {
     let head = match (action.kind, &action.result) {
         (ActionKind::Event, _) => {
             let types = join(action.parameters.iter().map(|it| it.data_type.name.to_string()));
-            let handler = match &action.delegate_type {
-                Some(declared) => declared.clone(),
-                None if types.is_empty() => "System.Action".into(),
-                None => format!("System.Action<{types}>"),
+            let handler = match types.is_empty() {
+                true => "System.Action".into(),
+                false => format!("System.Action<{types}>"),
             };
             return format!("    {modifiers} event {handler} {name};\n");
         }

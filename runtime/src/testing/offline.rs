@@ -14,9 +14,8 @@ use crate::graph::{self, Graph, Label, StateId, StepKind};
 
 /// Only so many distinct failures are shortened, and so many may cost a time-out.
 const MAX_COSTLY_FAILURES: usize = 3;
-/// Steering ends when a step has been declined this often in a row, or finds nothing new for so long.
+/// Steering ends when a step has been declined this often in a row.
 const MAX_TOLERANCE: u32 = 128;
-const MAX_STALL: Duration = Duration::from_secs(5);
 
 pub(super) fn run(run: &mut Lockstep, suite: &Graph, report: &mut Report) -> Result<()> {
     let mut failures = Failures::default();
@@ -105,7 +104,7 @@ fn steer(run: &mut Lockstep, report: &mut Report, failures: &mut Failures) -> Re
         if run.judge.space.untaken() < best.0 {
             best = (run.judge.space.untaken(), Instant::now());
         }
-        best.0 == 0 || best.1.elapsed() > MAX_STALL
+        best.0 == 0 || best.1.elapsed() > run.options.steering_time
     };
     while steering.tolerance <= MAX_TOLERANCE && !has_stalled(run) {
         let mut has_moved = false;
@@ -158,7 +157,7 @@ impl Failures {
     fn note(&mut self, run: &mut Lockstep, failure: Box<Failure>, time: Duration) -> Box<Failure> {
         self.time_outs += usize::from(failure.reason == Reason::Silence && time >= run.patience);
         self.are_too_many =
-            self.time_outs >= MAX_COSTLY_FAILURES || matches!(failure.reason, Reason::Hang(_));
+            run.options.fail_fast || self.time_outs >= MAX_COSTLY_FAILURES || matches!(failure.reason, Reason::Hang(_));
         let symptom = failure.symptom();
         if self.shortened.len() >= MAX_COSTLY_FAILURES || self.shortened.contains(&symptom) {
             return failure;

@@ -31,6 +31,10 @@ pub struct Options {
     pub test_length: Option<u64>,
     /// How often each case of a suite runs.
     pub runs: u64,
+    /// Whether a suite's first failure skips its other cases.
+    pub fail_fast: bool,
+    /// After a suite's cases, steering ends once it has covered nothing new for so long.
+    pub steering_time: Duration,
     /// The time for shortening a failing trace; zero reports it as it was found.
     pub shrink_time: Duration,
     /// Ends the run with what was found so far.
@@ -50,6 +54,8 @@ impl Options {
             max_tests: switches.on_the_fly_maximum_experiment_count,
             test_length: (switches.path_depth_bound).filter(|_| switches.is_set("PathDepthBound")),
             runs: switches.re_runs.max(1),
+            fail_fast: false,
+            steering_time: Duration::from_secs(5),
             shrink_time: Duration::from_secs(20),
             cancel: Cancel::default(),
         }

@@ -15,7 +15,7 @@ pub enum Verdict {
     Inconclusive(String),
     /// Nothing went wrong, but the test ended where the model does not accept.
     Unfinished,
-    /// Not run, because earlier failures took too long.
+    /// Not run, because of earlier failures.
     Skipped,
 }
 

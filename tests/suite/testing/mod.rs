@@ -1,1 +1,105 @@
-//! testing
+//! Testing real systems: the engine, adapter processes, the commands and generated suites.
+
+mod commands;
+mod engine;
+mod examples;
+mod fuzz;
+mod generated;
+mod process;
+mod values;
+
+use std::time::Duration;
+
+use mvm::Machine;
+use mvm::testing::{
+    self, Adapter, AdapterError, Events, Failure, Invocation, Options, Reply, Report, Suite,
+};
+use mvm_tests::{model, ok};
+
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+/// A system that is its state and one function. Unless it is `asynchronous`, no event is waited for.
+struct System<S, F> {
+    state: S,
+    events: Events,
+    call: F,
+    asynchronous: bool,
+}
+
+fn system<S: Default, F>(call: F) -> System<S, F>
+where
+    F: FnMut(&mut S, &Invocation, &Events) -> Result<Reply, AdapterError>,
+{
+    System {
+        state: S::default(),
+        events: Events::default(),
+        call,
+        asynchronous: false,
+    }
+}
+
+impl<S: Default, F> Adapter for System<S, F>
+where
+    F: FnMut(&mut S, &Invocation, &Events) -> Result<Reply, AdapterError>,
+{
+    fn reset(&mut self, events: Events) -> Result<(), AdapterError> {
+        if !self.asynchronous {
+            events.synchronous();
+        }
+        (self.state, self.events) = (S::default(), events);
+        Ok(())
+    }
+
+    fn call(&mut self, call: &Invocation) -> Result<Reply, AdapterError> {
+        (self.call)(&mut self.state, call, &self.events)
+    }
+}
+
+/// The machine with these rules, action clauses and body. `P` is the model program.
+#[track_caller]
+fn machine(rules: &str, clauses: &str, body: &str) -> Machine {
+    let csharp = format!("using System; using Microsoft.Modeling; {rules}");
+    let cord = format!(
+        "using System; config A {{ {clauses} }}
+         machine P() : A {{ construct model program from A }}
+         machine M() : A {{ {body} }}"
+    );
+    ok(model(&csharp, &cord).machine("M"))
+}
+
+fn options(machine: &Machine) -> Options {
+    Options {
+        max_steps: Some(2_000),
+        proceed_timeout: Duration::from_millis(1),
+        ..Options::of(machine.switches())
+    }
+}
+
+#[track_caller]
+fn offline(machine: &Machine, adapter: &mut dyn Adapter) -> Report {
+    ok(ok(Suite::of(machine, &Default::default())).run(adapter, &options(machine)))
+}
+
+#[track_caller]
+fn on_the_fly(machine: &Machine, adapter: &mut dyn Adapter) -> Report {
+    ok(testing::on_the_fly(machine, adapter, &options(machine)))
+}
+
+#[track_caller]
+fn both_ways(machine: &Machine, adapter: &mut dyn Adapter) -> [Report; 2] {
+    [offline(machine, adapter), on_the_fly(machine, adapter)]
+}
+
+#[track_caller]
+fn assert_passed(report: &Report) {
+    let failures: String = report.failures().map(|(_, it)| it.to_string()).collect();
+    assert!(report.passed(), "{failures}{}", report.to_json());
+}
+
+/// The shortest failure.
+#[track_caller]
+fn failure(report: &Report) -> &Failure {
+    let failures = report.failures().map(|(_, failure)| failure);
+    let shortest = failures.min_by_key(|failure| failure.steps());
+    shortest.unwrap_or_else(|| panic!("no test failed: {}", report.to_json()))
+}
