@@ -23,6 +23,11 @@ fn main() -> mvm::Result<ExitCode> {
     for (_, failure) in report.failures() {
         println!("{failure}");
     }
-    print!("{} after {} steps; {}", report.verdict(), report.steps, report.coverage);
+    print!(
+        "{} after {} steps; {}",
+        report.verdict(),
+        report.steps,
+        report.coverage
+    );
     Ok(ExitCode::from(u8::from(!report.passed())))
 }

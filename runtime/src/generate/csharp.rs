@@ -53,7 +53,14 @@ pub(super) fn escaped(name: &str) -> String {
 }
 
 pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) -> Vec<File> {
-    let or_machine = |name: &str| if name.is_empty() { &header.machine } else { name }.to_owned();
+    let or_machine = |name: &str| {
+        if name.is_empty() {
+            &header.machine
+        } else {
+            name
+        }
+        .to_owned()
+    };
     let class = identifier(&or_machine(&switches.generated_test_class));
     let is_ptf = switches.test_class_base.eq_ignore_ascii_case("ptf");
     let base = match switches.test_class_base.as_str() {
@@ -61,8 +68,13 @@ pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) 
         base if base.is_empty() || base.eq_ignore_ascii_case("vs") => String::new(),
         base => format!(" : {base}"),
     };
-    let assembly = switches.test_assembly_attribute.iter().filter(|it| !it.is_empty());
-    let assembly: String = assembly.map(|list| format!("[assembly: {list}]\n\n")).collect();
+    let assembly = switches
+        .test_assembly_attribute
+        .iter()
+        .filter(|it| !it.is_empty());
+    let assembly: String = assembly
+        .map(|list| format!("[assembly: {list}]\n\n"))
+        .collect();
     let namespace = match switches.generated_test_namespace.as_str() {
         "" => "GeneratedTests",
         name => name,
@@ -92,20 +104,29 @@ pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) 
                 escaped(&names.fresh(&identifier(case))),
                 quoted(case)
             ),
-            None => format!("\n        private void State{}()\n        {{\n", routine.state),
+            None => format!(
+                "\n        private void State{}()\n        {{\n",
+                routine.state
+            ),
         };
         text.extend(routine.statements.iter().map(|it| statement(it, switches)));
         text += &format!("{INDENT}{};\n        }}\n", exit(&routine.exit));
     }
     text += "    }\n}\n";
     let name = or_machine(&switches.generated_test_file).replace('\\', "/");
-    let extension = if name.to_lowercase().ends_with(".cs") { "" } else { ".cs" };
+    let extension = if name.to_lowercase().ends_with(".cs") {
+        ""
+    } else {
+        ".cs"
+    };
     let mut files = vec![
         File::new(name + extension, text),
         File::new("MvmTester.cs", include_str!("support/MvmTester.cs")),
         File::new("MvmSpec.cs", include_str!("support/MvmSpec.cs")),
     ];
-    files.extend(is_ptf.then(|| File::new("MvmPtfTester.cs", include_str!("support/MvmPtfTester.cs"))));
+    files.extend(
+        is_ptf.then(|| File::new("MvmPtfTester.cs", include_str!("support/MvmPtfTester.cs"))),
+    );
     files
 }
 
@@ -153,7 +174,11 @@ impl Fixture {
         self.events.push((ty.clone(), event.member.clone()));
         let names = || (1..=event.parameters.len()).map(|number| format!("arg{number}"));
         let raise = |target| {
-            format!("Raise({}, {target}, new object[] {{ {} }})", quoted(&event.name()), join(names()))
+            format!(
+                "Raise({}, {target}, new object[] {{ {} }})",
+                quoted(&event.name()),
+                join(names())
+            )
         };
         if event.receiver == Receiver::Instance {
             self.subscribe += &format!(
@@ -175,7 +200,10 @@ impl Fixture {
     }
 
     fn members(&self, switches: &Switches, is_ptf: bool) -> String {
-        let (proceed, quiescence) = (switches.proceed_control_timeout, switches.quiescence_timeout);
+        let (proceed, quiescence) = (
+            switches.proceed_control_timeout,
+            switches.quiescence_timeout,
+        );
         let mut start = match is_ptf {
             true => vec![
                 format!("SetSwitch(\"ProceedControlTimeout\", \"{proceed}\");"),
@@ -186,24 +214,43 @@ impl Fixture {
             false => vec![format!("test = new Mvm.Testing.Tester({proceed}, {quiescence});")],
         };
         if is_ptf {
-            let declare = |(ty, member): &(_, String)| format!("test.Declare(typeof({ty}), {});", quoted(member));
+            let declare = |(ty, member): &(_, String)| {
+                format!("test.Declare(typeof({ty}), {});", quoted(member))
+            };
             start.extend(self.events.iter().map(declare));
         }
         if switches.suppress_generated_test_logging {
             start.push("test.Logs = false;".into());
         }
         let source = if is_ptf { "" } else { "test." };
-        let fetch = |(ty, field): &(String, String)| format!("{field} = ({ty}){source}GetAdapter(typeof({ty}));");
+        let fetch = |(ty, field): &(String, String)| {
+            format!("{field} = ({ty}){source}GetAdapter(typeof({ty}));")
+        };
         start.extend(self.adapters.iter().map(fetch));
-        let start: String = start.iter().map(|line| format!("{INDENT}{line}\n")).collect();
-        let Self { fields, subscribe, unsubscribe, handlers, .. } = self;
+        let start: String = start
+            .iter()
+            .map(|line| format!("{INDENT}{line}\n"))
+            .collect();
+        let Self {
+            fields,
+            subscribe,
+            unsubscribe,
+            handlers,
+            ..
+        } = self;
         // PTF refuses MSTest's attributes for these two methods, and calls its own.
         let head = |switch, usual, name| match is_ptf {
             true => format!("        protected override void {usual}()"),
-            false => format!("{}        public void {name}()", attributes("        ", switch, usual)),
+            false => format!(
+                "{}        public void {name}()",
+                attributes("        ", switch, usual)
+            ),
         };
         let (tester, stop) = match is_ptf {
-            true => ("PtfTester", "base.TestCleanup();\n            CleanupTestManager();"),
+            true => (
+                "PtfTester",
+                "base.TestCleanup();\n            CleanupTestManager();",
+            ),
             false => ("Tester", "test.Dispose();"),
         };
         format!(
@@ -225,37 +272,75 @@ impl Fixture {
         }}
 {handlers}",
             class_members(switches, is_ptf),
-            head(&switches.test_initialize_attribute, "TestInitialize", "StartModelTest"),
-            head(&switches.test_cleanup_attribute, "TestCleanup", "EndModelTest"),
+            head(
+                &switches.test_initialize_attribute,
+                "TestInitialize",
+                "StartModelTest"
+            ),
+            head(
+                &switches.test_cleanup_attribute,
+                "TestCleanup",
+                "EndModelTest"
+            ),
         )
     }
 }
 
 /// The methods that run once for the class: PTF needs them, and others may ask for them.
 fn class_members(switches: &Switches, is_ptf: bool) -> String {
-    let (initialize, cleanup) = (&switches.class_initialize_attribute, &switches.class_cleanup_attribute);
-    let takes_context = is_ptf || initialize.as_ref().is_some_and(|it| it.contains("ClassInitialize"));
-    let context = if takes_context { format!("{MSTEST}.TestContext context") } else { String::new() };
+    let (initialize, cleanup) = (
+        &switches.class_initialize_attribute,
+        &switches.class_cleanup_attribute,
+    );
+    let takes_context = is_ptf
+        || initialize
+            .as_ref()
+            .is_some_and(|it| it.contains("ClassInitialize"));
+    let context = if takes_context {
+        format!("{MSTEST}.TestContext context")
+    } else {
+        String::new()
+    };
     let member = |switch: &Option<String>, usual, name, parameter: &str, hook, ptf_call| {
         if !is_ptf && switch.is_none() {
             return String::new();
         }
-        let ptf_call = if is_ptf { format!("{INDENT}{PTF_BASE}.{ptf_call};\n") } else { String::new() };
+        let ptf_call = if is_ptf {
+            format!("{INDENT}{PTF_BASE}.{ptf_call};\n")
+        } else {
+            String::new()
+        };
         format!(
             "\n        static partial void {hook}();\n\n{}        public static void {name}({parameter})\n        \
              {{\n{ptf_call}{INDENT}{hook}();\n        }}\n",
             attributes("        ", switch, usual)
         )
     };
-    member(initialize, "ClassInitialize", "StartModelTests", &context, "SetUpClass", "Initialize(context)")
-        + &member(cleanup, "ClassCleanup", "EndModelTests", "", "TearDownClass", "Cleanup()")
+    member(
+        initialize,
+        "ClassInitialize",
+        "StartModelTests",
+        &context,
+        "SetUpClass",
+        "Initialize(context)",
+    ) + &member(
+        cleanup,
+        "ClassCleanup",
+        "EndModelTests",
+        "",
+        "TearDownClass",
+        "Cleanup()",
+    )
 }
 
 /// What stands before the member of a static or adapter action.
 fn owner(action: &Action) -> String {
     let name = action.name();
     match action.receiver {
-        Receiver::Adapter => format!("{}Instance", identifier(&name[..name.len() - action.member.len() - 1])),
+        Receiver::Adapter => format!(
+            "{}Instance",
+            identifier(&name[..name.len() - action.member.len() - 1])
+        ),
         Receiver::Static | Receiver::Instance => action.declaring_type.clone(),
     }
 }
@@ -263,7 +348,10 @@ fn owner(action: &Action) -> String {
 fn statement(statement: &Statement, switches: &Switches) -> String {
     let (question, arms) = match statement {
         Statement::Call(label, step) => {
-            let action = label.action.as_deref().expect("only calls of actions are outlined");
+            let action = label
+                .action
+                .as_deref()
+                .expect("only calls of actions are outlined");
             let log = match switches.suppress_generated_test_logging {
                 true => String::new(),
                 false => format!("{INDENT}test.Comment({});\n", quoted(&label.text)),
@@ -301,7 +389,12 @@ fn call(action: &Action, step: &Step) -> String {
     let mut inputs = step.args.iter();
     for parameter in &action.parameters {
         let (ty, local) = (&parameter.data_type, format!("out{}", outs.len() + 1));
-        let mut input = || inputs.next().map(|value| argument(value, ty)).unwrap_or_default();
+        let mut input = || {
+            inputs
+                .next()
+                .map(|value| argument(value, ty))
+                .unwrap_or_default()
+        };
         let (declaration, keyword) = match parameter.passing {
             Passing::In => {
                 arguments.push(input());
@@ -315,7 +408,11 @@ fn call(action: &Action, step: &Step) -> String {
         outs.push(local);
     }
     let owner = match &step.target {
-        Some(target) => format!("test.Make<{}>({})", action.declaring_type, CSharp.pattern(target)),
+        Some(target) => format!(
+            "test.Make<{}>({})",
+            action.declaring_type,
+            CSharp.pattern(target)
+        ),
         None => owner(action),
     };
     let invocation = invocation(action, &owner, arguments);
@@ -336,7 +433,10 @@ fn invocation(action: &Action, owner: &str, mut arguments: Vec<String>) -> Strin
         false => format!("{owner}[{}]", join(indices)),
     };
     let is_property = |name: &str, indices: usize| indices == 0 || name == "Item";
-    let accessor = action.member.split_once('_').filter(|_| !action.is_abstract);
+    let accessor = action
+        .member
+        .split_once('_')
+        .filter(|_| !action.is_abstract);
     match (accessor, arguments.len()) {
         _ if action.kind == ActionKind::Constructor => format!("new {owner}({})", join(arguments)),
         (Some(("get", name)), count) if is_property(name, count) => property(name, arguments),
@@ -358,8 +458,12 @@ fn argument(value: &Pattern, ty: &DataType) -> String {
         (Pattern::Int(value), Shape::Integer) if &**name == "int" => value.to_string(),
         (Pattern::Int(value), Shape::Integer) => format!("({name}){value}"),
         (Pattern::Member(text, number), Shape::Enum { members, .. }) => {
-            match text.split('|').all(|flag| members.iter().any(|(member, _)| member == flag)) {
-                true => Vec::from_iter(text.split('|').map(|it| format!("{name}.{}", escaped(it)))).join(" | "),
+            match text
+                .split('|')
+                .all(|flag| members.iter().any(|(member, _)| member == flag))
+            {
+                true => Vec::from_iter(text.split('|').map(|it| format!("{name}.{}", escaped(it))))
+                    .join(" | "),
                 false => format!("({name})({number})"),
             }
         }

@@ -68,7 +68,9 @@ pub(super) trait Notation {
             Pattern::Set(items) => self.apply("unordered", self.patterns(items)),
             Pattern::Object(name) => named("instance", name),
             Pattern::Variable(name) => named("variable", name),
-            Pattern::Between(low, high) => self.apply("between", [low.to_string(), high.to_string()]),
+            Pattern::Between(low, high) => {
+                self.apply("between", [low.to_string(), high.to_string()])
+            }
             Pattern::OneOf(options) => self.apply("one_of", self.patterns(options)),
             Pattern::NoneOf(options) => self.apply("none_of", self.patterns(options)),
         }
@@ -95,7 +97,10 @@ pub(super) trait Notation {
             refine("on", vec![self.pattern(target)]);
         }
         if !step.binds.is_empty() {
-            refine("binds", self.several(step.binds.iter().map(|it| self.string(it)).collect()));
+            refine(
+                "binds",
+                self.several(step.binds.iter().map(|it| self.string(it)).collect()),
+            );
         }
         for (method, conditions) in [("given", &step.given), ("such_that", &step.such_that)] {
             for (variable, allowed) in conditions {
@@ -117,7 +122,10 @@ pub(super) trait Notation {
         steps: impl Iterator<Item = &'a Step>,
     ) -> String {
         let steps: Vec<Vec<String>> = steps.map(|step| self.step_parts(step)).collect();
-        let line = format!("{indent}{open}{}{close}\n", join(steps.iter().map(|it| it.concat())));
+        let line = format!(
+            "{indent}{open}{}{close}\n",
+            join(steps.iter().map(|it| it.concat()))
+        );
         if line.len() <= WIDTH {
             return line;
         }
@@ -137,9 +145,11 @@ pub(super) fn join(items: impl IntoIterator<Item = String>) -> String {
 /// A string literal of C# or Python: JSON's, with the line ends that only C# knows escaped too.
 pub(super) fn quoted(text: &str) -> String {
     let literal = serde_json::Value::from(text).to_string();
-    ['\u{85}', '\u{2028}', '\u{2029}'].iter().fold(literal, |literal, &end| {
-        literal.replace(end, &format!("\\u{:04x}", end as u32))
-    })
+    ['\u{85}', '\u{2028}', '\u{2029}']
+        .iter()
+        .fold(literal, |literal, &end| {
+            literal.replace(end, &format!("\\u{:04x}", end as u32))
+        })
 }
 
 /// `text` with all that cannot stand in an identifier replaced.
@@ -156,8 +166,11 @@ pub(super) fn snake_case(text: &str) -> String {
     let mut name = String::new();
     for (index, letter) in letters.iter().enumerate() {
         let before = index.checked_sub(1).map(|index| letters[index]);
-        let ends_acronym = letters.get(index + 1).is_some_and(|next| next.is_lowercase());
-        let starts_word = before.is_some_and(|it| it != '_' && (!it.is_uppercase() || ends_acronym));
+        let ends_acronym = letters
+            .get(index + 1)
+            .is_some_and(|next| next.is_lowercase());
+        let starts_word =
+            before.is_some_and(|it| it != '_' && (!it.is_uppercase() || ends_acronym));
         if letter.is_uppercase() && starts_word {
             name.push('_');
         }

@@ -110,7 +110,9 @@ pub enum AdapterError {
 }
 
 /// Runs adapter code, turning its panic into a failure.
-pub(super) fn guarded<T>(code: impl FnOnce() -> Result<T, AdapterError>) -> Result<T, AdapterError> {
+pub(super) fn guarded<T>(
+    code: impl FnOnce() -> Result<T, AdapterError>,
+) -> Result<T, AdapterError> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(code)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied());

@@ -130,9 +130,8 @@ impl Attempt<'_> {
             (Pattern::Between(low, high), _) => {
                 integer(json).is_some_and(|value| (*low..=*high).contains(&value))
             }
-            (Pattern::Single(expected), _) => {
-                real(json).is_some_and(|value| same_real(f64::from(value as f32), (*expected).into()))
-            }
+            (Pattern::Single(expected), _) => real(json)
+                .is_some_and(|value| same_real(f64::from(value as f32), (*expected).into())),
             (Pattern::Double(expected), _) => real(json).is_some_and(|x| same_real(x, *expected)),
             (Pattern::Text(expected), Json::String(text)) => **expected == **text,
             (Pattern::Member(name, number), _) => {
@@ -145,15 +144,18 @@ impl Attempt<'_> {
             (Pattern::Decimal(expected) | Pattern::Native(expected), Json::String(text)) => {
                 same_text(expected, text)
             }
-            (Pattern::Record(_, fields), Json::Object(values)) => fields.iter().all(|(name, field)| {
-                self.matches(field, values.get(&**name).unwrap_or(&Json::Null))
-            }),
+            (Pattern::Record(_, fields), Json::Object(values)) => {
+                fields.iter().all(|(name, field)| {
+                    self.matches(field, values.get(&**name).unwrap_or(&Json::Null))
+                })
+            }
             (Pattern::List(items), Json::Array(values)) => self.matches_all(items, values),
             (Pattern::Set(items), Json::Array(values)) => self.matches_unordered(items, values),
             (Pattern::Object(_) | Pattern::Variable(_), _) => self.bind(pattern, json),
             (Pattern::OneOf(options), _) => options.iter().any(|one| self.matches(one, json)),
-            (Pattern::NoneOf(options), _) => !(options.iter())
-                .any(|one| self.is_determined(one) && self.matches(one, json)),
+            (Pattern::NoneOf(options), _) => {
+                !(options.iter()).any(|one| self.is_determined(one) && self.matches(one, json))
+            }
             _ => false,
         }
     }

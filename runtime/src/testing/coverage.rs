@@ -51,7 +51,9 @@ impl Coverage {
                 continue;
             }
             let onward = &space.edges[space.nodes[edge.target].edges.clone()];
-            let returns = onward.iter().filter(|it| it.kind == StepKind::Return && it.wanted);
+            let returns = onward
+                .iter()
+                .filter(|it| it.kind == StepKind::Return && it.wanted);
             let mut returns = returns.map(Some).peekable();
             let alone = returns.peek().is_none().then_some(None);
             for back in returns.chain(alone) {
@@ -75,7 +77,11 @@ impl Coverage {
             true => &mut self.covered_requirements,
             false => &mut self.uncovered_requirements,
         };
-        for id in [edge].into_iter().chain(back).flat_map(|it| &it.action.step.requirements) {
+        for id in [edge]
+            .into_iter()
+            .chain(back)
+            .flat_map(|it| &it.action.step.requirements)
+        {
             if !requirements.contains(id) {
                 requirements.insert(id.clone());
             }
@@ -105,7 +111,8 @@ impl Coverage {
             std::mem::swap(self, &mut other);
         }
         self.covered_requirements.extend(other.covered_requirements);
-        self.uncovered_requirements.extend(other.uncovered_requirements);
+        self.uncovered_requirements
+            .extend(other.uncovered_requirements);
         (self.uncovered_requirements).retain(|id| !self.covered_requirements.contains(id));
     }
 }
@@ -113,7 +120,11 @@ impl Coverage {
 impl Display for Coverage {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let known = if self.complete { "" } else { " known" };
-        write!(f, "covered {} of {}{known} steps", self.steps_covered, self.steps)?;
+        write!(
+            f,
+            "covered {} of {}{known} steps",
+            self.steps_covered, self.steps
+        )?;
         let covered = self.covered_requirements.len();
         match covered + self.uncovered_requirements.len() {
             0 => writeln!(f)?,
@@ -132,7 +143,11 @@ impl Display for Coverage {
         for requirement in self.uncovered_requirements.iter().take(MAX_PRINTED) {
             writeln!(f, "  requirement not covered: {requirement}")?;
         }
-        match self.uncovered_requirements.len().saturating_sub(MAX_PRINTED) {
+        match self
+            .uncovered_requirements
+            .len()
+            .saturating_sub(MAX_PRINTED)
+        {
             0 => Ok(()),
             more => writeln!(f, "  ... and {more} more requirements; --json lists them"),
         }

@@ -71,7 +71,11 @@ pub struct Failure {
 impl Failure {
     /// The calls and events of the test, a rejected one included.
     pub fn steps(&self) -> usize {
-        let exchanges = self.trace.iter().map(|step| &step.exchange).chain(&self.rejected);
+        let exchanges = self
+            .trace
+            .iter()
+            .map(|step| &step.exchange)
+            .chain(&self.rejected);
         exchanges.filter(|it| it.kind() != StepKind::Return).count()
     }
 
@@ -101,11 +105,15 @@ impl Failure {
             true => trace.find(|label| label.kind != StepKind::Return),
             false => trace.next().filter(|label| label.kind == StepKind::Call),
         };
-        last.into_iter().chain(self.expected.iter().map(|it| &it.label))
+        last.into_iter()
+            .chain(self.expected.iter().map(|it| &it.label))
     }
 
     pub fn rules(&self) -> Vec<String> {
-        distinct(self.labels_at_stake().filter_map(|it| Some(it.source.as_ref()?.to_string())))
+        distinct(
+            self.labels_at_stake()
+                .filter_map(|it| Some(it.source.as_ref()?.to_string())),
+        )
     }
 
     pub fn requirements(&self) -> Vec<String> {
@@ -128,10 +136,14 @@ impl Failure {
     }
 
     fn last_call(&self) -> &str {
-        let action = self.trace.iter().rev().find_map(|step| match &step.exchange {
-            Exchange::Call(call) => Some(call.action.as_str()),
-            _ => None,
-        });
+        let action = self
+            .trace
+            .iter()
+            .rev()
+            .find_map(|step| match &step.exchange {
+                Exchange::Call(call) => Some(call.action.as_str()),
+                _ => None,
+            });
         action.unwrap_or_default()
     }
 
@@ -169,11 +181,17 @@ impl Failure {
 
 /// The part of a return's label from its slash on.
 pub(super) fn outputs(label: &Label) -> &str {
-    label.text.find('/').map_or("", |slash| &label.text[slash..])
+    label
+        .text
+        .find('/')
+        .map_or("", |slash| &label.text[slash..])
 }
 
 fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
-    texts.collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    texts
+        .collect::<indexmap::IndexSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 /// Writes a heading with the first of `lines`, and the others below.
@@ -193,7 +211,11 @@ impl Display for Failure {
         let lines = self.trace_lines();
         match self.shrunk_from {
             _ if lines.is_empty() => {}
-            Some(length) => writeln!(f, "  trace, shrunk from {length} steps to {}:", self.steps())?,
+            Some(length) => writeln!(
+                f,
+                "  trace, shrunk from {length} steps to {}:",
+                self.steps()
+            )?,
             None => writeln!(f, "  trace:")?,
         }
         let hidden = lines.len().saturating_sub(MAX_TRACE_LINES);

@@ -75,7 +75,9 @@ impl Tester {
 
     /// The first of these steps that the values seen so far allow.
     pub fn select(&self, steps: &[Step]) -> Option<usize> {
-        steps.iter().position(|step| step.is_enabled(&self.bindings))
+        steps
+            .iter()
+            .position(|step| step.is_enabled(&self.bindings))
     }
 
     /// Ends the test. No event may be left.

@@ -76,7 +76,9 @@ impl<'a> Lockstep<'a> {
         &mut self,
         body: impl FnOnce(&mut Self) -> Result<(), Stop>,
     ) -> Result<Verdict, Error> {
-        let ending = (self.begin()).and_then(|()| body(self)).and_then(|()| self.wind_down());
+        let ending = (self.begin())
+            .and_then(|()| body(self))
+            .and_then(|()| self.wind_down());
         match ending {
             Ok(Ending::Accepted) => Ok(Verdict::Passed),
             Ok(Ending::Abandoned) => Ok(Verdict::Unfinished),
@@ -86,12 +88,12 @@ impl<'a> Lockstep<'a> {
                 failure.log = self.adapter.log();
                 Ok(Verdict::Failed(Box::new(failure)))
             }
-            Err(Stop::Aborted(Error::NoVerdict(why))) => Err(Error::NoVerdict(
-                match self.adapter.log().trim_end() {
+            Err(Stop::Aborted(Error::NoVerdict(why))) => {
+                Err(Error::NoVerdict(match self.adapter.log().trim_end() {
                     "" => why,
                     log => format!("{why}\nthe adapter's standard error:\n{log}"),
-                },
-            )),
+                }))
+            }
             Err(Stop::Aborted(error)) => Err(error),
         }
     }
@@ -183,7 +185,9 @@ impl<'a> Lockstep<'a> {
                 }
             } else if !offer.calls {
                 return Err(Reason::DeadEnd.into());
-            } else if !self.event_before_call()? && !self.approach_acceptance(&mut missing, &mut steps)? {
+            } else if !self.event_before_call()?
+                && !self.approach_acceptance(&mut missing, &mut steps)?
+            {
                 return Ok(Ending::Abandoned);
             }
         }
@@ -213,7 +217,11 @@ impl<'a> Lockstep<'a> {
                 Lead::Follow
             }
         };
-        let reach = Reach::new_states(if missing.is_empty() { SEARCH } else { LAST_SEARCH });
+        let reach = Reach::new_states(if missing.is_empty() {
+            SEARCH
+        } else {
+            LAST_SEARCH
+        });
         let Some(way) = self.router.from_here(&mut self.judge, reach, lead)? else {
             return match !missing.is_empty() && self.silence.is_some() {
                 true => Err(Reason::Silence.into()),
@@ -258,7 +266,9 @@ impl<'a> Lockstep<'a> {
         while matches!(head, Head::Empty) && waited < timeout {
             self.check_cancel()?;
             let start = Instant::now();
-            head = self.events.take((timeout - waited).min(INTERRUPT_INTERVAL))?;
+            head = self
+                .events
+                .take((timeout - waited).min(INTERRUPT_INTERVAL))?;
             waited += start.elapsed();
         }
         let Head::Event(event) = head else {

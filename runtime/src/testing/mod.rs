@@ -78,8 +78,10 @@ impl Suite {
             true => graph.clone(),
             false => {
                 let cases = transform::test_cases(graph, &test_options);
-                cases.map_err(|error| Error::Usage(error.to_string()))?.graph
-            },
+                cases
+                    .map_err(|error| Error::Usage(error.to_string()))?
+                    .graph
+            }
         };
         Ok(Self {
             basis,
@@ -112,15 +114,24 @@ impl Suite {
         })?;
         let edges = &run.judge.space.edges;
         let taken = (0..edges.len()).filter(|&edge| edges[edge].taken);
-        report.covered_steps = taken.filter_map(|edge| origins.get(&edge).copied()).collect();
-        let path = report.failures().take(1).flat_map(|(_, failure)| &failure.path);
+        report.covered_steps = taken
+            .filter_map(|edge| origins.get(&edge).copied())
+            .collect();
+        let path = report
+            .failures()
+            .take(1)
+            .flat_map(|(_, failure)| &failure.path);
         report.failing_steps = path.map_while(|edge| origins.get(edge).copied()).collect();
         Ok(report)
     }
 }
 
 /// Walks a machine of any size in lockstep with the system, toward the steps that have not run.
-pub fn on_the_fly(machine: &Machine, adapter: &mut dyn Adapter, options: &Options) -> Result<Report> {
+pub fn on_the_fly(
+    machine: &Machine,
+    adapter: &mut dyn Adapter,
+    options: &Options,
+) -> Result<Report> {
     let mut run = Lockstep::new(space(machine)?, adapter, options);
     conclude(machine, &mut run, walk::run)
 }
@@ -155,7 +166,11 @@ pub fn replay(
     conclude(machine, &mut run, |run, report| {
         // A failure may need no call at all, and its trace is then empty.
         let none = [Vec::new()];
-        let tests = if log.tests.is_empty() { &none[..] } else { &log.tests };
+        let tests = if log.tests.is_empty() {
+            &none[..]
+        } else {
+            &log.tests
+        };
         for (number, test) in (1..).zip(tests) {
             let start = Instant::now();
             let verdict = script::replay(run, test)?;

@@ -70,13 +70,17 @@ impl From<&Value> for Pattern {
             Value::String(text) => Self::Text(text.clone()),
             Value::Enum { name, value, .. } => Self::Member(name.clone(), *value),
             Value::Struct { ty, fields, .. } => {
-                let fields = fields.iter().map(|(name, field)| (name.clone(), field.into()));
+                let fields = fields
+                    .iter()
+                    .map(|(name, field)| (name.clone(), field.into()));
                 Self::Record(ty.clone(), fields.collect())
             }
             Value::Array(items) | Value::Sequence(items) => Self::List(patterns(items)),
             Value::Set(items) => Self::Set(patterns(items)),
             Value::Map(pairs) => {
-                let pairs = pairs.iter().map(|(key, value)| vec![key.into(), value.into()]);
+                let pairs = pairs
+                    .iter()
+                    .map(|(key, value)| vec![key.into(), value.into()]);
                 Self::Set(pairs.map(Self::List).collect())
             }
             Value::Object { .. } => Self::Object(value.to_string().into()),

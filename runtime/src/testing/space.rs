@@ -89,7 +89,8 @@ impl Space {
             let mut edges = space.expand(node)?.edges.clone();
             for id in graph.step_ids_from(state) {
                 let step = graph.steps()[id];
-                let same = |&edge: &EdgeId| space.edges[edge].action.label == *graph.label(step.label);
+                let same =
+                    |&edge: &EdgeId| space.edges[edge].action.label == *graph.label(step.label);
                 let unwanted = |edge: &EdgeId| !space.edges[*edge].wanted && same(edge);
                 let all = || space.nodes[node].edges.clone().find(unwanted);
                 let Some(edge) = edges.find(unwanted).or_else(all) else {

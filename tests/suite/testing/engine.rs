@@ -40,7 +40,10 @@ fn only_the_head_of_the_queue_is_matched() {
 
 #[test]
 fn an_event_left_at_the_end_is_judged() {
-    assert_eq!(verdict("Press; Ring(1)", &[1, 1]), Some(Reason::UnexpectedEvent));
+    assert_eq!(
+        verdict("Press; Ring(1)", &[1, 1]),
+        Some(Reason::UnexpectedEvent)
+    );
     assert_eq!(verdict("Press; Ring(1); Ring(1)?", &[1, 1]), None);
     assert_eq!(verdict("Press; Ring(1); Ring(1)?", &[1]), None);
 }
@@ -70,12 +73,18 @@ fn an_optional_event_is_not_required_on_the_way_to_acceptance() {
 
 #[test]
 fn a_lost_event_fails_although_calls_stay_possible() {
-    assert_eq!(verdict("Press; Other*; Ring(1)", &[]), Some(Reason::Silence));
+    assert_eq!(
+        verdict("Press; Other*; Ring(1)", &[]),
+        Some(Reason::Silence)
+    );
 }
 
 #[test]
 fn the_models_own_errors_and_dead_ends_fail() {
-    assert!(matches!(verdict("Press; Ring(1): fail", &[1]), Some(Reason::ModelError(_))));
+    assert!(matches!(
+        verdict("Press; Ring(1): fail", &[1]),
+        Some(Reason::ModelError(_))
+    ));
     let dead = "Press; (Ring(1) | ((Ring(2); Other) || Ring(2)))";
     assert_eq!(verdict(dead, &[2]), Some(Reason::DeadEnd));
 }
@@ -105,12 +114,21 @@ fn a_late_event_is_awaited_until_the_quiescence_timeout() {
 fn errors_and_panics_fail_and_a_faulty_setup_is_inconclusive() {
     let machine = scenario("Press");
     let mut throws = system(|(), _, _| Err(AdapterError::Failed("jammed".into())));
-    assert_eq!(failure(&offline(&machine, &mut throws)).reason, Reason::Error("jammed".into()));
+    assert_eq!(
+        failure(&offline(&machine, &mut throws)).reason,
+        Reason::Error("jammed".into())
+    );
     let mut panics = system(|(), _, _| panic!("stuck"));
-    assert_eq!(failure(&offline(&machine, &mut panics)).reason, Reason::Error("panic: stuck".into()));
+    assert_eq!(
+        failure(&offline(&machine, &mut panics)).reason,
+        Reason::Error("panic: stuck".into())
+    );
     for report in both_ways(&machine, &mut system(|(), call, _| Err(call.unknown()))) {
         assert!(matches!(report.cases[0].verdict, Verdict::Inconclusive(_)));
-        assert_eq!((report.verdict(), report.coverage.steps_covered), ("inconclusive", 0));
+        assert_eq!(
+            (report.verdict(), report.coverage.steps_covered),
+            ("inconclusive", 0)
+        );
     }
 }
 
@@ -139,11 +157,16 @@ fn steering_reaches_what_the_system_rarely_chooses() {
     let mut throws = 0;
     let mut rare = system(|(), call, _| {
         throws += i32::from(call.action == "S.Throw");
-        Ok(Reply::value([2, 3].get(throws as usize % 20).unwrap_or(&1).to_owned()))
+        Ok(Reply::value(
+            [2, 3].get(throws as usize % 20).unwrap_or(&1).to_owned(),
+        ))
     });
     for report in both_ways(&dice(), &mut rare) {
         assert_passed(&report);
-        assert_eq!((report.coverage.steps_covered, report.coverage.steps), (6, 6));
+        assert_eq!(
+            (report.coverage.steps_covered, report.coverage.steps),
+            (6, 6)
+        );
     }
 }
 
@@ -154,7 +177,10 @@ fn coverage_counts_only_what_ran() {
     let coverage = &report.coverage;
     assert_eq!((coverage.steps_covered, coverage.steps), (2, 6));
     assert_eq!(Vec::from_iter(&coverage.covered_requirements), ["took 2"]);
-    assert_eq!(Vec::from_iter(&coverage.uncovered_requirements), ["took 1", "took 3"]);
+    assert_eq!(
+        Vec::from_iter(&coverage.uncovered_requirements),
+        ["took 1", "took 3"]
+    );
     assert_eq!(coverage.uncovered_steps[0].step, "call Throw()/1");
 }
 
@@ -194,7 +220,13 @@ fn a_three_step_bug_in_a_long_walk_shrinks_to_three_steps() {
     assert!(failure.shrunk_from > Some(50), "{failure}");
     assert_eq!(failure.steps(), 3, "{failure}");
     let text = failure.to_string();
-    for part in ["2. call Mark(2)", "return Read/0", "return Read/1", "Model.cs:5", "R7"] {
+    for part in [
+        "2. call Mark(2)",
+        "return Read/0",
+        "return Read/1",
+        "Model.cs:5",
+        "R7",
+    ] {
         assert!(text.contains(part), "{part} is not in {text}");
     }
 }
@@ -251,7 +283,11 @@ fn shrinking_follows_objects_that_it_renumbers() {
 fn with_no_limit_a_walk_ends_at_full_coverage() {
     let machine = scenario("(Press | Other; Other)*");
     let mut quiet = system(|(), _, _| Ok(Reply::void()));
-    let report = ok(testing::on_the_fly(&machine, &mut quiet, &Options::of(machine.switches())));
+    let report = ok(testing::on_the_fly(
+        &machine,
+        &mut quiet,
+        &Options::of(machine.switches()),
+    ));
     assert!(report.passed() && report.coverage.complete && report.steps < 20);
     assert_eq!(report.coverage.steps_covered, report.coverage.steps);
 }

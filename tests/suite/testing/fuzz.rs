@@ -12,9 +12,30 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 const SAMPLE: &str = include_str!("fixtures/shop/trace.jsonl");
 const SCRAPS: [&str; 24] = [
-    "null", "true", "-0", "1e999", "18446744073709551616", "0.5", "\"\"", "\"\\ud800\"", "\"|\"",
-    "\"1.\"", "\".é0:\"", "[]", "[[]]", "{}", "[1,1]", "\u{feff}", "\0", "\n", "\"error\":{},",
-    "\"result\":7,", "\"method\":\"reset\",", "\"target\":[],", "\"outs\":{},", "\"id\":{},",
+    "null",
+    "true",
+    "-0",
+    "1e999",
+    "18446744073709551616",
+    "0.5",
+    "\"\"",
+    "\"\\ud800\"",
+    "\"|\"",
+    "\"1.\"",
+    "\".é0:\"",
+    "[]",
+    "[[]]",
+    "{}",
+    "[1,1]",
+    "\u{feff}",
+    "\0",
+    "\n",
+    "\"error\":{},",
+    "\"result\":7,",
+    "\"method\":\"reset\",",
+    "\"target\":[],",
+    "\"outs\":{},",
+    "\"id\":{},",
 ];
 
 fn below(random: &mut impl Rng, bound: usize) -> usize {
@@ -45,7 +66,9 @@ fn damage(random: &mut impl Rng, text: &str) -> String {
 
 #[test]
 fn damaged_messages_get_an_error_or_a_verdict() {
-    let model = ok(Model::open(repository().join("tests/suite/testing/fixtures/shop")));
+    let model = ok(Model::open(
+        repository().join("tests/suite/testing/fixtures/shop"),
+    ));
     let machine = ok(model.machine("Visits"));
     let seconds = std::env::var("MVM_FUZZ_SECONDS").map_or(0, |it| it.parse().unwrap());
     let mut seed = [7; 32];
@@ -60,7 +83,10 @@ fn damaged_messages_get_an_error_or_a_verdict() {
         let text = damage(&mut random, SAMPLE);
         match Log::parse(&text).map(|log| testing::check_log(&machine, &log)) {
             Err((line, cause)) => {
-                assert!((1..=text.lines().count()).contains(&line) && cause.len() < 1_000, "{text}");
+                assert!(
+                    (1..=text.lines().count()).contains(&line) && cause.len() < 1_000,
+                    "{text}"
+                );
                 refused += 1;
             }
             Ok(Ok(Legality::Illegal { failure, .. })) => {
