@@ -40,7 +40,11 @@ class Service:
         self.finished = 0
 
     def submit(self, urgent: bool) -> str:
-        job = self.cancelled.pop() if self.variant == "id-reused" and self.cancelled else uuid.uuid4().hex
+        job = (
+            self.cancelled.pop()
+            if self.variant == "id-reused" and self.cancelled
+            else uuid.uuid4().hex
+        )
         jumps = urgent and self.variant != "urgent-waits"
         self.waiting.insert(0 if jumps else len(self.waiting), job)
         return job
@@ -76,7 +80,9 @@ class Service:
                 self.notify("Started", running[-1])
             else:
                 job = running.pop(self.chance.randrange(len(running)) if erratic else 0)
-                self.finish(job, "Failed" if erratic and self.chance.random() < 0.5 else "Succeeded")
+                self.finish(
+                    job, "Failed" if erratic and self.chance.random() < 0.5 else "Succeeded"
+                )
         self.notify("Drained", self.finished)
 
     def finish(self, job: str, outcome: str) -> None:

@@ -70,8 +70,14 @@ class Database:
             time.sleep(0.0001)
         if action == "Db.Look":
             reader = self.own if self.variant == "dirty-read" else self.other
-            own, other = (it.execute("SELECT value FROM item").fetchall() for it in (self.own, reader))
-            return {"Own": own[0][0], "Other": other[0][0], "InTransaction": self.own.in_transaction}
+            own, other = (
+                it.execute("SELECT value FROM item").fetchall() for it in (self.own, reader)
+            )
+            return {
+                "Own": own[0][0],
+                "Other": other[0][0],
+                "InTransaction": self.own.in_transaction,
+            }
         if not self.own.in_transaction:
             self.savepoints.clear()
             if (self.variant, action) == ("contended", "Db.Toggle") and self.random.random() < 0.5:
@@ -130,7 +136,9 @@ def serve(database: Database) -> None:
             case "reset":
                 database.reset()
             case "call":
-                result = {"value": database.call(request["params"]["action"], request["params"]["args"])}
+                result = {
+                    "value": database.call(request["params"]["action"], request["params"]["args"])
+                }
         send(id=request["id"], result=result)
         # Triggers fire inside a call, so mvm need not wait for further events.
         send(method="idle", params={})

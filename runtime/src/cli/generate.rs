@@ -32,9 +32,11 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let names = session.select(|switches| switches.test_enabled)?;
     if names.is_empty() {
         let path = args.model.path.display();
-        return Err(Error::Usage(format!("no machine in {path} has the switch TestEnabled = true")));
+        return Err(Error::Usage(format!(
+            "no machine in {path} has the switch TestEnabled = true"
+        )));
     }
-    let project = session.model().folder().unwrap_or(Path::new(""));
+    let project = session.model().project_folder().unwrap_or(Path::new(""));
     let mut written = HashMap::new();
     let mut skeletons = indexmap::IndexMap::<PathBuf, Vec<_>>::new();
     let mut exit = Exit::Done;
@@ -48,13 +50,20 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             let path = folder.join(&files[0].name);
             if let Some(other) = written.insert(path.clone(), name.clone()) {
                 let path = path.display();
-                return Err(Error::Usage(format!("{other} and {name} would both be written to {path}")));
+                return Err(Error::Usage(format!(
+                    "{other} and {name} would both be written to {path}"
+                )));
             }
             files.iter().try_for_each(|file| replace(&folder, file))?;
             let tests = suite.cases().initial().len() as u64;
             terminal::say(match args.model.json {
-                true => json!({"machine": name, "tests": tests, "file": path.to_string_lossy()}).to_string(),
-                false => format!("{name}: wrote {} to {}", counted(tests, "test"), path.display()),
+                true => json!({"machine": name, "tests": tests, "file": path.to_string_lossy()})
+                    .to_string(),
+                false => format!(
+                    "{name}: wrote {} to {}",
+                    counted(tests, "test"),
+                    path.display()
+                ),
             });
             let actions = skeletons.entry(folder).or_default();
             for action in &suite.cases().header.actions {
@@ -92,7 +101,10 @@ fn replace(folder: &Path, file: &File) -> Result<()> {
     let path = folder.join(&file.name);
     if let Ok(existing) = std::fs::File::open(&path) {
         let mut start = Vec::new();
-        existing.take(HEADING).read_to_end(&mut start).map_err(Error::io(&path))?;
+        existing
+            .take(HEADING)
+            .read_to_end(&mut start)
+            .map_err(Error::io(&path))?;
         if !start.is_empty() && !encoding_rs::UTF_8.decode(&start).0.contains(MARK) {
             return Err(Error::Usage(format!(
                 "{} exists and is not marked as {MARK}; move it, or choose another folder with --out",

@@ -19,7 +19,7 @@ pub(super) struct Routine {
 }
 
 pub(super) enum Statement {
-    Call(Arc<Label>, Step),
+    Call(Arc<Label>, Box<Step>),
     /// Each arm has the exit that it takes, or else goes on with the next statement.
     Branch(Question, Vec<(Step, Option<Exit>)>),
 }
@@ -160,7 +160,7 @@ impl Outliner<'_> {
         // A call's requirements count once its return is right.
         let requirements = std::mem::take(&mut step.requirements);
         step.given.clear();
-        statements.push(Statement::Call(label.clone(), step));
+        statements.push(Statement::Call(label.clone(), Box::new(step)));
         if returns.is_empty() {
             return Ok(Err(self.ending(call.target)));
         }

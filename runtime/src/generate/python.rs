@@ -75,7 +75,7 @@ def t(adapter: mvm_adapter.Adapter) -> m.Tester:
 fn statement(statement: &Statement) -> String {
     let (question, arms) = match statement {
         Statement::Call(_, step) => {
-            return Python.step_list("    ", ["t.call(", ")"], [step].into_iter());
+            return Python.step_list("    ", ["t.call(", ")"], [&**step].into_iter());
         }
         Statement::Branch(question, arms) => (question.method(), arms),
     };

@@ -74,7 +74,7 @@ fn start() -> Tester {{
 fn statement(statement: &Statement) -> String {
     let (question, arms) = match statement {
         Statement::Call(_, step) => {
-            return Rust.step_list("    ", ["t.call(", ");"], [step].into_iter());
+            return Rust.step_list("    ", ["t.call(", ");"], [&**step].into_iter());
         }
         Statement::Branch(question, arms) => (question, arms),
     };

@@ -222,7 +222,7 @@ impl<'a> Lockstep<'a> {
         } else {
             LAST_SEARCH
         });
-        let Some(way) = self.router.from_here(&mut self.judge, reach, lead)? else {
+        let Some(way) = self.router.onward(&mut self.judge, reach, lead)? else {
             return match !missing.is_empty() && self.silence.is_some() {
                 true => Err(Reason::Silence.into()),
                 false => Ok(false),

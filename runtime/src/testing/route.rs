@@ -41,7 +41,7 @@ impl Reach {
 
 impl Router {
     /// The shortest way from where the judge stands. Its first step is enabled.
-    pub(super) fn from_here(
+    pub(super) fn onward(
         &mut self,
         judge: &mut Judge,
         reach: Reach,
@@ -52,7 +52,7 @@ impl Router {
     }
 
     /// The shortest way from an initial state.
-    pub(super) fn from_start(
+    pub(super) fn anew(
         &mut self,
         space: &mut Space,
         reach: Reach,

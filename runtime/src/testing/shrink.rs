@@ -77,11 +77,7 @@ impl Shrinker<'_, '_> {
                 true => Some(Default::default()),
                 false => {
                     let reach = Reach::new_states(SEARCH);
-                    self.run
-                        .router
-                        .from_start(space, reach, lead)
-                        .ok()
-                        .flatten()
+                    self.run.router.anew(space, reach, lead).ok().flatten()
                 }
             };
             let Some(way) = way.filter(|way| way.len() < tail) else {

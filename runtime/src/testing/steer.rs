@@ -128,7 +128,7 @@ impl Steering {
             new_states: 0,
             depth,
         };
-        let route = run.router.from_here(&mut run.judge, reach, lead)?;
+        let route = run.router.onward(&mut run.judge, reach, lead)?;
         self.route = route.unwrap_or_default();
         Ok(())
     }

@@ -122,7 +122,9 @@ def double(digits: str) -> Pattern:
 def member(name: str, number: int) -> Pattern:
     def fits(value: Json) -> bool:
         flags = {flag.strip() for flag in str(value).split("|")}
-        return (isinstance(value, str) and flags == set(name.split("|"))) or _integer(value) == number
+        return (isinstance(value, str) and flags == set(name.split("|"))) or _integer(
+            value
+        ) == number
 
     return _scalar(name, fits)
 
@@ -146,8 +148,10 @@ def record(type_name: str, *fields: tuple[str, Json]) -> Pattern:
     return _compound(
         f"{type_name}{dict(fields)}",
         parts,
-        lambda value, bindings: isinstance(value, dict)
-        and _match_all(parts, [value.get(name) for name in names], bindings),
+        lambda value, bindings: (
+            isinstance(value, dict)
+            and _match_all(parts, [value.get(name) for name in names], bindings)
+        ),
         lambda values: dict(zip(names, values, strict=True)),
     )
 

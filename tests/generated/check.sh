@@ -1,0 +1,54 @@
+#!/bin/sh
+# Compiles and runs generated code that `cargo test` has no tools for: C# suites, which must pass a
+# correct system and fail each bug, and the adapter skeletons. Also type-checks the Python around testing.
+#
+# Needs a .NET SDK, mypy, ruff and pytest. Usage: MVM=target/debug/mvm tests/generated/check.sh
+set -eu
+
+here=$(cd "$(dirname "$0")" && pwd)
+root=$here/../..
+shop=$root/tests/suite/testing/fixtures/shop
+support=$root/runtime/src/generate/support
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1
+
+build() {
+    major=$(dotnet --version | cut -d. -f1)
+    cp "$here"/*.cs "$here/Suite.csproj" "$1"
+    dotnet build "$1" --verbosity quiet --disable-build-servers --source "$work" \
+        -p:TargetFramework="net$major.0" --output "$1/bin"
+}
+
+echo "C# suites, for MSTest and for the Protocol Test Framework"
+"$MVM" generate "$shop" --out "$work/suites"
+"$MVM" generate "$shop" --out "$work/suites" --switch TestClassBase=ptf --switch GeneratedTestClass=Ptf \
+    --switch GeneratedTestFile=Ptf
+cp "$shop/Shop.cs" "$shop/Types.cs" "$support/ModelingCollections.cs" "$work/suites"
+
+# The skeletons of abstract actions compile together with their suite.
+"$MVM" generate "$root/examples/cache" --out "$work/suites" --adapter
+build "$work/suites"
+for class in Shop.Tests.Visits Shop.Tests.Ptf; do
+    dotnet "$work/suites/bin/Suite.dll" $class
+    for bug in price refuses ticket lost doubled; do
+        if SHOP_BUG=$bug dotnet "$work/suites/bin/Suite.dll" $class > "$work/log" || ! grep -q expected "$work/log"; then
+            cat "$work/log"
+            echo "$class does not catch the bug '$bug'"
+            exit 1
+        fi
+    done
+done
+
+echo "The C# skeleton of existing types"
+"$MVM" generate "$shop" --out "$work/skeleton" --adapter
+cp "$shop/Types.cs" "$work/skeleton"
+build "$work/skeleton"
+
+echo "Python"
+"$MVM" generate "$shop" --out "$work/python" --lang python --adapter
+for file in "$work"/python/test_*.py "$work/python/conftest.py" "$root/runtime/src/cli/starter/adapter.py" \
+    "$root"/examples/*/adapter.py "$shop/adapter.py" "$shop/../unruly.py"; do
+    MYPYPATH=$support mypy --strict --cache-dir "$work/mypy" --no-error-summary "$file"
+done
+ruff check --quiet --no-cache "$work/python"
