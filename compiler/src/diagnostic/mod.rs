@@ -82,6 +82,12 @@ impl Diagnostic {
         self
     }
 
+    #[must_use]
+    pub fn into_error(mut self) -> Self {
+        self.0.severity = Severity::Error;
+        self
+    }
+
     pub fn severity(&self) -> Severity {
         self.0.severity
     }

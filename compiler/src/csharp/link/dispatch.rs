@@ -1,0 +1,152 @@
+//! Virtual calls: each method that is called is linked for each class that is instantiated.
+
+use ahash::{HashMap, HashSet};
+use mvm_vm::{FuncId, Selector, TypeId, TypeKind};
+
+use super::subtypes::SubtypeIndex;
+use super::{Class, IteratorMethod, Linker, Target};
+use crate::csharp::problem::{Problem, with_stack};
+use crate::csharp::symbols::{Implementation, Member, MemberKind, Ty};
+use crate::syntax::ast::Modifiers;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Demand {
+    Call(Selector),
+    /// The host prints values of the type.
+    Print,
+}
+
+#[derive(Default)]
+pub(super) struct Dispatch {
+    selectors: HashMap<Member, Selector>,
+    methods: Vec<Member>,
+    pub(super) implementations: Vec<Vec<FuncId>>,
+    instantiated: HashSet<TypeId>,
+    exported: HashSet<Ty>,
+    index: SubtypeIndex<TypeId, Demand>,
+}
+
+impl Linker<'_> {
+    pub fn selector(&mut self, method: Member) -> Selector {
+        let method = self.sym().erased_member(self.sym().original(method));
+        if let Some(&known) = self.dispatch.selectors.get(&method) {
+            return known;
+        }
+        let selector = Selector(self.dispatch.methods.len() as u32);
+        self.dispatch.selectors.insert(method, selector);
+        self.dispatch.methods.push(method);
+        self.dispatch.implementations.push(Vec::new());
+        self.demand(method.owner, Demand::Call(selector));
+        selector
+    }
+
+    fn demand(&mut self, ty: Ty, demand: Demand) {
+        let sym = &self.semantics.symbols;
+        self.dispatch.index.add_wanted(sym, ty, demand);
+        for id in self.dispatch.index.offers_of(sym, ty) {
+            self.meet(id, demand);
+        }
+    }
+
+    /// Notes that objects of this class, or boxes of this value type, may exist.
+    pub fn instantiate(&mut self, class: Class) -> TypeId {
+        let id = self.class_id(class);
+        if !self.has_overflowed && self.dispatch.instantiated.insert(id) {
+            self.list_fields(id);
+            // No code gets hold of a cell as an object.
+            if !matches!(class, Class::Cell(_)) {
+                let sym = &self.semantics.symbols;
+                self.dispatch.index.add_offer(sym, class.seen_as(), id);
+                for demand in self.dispatch.index.wanted_of(sym, class.seen_as()) {
+                    self.meet(id, demand);
+                }
+            }
+        }
+        id
+    }
+
+    /// Notes that the host may print values of this type, and make those that have no identity.
+    pub fn export(&mut self, ty: Ty) -> TypeId {
+        let id = self.type_id(ty);
+        if self.has_overflowed || !self.dispatch.exported.insert(ty) {
+            return id;
+        }
+        self.demand(ty, Demand::Print);
+        self.list_fields(id);
+        if !matches!(self.program.ty(id).kind, TypeKind::Class | TypeKind::Opaque) {
+            let header = self.sym().def_of(ty).map(|def| self.sym().header(def));
+            if !header.is_some_and(|header| header.modifiers.has(Modifiers::ABSTRACT) || header.this == Ty::VOID) {
+                self.instantiate(Class::Declared(ty));
+            }
+            for part in self.parts(ty) {
+                with_stack(|| self.export(part));
+            }
+        }
+        id
+    }
+
+    /// Notes that a native gives a value of this type, which it may have made.
+    pub fn note_made(&mut self, ty: Ty) {
+        let id = self.type_id(ty);
+        match self.program.ty(id).kind {
+            TypeKind::Class | TypeKind::Opaque => {}
+            _ if self.sym().is_value_type(ty) => self.parts(ty).into_iter().for_each(|part| self.note_made(part)),
+            _ => _ = self.export(ty),
+        }
+    }
+
+    pub(super) fn instantiated_subtypes(&self, ty: Ty) -> impl Iterator<Item = Ty> {
+        self.dispatch.index.offers_of(self.sym(), ty).into_iter().map(|id| self.class(id).seen_as())
+    }
+
+    fn meet(&mut self, id: TypeId, demand: Demand) {
+        match demand {
+            Demand::Call(selector) => {
+                if let Some(target) = self.implementation(id, self.dispatch.methods[selector.index()]) {
+                    let func = self.func(target);
+                    self.program.types[id.index()].methods.push((selector, func));
+                    self.dispatch.implementations[selector.index()].push(func);
+                }
+            }
+            Demand::Print if matches!(self.program.ty(id).kind, TypeKind::Struct | TypeKind::Compound) => {
+                let (sym, ty) = (self.sym(), self.class(id).seen_as());
+                let is_the_users = |method: Member| {
+                    !sym.is_from_library(method.owner) && matches!(sym.member(method.id).kind, MemberKind::Method(_, Implementation::Source(_)))
+                };
+                let to_string = sym.declared_named(Ty::OBJECT, "ToString").pop();
+                let own = to_string.filter(|&method| is_the_users(sym.implementation(ty, method)));
+                let target = own.and_then(|method| self.implementation(id, method));
+                self.program.types[id.index()].to_string = target.map(|target| self.func(target));
+                self.export(ty);
+            }
+            Demand::Print => {}
+        }
+    }
+
+    fn implementation(&mut self, id: TypeId, method: Member) -> Option<Target> {
+        let (sym, class) = (self.sym(), self.class(id));
+        let ty = class.seen_as();
+        let found = sym.erased_member(sym.implementation(ty, method));
+        let def = sym.member(found.id);
+        let iterator_method = match &*def.name {
+            "MoveNext" => Some(IteratorMethod::MoveNext),
+            "Dispose" => Some(IteratorMethod::Dispose),
+            "GetEnumerator" => Some(IteratorMethod::GetEnumerator),
+            _ => None,
+        };
+        Some(match (class, iterator_method.filter(|_| def.is_virtual())) {
+            (Class::Iterator(code, _), Some(method)) => Target::Iterator(method, code, id),
+            (Class::Closure(code, _), _) if sym.is_delegate(found.owner) => Target::Lambda(code, id),
+            _ if sym.is_delegate(found.owner) => Target::Invoke(id),
+            _ if def.modifiers.has(Modifiers::ABSTRACT) => {
+                let message = format!("`{}` does not implement `{}`", sym.display(ty), sym.display_member(found));
+                let span = sym.def_of(ty).and_then(|def| sym.header(def).parts.first().map(|part| part.syntax.name.span));
+                self.report(Problem::error(span.unwrap_or(def.span), message));
+                return None;
+            }
+            _ if sym.is_value_type(found.owner) => Target::Unboxing(ty, found),
+            _ if matches!(def.kind, MemberKind::Method(_, Implementation::Absent)) => Target::Native(found),
+            _ => Target::Code(found.into()),
+        })
+    }
+}

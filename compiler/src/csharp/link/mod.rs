@@ -1,0 +1,231 @@
+//! Links a closed program: starting from what is asked for, it lowers all code that can run.
+
+mod dispatch;
+mod layout;
+mod statics;
+mod subtypes;
+mod types;
+
+use std::rc::Rc;
+
+use ahash::{HashMap, HashSet};
+use indexmap::IndexSet;
+use mvm_vm::{FuncId, Function, NativeId, NativeImport, Op, Program, Span, StringId, TypeId};
+
+pub(super) use layout::WordKind;
+pub(super) use types::Class;
+
+use super::bind::Semantics;
+use super::lower;
+use super::problem::Problem;
+use super::symbols::{LIBRARY, Member, MemberId, Symbols, Ty};
+use super::tree::FunctionId;
+use crate::diagnostic::Diagnostic;
+
+/// How many names it may take to write a type. Only generics that expand without end come near.
+const LARGEST_TYPE: u32 = 400;
+
+/// A member's code, or a lambda or local function in it, for some type arguments.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Code {
+    pub member: Member,
+    pub function: FunctionId,
+}
+
+impl From<Member> for Code {
+    fn from(member: Member) -> Code {
+        Code { member, function: 0 }
+    }
+}
+
+/// A function of the program.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Target {
+    Code(Code),
+    Lambda(Code, TypeId),
+    /// A method of this value type, called on a box.
+    Unboxing(Ty, Member),
+    /// A virtual method that is a native.
+    Native(Member),
+    /// A member as the host calls it: see `Compiler::func_id`.
+    Entry(Member),
+    FieldSetter(Member),
+    /// `Invoke` of a delegate class that has no code in the source.
+    Invoke(TypeId),
+    Iterator(IteratorMethod, Code, TypeId),
+    /// Gives whether any code converts this type to an interface or to `object`.
+    IsUpcast(Ty),
+    Initializer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum IteratorMethod {
+    MoveNext,
+    Dispose,
+    GetEnumerator,
+}
+
+pub(super) struct Linker<'w> {
+    semantics: Rc<Semantics<'w>>,
+    pub program: Program,
+    /// Whether the program only evaluates an expression, so that no value is ever part of a state.
+    pub is_evaluation: bool,
+    functions: HashMap<Target, FuncId>,
+    /// A stack, so that an endless expansion reaches its limit before it spreads.
+    pending: Vec<(Target, FuncId)>,
+    /// Functions whose code depends on all the others.
+    last: Vec<(Target, FuncId)>,
+    strings: IndexSet<Rc<[u16]>, ahash::RandomState>,
+    natives: HashMap<(String, Vec<TypeId>), NativeId>,
+    types: types::Types,
+    layouts: layout::Layouts,
+    dispatch: dispatch::Dispatch,
+    statics: statics::Statics,
+    upcast: HashSet<Ty>,
+    /// Whether an array may be seen as one of a base type, so that stores must be checked.
+    has_covariant_arrays: bool,
+    reported: HashSet<MemberId>,
+    diagnostics: Vec<Diagnostic>,
+    /// The last place in the user's sources that was lowered.
+    pub site: Span,
+    has_overflowed: bool,
+}
+
+impl<'w> Linker<'w> {
+    pub fn new(semantics: Rc<Semantics<'w>>) -> Self {
+        Linker {
+            semantics,
+            program: Program::default(),
+            is_evaluation: false,
+            functions: HashMap::default(),
+            pending: Vec::new(),
+            last: Vec::new(),
+            strings: IndexSet::default(),
+            natives: HashMap::default(),
+            types: types::Types::default(),
+            layouts: layout::Layouts::default(),
+            dispatch: dispatch::Dispatch::default(),
+            statics: statics::Statics::default(),
+            upcast: HashSet::default(),
+            has_covariant_arrays: false,
+            reported: HashSet::default(),
+            diagnostics: Vec::new(),
+            site: Span::default(),
+            has_overflowed: false,
+        }
+    }
+
+    fn sym(&self) -> &Symbols<'w> {
+        &self.semantics.symbols
+    }
+
+    pub fn report(&mut self, problem: Problem) {
+        self.diagnostics.push(problem.0);
+    }
+
+    /// Reports a limit that has been passed, and ends the link.
+    pub fn overflow(&mut self, message: String) {
+        if !std::mem::replace(&mut self.has_overflowed, true) {
+            self.report(Problem::error(self.site, message));
+        }
+    }
+
+    fn check_size(&mut self, ty: Ty) -> bool {
+        if self.sym().written_size(ty) > LARGEST_TYPE {
+            let name = self.sym().simple_name(ty);
+            self.overflow(format!("the type arguments of `{name}` grow without end here"));
+        }
+        !self.has_overflowed
+    }
+
+    pub fn func(&mut self, target: Target) -> FuncId {
+        if let Some(&known) = self.functions.get(&target) {
+            return known;
+        }
+        let id = FuncId(self.program.functions.len() as u32);
+        self.program.functions.push(Function::default());
+        self.functions.insert(target, id);
+        match target {
+            Target::IsUpcast(_) | Target::Initializer => self.last.push((target, id)),
+            _ => self.pending.push((target, id)),
+        }
+        if let Target::Code(Code { member, .. }) = target {
+            for &ty in self.sym().items(member.args).iter().chain([&member.owner]) {
+                self.check_size(ty);
+            }
+            self.link_static_constructor(member, id);
+            if self.reported.insert(member.id) {
+                let problems = self.semantics.body(member.id).problems.clone();
+                self.diagnostics.extend(problems.into_iter().map(|problem| problem.0));
+            }
+        }
+        id
+    }
+
+    /// A static method of the library that is not overloaded.
+    pub fn library_method(&self, class: &str, name: &str) -> Option<Member> {
+        self.sym().declared_named(self.sym().type_named(class, &[], LIBRARY)?, name).pop()
+    }
+
+    pub fn string(&mut self, text: Rc<[u16]>) -> StringId {
+        StringId(self.strings.insert_full(text).0 as u32)
+    }
+
+    pub fn native(&mut self, name: String, type_args: Vec<TypeId>) -> NativeId {
+        *self.natives.entry((name, type_args)).or_insert_with_key(|(name, type_args)| {
+            self.program.natives.push(NativeImport { name: name.clone(), type_args: type_args.clone() });
+            NativeId(self.program.natives.len() as u32 - 1)
+        })
+    }
+
+    /// Links what the VM needs of the library for this instruction.
+    pub fn link_hooks(&mut self, op: &Op) {
+        let mut hook = |name| {
+            let method = self.library_method("Mvm.Exceptions", name)?;
+            Some(self.func(Target::Code(method.into())))
+        };
+        match op {
+            Op::Throw { .. } => self.program.hooks.exception_message = hook("Message"),
+            Op::Catch { .. } => self.program.hooks.create_exception = hook("Create"),
+            _ => {}
+        }
+    }
+
+    /// Notes that a reference of one static type is given another.
+    pub fn note_cast(&mut self, from: Ty, to: Ty) {
+        let sym = &self.semantics.symbols;
+        if !sym.is_interface(from) && (to == Ty::OBJECT || sym.is_interface(to)) {
+            self.upcast.insert(from);
+        }
+        let element = |ty| sym.array_shape(ty).map(|(element, _)| element);
+        self.has_covariant_arrays |= element(to).is_some_and(|seen| element(from) != Some(seen) && !sym.is_sealed(seen));
+    }
+
+    pub fn is_upcast(&self, ty: Ty) -> bool {
+        self.upcast.contains(&ty) || self.instantiated_subtypes(ty).any(|subtype| self.upcast.contains(&subtype))
+    }
+
+    /// `None` if any error has been reported.
+    pub fn finish(mut self) -> (Option<Program>, Vec<Diagnostic>) {
+        self.program.hooks.string = self.instantiate(Class::Declared(Ty::STRING));
+        self.program.initializer = self.func(Target::Initializer);
+        while !self.has_overflowed
+            && let Some((target, id)) = self.pending.pop().or_else(|| self.last.pop())
+        {
+            let semantics = self.semantics.clone();
+            self.program.functions[id.index()] = lower::function(&mut self, &semantics, target);
+        }
+        self.diagnostics.extend(self.semantics.symbols.warnings.take());
+        if self.diagnostics.iter().any(Diagnostic::is_error) {
+            return (None, self.diagnostics);
+        }
+        self.list_supertypes();
+        if !self.has_covariant_arrays {
+            for block in self.program.functions.iter_mut().flat_map(|function| &mut function.blocks) {
+                block.instrs.retain(|instr| !matches!(instr.op, Op::CheckElement { .. }));
+            }
+        }
+        self.program.strings = self.strings.iter().map(|text| text.to_vec()).collect();
+        (Some(self.program), self.diagnostics)
+    }
+}
