@@ -10,7 +10,6 @@ pub mod csharp;
 pub mod diagnostic;
 pub mod machine;
 mod parallel;
-pub mod pending;
 pub mod prelude;
 mod project;
 pub mod source;

@@ -5,7 +5,7 @@ use super::linker::{Linker, distinct};
 use super::types::BoundType;
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Action, ActionId, ActionKind, Role, Slot};
-use crate::pending::{Compiler, Member, MemberClass, Parameter, Ty, TypeClass};
+use crate::csharp::{Compiler, Member, MemberClass, Parameter, Ty, TypeClass};
 use crate::source::Span;
 use crate::syntax::ast::{Modifiers, Name, Passing, Type};
 use crate::syntax::cord::{self, Visibility};

@@ -5,7 +5,7 @@ use super::invocation::wrong_count;
 use super::linker::{Frame, Linker, distinct};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{ActionKind, Expression, Invocation, Pattern, VariableId};
-use crate::pending::Parameter;
+use crate::csharp::Parameter;
 use crate::source::Span;
 use crate::syntax::ast::Passing;
 use crate::syntax::cord::{self, Behavior, BehaviorKind, Constraint};

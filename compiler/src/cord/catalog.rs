@@ -3,7 +3,7 @@
 use super::{Result, comma_list};
 use crate::diagnostic::Diagnostic;
 use crate::machine::Modes;
-use crate::pending::{Attribute, Compiler, Constant, Member, Ty};
+use crate::csharp::{Attribute, Compiler, Constant, Member, Ty};
 use crate::source::Span;
 use crate::syntax::ast::Expr;
 

@@ -6,7 +6,7 @@ use super::Result;
 use super::linker::{Frame, Linker};
 use super::types::{ident, segment};
 use crate::machine::{Code, Pattern, VariableId};
-use crate::pending::{Parameter, Scope, Synthetic, Ty};
+use crate::csharp::{Parameter, Scope, Synthetic, Ty};
 use crate::source::Span;
 use crate::syntax::ast::{self, Argument, CollectionElement, Expr, ExprKind, Ident, Name, Passing};
 use crate::syntax::cord::Embedded;

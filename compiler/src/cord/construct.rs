@@ -5,7 +5,7 @@ use super::switches::SwitchType;
 use super::{Result, comma_list};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Construct, Expression, TestOptions};
-use crate::pending::Ty;
+use crate::csharp::Ty;
 use crate::source::Span;
 use crate::syntax::ast::Ident;
 use crate::syntax::cord::{self, Behavior, Setting};

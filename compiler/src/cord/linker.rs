@@ -14,7 +14,7 @@ use super::types::Binding;
 use super::{Result, SwitchValue, Switches};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Expression, Machine, Probe, Variable, VariableId};
-use crate::pending::{Compiler, Scope, Ty};
+use crate::csharp::{Compiler, Scope, Ty};
 use crate::source::{SourceMap, Span};
 use crate::syntax::ast::{Ident, Name};
 use crate::syntax::cord;

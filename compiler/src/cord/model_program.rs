@@ -10,7 +10,7 @@ use super::signature::Signature;
 use super::{Result, Switches, scripts};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Expression, ModelProgram, Modes, Predicate, Probe};
-use crate::pending::{Member, MemberClass, Ty};
+use crate::csharp::{Member, MemberClass, Ty};
 use crate::source::Span;
 use crate::syntax::ast::{Ident, Modifiers};
 

@@ -5,7 +5,7 @@ use super::code::dotted;
 use super::linker::{Frame, Linker, distinct};
 use crate::diagnostic::Diagnostic;
 use crate::machine::Pattern;
-use crate::pending::{Constant, MemberClass, Ty, TypeClass};
+use crate::csharp::{Constant, MemberClass, Ty, TypeClass};
 use crate::syntax::ast::{Code, CollectionElement, Expr, ExprKind, Ident, Literal, Name, Type};
 use crate::syntax::cord::{Value, ValueKind};
 use crate::syntax::with_stack;

@@ -10,7 +10,7 @@ use super::types::ident;
 use super::{Result, comma_list};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{self, ActionId, ExpansionPoint, Pattern, Rule, RuleParameter, VariableId};
-use crate::pending::{Attribute, Member, MemberClass, MemberInfo, Parameter, Ty};
+use crate::csharp::{Attribute, Member, MemberClass, MemberInfo, Parameter, Ty};
 use crate::syntax::ast::{Expr, ExprKind, Ident, Modifiers, Name, Passing};
 use crate::syntax::cord::{self, Value, ValueKind};
 

@@ -10,7 +10,7 @@ use super::linker::{Frame, Linker};
 use super::scripts::ConfigId;
 use crate::diagnostic::Diagnostic;
 use crate::machine::{ActionConstraint, ActionId, Pattern, Role};
-use crate::pending::{Parameter, Ty};
+use crate::csharp::{Parameter, Ty};
 use crate::syntax::ast::{Ident, Name, Passing};
 use crate::syntax::cord::{self, Clause, Constraint, Value};
 

@@ -5,7 +5,7 @@ use ahash::AHashSet;
 use super::linker::{Frame, Linker, Vocabulary};
 use super::{Result, comma_list, ends_with_name};
 use crate::diagnostic::Diagnostic;
-use crate::pending::{Member, MemberClass, Scope, Ty, TypeClass};
+use crate::csharp::{Member, MemberClass, Scope, Ty, TypeClass};
 use crate::source::Span;
 use crate::syntax::ast::{Ident, Modifiers, Path, Segment, Type, TypeKind};
 use crate::syntax::cord::{self, BehaviorKind};

@@ -13,7 +13,8 @@ mod symbols;
 mod tree;
 
 pub use api::{
-    Attribute, Compiler, MemberClass, MemberInfo, Parameter, Signature, Synthetic, TypeClass, TypeInfo,
+    Attribute, Compiler, MemberClass, MemberInfo, Parameter, Signature, Synthetic, TypeClass,
+    TypeInfo,
 };
 pub use constant::Constant;
 pub use symbols::{Member, Scope, Ty};

@@ -11,7 +11,7 @@ use mvm_vm::native::Registry;
 use crate::cord::{Linker, Scripts, SwitchValue, Switches};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::machine::Machine;
-use crate::pending::Compiler;
+use crate::csharp::Compiler;
 use crate::project::Project;
 use crate::source::{SourceMap, Span};
 use crate::syntax::cord::parse_script;

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use mvm_vm::native::Registry;
 
 use crate::diagnostic::Diagnostic;
-use crate::pending::{LibraryName, ProjectId, Sources};
+use crate::csharp::{LibraryName, ProjectId, Sources};
 use crate::project::Assembly;
 use crate::source::{FileId, SourceMap};
 use crate::syntax::ast::{Deferred, Parsed, Unit};
@@ -128,9 +128,5 @@ impl Sources for Units {
 
     fn code<'a>(&self, deferred: &'a Deferred) -> &'a Parsed {
         deferred.code(&self.sources)
-    }
-
-    fn registry(&self) -> &Registry {
-        &self.registry
     }
 }

@@ -9,7 +9,11 @@ use crate::syntax::ast::Name;
 
 impl Binder<'_, '_> {
     pub(super) fn node(&self, kind: ExprKind, ty: Ty) -> Expr {
-        Expr { kind, ty, span: self.span }
+        Expr {
+            kind,
+            ty,
+            span: self.span,
+        }
     }
 
     pub(super) fn constant(&self, value: Constant, ty: Ty) -> Expr {
@@ -46,7 +50,9 @@ impl Binder<'_, '_> {
     /// `a && b` if `is_and`, else `a || b`.
     pub(super) fn logical(&self, is_and: bool, mut left: Expr, right: Expr) -> Expr {
         match (&mut left.kind, right.constant()) {
-            (ExprKind::Const(Constant::Bool(a)), Some(&Constant::Bool(b))) => self.truth(if is_and { *a && b } else { *a || b }),
+            (ExprKind::Const(Constant::Bool(a)), Some(&Constant::Bool(b))) => {
+                self.truth(if is_and { *a && b } else { *a || b })
+            }
             (ExprKind::Logical(same, operands), _) if *same == is_and => {
                 operands.push(right);
                 left
@@ -56,13 +62,18 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn all(&self, conditions: Vec<Expr>) -> Expr {
-        let all = conditions.into_iter().reduce(|left, right| self.logical(true, left, right));
+        let all = conditions
+            .into_iter()
+            .reduce(|left, right| self.logical(true, left, right));
         all.unwrap_or_else(|| self.truth(true))
     }
 
     pub(super) fn choose(&self, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
         let ty = then.ty;
-        self.node(ExprKind::Choose(vec![(condition, then)], Box::new(otherwise)), ty)
+        self.node(
+            ExprKind::Choose(vec![(condition, then)], Box::new(otherwise)),
+            ty,
+        )
     }
 
     pub(super) fn is_null(&self, operand: Expr) -> Expr {
@@ -82,7 +93,11 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn after(&self, setup: Vec<Stmt>, value: Expr) -> Expr {
-        if setup.is_empty() { value } else { self.sequence(setup, value) }
+        if setup.is_empty() {
+            value
+        } else {
+            self.sequence(setup, value)
+        }
     }
 
     /// Unlike the result of `after`, this is never a variable.
@@ -108,7 +123,10 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn field(&self, receiver: Option<Expr>, field: Member) -> Res<Expr> {
-        Ok(self.node(ExprKind::Field(receiver.map(Box::new), field), self.sym.type_of(field)?))
+        Ok(self.node(
+            ExprKind::Field(receiver.map(Box::new), field),
+            self.sym.type_of(field)?,
+        ))
     }
 
     /// The instance field at this position in the receiver's own type.

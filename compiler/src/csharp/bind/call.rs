@@ -52,7 +52,11 @@ pub(super) struct Arg<'s> {
 
 impl<'s, T: Into<Operand<'s>>> From<T> for Arg<'s> {
     fn from(value: T) -> Self {
-        Arg { name: None, passing: Passing::Value, value: value.into() }
+        Arg {
+            name: None,
+            passing: Passing::Value,
+            value: value.into(),
+        }
     }
 }
 
@@ -80,7 +84,13 @@ impl Binder<'_, '_> {
         }
         let delegate = self.natural(target)?;
         let Some(invoke) = self.sym.invoke_method(delegate.ty) else {
-            return fail(delegate.span, format!("a value of type `{}` cannot be called", self.show(delegate.ty)));
+            return fail(
+                delegate.span,
+                format!(
+                    "a value of type `{}` cannot be called",
+                    self.show(delegate.ty)
+                ),
+            );
         };
         self.call_among(&[invoke], &[], Receiver::Value(delegate), args)
     }
@@ -91,26 +101,45 @@ impl Binder<'_, '_> {
     }
 
     fn argument<'s>(&mut self, syntax: &'s ast::Argument) -> Res<Arg<'s>> {
-        let value = self.at(syntax.value.span, |this| match (syntax.passing, &syntax.value.kind) {
-            (Passing::Value | Passing::In, _) => this.operand(&syntax.value),
-            (Passing::Out, Syntax::Declaration(ty, Designation::Name(name))) => {
-                let ty = this.resolve_unless_var(ty);
-                // Until the call is resolved, the variable has no type.
-                let known = ty.clone().ok().flatten().unwrap_or(Ty::NULL);
-                let local = if &*name.name == "_" { this.hidden_local(known) } else { this.declare(name, known) };
-                Ok(if ty?.is_some() { this.local(local).into() } else { this.pending(Form::OutVariable(local)) })
+        let value = self.at(syntax.value.span, |this| {
+            match (syntax.passing, &syntax.value.kind) {
+                (Passing::Value | Passing::In, _) => this.operand(&syntax.value),
+                (Passing::Out, Syntax::Declaration(ty, Designation::Name(name))) => {
+                    let ty = this.resolve_unless_var(ty);
+                    // Until the call is resolved, the variable has no type.
+                    let known = ty.clone().ok().flatten().unwrap_or(Ty::NULL);
+                    let local = if &*name.name == "_" {
+                        this.hidden_local(known)
+                    } else {
+                        this.declare(name, known)
+                    };
+                    Ok(if ty?.is_some() {
+                        this.local(local).into()
+                    } else {
+                        this.pending(Form::OutVariable(local))
+                    })
+                }
+                (Passing::Out, _) if this.is_discard(&syntax.value) => {
+                    let local = this.hidden_local(Ty::NULL);
+                    Ok(this.pending(Form::OutVariable(local)))
+                }
+                _ => this.variable(&syntax.value).map(Operand::from),
             }
-            (Passing::Out, _) if this.is_discard(&syntax.value) => {
-                let local = this.hidden_local(Ty::NULL);
-                Ok(this.pending(Form::OutVariable(local)))
-            }
-            _ => this.variable(&syntax.value).map(Operand::from),
         })?;
-        Ok(Arg { name: syntax.name.as_ref(), passing: syntax.passing, value })
+        Ok(Arg {
+            name: syntax.name.as_ref(),
+            passing: syntax.passing,
+            value,
+        })
     }
 
     fn call_group(&mut self, group: Group, mut args: Vec<Arg>) -> Res<Expr> {
-        let Group { name, type_args, mut methods, receiver } = group;
+        let Group {
+            name,
+            type_args,
+            mut methods,
+            receiver,
+        } = group;
         self.prefer_receiver_kind(&mut methods, &receiver);
         let own = self.applicable(&methods, &type_args, &args, false);
         if own.is_empty()
@@ -158,11 +187,20 @@ impl Binder<'_, '_> {
 
     fn may_extend(&self, method: Member, ty: Ty) -> bool {
         let sym = self.sym;
-        let extended = sym.signature(method).ok().and_then(|signature| sym.def_of(signature.params[0].ty));
+        let extended = sym
+            .signature(method)
+            .ok()
+            .and_then(|signature| sym.def_of(signature.params[0].ty));
         extended.is_none_or(|def| !sym.supertypes_from(ty, def).is_empty())
     }
 
-    fn call_among(&mut self, methods: &[Member], type_args: &[Ty], receiver: Receiver, args: Vec<Arg>) -> Res<Expr> {
+    fn call_among(
+        &mut self,
+        methods: &[Member],
+        type_args: &[Ty],
+        receiver: Receiver,
+        args: Vec<Arg>,
+    ) -> Res<Expr> {
         let chosen = self.overload(methods, type_args, &args)?;
         self.finish_call(&chosen, receiver, args)
     }
@@ -172,7 +210,9 @@ impl Binder<'_, '_> {
         let base = receiver.base_type();
         let receiver = self.receiver_for(chosen.member, receiver)?;
         let args = self.pass(args, chosen)?;
-        if def.modifiers.has(Modifiers::PARTIAL) && matches!(def.kind, MemberKind::Method(_, Implementation::Absent)) {
+        if def.modifiers.has(Modifiers::PARTIAL)
+            && matches!(def.kind, MemberKind::Method(_, Implementation::Absent))
+        {
             return Ok(self.default_of(Ty::VOID));
         }
         self.dispatch(chosen.member, receiver, args, base)
@@ -182,11 +222,18 @@ impl Binder<'_, '_> {
     pub(super) fn receiver_for(&mut self, member: Member, receiver: Receiver) -> Res<Option<Expr>> {
         let name = || self.sym.display_member(member);
         match (self.sym.member(member.id).is_static(), receiver) {
-            (true, Receiver::Value(_)) => self.fail(format!("`{}` is static: use it through its type", name())),
+            (true, Receiver::Value(_)) => {
+                self.fail(format!("`{}` is static: use it through its type", name()))
+            }
             (true, _) => Ok(None),
-            (false, Receiver::Type) => self.fail(format!("`{}` is not static: it needs an object", name())),
+            (false, Receiver::Type) => {
+                self.fail(format!("`{}` is not static: it needs an object", name()))
+            }
             (false, Receiver::ImplicitThis) => self.this_value().map(Some),
-            (false, Receiver::Value(value) | Receiver::ValueOrType(value) | Receiver::Base(value, _)) => Ok(Some(value)),
+            (
+                false,
+                Receiver::Value(value) | Receiver::ValueOrType(value) | Receiver::Base(value, _),
+            ) => Ok(Some(value)),
         }
     }
 
@@ -209,7 +256,9 @@ impl Binder<'_, '_> {
         for (param, mut given) in params.iter().zip(given) {
             let value = match (param.is_params && chosen.is_expanded, &param.default) {
                 (true, _) => self.node(ExprKind::ArrayOf(given), param.ty),
-                (false, Some(default)) if given.is_empty() => self.in_scope(self.sym.member(chosen.member.id).scope, default, param.ty)?,
+                (false, Some(default)) if given.is_empty() => {
+                    self.in_scope(self.sym.member(chosen.member.id).scope, default, param.ty)?
+                }
                 (false, _) => given.remove(0),
             };
             // Reordered arguments are evaluated, as they were written, with the first parameter.
@@ -225,11 +274,22 @@ impl Binder<'_, '_> {
     }
 
     /// A call whose arguments have the types of the parameters.
-    pub(super) fn call(&mut self, method: Member, receiver: Option<Expr>, args: Vec<Expr>) -> Res<Expr> {
+    pub(super) fn call(
+        &mut self,
+        method: Member,
+        receiver: Option<Expr>,
+        args: Vec<Expr>,
+    ) -> Res<Expr> {
         self.dispatch(method, receiver, args, None)
     }
 
-    pub(super) fn dispatch(&mut self, method: Member, receiver: Option<Expr>, args: Vec<Expr>, base: Option<Ty>) -> Res<Expr> {
+    pub(super) fn dispatch(
+        &mut self,
+        method: Member,
+        receiver: Option<Expr>,
+        args: Vec<Expr>,
+        base: Option<Ty>,
+    ) -> Res<Expr> {
         let ty = self.sym.type_of(method)?;
         if let Some(&function) = self.body.local_functions.get(&method.id) {
             self.function().inner.push(function);
@@ -242,17 +302,40 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn note_callee(&mut self, method: Member) {
-        if !self.sym.is_from_library(method.owner) && !self.sym.member(method.id).modifiers.has(Modifiers::ABSTRACT) {
+        if !self.sym.is_from_library(method.owner)
+            && !self
+                .sym
+                .member(method.id)
+                .modifiers
+                .has(Modifiers::ABSTRACT)
+        {
             self.body.callees.push(method.id);
         }
     }
 
-    pub(super) fn call_node(&self, method: Member, receiver: Option<Expr>, args: Vec<Expr>, base: Option<Ty>) -> Res<Box<Call>> {
+    pub(super) fn call_node(
+        &self,
+        method: Member,
+        receiver: Option<Expr>,
+        args: Vec<Expr>,
+        base: Option<Ty>,
+    ) -> Res<Box<Call>> {
         let method = base.map_or(method, |base| self.sym.implementation(base, method));
-        if base.is_some() && self.sym.member(method.id).modifiers.has(Modifiers::ABSTRACT) {
+        if base.is_some()
+            && self
+                .sym
+                .member(method.id)
+                .modifiers
+                .has(Modifiers::ABSTRACT)
+        {
             return self.fail(format!("`{}` is abstract", self.sym.display_member(method)));
         }
-        Ok(Box::new(Call { method, receiver, args, is_direct: base.is_some() }))
+        Ok(Box::new(Call {
+            method,
+            receiver,
+            args,
+            is_direct: base.is_some(),
+        }))
     }
 
     /// A method that changes a struct does so in place, or on a copy if the variable is read-only.
@@ -260,7 +343,11 @@ impl Binder<'_, '_> {
         let sym = self.sym;
         let may_mutate = match sym.is_param(receiver.ty) {
             true => sym.is_interface(method.owner) && !sym.is_reference_type(receiver.ty),
-            false => receiver.ty.keyword().is_none() && sym.is_value_type(method.owner) && self.semantics.mutates_this(method.id),
+            false => {
+                receiver.ty.keyword().is_none()
+                    && sym.is_value_type(method.owner)
+                    && self.semantics.mutates_this(method.id)
+            }
         };
         if !may_mutate {
             receiver
@@ -274,7 +361,10 @@ impl Binder<'_, '_> {
 
     /// `receiver.name(args)`, as if the user had written it.
     pub(super) fn call_with(&mut self, receiver: Expr, name: &str, args: Vec<Arg>) -> Res<Expr> {
-        let ident = Ident { name: name.into(), span: self.span };
+        let ident = Ident {
+            name: name.into(),
+            span: self.span,
+        };
         let method = self.instance_member(Receiver::Value(receiver), &ident, Vec::new(), true)?;
         self.invoke(method, args)
     }
@@ -284,13 +374,26 @@ impl Binder<'_, '_> {
     }
 
     /// Calls a method that the user's code may not.
-    pub(super) fn call_internal(&mut self, receiver: Expr, name: &str, args: Vec<Expr>) -> Res<Expr> {
+    pub(super) fn call_internal(
+        &mut self,
+        receiver: Expr,
+        name: &str,
+        args: Vec<Expr>,
+    ) -> Res<Expr> {
         let methods = self.sym.lookup(receiver.ty, name);
         self.call_among(&methods, &[], Receiver::Value(receiver), plain_args(args))
     }
 
-    pub(super) fn call_library(&mut self, class: &str, name: &str, type_args: &[Ty], args: Vec<Expr>) -> Res<Expr> {
-        let methods = self.sym.declared_named(self.library_type(class, &[])?, name);
+    pub(super) fn call_library(
+        &mut self,
+        class: &str,
+        name: &str,
+        type_args: &[Ty],
+        args: Vec<Expr>,
+    ) -> Res<Expr> {
+        let methods = self
+            .sym
+            .declared_named(self.library_type(class, &[])?, name);
         if methods.is_empty() {
             return self.unsupported(&format!("`{class}.{name}`"));
         }

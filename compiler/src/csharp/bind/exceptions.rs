@@ -28,15 +28,26 @@ impl Binder<'_, '_> {
         Ok(self.throw(exception))
     }
 
-    pub(super) fn try_catch(&mut self, body: &ast::Block, catches: &[ast::Catch], finally: Option<&ast::Block>) -> Stmt {
+    pub(super) fn try_catch(
+        &mut self,
+        body: &ast::Block,
+        catches: &[ast::Catch],
+        finally: Option<&ast::Block>,
+    ) -> Stmt {
         let mut bound = self.block(body);
         if !catches.is_empty() {
             bound = self.block_of(|this, out| {
                 let (caught, end) = (this.hidden_local(this.exception_type()?), this.new_label());
                 let outer = this.frame.caught.replace(caught);
-                let mut handler: Vec<Stmt> = catches.iter().map(|clause| this.catch_clause(clause, caught, end)).collect();
+                let mut handler: Vec<Stmt> = catches
+                    .iter()
+                    .map(|clause| this.catch_clause(clause, caught, end))
+                    .collect();
                 this.frame.caught = outer;
-                handler.extend([this.throw(this.local(caught)), Stmt::Label(end, Entry::Structured)]);
+                handler.extend([
+                    this.throw(this.local(caught)),
+                    Stmt::Label(end, Entry::Structured),
+                ]);
                 out.push(Stmt::Catch(vec![bound], caught, handler));
                 Ok(())
             });
@@ -46,7 +57,12 @@ impl Binder<'_, '_> {
         };
         // No jump leaves a `finally` block.
         let (function, caught) = (self.frame.function, self.frame.caught);
-        let inner = super::Frame { function, caught, in_finally: true, ..Default::default() };
+        let inner = super::Frame {
+            function,
+            caught,
+            in_finally: true,
+            ..Default::default()
+        };
         let outer = std::mem::replace(&mut self.frame, inner);
         let finally = self.block(finally);
         self.frame = outer;
@@ -55,50 +71,77 @@ impl Binder<'_, '_> {
 
     fn catch_clause(&mut self, clause: &ast::Catch, caught: LocalId, end: LabelId) -> Stmt {
         self.block_of(|this, out| {
-            let ty = clause.ty.as_ref().map_or(this.exception_type(), |ty| this.resolve(ty));
+            let ty = clause
+                .ty
+                .as_ref()
+                .map_or(this.exception_type(), |ty| this.resolve(ty));
             let ty = match ty {
                 // Nothing throws an exception of a type that mvm does not have.
                 Err(problem) if !problem.0.is_error() => return Ok(()),
                 ty => ty?,
             };
-            if !this.sym.is_subtype(ty, this.exception_type()?) && this.sym.missing_base(ty).is_none() {
+            if !this.sym.is_subtype(ty, this.exception_type()?)
+                && this.sym.missing_base(ty).is_none()
+            {
                 return this.fail(format!("`{}` is not an exception", this.show(ty)));
             }
             let mut tests = vec![this.is_instance(this.local(caught), ty)];
             if let Some(name) = &clause.name {
-                let local = Stmt::Let(this.declare(name, ty), this.reference_cast(this.local(caught), ty));
+                let local = Stmt::Let(
+                    this.declare(name, ty),
+                    this.reference_cast(this.local(caught), ty),
+                );
                 tests.push(this.sequence(vec![local], this.truth(true)));
             }
             tests.extend(clause.filter.as_ref().map(|filter| this.condition(filter)));
             let body = this.block(&clause.body);
-            out.push(Stmt::If(vec![(this.all(tests), vec![body, Stmt::Goto(end)])], Vec::new()));
+            out.push(Stmt::If(
+                vec![(this.all(tests), vec![body, Stmt::Goto(end)])],
+                Vec::new(),
+            ));
             Ok(())
         })
     }
 
     /// Acquires the resources, then runs `body`, then disposes of them in reverse order.
-    pub(super) fn using(&mut self, resource: &ast::Stmt, out: &mut Vec<Stmt>, body: impl FnOnce(&mut Self, &mut Vec<Stmt>)) {
+    pub(super) fn using(
+        &mut self,
+        resource: &ast::Stmt,
+        out: &mut Vec<Stmt>,
+        body: impl FnOnce(&mut Self, &mut Vec<Stmt>),
+    ) {
         let mut stages: Vec<(Vec<Stmt>, Vec<Stmt>)> = Vec::new();
-        let mut acquire = |this: &mut Self, bind: &dyn Fn(&mut Self, &mut Vec<Stmt>) -> Res<Option<Expr>>| {
-            let (mut before, mut after) = (Vec::new(), Vec::new());
-            this.attempt(resource.span, &mut before, |this, before| {
-                if let Some(value) = bind(this, before)? {
-                    if !this.sym.converts_implicitly(value.ty, this.dispose_method()?.owner) {
-                        return this.fail(format!("`{}` is not `IDisposable`", this.show(value.ty)));
+        let mut acquire =
+            |this: &mut Self, bind: &dyn Fn(&mut Self, &mut Vec<Stmt>) -> Res<Option<Expr>>| {
+                let (mut before, mut after) = (Vec::new(), Vec::new());
+                this.attempt(resource.span, &mut before, |this, before| {
+                    if let Some(value) = bind(this, before)? {
+                        if !this
+                            .sym
+                            .converts_implicitly(value.ty, this.dispose_method()?.owner)
+                        {
+                            return this
+                                .fail(format!("`{}` is not `IDisposable`", this.show(value.ty)));
+                        }
+                        after.push(this.disposal(value)?);
                     }
-                    after.push(this.disposal(value)?);
-                }
-                Ok(())
-            });
-            stages.push((before, after));
-        };
+                    Ok(())
+                });
+                stages.push((before, after));
+            };
         match &resource.kind {
             StmtKind::Locals(locals) => {
                 for variable in &locals.variables {
-                    acquire(self, &|this, out| Ok(this.declare_variable(locals, variable, out).map(|local| this.local(local))));
+                    acquire(self, &|this, out| {
+                        Ok(this
+                            .declare_variable(locals, variable, out)
+                            .map(|local| this.local(local)))
+                    });
                 }
             }
-            StmtKind::Expr(value) => acquire(self, &|this, out| this.value(value).map(|value| Some(this.hold(value, out)))),
+            StmtKind::Expr(value) => acquire(self, &|this, out| {
+                this.value(value).map(|value| Some(this.hold(value, out)))
+            }),
             _ => {}
         }
         let mut inner = Vec::new();
@@ -112,7 +155,10 @@ impl Binder<'_, '_> {
 
     pub(super) fn dispose_method(&self) -> Res<Member> {
         let disposable = self.library_type("System.IDisposable", &[])?;
-        self.sym.declared_named(disposable, "Dispose").pop().ok_or_else(|| self.error("`IDisposable` has no `Dispose`"))
+        self.sym
+            .declared_named(disposable, "Dispose")
+            .pop()
+            .ok_or_else(|| self.error("`IDisposable` has no `Dispose`"))
     }
 
     /// Disposes of the value of a variable, if it is disposable and not null.

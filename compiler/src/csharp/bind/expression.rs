@@ -32,7 +32,8 @@ impl Binder<'_, '_> {
 
     /// A problem in a condition is reported here, so that the code under it is still checked.
     pub(super) fn condition(&mut self, syntax: &ast::Expr) -> Expr {
-        let condition = (self.operand(syntax)).and_then(|operand| self.convert_to_condition(operand));
+        let condition =
+            (self.operand(syntax)).and_then(|operand| self.convert_to_condition(operand));
         self.at(syntax.span, |this| this.recover(condition, Ty::BOOL))
     }
 
@@ -43,7 +44,11 @@ impl Binder<'_, '_> {
     /// `None` for `var`.
     pub(super) fn resolve_unless_var(&self, syntax: &ast::Type) -> Res<Option<Ty>> {
         match syntax.as_identifier() {
-            Some(ident) if &*ident.name == "var" && self.sym.find(self.scope, ident, &[])?.is_none() => Ok(None),
+            Some(ident)
+                if &*ident.name == "var" && self.sym.find(self.scope, ident, &[])?.is_none() =>
+            {
+                Ok(None)
+            }
             _ => self.resolve(syntax).map(Some),
         }
     }
@@ -51,12 +56,18 @@ impl Binder<'_, '_> {
     pub(super) fn operand<'s>(&mut self, syntax: &'s ast::Expr) -> Res<Operand<'s>> {
         self.at(syntax.span, |this| {
             let form = match &syntax.kind {
-                Syntax::Name(_) | Syntax::Qualified(..) | Syntax::Keyword(_) | Syntax::Member(..) | Syntax::Index(..) => {
+                Syntax::Name(_)
+                | Syntax::Qualified(..)
+                | Syntax::Keyword(_)
+                | Syntax::Member(..)
+                | Syntax::Index(..) => {
                     let meaning = this.meaning(syntax, false)?;
                     return this.operand_of(meaning);
                 }
                 Syntax::Parenthesized(inner) => return this.operand(inner),
-                Syntax::Conditional(condition, then, otherwise) => return this.conditional(condition, then, otherwise),
+                Syntax::Conditional(condition, then, otherwise) => {
+                    return this.conditional(condition, then, otherwise);
+                }
                 Syntax::Switch(input, arms) => return this.switch_expression(input, arms),
                 Syntax::Tuple(elements) => this.tuple(elements)?,
                 Syntax::Default(None) => Form::Default,
@@ -65,7 +76,9 @@ impl Binder<'_, '_> {
                 Syntax::ArrayInitializer(items) => Form::ArrayInitializer(items),
                 Syntax::Throw(exception) => Form::Throw(this.exception(exception)?),
                 Syntax::Collection(elements) => {
-                    let bound = elements.iter().map(|element| Ok((this.operand(&element.value)?, element.is_spread)));
+                    let bound = elements
+                        .iter()
+                        .map(|element| Ok((this.operand(&element.value)?, element.is_spread)));
                     Form::Collection(bound.collect::<Res<_>>()?)
                 }
                 _ => Form::Value(this.typed_expression(syntax)?),
@@ -81,7 +94,8 @@ impl Binder<'_, '_> {
             Syntax::This => self.this_value(),
             Syntax::Call(target, args) => self.invocation(target, args),
             Syntax::IfNotNull(target, rest) => self.conditional_access(target, rest),
-            Syntax::Receiver => (self.receivers.last().map(Expr::duplicate)).ok_or_else(|| self.error("expected an expression")),
+            Syntax::Receiver => (self.receivers.last().map(Expr::duplicate))
+                .ok_or_else(|| self.error("expected an expression")),
             Syntax::Unary(op, operand) => self.unary(*op, operand),
             Syntax::Binary(op, left, right) => self.binary(*op, left, right),
             Syntax::Assign(op, target, value) => self.assignment(*op, target, value),
@@ -99,7 +113,9 @@ impl Binder<'_, '_> {
                 (_, None) => self.unsupported("`sizeof` of a struct"),
             },
             Syntax::Default(Some(ty)) => Ok(self.default_of(self.resolve(ty)?)),
-            Syntax::Checked(is_checked, operand) => self.with_checked(*is_checked, |this| this.value(operand)),
+            Syntax::Checked(is_checked, operand) => {
+                self.with_checked(*is_checked, |this| this.value(operand))
+            }
             Syntax::New(new) if let Some(ty) = &new.ty => self.create(self.resolve(ty)?, new),
             Syntax::NewArray(new) => self.new_array(new),
             Syntax::NewAnonymous(members) => self.new_anonymous(members),
@@ -117,12 +133,18 @@ impl Binder<'_, '_> {
     /// Keeps a variable from being assigned or changed through this expression.
     pub(super) fn as_value(&self, value: Expr) -> Expr {
         match value.kind {
-            ExprKind::Local(_) | ExprKind::Field(..) | ExprKind::Element(..) => self.sequence(Vec::new(), value),
+            ExprKind::Local(_) | ExprKind::Field(..) | ExprKind::Element(..) => {
+                self.sequence(Vec::new(), value)
+            }
             _ => value,
         }
     }
 
-    pub(super) fn with_checked<T>(&mut self, is_checked: bool, bind: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn with_checked<T>(
+        &mut self,
+        is_checked: bool,
+        bind: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = self.checked.replace(is_checked);
         let result = bind(self);
         self.checked = outer;
@@ -140,7 +162,12 @@ impl Binder<'_, '_> {
         self.call_library("System.Type", "Of", &[ty], Vec::new())
     }
 
-    fn conditional<'s>(&mut self, condition: &ast::Expr, then: &'s ast::Expr, otherwise: &'s ast::Expr) -> Res<Operand<'s>> {
+    fn conditional<'s>(
+        &mut self,
+        condition: &ast::Expr,
+        then: &'s ast::Expr,
+        otherwise: &'s ast::Expr,
+    ) -> Res<Operand<'s>> {
         let choice = Choice {
             setup: Vec::new(),
             conditions: vec![self.condition(condition)],
@@ -152,26 +179,39 @@ impl Binder<'_, '_> {
     fn conditional_access(&mut self, target: &ast::Expr, rest: &ast::Expr) -> Res<Expr> {
         let target = self.typed_value(target)?;
         if self.sym.is_value_type(target.ty) && !self.sym.can_be_null(target.ty) {
-            return self.fail(format!("`?.` needs a value that can be null, not `{}`", self.show(target.ty)));
+            return self.fail(format!(
+                "`?.` needs a value that can be null, not `{}`",
+                self.show(target.ty)
+            ));
         }
         self.if_not_null(target, |this, receiver| {
             this.receivers.push(receiver);
             let result = this.value(rest);
             this.receivers.pop();
             let result = result?;
-            if result.ty == Ty::VOID { Ok(result) } else { this.wrap_nullable(result) }
+            if result.ty == Ty::VOID {
+                Ok(result)
+            } else {
+                this.wrap_nullable(result)
+            }
         })
     }
 
     fn as_expression(&mut self, operand: &ast::Expr, ty: &ast::Type) -> Res<Expr> {
         let (value, ty) = (self.value(operand)?, self.resolve(ty)?);
         if !self.sym.can_be_null(ty) {
-            return self.fail(format!("`as` needs a type that can be null, not `{}`", self.show(ty)));
+            return self.fail(format!(
+                "`as` needs a type that can be null, not `{}`",
+                self.show(ty)
+            ));
         }
         let mut setup = Vec::new();
         let value = self.spill(value, &mut setup);
         let test = self.is_instance(value.duplicate(), self.sym.without_nullable(ty));
-        Ok(self.sequence(setup, self.choose(test, self.reference_cast(value, ty), self.default_of(ty))))
+        Ok(self.sequence(
+            setup,
+            self.choose(test, self.reference_cast(value, ty), self.default_of(ty)),
+        ))
     }
 
     fn range(&mut self, start: Option<&ast::Expr>, end: Option<&ast::Expr>) -> Res<Expr> {

@@ -11,7 +11,10 @@ use crate::syntax::ast::{Ident, Name};
 impl Binder<'_, '_> {
     /// An argument of a parameter's type, to choose an overload by.
     fn placeholder<'s>(&self, param: &Param) -> Arg<'s> {
-        Arg { passing: param.passing, ..self.node(ExprKind::Default, param.ty).into() }
+        Arg {
+            passing: param.passing,
+            ..self.node(ExprKind::Default, param.ty).into()
+        }
     }
 
     /// The method of the group that takes these parameters, and whether it is an extension method.
@@ -21,10 +24,19 @@ impl Binder<'_, '_> {
         self.prefer_receiver_kind(&mut methods, &group.receiver);
         let mut sets = vec![(methods, false)];
         if let Receiver::Value(_) = group.receiver {
-            sets.extend(self.sym.extension_methods(self.scope, &group.name.name).into_iter().map(|set| (set, true)));
+            sets.extend(
+                self.sym
+                    .extension_methods(self.scope, &group.name.name)
+                    .into_iter()
+                    .map(|set| (set, true)),
+            );
         }
         for (methods, is_extension) in sets {
-            if let (true, true, Some(ty)) = (is_extension, args.len() == params.len(), group.receiver.lookup_type()) {
+            if let (true, true, Some(ty)) = (
+                is_extension,
+                args.len() == params.len(),
+                group.receiver.lookup_type(),
+            ) {
                 args.insert(0, self.node(ExprKind::Default, ty).into());
             }
             let mut applicable = self.applicable(&methods, &group.type_args, &args, is_extension);
@@ -32,28 +44,48 @@ impl Binder<'_, '_> {
                 let mut pairs = args.iter().zip(&candidate.types).skip(is_extension.into());
                 !candidate.is_expanded
                     && candidate.signature.params.len() == args.len()
-                    && pairs.all(|(arg, &ty)| arg.value.value().is_some_and(|given| self.keeps_words(given.ty, ty)))
+                    && pairs.all(|(arg, &ty)| {
+                        arg.value
+                            .value()
+                            .is_some_and(|given| self.keeps_words(given.ty, ty))
+                    })
             });
             if !applicable.is_empty() {
                 return Ok((self.best(applicable, &args)?, is_extension));
             }
         }
-        let wanted = self.sym.display_params(&Sig { params: params.to_vec(), returns: Ty::VOID });
-        Err(Problem::error(group.name.span, format!("no method `{}` takes {wanted}", group.name.name)))
+        let wanted = self.sym.display_params(&Sig {
+            params: params.to_vec(),
+            returns: Ty::VOID,
+        });
+        Err(Problem::error(
+            group.name.span,
+            format!("no method `{}` takes {wanted}", group.name.name),
+        ))
     }
 
     /// An identity or a reference conversion.
     fn keeps_words(&self, from: Ty, to: Ty) -> bool {
-        self.sym.same(from, to) || (self.sym.is_reference_type(from) && self.sym.is_subtype(from, to))
+        self.sym.same(from, to)
+            || (self.sym.is_reference_type(from) && self.sym.is_subtype(from, to))
     }
 
     fn method_for_delegate(&mut self, group: &Group, ty: Ty) -> Res<(Candidate, bool)> {
-        let invoke = self.sym.invoke_method(ty).ok_or_else(|| self.error("expected a delegate type"))?;
+        let invoke = self
+            .sym
+            .invoke_method(ty)
+            .ok_or_else(|| self.error("expected a delegate type"))?;
         let signature = self.sym.signature(invoke)?;
         let (chosen, is_extension) = self.method_for(group, &signature.params)?;
         if !self.keeps_words(chosen.signature.returns, signature.returns) {
-            let (actual, wanted) = (self.show(chosen.signature.returns), self.show(signature.returns));
-            return self.fail(format!("`{}` returns `{actual}`, not `{wanted}`", group.name.name));
+            let (actual, wanted) = (
+                self.show(chosen.signature.returns),
+                self.show(signature.returns),
+            );
+            return self.fail(format!(
+                "`{}` returns `{actual}`, not `{wanted}`",
+                group.name.name
+            ));
         }
         Ok((chosen, is_extension))
     }
@@ -66,9 +98,14 @@ impl Binder<'_, '_> {
         let [only] = group.methods[..] else {
             return None;
         };
-        let args = if group.type_args.is_empty() { only.args } else { self.sym.list(&group.type_args) };
+        let args = if group.type_args.is_empty() {
+            only.args
+        } else {
+            self.sym.list(&group.type_args)
+        };
         let signature = self.sym.signature(Member { args, ..only }).ok()?;
-        self.func_or_action(&signature.params, signature.returns).ok()
+        self.func_or_action(&signature.params, signature.returns)
+            .ok()
     }
 
     pub(super) fn convert_group(&mut self, group: Group, ty: Ty) -> Res<Expr> {
@@ -78,7 +115,9 @@ impl Binder<'_, '_> {
         }
         let base = group.receiver.base_type();
         let receiver = match group.receiver {
-            Receiver::Value(value) if is_extension => Some(self.standard_cast(value, chosen.types[0])?),
+            Receiver::Value(value) if is_extension => {
+                Some(self.standard_cast(value, chosen.types[0])?)
+            }
             other => self.receiver_for(chosen.member, other)?,
         };
         let call = self.call_node(chosen.member, receiver, Vec::new(), base)?;
@@ -92,12 +131,25 @@ impl Binder<'_, '_> {
         self.in_function(function, None, |this, statements| {
             let mut args = Vec::new();
             for param in &signature.params {
-                let unnamed = Ident { name: Name::from("_"), ..param.name };
-                let local = this.declare_param(&Param { name: unnamed, ..param.clone() });
+                let unnamed = Ident {
+                    name: Name::from("_"),
+                    ..param.name
+                };
+                let local = this.declare_param(&Param {
+                    name: unnamed,
+                    ..param.clone()
+                });
                 let value = this.local(local);
-                args.push(if param.is_by_ref() { this.address_of(value) } else { value });
+                args.push(if param.is_by_ref() {
+                    this.address_of(value)
+                } else {
+                    value
+                });
             }
-            statements.push(Stmt::Return(Some(this.call(chosen.member, None, args)?), this.span));
+            statements.push(Stmt::Return(
+                Some(this.call(chosen.member, None, args)?),
+                this.span,
+            ));
             Ok(())
         });
         self.function().inner.push(function);

@@ -66,7 +66,9 @@ impl<'w> Semantics<'w> {
         }
         self.bodies.borrow_mut().insert(id, None);
         let def = self.symbols.member(id);
-        let body = Rc::new(with_stack(|| Binder::new(self, def.scope, def.span).member(id)));
+        let body = Rc::new(with_stack(|| {
+            Binder::new(self, def.scope, def.span).member(id)
+        }));
         self.bodies.borrow_mut().insert(id, Some(body.clone()));
         body
     }

@@ -45,7 +45,10 @@ pub(super) struct Choice<'s> {
 
 impl From<Expr> for Operand<'_> {
     fn from(value: Expr) -> Self {
-        Operand { span: value.span, form: Form::Value(value) }
+        Operand {
+            span: value.span,
+            form: Form::Value(value),
+        }
     }
 }
 
@@ -56,15 +59,14 @@ impl Operand<'_> {
             _ => None,
         }
     }
-
-    pub fn is_null(&self) -> bool {
-        self.value().is_some_and(|value| value.ty == Ty::NULL)
-    }
 }
 
 impl Binder<'_, '_> {
     pub(super) fn pending<'s>(&self, form: Form<'s>) -> Operand<'s> {
-        Operand { form, span: self.span }
+        Operand {
+            form,
+            span: self.span,
+        }
     }
 
     /// The type that an operand has by itself. `null` has none.
@@ -72,7 +74,10 @@ impl Binder<'_, '_> {
         match &operand.form {
             Form::Value(value) => Some(value.ty).filter(|&ty| ty != Ty::NULL),
             Form::Tuple(elements, names) => {
-                let types: Option<Vec<Ty>> = elements.iter().map(|element| self.natural_type(element)).collect();
+                let types: Option<Vec<Ty>> = elements
+                    .iter()
+                    .map(|element| self.natural_type(element))
+                    .collect();
                 self.sym.tuple_of(&types?, names.clone(), operand.span).ok()
             }
             Form::Scoped(_, inner) => self.natural_type(inner),
@@ -83,13 +88,17 @@ impl Binder<'_, '_> {
     /// The type of one of the operands to which all of them convert.
     pub(super) fn best_type(&mut self, operands: &[Operand]) -> Option<Ty> {
         let mut types: Vec<Ty> = Vec::new();
-        for ty in operands.iter().filter_map(|operand| self.natural_type(operand)) {
+        for ty in operands
+            .iter()
+            .filter_map(|operand| self.natural_type(operand))
+        {
             if !types.contains(&ty) {
                 types.push(ty);
             }
         }
         let common = self.sym.common_type(&types);
-        (common.into_iter().chain(types)).find(|&ty| operands.iter().all(|operand| self.converts(operand, ty)))
+        (common.into_iter().chain(types))
+            .find(|&ty| operands.iter().all(|operand| self.converts(operand, ty)))
     }
 
     /// The operand where no type is asked of it.
@@ -103,7 +112,12 @@ impl Binder<'_, '_> {
         };
         match ty {
             Some(ty) => self.convert(operand, ty),
-            None => self.at(span, |this| this.fail(format!("the type of {} cannot be inferred here", this.describe(&operand)))),
+            None => self.at(span, |this| {
+                this.fail(format!(
+                    "the type of {} cannot be inferred here",
+                    this.describe(&operand)
+                ))
+            }),
         }
     }
 
@@ -134,10 +148,14 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn convert_choice(&mut self, choice: Choice, ty: Ty) -> Res<Expr> {
-        let converted = choice.values.into_iter().map(|value| self.convert(value, ty));
+        let converted = choice
+            .values
+            .into_iter()
+            .map(|value| self.convert(value, ty));
         let mut values = converted.collect::<Res<Vec<Expr>>>()?;
         if let ([condition], [then, otherwise]) = (&*choice.conditions, &*values)
-            && let (Some(&Constant::Bool(holds)), Some(_), Some(_)) = (condition.constant(), then.constant(), otherwise.constant())
+            && let (Some(&Constant::Bool(holds)), Some(_), Some(_)) =
+                (condition.constant(), then.constant(), otherwise.constant())
         {
             return Ok(values.swap_remove(usize::from(!holds)));
         }
@@ -149,11 +167,18 @@ impl Binder<'_, '_> {
             }
         };
         let arms = choice.conditions.into_iter().zip(values).collect();
-        Ok(self.after(choice.setup, self.node(ExprKind::Choose(arms, Box::new(otherwise)), ty)))
+        Ok(self.after(
+            choice.setup,
+            self.node(ExprKind::Choose(arms, Box::new(otherwise)), ty),
+        ))
     }
 
     /// Runs `bind` with the names of an ended scope in sight again.
-    pub(super) fn within<T>(&mut self, names: &[(Name, Binding)], bind: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn within<T>(
+        &mut self,
+        names: &[(Name, Binding)],
+        bind: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         self.variables.lend(names);
         let result = bind(self);
         self.variables.take_back(names);

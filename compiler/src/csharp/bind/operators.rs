@@ -12,7 +12,14 @@ use crate::csharp::tree::{Comparison, Expr, ExprKind};
 use crate::syntax::ast::{self, BinaryOp, Literal, UnaryOp};
 
 /// The types that have arithmetic, in the order in which operands are tried against them.
-const ARITHMETIC: [Ty; 6] = [Ty::INT, Ty::UINT, Ty::LONG, Ty::ULONG, Ty::FLOAT, Ty::DOUBLE];
+const ARITHMETIC: [Ty; 6] = [
+    Ty::INT,
+    Ty::UINT,
+    Ty::LONG,
+    Ty::ULONG,
+    Ty::FLOAT,
+    Ty::DOUBLE,
+];
 
 fn is_equality(op: BinaryOp) -> bool {
     matches!(op, BinaryOp::Equal | BinaryOp::NotEqual)
@@ -28,25 +35,44 @@ fn is_bitwise(op: BinaryOp) -> bool {
 }
 
 pub(super) fn is_shift(op: BinaryOp) -> bool {
-    matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight | BinaryOp::ShiftRightUnsigned)
+    matches!(
+        op,
+        BinaryOp::ShiftLeft | BinaryOp::ShiftRight | BinaryOp::ShiftRightUnsigned
+    )
 }
 
 impl Binder<'_, '_> {
     pub(super) fn unary(&mut self, op: UnaryOp, syntax: &ast::Expr) -> Res<Expr> {
         use ast::ExprKind::Literal as Lit;
         match (op, &syntax.kind) {
-            (UnaryOp::PreIncrement | UnaryOp::PreDecrement | UnaryOp::PostIncrement | UnaryOp::PostDecrement, _) => {
-                self.increment(op, syntax)
-            }
+            (
+                UnaryOp::PreIncrement
+                | UnaryOp::PreDecrement
+                | UnaryOp::PostIncrement
+                | UnaryOp::PostDecrement,
+                _,
+            ) => self.increment(op, syntax),
             (UnaryOp::FromEnd, _) => {
                 let args = vec![self.value_as(syntax, Ty::INT)?, self.truth(true)];
                 self.construct_from(self.library_type("System.Index", &[])?, args)
             }
             // The least numbers have no positive counterpart.
-            (UnaryOp::Minus, Lit(Literal::Integer { value: 0x8000_0000, unsigned: false, long: false })) => Ok(self.int(i32::MIN.into())),
-            (UnaryOp::Minus, Lit(Literal::Integer { value: 0x8000_0000_0000_0000, unsigned: false, .. })) => {
-                Ok(self.constant(Constant::Integer(i64::MIN.into()), Ty::LONG))
-            }
+            (
+                UnaryOp::Minus,
+                Lit(Literal::Integer {
+                    value: 0x8000_0000,
+                    unsigned: false,
+                    long: false,
+                }),
+            ) => Ok(self.int(i32::MIN.into())),
+            (
+                UnaryOp::Minus,
+                Lit(Literal::Integer {
+                    value: 0x8000_0000_0000_0000,
+                    unsigned: false,
+                    ..
+                }),
+            ) => Ok(self.constant(Constant::Integer(i64::MIN.into()), Ty::LONG)),
             _ => {
                 let operand = self.value(syntax)?;
                 self.operate_unary(op, operand)
@@ -63,7 +89,9 @@ impl Binder<'_, '_> {
         if self.sym.nullable_value(ty).is_some() {
             return self.lifted([operand], |this, [value]| this.operate_unary(op, value));
         }
-        if let (UnaryOp::Complement, Some(scalar), true) = (op, self.sym.scalar(ty), self.sym.is_enum(ty)) {
+        if let (UnaryOp::Complement, Some(scalar), true) =
+            (op, self.sym.scalar(ty), self.sym.is_enum(ty))
+        {
             return self.on_enum(BinaryOp::Xor, operand, self.all_ones(scalar, ty), true);
         }
         let types: &[Ty] = match op {
@@ -74,14 +102,23 @@ impl Binder<'_, '_> {
             _ => &ARITHMETIC,
         };
         let Some((ty, scalar)) = self.promoted(types, &[&operand]) else {
-            return self.fail(format!("`{symbol}` cannot be applied to `{}`", self.show(ty)));
+            return self.fail(format!(
+                "`{symbol}` cannot be applied to `{}`",
+                self.show(ty)
+            ));
         };
         let operand = self.convert_value(operand, ty)?;
         match op {
             UnaryOp::Not => Ok(self.not(operand)),
-            UnaryOp::Complement => self.arithmetic(BinaryOp::Xor, operand, self.all_ones(scalar, ty)),
+            UnaryOp::Complement => {
+                self.arithmetic(BinaryOp::Xor, operand, self.all_ones(scalar, ty))
+            }
             // Zero minus zero would lose the sign.
-            UnaryOp::Minus if scalar.is_float() => self.arithmetic(BinaryOp::Multiply, operand, self.constant(Constant::Real(-1.0), ty)),
+            UnaryOp::Minus if scalar.is_float() => self.arithmetic(
+                BinaryOp::Multiply,
+                operand,
+                self.constant(Constant::Real(-1.0), ty),
+            ),
             UnaryOp::Minus => self.arithmetic(BinaryOp::Subtract, self.default_of(ty), operand),
             _ => Ok(self.as_value(operand)),
         }
@@ -93,15 +130,23 @@ impl Binder<'_, '_> {
 
     /// The first of `types` to which all the operands convert.
     fn promoted(&self, types: &[Ty], operands: &[&Expr]) -> Option<(Ty, Scalar)> {
-        let ty = types.iter().copied().find(|&ty| operands.iter().all(|operand| self.value_converts(operand, ty)))?;
+        let ty = types.iter().copied().find(|&ty| {
+            operands
+                .iter()
+                .all(|operand| self.value_converts(operand, ty))
+        })?;
         let scalar = ty.primitive()?;
         // `ulong` and a signed integer have no type in common.
-        (!scalar.is_float() || !operands.iter().all(|operand| operand.ty.is_integral())).then_some((ty, scalar))
+        (!scalar.is_float() || !operands.iter().all(|operand| operand.ty.is_integral()))
+            .then_some((ty, scalar))
     }
 
     fn declared_operators(&self, symbol: &str, types: impl Iterator<Item = Ty>) -> Vec<Member> {
         let mut methods = Vec::new();
-        for ty in types.map(|ty| self.sym.without_nullable(ty)).filter(|ty| ty.primitive().is_none()) {
+        for ty in types
+            .map(|ty| self.sym.without_nullable(ty))
+            .filter(|ty| ty.primitive().is_none())
+        {
             for method in self.sym.lookup(ty, &names::operator(symbol)) {
                 if !methods.contains(&method) {
                     methods.push(method);
@@ -112,7 +157,11 @@ impl Binder<'_, '_> {
     }
 
     /// The call of a declared operator, or the operands back if none fits.
-    pub(super) fn user_operator<const N: usize>(&mut self, symbol: &str, operands: [Expr; N]) -> Res<Result<Expr, [Expr; N]>> {
+    pub(super) fn user_operator<const N: usize>(
+        &mut self,
+        symbol: &str,
+        operands: [Expr; N],
+    ) -> Res<Result<Expr, [Expr; N]>> {
         let methods = self.declared_operators(symbol, operands.iter().map(|operand| operand.ty));
         if methods.is_empty() {
             return Ok(Err(operands));
@@ -121,7 +170,9 @@ impl Binder<'_, '_> {
             Some(_) => operand.duplicate(),
             None => self.node(ExprKind::Default, operand.ty),
         };
-        let args = operands.each_ref().map(|operand| Arg::from(stand_in(operand)));
+        let args = operands
+            .each_ref()
+            .map(|operand| Arg::from(stand_in(operand)));
         let applicable = self.applicable(&methods, &[], &args, false);
         if applicable.is_empty() {
             return Ok(Err(operands));
@@ -131,7 +182,12 @@ impl Binder<'_, '_> {
         self.call(chosen.member, None, args).map(Ok)
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: &ast::Expr, right: &ast::Expr) -> Res<Expr> {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: &ast::Expr,
+        right: &ast::Expr,
+    ) -> Res<Expr> {
         if let BinaryOp::AndAlso | BinaryOp::OrElse = op {
             let [left, right] = [left, right].map(|syntax| {
                 let value = self.value(syntax);
@@ -150,19 +206,35 @@ impl Binder<'_, '_> {
             return self.coalesce(left, right);
         }
         let (left_type, right_type) = (self.natural_type(&left), self.natural_type(&right));
-        let mut typed = |operand: Operand, own: Option<Ty>, other: Option<Ty>| match (&operand.form, own, other) {
+        let mut typed = |operand: Operand, own: Option<Ty>, other: Option<Ty>| match (
+            &operand.form,
+            own,
+            other,
+        ) {
             (Form::Value(_), ..) | (_, Some(_), _) | (.., None) => self.natural(operand),
             (.., Some(ty)) => self.convert(operand, ty),
         };
-        let (left, right) = (typed(left, left_type, right_type)?, typed(right, right_type, left_type)?);
+        let (left, right) = (
+            typed(left, left_type, right_type)?,
+            typed(right, right_type, left_type)?,
+        );
         self.operate(op, left, right)
     }
 
     fn short_circuit(&mut self, is_and: bool, left: Expr, right: Expr) -> Res<Expr> {
-        let (op, decides) = if is_and { (BinaryOp::And, names::FALSE) } else { (BinaryOp::Or, names::TRUE) };
-        let test = (left.ty != Ty::BOOL).then(|| self.sym.lookup(left.ty, decides).pop()).flatten();
+        let (op, decides) = if is_and {
+            (BinaryOp::And, names::FALSE)
+        } else {
+            (BinaryOp::Or, names::TRUE)
+        };
+        let test = (left.ty != Ty::BOOL)
+            .then(|| self.sym.lookup(left.ty, decides).pop())
+            .flatten();
         let Some(test) = test else {
-            let (left, right) = (self.convert_value(left, Ty::BOOL)?, self.convert_value(right, Ty::BOOL)?);
+            let (left, right) = (
+                self.convert_value(left, Ty::BOOL)?,
+                self.convert_value(right, Ty::BOOL)?,
+            );
             return Ok(self.logical(is_and, left, right));
         };
         let mut setup = Vec::new();
@@ -175,10 +247,18 @@ impl Binder<'_, '_> {
     fn coalesce(&mut self, left: Expr, right: Operand) -> Res<Expr> {
         let sym = self.sym;
         if sym.is_value_type(left.ty) && !sym.can_be_null(left.ty) {
-            return self.fail(format!("`??` needs a value that can be null, not `{}`", self.show(left.ty)));
+            return self.fail(format!(
+                "`??` needs a value that can be null, not `{}`",
+                self.show(left.ty)
+            ));
         }
-        let mut own_types = [sym.without_nullable(left.ty), left.ty].into_iter().filter(|&ty| ty != Ty::NULL);
-        let ty = own_types.find(|&ty| self.converts(&right, ty)).or(self.natural_type(&right)).unwrap_or(left.ty);
+        let mut own_types = [sym.without_nullable(left.ty), left.ty]
+            .into_iter()
+            .filter(|&ty| ty != Ty::NULL);
+        let ty = own_types
+            .find(|&ty| self.converts(&right, ty))
+            .or(self.natural_type(&right))
+            .unwrap_or(left.ty);
         let mut setup = Vec::new();
         let left = self.spill(left, &mut setup);
         let present = self.convert_value(self.unwrap_nullable(left.duplicate()), ty)?;
@@ -193,8 +273,14 @@ impl Binder<'_, '_> {
         }
         if is_equality(op) {
             let is_null_test = types.contains(&Ty::NULL)
-                && types.iter().all(|&ty| sym.is_from_library(ty) || !sym.is_reference_type(ty));
-            if let (Some(a), Some(b), false) = (left.constant(), right.constant(), types.iter().any(|&ty| sym.is_value_type(ty))) {
+                && types
+                    .iter()
+                    .all(|&ty| sym.is_from_library(ty) || !sym.is_reference_type(ty));
+            if let (Some(a), Some(b), false) = (
+                left.constant(),
+                right.constant(),
+                types.iter().any(|&ty| sym.is_value_type(ty)),
+            ) {
                 return Ok(self.truth((a == b) == (op == BinaryOp::Equal)));
             } else if is_null_test {
                 return Ok(self.null_test(op, left, right));
@@ -213,43 +299,91 @@ impl Binder<'_, '_> {
             self.operate_lifted(op, left, right)
         } else if types.iter().any(|&ty| sym.is_enum(ty)) {
             self.operate_on_enum(op, left, right)
-        } else if matches!(op, BinaryOp::Add | BinaryOp::Subtract) && types.iter().any(|&ty| sym.is_delegate(ty)) {
-            let ty = if sym.is_delegate(left.ty) { left.ty } else { right.ty };
-            let name = if op == BinaryOp::Add { "Combine" } else { "Remove" };
+        } else if matches!(op, BinaryOp::Add | BinaryOp::Subtract)
+            && types.iter().any(|&ty| sym.is_delegate(ty))
+        {
+            let ty = if sym.is_delegate(left.ty) {
+                left.ty
+            } else {
+                right.ty
+            };
+            let name = if op == BinaryOp::Add {
+                "Combine"
+            } else {
+                "Remove"
+            };
             self.call_library("Mvm.Delegates", name, &[ty], vec![left, right])
         } else if is_equality(op) && types.contains(&Ty::NULL) {
             Ok(self.null_test(op, left, right))
-        } else if is_equality(op) && types.iter().all(|&ty| sym.is_reference_type(ty)) && sym.may_be_instance(left.ty, right.ty) {
-            Ok(self.node(ExprKind::Compare(op, Box::new(left), Box::new(right)), Ty::BOOL))
+        } else if is_equality(op)
+            && types.iter().all(|&ty| sym.is_reference_type(ty))
+            && sym.may_be_instance(left.ty, right.ty)
+        {
+            Ok(self.node(
+                ExprKind::Compare(op, Box::new(left), Box::new(right)),
+                Ty::BOOL,
+            ))
         } else {
             self.predefined(op, left, right)
         }
     }
 
     fn negate_if(&self, op: BinaryOp, equal: Expr) -> Expr {
-        if op == BinaryOp::NotEqual { self.not(equal) } else { equal }
+        if op == BinaryOp::NotEqual {
+            self.not(equal)
+        } else {
+            equal
+        }
     }
 
     fn null_test(&self, op: BinaryOp, left: Expr, right: Expr) -> Expr {
-        self.negate_if(op, self.is_null(if left.ty == Ty::NULL { right } else { left }))
+        self.negate_if(
+            op,
+            self.is_null(if left.ty == Ty::NULL { right } else { left }),
+        )
     }
 
     /// Null if an operand is, else what `compute` makes of the values.
-    pub(super) fn lifted<const N: usize>(&mut self, operands: [Expr; N], compute: impl FnOnce(&mut Self, [Expr; N]) -> Res<Expr>) -> Res<Expr> {
+    pub(super) fn lifted<const N: usize>(
+        &mut self,
+        operands: [Expr; N],
+        compute: impl FnOnce(&mut Self, [Expr; N]) -> Res<Expr>,
+    ) -> Res<Expr> {
         let mut setup = Vec::new();
         let operands = operands.map(|operand| self.spill(operand, &mut setup));
-        let result = compute(self, operands.each_ref().map(|operand| self.unwrap_nullable(operand.duplicate())))?;
+        let result = compute(
+            self,
+            operands
+                .each_ref()
+                .map(|operand| self.unwrap_nullable(operand.duplicate())),
+        )?;
         let result = self.wrap_nullable(result)?;
-        let (present, null) = (self.all(operands.map(|operand| self.not_null(operand)).into()), self.default_of(result.ty));
+        let (present, null) = (
+            self.all(operands.map(|operand| self.not_null(operand)).into()),
+            self.default_of(result.ty),
+        );
         Ok(self.after(setup, self.choose(present, result, null)))
     }
 
     fn operate_lifted(&mut self, op: BinaryOp, left: Expr, right: Expr) -> Res<Expr> {
-        let nullable = if left.ty == Ty::NULL { right.ty } else { left.ty };
-        let [left, right] = [left, right].map(|operand| if operand.ty == Ty::NULL { self.default_of(nullable) } else { operand });
-        let is_logic = matches!(op, BinaryOp::And | BinaryOp::Or) && self.sym.without_nullable(left.ty) == Ty::BOOL;
+        let nullable = if left.ty == Ty::NULL {
+            right.ty
+        } else {
+            left.ty
+        };
+        let [left, right] = [left, right].map(|operand| {
+            if operand.ty == Ty::NULL {
+                self.default_of(nullable)
+            } else {
+                operand
+            }
+        });
+        let is_logic = matches!(op, BinaryOp::And | BinaryOp::Or)
+            && self.sym.without_nullable(left.ty) == Ty::BOOL;
         if !is_comparison(op) && !is_logic {
-            return self.lifted([left, right], |this, [left, right]| this.operate(op, left, right));
+            return self.lifted([left, right], |this, [left, right]| {
+                this.operate(op, left, right)
+            });
         }
         let mut setup = Vec::new();
         let [left, right] = [left, right].map(|operand| self.spill(operand, &mut setup));
@@ -257,14 +391,32 @@ impl Binder<'_, '_> {
         if is_logic {
             // The left value is the result if it decides, or if it is null and the right one does not.
             let decides = |operand: &Expr, value: Expr| {
-                let value = if op == BinaryOp::And { self.not(value) } else { value };
+                let value = if op == BinaryOp::And {
+                    self.not(value)
+                } else {
+                    value
+                };
                 self.logical(true, self.not_null(operand.duplicate()), value)
             };
-            let stays_null = self.logical(true, self.is_null(left.duplicate()), self.not(decides(&right, b)));
+            let stays_null = self.logical(
+                true,
+                self.is_null(left.duplicate()),
+                self.not(decides(&right, b)),
+            );
             let keeps_left = self.logical(false, decides(&left, a), stays_null);
-            return Ok(self.after(setup, self.choose(keeps_left, self.wrap_nullable(left)?, self.wrap_nullable(right)?)));
+            return Ok(self.after(
+                setup,
+                self.choose(
+                    keeps_left,
+                    self.wrap_nullable(left)?,
+                    self.wrap_nullable(right)?,
+                ),
+            ));
         }
-        let present = self.all(vec![self.not_null(left.duplicate()), self.not_null(right.duplicate())]);
+        let present = self.all(vec![
+            self.not_null(left.duplicate()),
+            self.not_null(right.duplicate()),
+        ]);
         let absent = match is_equality(op) {
             true => self.negate_if(op, self.all(vec![self.is_null(left), self.is_null(right)])),
             false => self.truth(false),
@@ -274,10 +426,15 @@ impl Binder<'_, '_> {
     }
 
     fn operate_on_enum(&mut self, op: BinaryOp, left: Expr, right: Expr) -> Res<Expr> {
-        let ty = if self.sym.is_enum(left.ty) { left.ty } else { right.ty };
+        let ty = if self.sym.is_enum(left.ty) {
+            left.ty
+        } else {
+            right.ty
+        };
         let underlying = self.sym.enum_underlying(ty).unwrap_or(Ty::INT);
         let both_convert = self.value_converts(&left, ty) && self.value_converts(&right, ty);
-        let is_offset = |base: &Expr, offset: &Expr| base.ty == ty && self.value_converts(offset, underlying);
+        let is_offset =
+            |base: &Expr, offset: &Expr| base.ty == ty && self.value_converts(offset, underlying);
         let gives_enum = match op {
             BinaryOp::Add if is_offset(&left, &right) || is_offset(&right, &left) => true,
             BinaryOp::Subtract if is_offset(&left, &right) => true,
@@ -290,9 +447,16 @@ impl Binder<'_, '_> {
 
     /// Computes on the numbers under an enum, and gives the result that enum or its underlying type.
     fn on_enum(&mut self, op: BinaryOp, left: Expr, right: Expr, gives_enum: bool) -> Res<Expr> {
-        let ty = if self.sym.is_enum(left.ty) { left.ty } else { right.ty };
+        let ty = if self.sym.is_enum(left.ty) {
+            left.ty
+        } else {
+            right.ty
+        };
         let underlying = self.sym.enum_underlying(ty).unwrap_or(Ty::INT);
-        let (left, right) = (self.cast_value(left, underlying)?, self.cast_value(right, underlying)?);
+        let (left, right) = (
+            self.cast_value(left, underlying)?,
+            self.cast_value(right, underlying)?,
+        );
         let result = self.predefined(op, left, right)?;
         match is_comparison(op) {
             true => Ok(result),
@@ -301,26 +465,48 @@ impl Binder<'_, '_> {
     }
 
     fn no_operator(&self, op: BinaryOp, left: &Expr, right: &Expr) -> Res<Expr> {
-        let (symbol, left, right) = (names::binary_symbol(op), self.show(left.ty), self.show(right.ty));
-        let problem = self.error(format!("`{symbol}` cannot be applied to `{left}` and `{right}`"));
+        let (symbol, left, right) = (
+            names::binary_symbol(op),
+            self.show(left.ty),
+            self.show(right.ty),
+        );
+        let problem = self.error(format!(
+            "`{symbol}` cannot be applied to `{left}` and `{right}`"
+        ));
         Err(self.sym.excused(self.scope, problem, false))
     }
 
     fn predefined(&mut self, op: BinaryOp, left: Expr, right: Expr) -> Res<Expr> {
-        let numbers = if is_shift(op) || is_bitwise(op) { &ARITHMETIC[..4] } else { &ARITHMETIC[..] };
+        let numbers = if is_shift(op) || is_bitwise(op) {
+            &ARITHMETIC[..4]
+        } else {
+            &ARITHMETIC[..]
+        };
         let promoted = match is_shift(op) {
-            true => self.promoted(numbers, &[&left]).filter(|_| self.value_converts(&right, Ty::INT)),
+            true => self
+                .promoted(numbers, &[&left])
+                .filter(|_| self.value_converts(&right, Ty::INT)),
             false => self.promoted(numbers, &[&left, &right]),
         };
         let takes_bool = is_equality(op) || is_bitwise(op);
-        let Some((ty, scalar)) = promoted.or_else(|| self.promoted(&[Ty::BOOL], &[&left, &right]).filter(|_| takes_bool)) else {
+        let Some((ty, scalar)) = promoted.or_else(|| {
+            self.promoted(&[Ty::BOOL], &[&left, &right])
+                .filter(|_| takes_bool)
+        }) else {
             return self.no_operator(op, &left, &right);
         };
         let left = self.convert_value(left, ty)?;
         let right = self.convert_value(right, if is_shift(op) { Ty::INT } else { ty })?;
         if op == BinaryOp::ShiftRightUnsigned {
             return self.with_checked(false, |this| {
-                let unsigned = this.standard_cast(left, if scalar.bits() == 32 { Ty::UINT } else { Ty::ULONG })?;
+                let unsigned = this.standard_cast(
+                    left,
+                    if scalar.bits() == 32 {
+                        Ty::UINT
+                    } else {
+                        Ty::ULONG
+                    },
+                )?;
                 let shifted = this.arithmetic(BinaryOp::ShiftRight, unsigned, right)?;
                 this.standard_cast(shifted, ty)
             });
@@ -330,7 +516,10 @@ impl Binder<'_, '_> {
         }
         Ok(match constant_words(&left, &right) {
             Some((a, b)) => self.truth(Comparison::new(op, Some(scalar)).holds(a, b)),
-            None => self.node(ExprKind::Compare(op, Box::new(left), Box::new(right)), Ty::BOOL),
+            None => self.node(
+                ExprKind::Compare(op, Box::new(left), Box::new(right)),
+                Ty::BOOL,
+            ),
         })
     }
 
@@ -354,12 +543,17 @@ impl Binder<'_, '_> {
             _ => BinOp::Xor,
         };
         let (Some((a, b)), Some(scalar)) = (constants, ty.primitive()) else {
-            return Ok(self.node(ExprKind::Arithmetic(op, Box::new(left), Box::new(right)), ty));
+            return Ok(self.node(
+                ExprKind::Arithmetic(op, Box::new(left), Box::new(right)),
+                ty,
+            ));
         };
         match op.apply(scalar, a, b) {
             Ok(word) => Ok(self.constant(Constant::of_word(scalar, word), ty)),
             Err(_) if b == 0 => self.fail("division by zero"),
-            Err(_) => Err(self.error(format!("this constant does not fit in `{}`", self.show(ty))).with_help("`unchecked(...)` allows it")),
+            Err(_) => Err(self
+                .error(format!("this constant does not fit in `{}`", self.show(ty)))
+                .with_help("`unchecked(...)` allows it")),
         }
     }
 }

@@ -50,7 +50,12 @@ impl Misfit {
 }
 
 impl Binder<'_, '_> {
-    pub(super) fn overload(&mut self, methods: &[Member], type_args: &[Ty], args: &[Arg]) -> Res<Candidate> {
+    pub(super) fn overload(
+        &mut self,
+        methods: &[Member],
+        type_args: &[Ty],
+        args: &[Arg],
+    ) -> Res<Candidate> {
         let applicable = self.applicable(methods, type_args, args, false);
         if applicable.is_empty() {
             return Err(self.no_overload(methods, type_args, args, false));
@@ -58,19 +63,40 @@ impl Binder<'_, '_> {
         self.best(applicable, args)
     }
 
-    pub(super) fn applicable(&mut self, methods: &[Member], type_args: &[Ty], args: &[Arg], is_extension: bool) -> Vec<Candidate> {
-        methods.iter().filter_map(|&method| self.fit(method, type_args, args, is_extension).ok()).collect()
+    pub(super) fn applicable(
+        &mut self,
+        methods: &[Member],
+        type_args: &[Ty],
+        args: &[Arg],
+        is_extension: bool,
+    ) -> Vec<Candidate> {
+        methods
+            .iter()
+            .filter_map(|&method| self.fit(method, type_args, args, is_extension).ok())
+            .collect()
     }
 
-    fn fit(&mut self, method: Member, type_args: &[Ty], args: &[Arg], is_extension: bool) -> Result<Candidate, Misfit> {
+    fn fit(
+        &mut self,
+        method: Member,
+        type_args: &[Ty],
+        args: &[Arg],
+        is_extension: bool,
+    ) -> Result<Candidate, Misfit> {
         let declared = self.sym.declared_signature(method.id).map_err(|problem| {
             let may_fit = self.sym.member(method.id).param_syntax.len() == args.len();
-            if may_fit { Misfit::Unresolved(problem) } else { Misfit::Arity }
+            if may_fit {
+                Misfit::Unresolved(problem)
+            } else {
+                Misfit::Arity
+            }
         })?;
         let normal = self.fit_form(method, &declared, type_args, args, is_extension, false);
         match (normal, declared.params.last()) {
-            (Err(misfit), Some(last)) if last.is_params => (self.fit_form(method, &declared, type_args, args, is_extension, true))
-                .map_err(|other| std::cmp::max_by_key(misfit, other, Misfit::nearness)),
+            (Err(misfit), Some(last)) if last.is_params => {
+                (self.fit_form(method, &declared, type_args, args, is_extension, true))
+                    .map_err(|other| std::cmp::max_by_key(misfit, other, Misfit::nearness))
+            }
             (normal, _) => normal,
         }
     }
@@ -85,10 +111,16 @@ impl Binder<'_, '_> {
         is_expanded: bool,
     ) -> Result<Candidate, Misfit> {
         let positions = match_positions(declared, args, is_expanded)?;
-        let declared_types = self.argument_types(declared, &positions, is_expanded).ok_or(Misfit::Arity)?;
+        let declared_types = self
+            .argument_types(declared, &positions, is_expanded)
+            .ok_or(Misfit::Arity)?;
         let member = self.instantiate(method, type_args, &declared_types, args)?;
-        let signature = self.sym.substitute_signature(declared.clone(), self.sym.member_subst(member));
-        let types = self.argument_types(&signature, &positions, is_expanded).ok_or(Misfit::Arity)?;
+        let signature = self
+            .sym
+            .substitute_signature(declared.clone(), self.sym.member_subst(member));
+        let types = self
+            .argument_types(&signature, &positions, is_expanded)
+            .ok_or(Misfit::Arity)?;
         for (at, (arg, &ty)) in args.iter().zip(&types).enumerate() {
             let (param, is_receiver) = (&signature.params[positions[at]], is_extension && at == 0);
             let is_by_ref = matches!(arg.passing, Passing::Ref | Passing::Out);
@@ -104,10 +136,21 @@ impl Binder<'_, '_> {
                 return Err(Misfit::Argument(at, ty));
             }
         }
-        Ok(Candidate { member, signature, positions, types, is_expanded })
+        Ok(Candidate {
+            member,
+            signature,
+            positions,
+            types,
+            is_expanded,
+        })
     }
 
-    fn argument_types(&self, signature: &Sig, positions: &[usize], is_expanded: bool) -> Option<Vec<Ty>> {
+    fn argument_types(
+        &self,
+        signature: &Sig,
+        positions: &[usize],
+        is_expanded: bool,
+    ) -> Option<Vec<Ty>> {
         let type_at = |&position: &usize| {
             let param = &signature.params[position];
             match (is_expanded && param.is_params, self.sym.kind(param.ty)) {
@@ -120,7 +163,13 @@ impl Binder<'_, '_> {
     }
 
     /// Gives a generic method its type arguments, written or inferred.
-    fn instantiate(&mut self, method: Member, type_args: &[Ty], declared_types: &[Ty], args: &[Arg]) -> Result<Member, Misfit> {
+    fn instantiate(
+        &mut self,
+        method: Member,
+        type_args: &[Ty],
+        declared_types: &[Ty],
+        args: &[Arg],
+    ) -> Result<Member, Misfit> {
         let def = self.sym.member(method.id);
         let params = self.sym.items(def.type_params);
         let (inherited, own) = params.split_at(def.inherited_type_params());
@@ -128,32 +177,62 @@ impl Binder<'_, '_> {
             return Ok(method);
         }
         let own_args = match type_args.len() {
-            0 => self.infer(method, declared_types, args).ok_or(Misfit::Inference)?,
+            0 => self
+                .infer(method, declared_types, args)
+                .ok_or(Misfit::Inference)?,
             count if count == own.len() => type_args.to_vec(),
             _ => return Err(Misfit::Arity),
         };
-        let member = Member { args: self.sym.list(&[inherited, &own_args].concat()), ..method };
-        self.check_constraints(own, &own_args, self.sym.member_subst(member)).map_err(Misfit::Constraint)?;
+        let member = Member {
+            args: self.sym.list(&[inherited, &own_args].concat()),
+            ..method
+        };
+        self.check_constraints(own, &own_args, self.sym.member_subst(member))
+            .map_err(Misfit::Constraint)?;
         Ok(member)
     }
 
     /// The library guards its calls with tests on the type arguments instead.
     pub(super) fn check_constraints(&self, params: &[Ty], args: &[Ty], subst: Subst) -> Res<()> {
         let sym = self.sym;
-        for (&param, &arg) in params.iter().zip(args).filter(|_| sym.project_of(self.scope) != LIBRARY) {
-            let mut bounds = sym.listed_supertypes(param).into_iter().map(|bound| sym.substitute(bound, subst));
-            let unmet_bound = bounds.find(|&bound| !sym.is_subtype(arg, bound) && sym.missing_base(arg).is_none());
+        for (&param, &arg) in params
+            .iter()
+            .zip(args)
+            .filter(|_| sym.project_of(self.scope) != LIBRARY)
+        {
+            let mut bounds = sym
+                .listed_supertypes(param)
+                .into_iter()
+                .map(|bound| sym.substitute(bound, subst));
+            let unmet_bound = bounds
+                .find(|&bound| !sym.is_subtype(arg, bound) && sym.missing_base(arg).is_none());
             let unmet_kind = sym.as_param(param).and_then(|param| {
-                param.syntax.constraints.iter().find_map(|constraint| match constraint {
-                    Constraint::Class if !sym.is_reference_type(arg) => Some("a reference type"),
-                    Constraint::Struct if !sym.is_value_type(arg) || sym.can_be_null(arg) => Some("a value type"),
-                    Constraint::New if !self.is_constructible(arg) => Some("a type with a parameterless constructor"),
-                    _ => None,
-                })
+                param
+                    .syntax
+                    .constraints
+                    .iter()
+                    .find_map(|constraint| match constraint {
+                        Constraint::Class if !sym.is_reference_type(arg) => {
+                            Some("a reference type")
+                        }
+                        Constraint::Struct if !sym.is_value_type(arg) || sym.can_be_null(arg) => {
+                            Some("a value type")
+                        }
+                        Constraint::New if !self.is_constructible(arg) => {
+                            Some("a type with a parameterless constructor")
+                        }
+                        _ => None,
+                    })
             });
-            let wanted = unmet_bound.map(|bound| format!("a `{}`", self.show(bound))).or(unmet_kind.map(str::to_owned));
+            let wanted = unmet_bound
+                .map(|bound| format!("a `{}`", self.show(bound)))
+                .or(unmet_kind.map(str::to_owned));
             if let Some(wanted) = wanted {
-                return self.fail(format!("`{}` must be {wanted}, and `{}` is not", self.show(param), self.show(arg)));
+                return self.fail(format!(
+                    "`{}` must be {wanted}, and `{}` is not",
+                    self.show(param),
+                    self.show(arg)
+                ));
             }
         }
         Ok(())
@@ -163,21 +242,36 @@ impl Binder<'_, '_> {
         if candidates.len() > 1 {
             // A method that fits hides those of base types.
             let sym = self.sym;
-            let homes: Vec<Ty> = candidates.iter().map(|candidate| sym.original(candidate.member).owner).collect();
-            let is_hidden = |home: Ty| homes.iter().any(|&other| other != home && sym.supertypes(other).contains(&home));
+            let homes: Vec<Ty> = candidates
+                .iter()
+                .map(|candidate| sym.original(candidate.member).owner)
+                .collect();
+            let is_hidden = |home: Ty| {
+                homes
+                    .iter()
+                    .any(|&other| other != home && sym.supertypes(other).contains(&home))
+            };
             let mut home = homes.iter();
             candidates.retain(|_| home.next().is_some_and(|&home| !is_hidden(home)));
         }
         let mut best = 0;
         for other in 1..candidates.len() {
-            if self.compare(&candidates[other], &candidates[best], args).is_gt() {
+            if self
+                .compare(&candidates[other], &candidates[best], args)
+                .is_gt()
+            {
                 best = other;
             }
         }
         let chosen = candidates.swap_remove(best);
-        match candidates.iter().find(|other| !self.compare(&chosen, other, args).is_gt()) {
+        match candidates
+            .iter()
+            .find(|other| !self.compare(&chosen, other, args).is_gt())
+        {
             Some(rival) => {
-                let [a, b] = [&chosen, rival].map(|one| self.sym.display_member(one.member) + &self.sym.display_params(&one.signature));
+                let [a, b] = [&chosen, rival].map(|one| {
+                    self.sym.display_member(one.member) + &self.sym.display_params(&one.signature)
+                });
                 self.fail(format!("this call could mean `{a}` or `{b}`"))
             }
             None => Ok(chosen),
@@ -186,24 +280,40 @@ impl Binder<'_, '_> {
 
     /// `Greater` if `a` is better.
     fn compare(&mut self, a: &Candidate, b: &Candidate, args: &[Arg]) -> Ordering {
-        let by_argument: Vec<Ordering> =
-            args.iter().enumerate().map(|(at, arg)| self.compare_conversions(&arg.value, a.types[at], b.types[at])).collect();
+        let by_argument: Vec<Ordering> = args
+            .iter()
+            .enumerate()
+            .map(|(at, arg)| self.compare_conversions(&arg.value, a.types[at], b.types[at]))
+            .collect();
         if by_argument.iter().any(|order| order.is_ne()) {
             return dominance(by_argument);
         }
         let sym = self.sym;
         let traits = |one: &Candidate| {
             let is_generic = !sym.items(one.member.args).is_empty();
-            let uses_defaults = (0..one.signature.params.len() - usize::from(one.is_expanded)).any(|at| !one.positions.contains(&at));
-            let declared_count = if one.is_expanded { one.signature.params.len() } else { 0 };
-            (!is_generic, !one.is_expanded, !uses_defaults, declared_count)
+            let uses_defaults = (0..one.signature.params.len() - usize::from(one.is_expanded))
+                .any(|at| !one.positions.contains(&at));
+            let declared_count = if one.is_expanded {
+                one.signature.params.len()
+            } else {
+                0
+            };
+            (
+                !is_generic,
+                !one.is_expanded,
+                !uses_defaults,
+                declared_count,
+            )
         };
         traits(a).cmp(&traits(b)).then_with(|| {
-            let [Ok(first), Ok(second)] = [a, b].map(|one| sym.declared_signature(one.member.id)) else {
+            let [Ok(first), Ok(second)] = [a, b].map(|one| sym.declared_signature(one.member.id))
+            else {
                 return Ordering::Equal;
             };
             let pairs = a.positions.iter().zip(&b.positions);
-            dominance(pairs.map(|(&i, &j)| self.specificity(first.params[i].ty, second.params[j].ty)))
+            dominance(
+                pairs.map(|(&i, &j)| self.specificity(first.params[i].ty, second.params[j].ty)),
+            )
         })
     }
 
@@ -211,9 +321,13 @@ impl Binder<'_, '_> {
     fn specificity(&self, a: Ty, b: Ty) -> Ordering {
         match (self.sym.kind(a), self.sym.kind(b)) {
             (TyKind::Array(a), TyKind::Array(b)) => self.specificity(a, b),
-            (TyKind::Named(..), TyKind::Named(..)) => {
-                dominance(self.sym.args(a).iter().zip(self.sym.args(b).iter()).map(|(&a, &b)| self.specificity(a, b)))
-            }
+            (TyKind::Named(..), TyKind::Named(..)) => dominance(
+                self.sym
+                    .args(a)
+                    .iter()
+                    .zip(self.sym.args(b).iter())
+                    .map(|(&a, &b)| self.specificity(a, b)),
+            ),
             _ => self.sym.is_param(b).cmp(&self.sym.is_param(a)),
         }
     }
@@ -223,11 +337,21 @@ impl Binder<'_, '_> {
         if sym.same(a, b) {
             return Ordering::Equal;
         }
-        match (&operand.form, sym.delegate_signature(a), sym.delegate_signature(b)) {
-            (Form::Lambda(_) | Form::Group(_), Some(first), Some(second)) if sym.same_params(&first, &second) => {
-                let inferred = self.result_type(operand, &first.params).filter(|&ty| ty != Ty::VOID);
-                let has_result = |signature: &Sig| inferred.is_some() && signature.returns != Ty::VOID;
-                (has_result(&first).cmp(&has_result(&second))).then_with(|| self.compare_targets(inferred, first.returns, second.returns))
+        match (
+            &operand.form,
+            sym.delegate_signature(a),
+            sym.delegate_signature(b),
+        ) {
+            (Form::Lambda(_) | Form::Group(_), Some(first), Some(second))
+                if sym.same_params(&first, &second) =>
+            {
+                let inferred = self
+                    .result_type(operand, &first.params)
+                    .filter(|&ty| ty != Ty::VOID);
+                let has_result =
+                    |signature: &Sig| inferred.is_some() && signature.returns != Ty::VOID;
+                (has_result(&first).cmp(&has_result(&second)))
+                    .then_with(|| self.compare_targets(inferred, first.returns, second.returns))
             }
             _ => self.compare_targets(self.natural_type(operand), a, b),
         }
@@ -236,16 +360,39 @@ impl Binder<'_, '_> {
     fn compare_targets(&self, source: Option<Ty>, a: Ty, b: Ty) -> Ordering {
         let sym = self.sym;
         let is_exact = |ty| source.is_some_and(|source| sym.same(source, ty));
-        let signedness = |ty| sym.without_nullable(ty).primitive().filter(|s| !s.is_float()).map(|scalar| scalar.is_signed());
+        let signedness = |ty| {
+            sym.without_nullable(ty)
+                .primitive()
+                .filter(|s| !s.is_float())
+                .map(|scalar| scalar.is_signed())
+        };
         (is_exact(a).cmp(&is_exact(b)))
-            .then_with(|| sym.converts_implicitly(a, b).cmp(&sym.converts_implicitly(b, a)))
-            .then_with(|| signedness(a).zip(signedness(b)).map_or(Ordering::Equal, |(a, b)| a.cmp(&b)))
+            .then_with(|| {
+                sym.converts_implicitly(a, b)
+                    .cmp(&sym.converts_implicitly(b, a))
+            })
+            .then_with(|| {
+                signedness(a)
+                    .zip(signedness(b))
+                    .map_or(Ordering::Equal, |(a, b)| a.cmp(&b))
+            })
     }
 
     /// Explains the nearest miss among methods of which none fits.
-    pub(super) fn no_overload(&mut self, methods: &[Member], type_args: &[Ty], args: &[Arg], is_extension: bool) -> Problem {
+    pub(super) fn no_overload(
+        &mut self,
+        methods: &[Member],
+        type_args: &[Ty],
+        args: &[Arg],
+        is_extension: bool,
+    ) -> Problem {
         let sym = self.sym;
-        let misfits = methods.iter().rev().filter_map(|&method| Some((method, self.fit(method, type_args, args, is_extension).err()?)));
+        let misfits = methods.iter().rev().filter_map(|&method| {
+            Some((
+                method,
+                self.fit(method, type_args, args, is_extension).err()?,
+            ))
+        });
         let Some((method, misfit)) = misfits.max_by_key(|(_, misfit)| misfit.nearness()) else {
             return self.error("there is no method to call");
         };
@@ -255,34 +402,59 @@ impl Binder<'_, '_> {
             _ => None,
         });
         let mut problem = match (misfit, lambda_problem) {
-            (Misfit::Unresolved(problem) | Misfit::Constraint(problem), _) | (_, Some(problem)) => return problem,
+            (Misfit::Unresolved(problem) | Misfit::Constraint(problem), _) | (_, Some(problem)) => {
+                return problem;
+            }
             (Misfit::Arity, _) => {
                 let count = args.len() - usize::from(is_extension);
-                self.error(format!("`{name}` does not take {count} argument{}", if count == 1 { "" } else { "s" }))
+                self.error(format!(
+                    "`{name}` does not take {count} argument{}",
+                    if count == 1 { "" } else { "s" }
+                ))
             }
             (Misfit::NoSuchName(at), _) => {
                 let written = args[at].name.map_or("", |ident| &ident.name);
                 self.error(format!("`{name}` has no further parameter `{written}`"))
             }
-            (Misfit::Inference, _) => self.error(format!("the type arguments of `{name}` cannot be inferred")),
+            (Misfit::Inference, _) => {
+                self.error(format!("the type arguments of `{name}` cannot be inferred"))
+            }
             (Misfit::Passing(at, passing), _) => {
                 let how = match passing {
                     Passing::Ref => "with `ref`",
                     Passing::Out => "with `out`",
                     _ => "without `ref` or `out`",
                 };
-                Problem::error(args[at].value.span, format!("`{name}` takes this argument {how}"))
+                Problem::error(
+                    args[at].value.span,
+                    format!("`{name}` takes this argument {how}"),
+                )
             }
             (Misfit::Argument(at, ty), _) => {
                 let operand = &args[at].value;
-                if let Some(problem) = operand.value().and_then(|value| sym.missing_base(value.ty)) {
+                if let Some(problem) = operand.value().and_then(|value| sym.missing_base(value.ty))
+                {
                     return problem;
                 }
-                Problem::error(operand.span, format!("`{name}` takes `{}` here, not {}", self.show(ty), self.describe(operand)))
+                Problem::error(
+                    operand.span,
+                    format!(
+                        "`{name}` takes `{}` here, not {}",
+                        self.show(ty),
+                        self.describe(operand)
+                    ),
+                )
             }
         };
-        for signature in methods.iter().filter_map(|&method| sym.signature(method).ok()).take(MOST_LISTED) {
-            problem = problem.with_help(format!("there is `{name}{}`", sym.display_params(&signature)));
+        for signature in methods
+            .iter()
+            .filter_map(|&method| sym.signature(method).ok())
+            .take(MOST_LISTED)
+        {
+            problem = problem.with_help(format!(
+                "there is `{name}{}`",
+                sym.display_params(&signature)
+            ));
         }
         sym.excused(self.scope, problem, false)
     }
@@ -290,7 +462,9 @@ impl Binder<'_, '_> {
 
 /// `Greater` if some part is and none is `Less`, and the other way round.
 fn dominance(parts: impl IntoIterator<Item = Ordering>) -> Ordering {
-    let (wins, loses) = (parts.into_iter()).fold((false, false), |(wins, loses), part| (wins || part.is_gt(), loses || part.is_lt()));
+    let (wins, loses) = (parts.into_iter()).fold((false, false), |(wins, loses), part| {
+        (wins || part.is_gt(), loses || part.is_lt())
+    });
     wins.cmp(&loses)
 }
 
@@ -309,6 +483,14 @@ fn match_positions(signature: &Sig, args: &[Arg], is_expanded: bool) -> Result<V
         };
         positions.push(position);
     }
-    let is_filled = |at: usize| positions.contains(&at) || params[at].default.is_some() || (is_expanded && params[at].is_params);
-    if (0..params.len()).all(is_filled) { Ok(positions) } else { Err(Misfit::Arity) }
+    let is_filled = |at: usize| {
+        positions.contains(&at)
+            || params[at].default.is_some()
+            || (is_expanded && params[at].is_params)
+    };
+    if (0..params.len()).all(is_filled) {
+        Ok(positions)
+    } else {
+        Err(Misfit::Arity)
+    }
 }

@@ -8,7 +8,9 @@ use crate::csharp::Constant;
 use crate::csharp::problem::{Problem, Res};
 use crate::csharp::symbols::{Entity, Ty};
 use crate::csharp::tree::{Expr, Stmt};
-use crate::syntax::ast::{self, BinaryOp, Designation, Ident, Pattern, PatternKind, Segment, TypeKind};
+use crate::syntax::ast::{
+    self, BinaryOp, Designation, Ident, Pattern, PatternKind, Segment, TypeKind,
+};
 
 /// What a bare name in a pattern turns out to be.
 pub(super) enum Test {
@@ -28,7 +30,9 @@ impl Binder<'_, '_> {
     /// `input` must be one that can be duplicated.
     pub(super) fn matches(&mut self, input: &Expr, pattern: &Pattern) -> Res<Expr> {
         let matched = self.pattern(input, pattern);
-        Ok(matched.inspect_err(|problem| self.declare_rest(pattern, problem))?.0)
+        Ok(matched
+            .inspect_err(|problem| self.declare_rest(pattern, problem))?
+            .0)
     }
 
     /// Declares the variables that a problem kept a pattern from declaring.
@@ -37,8 +41,18 @@ impl Binder<'_, '_> {
         while let Some(pattern) = patterns.pop() {
             let name = match &pattern.kind {
                 PatternKind::Var(Designation::Name(name)) => Some(name),
-                PatternKind::Type { positional, properties, name, .. } => {
-                    patterns.extend(positional.iter().flatten().chain(properties.iter().flatten().map(|(_, inner)| inner)));
+                PatternKind::Type {
+                    positional,
+                    properties,
+                    name,
+                    ..
+                } => {
+                    patterns.extend(
+                        positional
+                            .iter()
+                            .flatten()
+                            .chain(properties.iter().flatten().map(|(_, inner)| inner)),
+                    );
                     name.as_ref()
                 }
                 PatternKind::List(items, name) => {
@@ -56,7 +70,8 @@ impl Binder<'_, '_> {
                 _ => None,
             };
             if let Some(name) = name {
-                self.variables.bind(name.name.clone(), Binding::Failed(problem.clone()));
+                self.variables
+                    .bind(name.name.clone(), Binding::Failed(problem.clone()));
             }
         }
     }
@@ -66,7 +81,9 @@ impl Binder<'_, '_> {
         self.at(pattern.span, |this| {
             let condition = match (this.bare_test(pattern)?, &pattern.kind) {
                 (Some(Test::Type(ty)), _) => return this.type_test(input, Some(ty)),
-                (Some(Test::Constant(constant)), _) => this.compare_with(input, BinaryOp::Equal, constant)?,
+                (Some(Test::Constant(constant)), _) => {
+                    this.compare_with(input, BinaryOp::Equal, constant)?
+                }
                 (_, PatternKind::Relational(op, bound)) => {
                     let bound = this.value(bound)?;
                     this.compare_with(input, *op, bound)?
@@ -85,14 +102,28 @@ impl Binder<'_, '_> {
                     return Ok((this.logical(true, left, right), narrowed));
                 }
                 (_, PatternKind::Or(left, right)) => {
-                    let ((left, _), (right, _)) = (this.pattern(input, left)?, this.pattern(input, right)?);
+                    let ((left, _), (right, _)) =
+                        (this.pattern(input, left)?, this.pattern(input, right)?);
                     this.logical(false, left, right)
                 }
-                (_, PatternKind::Type { ty, positional, properties, name }) => {
+                (
+                    _,
+                    PatternKind::Type {
+                        ty,
+                        positional,
+                        properties,
+                        name,
+                    },
+                ) => {
                     let ty = ty.as_ref().map(|ty| this.resolve(ty)).transpose()?;
                     let (is_instance, narrowed) = this.type_test(input, ty)?;
                     let mut tests = vec![is_instance];
-                    tests.extend(positional.as_ref().map(|parts| this.positional(&narrowed, parts)).transpose()?);
+                    tests.extend(
+                        positional
+                            .as_ref()
+                            .map(|parts| this.positional(&narrowed, parts))
+                            .transpose()?,
+                    );
                     for (path, inner) in properties.iter().flatten() {
                         tests.push(this.property(&narrowed, path, inner)?);
                     }
@@ -104,7 +135,9 @@ impl Binder<'_, '_> {
                     tests.extend(this.named(name.as_ref(), input));
                     this.all(tests)
                 }
-                (_, PatternKind::Slice(_)) => return this.fail("`..` may stand only once, in a list pattern"),
+                (_, PatternKind::Slice(_)) => {
+                    return this.fail("`..` may stand only once, in a list pattern");
+                }
                 _ => this.truth(true),
             };
             Ok((condition, input.duplicate()))
@@ -116,7 +149,12 @@ impl Binder<'_, '_> {
         let as_expression;
         let syntax = match &pattern.kind {
             PatternKind::Constant(syntax) => syntax,
-            PatternKind::Type { ty: Some(ty), positional: None, properties: None, name: None } => match (self.resolve(ty), &ty.kind) {
+            PatternKind::Type {
+                ty: Some(ty),
+                positional: None,
+                properties: None,
+                name: None,
+            } => match (self.resolve(ty), &ty.kind) {
                 (Err(_), TypeKind::Named(path)) if path.alias.is_none() => {
                     as_expression = path_expression(&path.segments);
                     &as_expression
@@ -127,13 +165,17 @@ impl Binder<'_, '_> {
         };
         let value = match self.meaning(syntax, false)? {
             Meaning::Entity(Entity::Type(ty)) => return Ok(Some(Test::Type(ty))),
-            other => self.operand_of(other).and_then(|operand| self.natural(operand))?,
+            other => self
+                .operand_of(other)
+                .and_then(|operand| self.natural(operand))?,
         };
         match (value.constant(), &syntax.kind) {
             (Some(_), _) => {}
             _ if value.ty == Ty::DECIMAL => {}
             // A variable does not hide a type of the same name here.
-            (None, ast::ExprKind::Name(name)) if let Ok(Some(Entity::Type(ty))) = self.sym.find(self.scope, &name.ident, &[]) => {
+            (None, ast::ExprKind::Name(name))
+                if let Ok(Some(Entity::Type(ty))) = self.sym.find(self.scope, &name.ident, &[]) =>
+            {
                 return Ok(Some(Test::Type(ty)));
             }
             (None, _) => drop(self.expect_constant(&value)?),
@@ -144,13 +186,19 @@ impl Binder<'_, '_> {
     /// With no type, the test is that the input is not null.
     fn type_test(&mut self, input: &Expr, ty: Option<Ty>) -> Res<(Expr, Expr)> {
         let present = self.unwrap_nullable(input.duplicate());
-        let Some(ty) = ty.map(|ty| self.sym.without_nullable(ty)).filter(|&ty| !self.sym.same(ty, present.ty)) else {
+        let Some(ty) = ty
+            .map(|ty| self.sym.without_nullable(ty))
+            .filter(|&ty| !self.sym.same(ty, present.ty))
+        else {
             return Ok((self.not_null(input.duplicate()), present));
         };
         let mut setup = Vec::new();
         let narrowed = self.spill(self.reference_cast(input.duplicate(), ty), &mut setup);
         let test = self.is_instance(input.duplicate(), ty);
-        Ok((self.logical(true, test, self.sequence(setup, self.truth(true))), narrowed))
+        Ok((
+            self.logical(true, test, self.sequence(setup, self.truth(true))),
+            narrowed,
+        ))
     }
 
     fn named(&mut self, name: Option<&Ident>, value: &Expr) -> Option<Expr> {
@@ -163,11 +211,15 @@ impl Binder<'_, '_> {
             return Ok(self.is_null(input.duplicate()));
         }
         let own = self.sym.without_nullable(input.ty);
-        let is_comparable = own == Ty::STRING || (self.sym.is_value_type(own) && !self.sym.is_param(own));
-        let (is_instance, value) = self.type_test(input, (!is_comparable).then_some(constant.ty))?;
+        let is_comparable =
+            own == Ty::STRING || (self.sym.is_value_type(own) && !self.sym.is_param(own));
+        let (is_instance, value) =
+            self.type_test(input, (!is_comparable).then_some(constant.ty))?;
         let constant = self.convert_value(constant, value.ty)?;
         let holds = match constant.constant() {
-            Some(Constant::Real(number)) if number.is_nan() => self.operate(BinaryOp::NotEqual, value.duplicate(), value)?,
+            Some(Constant::Real(number)) if number.is_nan() => {
+                self.operate(BinaryOp::NotEqual, value.duplicate(), value)?
+            }
             _ => self.operate(op, value, constant)?,
         };
         Ok(self.logical(true, is_instance, holds))
@@ -184,7 +236,11 @@ impl Binder<'_, '_> {
     fn positional(&mut self, input: &Expr, patterns: &[Pattern]) -> Res<Expr> {
         let mut setup = Vec::new();
         let parts = self.parts_of(input.duplicate(), patterns.len(), &mut setup)?;
-        let tests = parts.iter().zip(patterns).map(|(part, pattern)| Ok(self.pattern(part, pattern)?.0)).collect::<Res<_>>()?;
+        let tests = parts
+            .iter()
+            .zip(patterns)
+            .map(|(part, pattern)| Ok(self.pattern(part, pattern)?.0))
+            .collect::<Res<_>>()?;
         Ok(self.after(setup, self.all(tests)))
     }
 
@@ -200,10 +256,16 @@ impl Binder<'_, '_> {
     }
 
     fn list(&mut self, input: &Expr, patterns: &[Pattern]) -> Res<Vec<Expr>> {
-        let slice = patterns.iter().position(|pattern| matches!(pattern.kind, PatternKind::Slice(_)));
+        let slice = patterns
+            .iter()
+            .position(|pattern| matches!(pattern.kind, PatternKind::Slice(_)));
         let count = self.count_of(input.duplicate())?;
         let long_enough = match slice {
-            Some(_) => self.operate(BinaryOp::GreaterOrEqual, count, self.int(patterns.len() as i128 - 1))?,
+            Some(_) => self.operate(
+                BinaryOp::GreaterOrEqual,
+                count,
+                self.int(patterns.len() as i128 - 1),
+            )?,
             None => self.operate(BinaryOp::Equal, count, self.int(patterns.len() as i128))?,
         };
         let mut tests = vec![self.not_null(input.duplicate()), long_enough];
@@ -218,11 +280,15 @@ impl Binder<'_, '_> {
                 PatternKind::Slice(None) if Some(at) == slice => continue,
                 PatternKind::Slice(Some(inner)) if Some(at) == slice => {
                     let bounds = vec![position(self, at)?, position(self, at + 1)?];
-                    (self.construct_from(self.library_type("System.Range", &[])?, bounds)?, &**inner)
+                    (
+                        self.construct_from(self.library_type("System.Range", &[])?, bounds)?,
+                        &**inner,
+                    )
                 }
                 _ => (position(self, at)?, pattern),
             };
-            let item = self.index_with(Receiver::Value(input.duplicate()), vec![selector.into()])?;
+            let item =
+                self.index_with(Receiver::Value(input.duplicate()), vec![selector.into()])?;
             let item = self.operand_of(item).and_then(|item| self.natural(item))?;
             tests.push(self.part_matches(item, pattern)?);
         }
@@ -232,9 +298,14 @@ impl Binder<'_, '_> {
 
 /// The expression that is spelt like a dotted name.
 fn path_expression(segments: &[Segment]) -> ast::Expr {
-    let first = ast::Expr { kind: ast::ExprKind::Name(segments[0].clone()), span: segments[0].ident.span };
-    segments[1..].iter().fold(first, |target, segment| ast::Expr {
-        span: target.span.to(segment.ident.span),
-        kind: ast::ExprKind::Member(Box::new(target), segment.clone()),
-    })
+    let first = ast::Expr {
+        kind: ast::ExprKind::Name(segments[0].clone()),
+        span: segments[0].ident.span,
+    };
+    segments[1..]
+        .iter()
+        .fold(first, |target, segment| ast::Expr {
+            span: target.span.to(segment.ident.span),
+            kind: ast::ExprKind::Member(Box::new(target), segment.clone()),
+        })
 }

@@ -8,19 +8,39 @@ use crate::csharp::tree::{Expr, ExprKind, LocalId, Stmt};
 use crate::syntax::ast::{AccessorKind, BinaryOp, Modifiers, Name};
 
 impl Binder<'_, '_> {
-    pub(super) fn synthesized(&mut self, kind: Synthesized, method: Member, role: Role, params: &[LocalId], out: &mut Vec<Stmt>) -> Res<()> {
-        let (ty, mut args) = (method.owner, params.iter().map(|&param| self.local(param)).collect::<Vec<Expr>>());
+    pub(super) fn synthesized(
+        &mut self,
+        kind: Synthesized,
+        method: Member,
+        role: Role,
+        params: &[LocalId],
+        out: &mut Vec<Stmt>,
+    ) -> Res<()> {
+        let (ty, mut args) = (
+            method.owner,
+            params
+                .iter()
+                .map(|&param| self.local(param))
+                .collect::<Vec<Expr>>(),
+        );
         let result = match kind {
             Synthesized::Empty => return Ok(()),
             Synthesized::Accessor(field) => {
-                let field = self.field(self.this.map(|this| self.local(this)), method.sibling(field))?;
+                let field = self.field(
+                    self.this.map(|this| self.local(this)),
+                    method.sibling(field),
+                )?;
                 let value = match (role, args.pop()) {
                     (_, None) => {
                         out.push(Stmt::Return(Some(field), self.span));
                         return Ok(());
                     }
-                    (Role::Accessor(AccessorKind::Add), Some(handler)) => self.operate(BinaryOp::Add, field.duplicate(), handler)?,
-                    (Role::Accessor(AccessorKind::Remove), Some(handler)) => self.operate(BinaryOp::Subtract, field.duplicate(), handler)?,
+                    (Role::Accessor(AccessorKind::Add), Some(handler)) => {
+                        self.operate(BinaryOp::Add, field.duplicate(), handler)?
+                    }
+                    (Role::Accessor(AccessorKind::Remove), Some(handler)) => {
+                        self.operate(BinaryOp::Subtract, field.duplicate(), handler)?
+                    }
                     (_, Some(value)) => value,
                 };
                 out.push(Stmt::Expr(self.store(field, value)));
@@ -49,7 +69,9 @@ impl Binder<'_, '_> {
     }
 
     fn is_record(&self, ty: Ty) -> bool {
-        self.sym.def_of(ty).is_some_and(|def| self.sym.header(def).is_record)
+        self.sym
+            .def_of(ty)
+            .is_some_and(|def| self.sym.header(def).is_record)
     }
 
     /// What the base record's own `name` gives, if there is a base record.
@@ -59,11 +81,23 @@ impl Binder<'_, '_> {
         };
         let takes_base = |method: &Member| {
             let signature = self.sym.signature(*method);
-            signature.is_ok_and(|signature| signature.params.len() == args.len() && signature.params.iter().all(|param| param.ty == base))
+            signature.is_ok_and(|signature| {
+                signature.params.len() == args.len()
+                    && signature.params.iter().all(|param| param.ty == base)
+            })
         };
-        let method = self.sym.declared_named(base, name).into_iter().find(takes_base);
-        let (this, args) = (self.this_value()?, args.iter().map(|arg| arg.duplicate()).collect());
-        method.map(|method| self.dispatch(method, Some(this), args, Some(base))).transpose()
+        let method = self
+            .sym
+            .declared_named(base, name)
+            .into_iter()
+            .find(takes_base);
+        let (this, args) = (
+            self.this_value()?,
+            args.iter().map(|arg| arg.duplicate()).collect(),
+        );
+        method
+            .map(|method| self.dispatch(method, Some(this), args, Some(base)))
+            .transpose()
     }
 
     fn equals_object(&mut self, ty: Ty, other: Expr) -> Res<Expr> {
@@ -100,14 +134,19 @@ impl Binder<'_, '_> {
 
     fn compare_fields(&mut self, ty: Ty, other: &Expr, tests: &mut Vec<Expr>) -> Res<()> {
         for (field, field_type) in self.sym.instance_fields(ty) {
-            let pair = vec![self.own_field(field)?, self.field(Some(other.duplicate()), field)?];
+            let pair = vec![
+                self.own_field(field)?,
+                self.field(Some(other.duplicate()), field)?,
+            ];
             tests.push(self.call_library("Mvm.Equality", "Equal", &[field_type], pair)?);
         }
         Ok(())
     }
 
     fn hash_code(&mut self, ty: Ty) -> Res<Expr> {
-        let mut hash = self.inherited(ty, "GetHashCode", &[])?.unwrap_or_else(|| self.int(0));
+        let mut hash = self
+            .inherited(ty, "GetHashCode", &[])?
+            .unwrap_or_else(|| self.int(0));
         for (field, field_type) in self.sym.instance_fields(ty) {
             let value = self.own_field(field)?;
             let part = self.call_library("Mvm.Equality", "Hash", &[field_type], vec![value])?;
@@ -120,15 +159,35 @@ impl Binder<'_, '_> {
     fn printed(&mut self, ty: Ty) -> Res<Expr> {
         let sym = self.sym;
         let mut shown: Vec<Name> = Vec::new();
-        for member in sym.base_chain(ty).collect::<Vec<Ty>>().into_iter().rev().flat_map(|owner| sym.declared_members(owner)) {
+        for member in sym
+            .base_chain(ty)
+            .collect::<Vec<Ty>>()
+            .into_iter()
+            .rev()
+            .flat_map(|owner| sym.declared_members(owner))
+        {
             let def = sym.member(member.id);
-            let is_readable = def.is_field() || matches!(def.kind, MemberKind::Property { getter: Some(_), .. });
-            let is_excluded = def.modifiers.has(Modifiers::STATIC | Modifiers::OVERRIDE | Modifiers::EVENT) || *def.name == *names::INDEXER;
+            let is_readable = def.is_field()
+                || matches!(
+                    def.kind,
+                    MemberKind::Property {
+                        getter: Some(_),
+                        ..
+                    }
+                );
+            let is_excluded = def
+                .modifiers
+                .has(Modifiers::STATIC | Modifiers::OVERRIDE | Modifiers::EVENT)
+                || *def.name == *names::INDEXER;
             if is_readable && def.modifiers.has(Modifiers::PUBLIC) && !is_excluded {
                 shown.push(def.name.clone());
             }
         }
-        let opening = if sym.is_anonymous(ty) { "{".to_owned() } else { sym.simple_name(ty) + " {" };
+        let opening = if sym.is_anonymous(ty) {
+            "{".to_owned()
+        } else {
+            sym.simple_name(ty) + " {"
+        };
         let mut parts = vec![self.string(&opening)];
         for (at, name) in shown.iter().enumerate() {
             parts.push(self.string(&format!("{} {name} = ", if at == 0 { "" } else { "," })));
@@ -144,9 +203,15 @@ impl Binder<'_, '_> {
     fn cloned(&mut self, ty: Ty) -> Res<Expr> {
         let this = self.this_value()?;
         let copies = |constructor: &Member| {
-            (self.sym.signature(*constructor)).is_ok_and(|signature| matches!(&signature.params[..], [only] if only.ty == ty))
+            (self.sym.signature(*constructor))
+                .is_ok_and(|signature| matches!(&signature.params[..], [only] if only.ty == ty))
         };
-        let copy = match self.sym.declared_named(ty, names::CONSTRUCTOR).into_iter().find(copies) {
+        let copy = match self
+            .sym
+            .declared_named(ty, names::CONSTRUCTOR)
+            .into_iter()
+            .find(copies)
+        {
             Some(constructor) => self.node(ExprKind::New(constructor, vec![this]), ty),
             None => self.node(ExprKind::Copy(Box::new(this)), ty),
         };

@@ -75,7 +75,9 @@ impl Linker<'_> {
         self.list_fields(id);
         if !matches!(self.program.ty(id).kind, TypeKind::Class | TypeKind::Opaque) {
             let header = self.sym().def_of(ty).map(|def| self.sym().header(def));
-            if !header.is_some_and(|header| header.modifiers.has(Modifiers::ABSTRACT) || header.this == Ty::VOID) {
+            if !header.is_some_and(|header| {
+                header.modifiers.has(Modifiers::ABSTRACT) || header.this == Ty::VOID
+            }) {
                 self.instantiate(Class::Declared(ty));
             }
             for part in self.parts(ty) {
@@ -90,28 +92,48 @@ impl Linker<'_> {
         let id = self.type_id(ty);
         match self.program.ty(id).kind {
             TypeKind::Class | TypeKind::Opaque => {}
-            _ if self.sym().is_value_type(ty) => self.parts(ty).into_iter().for_each(|part| self.note_made(part)),
+            _ if self.sym().is_value_type(ty) => self
+                .parts(ty)
+                .into_iter()
+                .for_each(|part| self.note_made(part)),
             _ => _ = self.export(ty),
         }
     }
 
     pub(super) fn instantiated_subtypes(&self, ty: Ty) -> impl Iterator<Item = Ty> {
-        self.dispatch.index.offers_of(self.sym(), ty).into_iter().map(|id| self.class(id).seen_as())
+        self.dispatch
+            .index
+            .offers_of(self.sym(), ty)
+            .into_iter()
+            .map(|id| self.class(id).seen_as())
     }
 
     fn meet(&mut self, id: TypeId, demand: Demand) {
         match demand {
             Demand::Call(selector) => {
-                if let Some(target) = self.implementation(id, self.dispatch.methods[selector.index()]) {
+                if let Some(target) =
+                    self.implementation(id, self.dispatch.methods[selector.index()])
+                {
                     let func = self.func(target);
-                    self.program.types[id.index()].methods.push((selector, func));
+                    self.program.types[id.index()]
+                        .methods
+                        .push((selector, func));
                     self.dispatch.implementations[selector.index()].push(func);
                 }
             }
-            Demand::Print if matches!(self.program.ty(id).kind, TypeKind::Struct | TypeKind::Compound) => {
+            Demand::Print
+                if matches!(
+                    self.program.ty(id).kind,
+                    TypeKind::Struct | TypeKind::Compound
+                ) =>
+            {
                 let (sym, ty) = (self.sym(), self.class(id).seen_as());
                 let is_the_users = |method: Member| {
-                    !sym.is_from_library(method.owner) && matches!(sym.member(method.id).kind, MemberKind::Method(_, Implementation::Source(_)))
+                    !sym.is_from_library(method.owner)
+                        && matches!(
+                            sym.member(method.id).kind,
+                            MemberKind::Method(_, Implementation::Source(_))
+                        )
                 };
                 let to_string = sym.declared_named(Ty::OBJECT, "ToString").pop();
                 let own = to_string.filter(|&method| is_the_users(sym.implementation(ty, method)));
@@ -134,19 +156,34 @@ impl Linker<'_> {
             "GetEnumerator" => Some(IteratorMethod::GetEnumerator),
             _ => None,
         };
-        Some(match (class, iterator_method.filter(|_| def.is_virtual())) {
-            (Class::Iterator(code, _), Some(method)) => Target::Iterator(method, code, id),
-            (Class::Closure(code, _), _) if sym.is_delegate(found.owner) => Target::Lambda(code, id),
-            _ if sym.is_delegate(found.owner) => Target::Invoke(id),
-            _ if def.modifiers.has(Modifiers::ABSTRACT) => {
-                let message = format!("`{}` does not implement `{}`", sym.display(ty), sym.display_member(found));
-                let span = sym.def_of(ty).and_then(|def| sym.header(def).parts.first().map(|part| part.syntax.name.span));
-                self.report(Problem::error(span.unwrap_or(def.span), message));
-                return None;
-            }
-            _ if sym.is_value_type(found.owner) => Target::Unboxing(ty, found),
-            _ if matches!(def.kind, MemberKind::Method(_, Implementation::Absent)) => Target::Native(found),
-            _ => Target::Code(found.into()),
-        })
+        Some(
+            match (class, iterator_method.filter(|_| def.is_virtual())) {
+                (Class::Iterator(code, _), Some(method)) => Target::Iterator(method, code, id),
+                (Class::Closure(code, _), _) if sym.is_delegate(found.owner) => {
+                    Target::Lambda(code, id)
+                }
+                _ if sym.is_delegate(found.owner) => Target::Invoke(id),
+                _ if def.modifiers.has(Modifiers::ABSTRACT) => {
+                    let message = format!(
+                        "`{}` does not implement `{}`",
+                        sym.display(ty),
+                        sym.display_member(found)
+                    );
+                    let span = sym.def_of(ty).and_then(|def| {
+                        sym.header(def)
+                            .parts
+                            .first()
+                            .map(|part| part.syntax.name.span)
+                    });
+                    self.report(Problem::error(span.unwrap_or(def.span), message));
+                    return None;
+                }
+                _ if sym.is_value_type(found.owner) => Target::Unboxing(ty, found),
+                _ if matches!(def.kind, MemberKind::Method(_, Implementation::Absent)) => {
+                    Target::Native(found)
+                }
+                _ => Target::Code(found.into()),
+            },
+        )
     }
 }

@@ -34,7 +34,10 @@ pub(super) struct Code {
 
 impl From<Member> for Code {
     fn from(member: Member) -> Code {
-        Code { member, function: 0 }
+        Code {
+            member,
+            function: 0,
+        }
     }
 }
 
@@ -133,7 +136,9 @@ impl<'w> Linker<'w> {
     fn check_size(&mut self, ty: Ty) -> bool {
         if self.sym().written_size(ty) > LARGEST_TYPE {
             let name = self.sym().simple_name(ty);
-            self.overflow(format!("the type arguments of `{name}` grow without end here"));
+            self.overflow(format!(
+                "the type arguments of `{name}` grow without end here"
+            ));
         }
         !self.has_overflowed
     }
@@ -156,7 +161,8 @@ impl<'w> Linker<'w> {
             self.link_static_constructor(member, id);
             if self.reported.insert(member.id) {
                 let problems = self.semantics.body(member.id).problems.clone();
-                self.diagnostics.extend(problems.into_iter().map(|problem| problem.0));
+                self.diagnostics
+                    .extend(problems.into_iter().map(|problem| problem.0));
             }
         }
         id
@@ -164,7 +170,9 @@ impl<'w> Linker<'w> {
 
     /// A static method of the library that is not overloaded.
     pub fn library_method(&self, class: &str, name: &str) -> Option<Member> {
-        self.sym().declared_named(self.sym().type_named(class, &[], LIBRARY)?, name).pop()
+        self.sym()
+            .declared_named(self.sym().type_named(class, &[], LIBRARY)?, name)
+            .pop()
     }
 
     pub fn string(&mut self, text: Rc<[u16]>) -> StringId {
@@ -172,10 +180,16 @@ impl<'w> Linker<'w> {
     }
 
     pub fn native(&mut self, name: String, type_args: Vec<TypeId>) -> NativeId {
-        *self.natives.entry((name, type_args)).or_insert_with_key(|(name, type_args)| {
-            self.program.natives.push(NativeImport { name: name.clone(), type_args: type_args.clone() });
-            NativeId(self.program.natives.len() as u32 - 1)
-        })
+        *self
+            .natives
+            .entry((name, type_args))
+            .or_insert_with_key(|(name, type_args)| {
+                self.program.natives.push(NativeImport {
+                    name: name.clone(),
+                    type_args: type_args.clone(),
+                });
+                NativeId(self.program.natives.len() as u32 - 1)
+            })
     }
 
     /// Links what the VM needs of the library for this instruction.
@@ -198,11 +212,15 @@ impl<'w> Linker<'w> {
             self.upcast.insert(from);
         }
         let element = |ty| sym.array_shape(ty).map(|(element, _)| element);
-        self.has_covariant_arrays |= element(to).is_some_and(|seen| element(from) != Some(seen) && !sym.is_sealed(seen));
+        self.has_covariant_arrays |=
+            element(to).is_some_and(|seen| element(from) != Some(seen) && !sym.is_sealed(seen));
     }
 
     pub fn is_upcast(&self, ty: Ty) -> bool {
-        self.upcast.contains(&ty) || self.instantiated_subtypes(ty).any(|subtype| self.upcast.contains(&subtype))
+        self.upcast.contains(&ty)
+            || self
+                .instantiated_subtypes(ty)
+                .any(|subtype| self.upcast.contains(&subtype))
     }
 
     /// `None` if any error has been reported.
@@ -215,14 +233,22 @@ impl<'w> Linker<'w> {
             let semantics = self.semantics.clone();
             self.program.functions[id.index()] = lower::function(&mut self, &semantics, target);
         }
-        self.diagnostics.extend(self.semantics.symbols.warnings.take());
+        self.diagnostics
+            .extend(self.semantics.symbols.warnings.take());
         if self.diagnostics.iter().any(Diagnostic::is_error) {
             return (None, self.diagnostics);
         }
         self.list_supertypes();
         if !self.has_covariant_arrays {
-            for block in self.program.functions.iter_mut().flat_map(|function| &mut function.blocks) {
-                block.instrs.retain(|instr| !matches!(instr.op, Op::CheckElement { .. }));
+            for block in self
+                .program
+                .functions
+                .iter_mut()
+                .flat_map(|function| &mut function.blocks)
+            {
+                block
+                    .instrs
+                    .retain(|instr| !matches!(instr.op, Op::CheckElement { .. }));
             }
         }
         self.program.strings = self.strings.iter().map(|text| text.to_vec()).collect();

@@ -27,30 +27,49 @@ impl Value {
 
     /// All but the first word: the value inside a `T?`.
     pub fn tail(self) -> Value {
-        Value { first: self.first + 1, words: self.words.saturating_sub(1) }
+        Value {
+            first: self.first + 1,
+            words: self.words.saturating_sub(1),
+        }
     }
 }
 
 impl From<Reg> for Value {
     fn from(reg: Reg) -> Value {
-        Value { first: reg.0, words: 1 }
+        Value {
+            first: reg.0,
+            words: 1,
+        }
     }
 }
 
 impl Lowering<'_, '_> {
     pub(super) fn end(mut self) -> Function {
-        let unfinished = |block: &&mut Block| !block.instrs.last().is_some_and(|instr| instr.op.is_terminator());
+        let unfinished = |block: &&mut Block| {
+            !block
+                .instrs
+                .last()
+                .is_some_and(|instr| instr.op.is_terminator())
+        };
         let mut message = None;
         for block in self.function.blocks.iter_mut().filter(unfinished) {
-            let message = *message.get_or_insert_with(|| self.linker.string("unreachable code was reached".encode_utf16().collect()));
-            block.instrs.push(Instr::new(Op::Trap { message }, self.span));
+            let message = *message.get_or_insert_with(|| {
+                self.linker
+                    .string("unreachable code was reached".encode_utf16().collect())
+            });
+            block
+                .instrs
+                .push(Instr::new(Op::Trap { message }, self.span));
         }
         self.function
     }
 
     pub(super) fn registers(&mut self, words: u32) -> Value {
         self.function.registers += words;
-        Value { first: self.function.registers - words, words }
+        Value {
+            first: self.function.registers - words,
+            words,
+        }
     }
 
     pub(super) fn registers_for(&mut self, ty: Ty) -> Value {
@@ -90,7 +109,9 @@ impl Lowering<'_, '_> {
         if op.is_terminator() {
             self.current = None;
         }
-        self.function.blocks[block.index()].instrs.push(Instr::new(op, self.span));
+        self.function.blocks[block.index()]
+            .instrs
+            .push(Instr::new(op, self.span));
     }
 
     /// Emits an instruction that writes a new register.
@@ -133,7 +154,13 @@ impl Lowering<'_, '_> {
 
     pub(super) fn branch_unless_zero(&mut self, a: Reg, then: BlockId, otherwise: BlockId) {
         let b = self.number(0);
-        self.emit(Op::Branch { cmp: Cmp::Ne, a, b, then, otherwise });
+        self.emit(Op::Branch {
+            cmp: Cmp::Ne,
+            a,
+            b,
+            then,
+            otherwise,
+        });
     }
 
     /// Emits code that runs only if `flag` is not zero.
@@ -146,7 +173,9 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn give(&mut self, value: Value) {
-        self.emit(Op::Return { values: value.regs().collect() });
+        self.emit(Op::Return {
+            values: value.regs().collect(),
+        });
     }
 
     pub(super) fn trap(&mut self, message: &str) {

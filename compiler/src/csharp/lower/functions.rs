@@ -40,23 +40,40 @@ impl<'a> Lowering<'a, '_> {
 
     /// A struct's constructor is given no `this`: it returns it.
     fn constructed_struct(&self) -> Option<LocalId> {
-        let code = self.code.filter(|code| code.function == 0 && self.sym.is_value_type(code.member.owner))?;
-        self.body.functions[0].params.first().copied().filter(|_| self.sym.member(code.member.id).is_constructor())
+        let code = self
+            .code
+            .filter(|code| code.function == 0 && self.sym.is_value_type(code.member.owner))?;
+        self.body.functions[0]
+            .params
+            .first()
+            .copied()
+            .filter(|_| self.sym.member(code.member.id).is_constructor())
     }
 
     pub(super) fn method(&mut self, code: Code) {
         let (function, constructed) = (self.start(code), self.constructed_struct());
         let params = self.take_params(&function.params[usize::from(constructed.is_some())..]);
-        let captures: Vec<Value> = function.captures.iter().map(|&local| self.take_capture(local)).collect();
+        let captures: Vec<Value> = function
+            .captures
+            .iter()
+            .map(|&local| self.take_capture(local))
+            .collect();
         if let Some(element) = function.yields {
-            let inputs: Vec<Value> = params.iter().map(|&(_, value)| value).chain(captures).collect();
+            let inputs: Vec<Value> = params
+                .iter()
+                .map(|&(_, value)| value)
+                .chain(captures)
+                .collect();
             return self.start_iterator(code, self.concrete(element), &inputs);
         }
         if let Some(this) = constructed {
             self.function.results = self.linker.words(code.member.owner);
             self.declare(this);
         }
-        if code.function == 0 && !self.is_users && find_attribute(self.sym.member(code.member.id).attributes, "Memoize").is_some() {
+        if code.function == 0
+            && !self.is_users
+            && find_attribute(self.sym.member(code.member.id).attributes, "Memoize").is_some()
+        {
             self.function.memoize = self.reference_mask(function);
         }
         self.run(function, params);
@@ -76,7 +93,11 @@ impl<'a> Lowering<'a, '_> {
 
     fn take_params(&mut self, params: &[LocalId]) -> Vec<(LocalId, Value)> {
         let mut take = |local: LocalId| {
-            let words = if self.body.locals[local].is_ref { 1 } else { self.linker.words(self.local_type(local)) };
+            let words = if self.body.locals[local].is_ref {
+                1
+            } else {
+                self.linker.words(self.local_type(local))
+            };
             (local, self.parameter(words))
         };
         params.iter().map(|&local| take(local)).collect()
@@ -113,12 +134,22 @@ impl<'a> Lowering<'a, '_> {
 
     /// Which words of the parameters and the result are references, if all of them are mere values.
     fn reference_mask(&mut self, function: &Function) -> Option<u64> {
-        let types: Vec<Ty> = function.params.iter().map(|&param| self.local_type(param)).chain([self.concrete(function.returns)]).collect();
+        let types: Vec<Ty> = function
+            .params
+            .iter()
+            .map(|&param| self.local_type(param))
+            .chain([self.concrete(function.returns)])
+            .collect();
         if types.iter().any(|&ty| self.linker.may_hold_objects(ty)) {
             return None;
         }
-        let kinds: Vec<WordKind> = types.into_iter().flat_map(|ty| self.linker.word_kinds(ty)).collect();
-        let bit = |(at, kind): (usize, &WordKind)| u64::from(matches!(kind, WordKind::Reference(_))) << at;
+        let kinds: Vec<WordKind> = types
+            .into_iter()
+            .flat_map(|ty| self.linker.word_kinds(ty))
+            .collect();
+        let bit = |(at, kind): (usize, &WordKind)| {
+            u64::from(matches!(kind, WordKind::Reference(_))) << at
+        };
         (kinds.len() <= 64).then(|| kinds.iter().enumerate().map(bit).sum())
     }
 
@@ -130,20 +161,39 @@ impl<'a> Lowering<'a, '_> {
             let (value, cell) = (self.load(place), self.variable(local));
             self.store(cell, value);
         } else {
-            self.homes.insert(local, if variable.is_ref { Home::Address(place) } else { Home::Direct(place) });
+            self.homes.insert(
+                local,
+                if variable.is_ref {
+                    Home::Address(place)
+                } else {
+                    Home::Direct(place)
+                },
+            );
         }
     }
 
     /// Brings a variable to life with its default value.
     pub(super) fn declare(&mut self, local: LocalId) {
         let (variable, class) = (&self.body.locals[local], self.capture_class(local));
-        let words = if variable.is_ref { 1 } else { self.capture_words(local) };
+        let words = if variable.is_ref {
+            1
+        } else {
+            self.capture_words(local)
+        };
         let place = match self.iterator.as_ref().filter(|_| !variable.is_ref) {
-            Some(iterator) => Place::in_object(iterator.object, iterator.class, self.linker.add_field(iterator.class, &variable.name, class), words),
+            Some(iterator) => Place::in_object(
+                iterator.object,
+                iterator.class,
+                self.linker.add_field(iterator.class, &variable.name, class),
+                words,
+            ),
             None => self.registers(words).into(),
         };
         let (home, value) = match class {
-            Class::Cell(_) => (Home::Cell(place), self.new_object(class, Value::default()).into()),
+            Class::Cell(_) => (
+                Home::Cell(place),
+                self.new_object(class, Value::default()).into(),
+            ),
             _ if variable.is_ref => (Home::Address(place), self.zeros(words)),
             _ if self.iterator.is_some() => (Home::Direct(place), Value::default()),
             _ => (Home::Direct(place), self.zeros(words)),
@@ -155,7 +205,11 @@ impl<'a> Lowering<'a, '_> {
     /// What a function that captures the variable holds: its cell, or a copy of its value.
     pub(super) fn capture_class(&self, local: LocalId) -> Class {
         let ty = self.local_type(local);
-        if self.body.locals[local].needs_cell() { Class::Cell(ty) } else { Class::Declared(ty) }
+        if self.body.locals[local].needs_cell() {
+            Class::Cell(ty)
+        } else {
+            Class::Declared(ty)
+        }
     }
 
     fn capture_words(&mut self, local: LocalId) -> u32 {
@@ -163,7 +217,14 @@ impl<'a> Lowering<'a, '_> {
     }
 
     pub(super) fn settle_capture(&mut self, local: LocalId, place: Place) {
-        self.homes.insert(local, if self.body.locals[local].needs_cell() { Home::Cell(place) } else { Home::Direct(place) });
+        self.homes.insert(
+            local,
+            if self.body.locals[local].needs_cell() {
+                Home::Cell(place)
+            } else {
+                Home::Direct(place)
+            },
+        );
     }
 
     pub(super) fn captured_values(&mut self, function: FunctionId) -> Value {
@@ -185,7 +246,8 @@ impl<'a> Lowering<'a, '_> {
         if !self.linker.has_class(class) {
             let id = self.linker.class_id(class);
             for &local in &self.body.functions[function].captures {
-                self.linker.add_field(id, &self.body.locals[local].name, self.capture_class(local));
+                self.linker
+                    .add_field(id, &self.body.locals[local].name, self.capture_class(local));
             }
         }
         let fields = self.captured_values(function);
@@ -194,13 +256,32 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn method_delegate(&mut self, call: &'a Call, delegate: Ty) -> Reg {
         let method = self.concrete_member(call.method);
-        let mut receiver = call.receiver.as_ref().map(|receiver| self.concrete(receiver.ty));
-        let target = call.receiver.as_ref().map(|receiver| self.value(receiver)).unwrap_or_default();
-        if receiver.is_some_and(|ty| !self.sym.is_value_type(ty)) && !self.sym.member(method.id).is_static() {
-            self.emit(Op::CheckNull { object: target.reg() });
+        let mut receiver = call
+            .receiver
+            .as_ref()
+            .map(|receiver| self.concrete(receiver.ty));
+        let target = call
+            .receiver
+            .as_ref()
+            .map(|receiver| self.value(receiver))
+            .unwrap_or_default();
+        if receiver.is_some_and(|ty| !self.sym.is_value_type(ty))
+            && !self.sym.member(method.id).is_static()
+        {
+            self.emit(Op::CheckNull {
+                object: target.reg(),
+            });
             // Delegates of one method and one object are equal, whatever type the object was seen as.
             receiver = Some(method.owner);
         }
-        self.new_object(Class::Method { delegate, method, receiver, is_direct: call.is_direct }, target)
+        self.new_object(
+            Class::Method {
+                delegate,
+                method,
+                receiver,
+                is_direct: call.is_direct,
+            },
+            target,
+        )
     }
 }

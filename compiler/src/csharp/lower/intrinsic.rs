@@ -12,7 +12,8 @@ use crate::syntax::ast::{BinaryOp, Modifiers};
 
 impl Lowering<'_, '_> {
     pub(super) fn is_intrinsic(&self, method: Member) -> bool {
-        self.sym.member(method.id).modifiers.has(Modifiers::EXTERN) && self.sym.is_library(method.owner, "Mvm", "Vm")
+        self.sym.member(method.id).modifiers.has(Modifiers::EXTERN)
+            && self.sym.is_library(method.owner, "Mvm", "Vm")
     }
 
     /// The result of an intrinsic that the type arguments decide.
@@ -35,7 +36,12 @@ impl Lowering<'_, '_> {
         if let Some(holds) = self.type_predicate(method) {
             return self.number(holds.into()).into();
         }
-        let ty = self.sym.items(method.args).first().copied().unwrap_or(Ty::VOID);
+        let ty = self
+            .sym
+            .items(method.args)
+            .first()
+            .copied()
+            .unwrap_or(Ty::VOID);
         let (a, b) = args.split_at(args.len() / 2);
         match &*self.sym.member(method.id).name {
             "Disable" => self.emit(Op::Disable),
@@ -53,7 +59,14 @@ impl Lowering<'_, '_> {
                 let id = self.linker.type_id(ty);
                 return self.number(id.0.into()).into();
             }
-            "TypeIdOf" => return self.define(|dst| Op::TypeOf { dst, object: args[0] }).into(),
+            "TypeIdOf" => {
+                return self
+                    .define(|dst| Op::TypeOf {
+                        dst,
+                        object: args[0],
+                    })
+                    .into();
+            }
             "IsUpcast" => return self.call_target(Target::IsUpcast(ty), Vec::new(), Ty::BOOL),
             "Multicast" => return self.new_object(Class::Multicast(ty), args[0].into()).into(),
             "Parts" => return self.multicast_parts(ty, args[0]),
@@ -63,7 +76,10 @@ impl Lowering<'_, '_> {
     }
 
     fn multicast_parts(&mut self, delegate: Ty, object: Reg) -> Value {
-        let (parts, ty) = (self.zeros(1), self.linker.class_id(Class::Multicast(delegate)));
+        let (parts, ty) = (
+            self.zeros(1),
+            self.linker.class_id(Class::Multicast(delegate)),
+        );
         let is_multicast = self.define(|dst| Op::IsInstance { dst, object, ty });
         self.unless_zero(is_multicast, |this| {
             let array = this.load(Place::in_object(object, ty, 0, 1));
@@ -74,8 +90,15 @@ impl Lowering<'_, '_> {
 
     fn equal_words(&mut self, kind: WordKind, a: Reg, b: Reg) -> Reg {
         match kind {
-            WordKind::Reference(ty) if self.linker.may_have_content(ty) => self.define(|dst| Op::ContentEqual { dst, a, b }),
-            _ => self.define(|dst| Op::Compare { cmp: Cmp::Eq, dst, a, b }),
+            WordKind::Reference(ty) if self.linker.may_have_content(ty) => {
+                self.define(|dst| Op::ContentEqual { dst, a, b })
+            }
+            _ => self.define(|dst| Op::Compare {
+                cmp: Cmp::Eq,
+                dst,
+                a,
+                b,
+            }),
         }
     }
 
@@ -128,7 +151,13 @@ impl Lowering<'_, '_> {
         let cmp = Comparison::new(BinaryOp::Less, Some(scalar)).cmp;
         for (a, b, then) in [(a, b, less), (b, a, greater)] {
             let otherwise = self.new_block();
-            self.emit(Op::Branch { cmp, a, b, then, otherwise });
+            self.emit(Op::Branch {
+                cmp,
+                a,
+                b,
+                then,
+                otherwise,
+            });
             self.enter(otherwise);
         }
     }

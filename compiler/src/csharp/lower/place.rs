@@ -37,22 +37,38 @@ pub(super) enum Home {
 
 impl Place {
     pub fn part(self, offset: u32, words: u32) -> Place {
-        Place { root: self.root, offset: self.offset + offset, words }
+        Place {
+            root: self.root,
+            offset: self.offset + offset,
+            words,
+        }
     }
 
     /// Words of an object or a box, counted from its first field.
     pub fn in_object(object: Reg, class: TypeId, offset: u32, words: u32) -> Place {
-        Place { root: Root::Object(object, class, true), offset: FIRST_FIELD + offset, words }
+        Place {
+            root: Root::Object(object, class, true),
+            offset: FIRST_FIELD + offset,
+            words,
+        }
     }
 
     pub fn in_array(array: Reg, index: Reg, ty: TypeId, words: u32) -> Place {
-        Place { root: Root::Element(array, index, ty), offset: 0, words }
+        Place {
+            root: Root::Element(array, index, ty),
+            offset: 0,
+            words,
+        }
     }
 }
 
 impl From<Value> for Place {
     fn from(value: Value) -> Place {
-        Place { root: Root::Registers, offset: value.first, words: value.words }
+        Place {
+            root: Root::Registers,
+            offset: value.first,
+            words: value.words,
+        }
     }
 }
 
@@ -67,36 +83,62 @@ impl<'a> Lowering<'a, '_> {
             ExprKind::Field(Some(receiver), field) => {
                 let field = self.concrete_member(*field);
                 if self.sym.is_value_type(field.owner) {
-                    return self.place(receiver).part(self.linker.offset(field), self.linker.words(ty));
+                    return self
+                        .place(receiver)
+                        .part(self.linker.offset(field), self.linker.words(ty));
                 }
                 let object = self.value(receiver).reg();
                 self.field_place(object, field, ty, self.is_being_constructed(receiver))
             }
             ExprKind::Element(array, index) if array.ty != Ty::STRING => {
                 let array_type = self.linker.type_id(self.concrete(array.ty));
-                Place::in_array(self.value(array).reg(), self.value(index).reg(), array_type, self.linker.words(ty))
+                Place::in_array(
+                    self.value(array).reg(),
+                    self.value(index).reg(),
+                    array_type,
+                    self.linker.words(ty),
+                )
             }
             _ => self.value(expr).into(),
         })
     }
 
     pub(super) fn static_place(&mut self, field: Member, ty: Ty) -> Place {
-        Place { root: Root::Statics, offset: self.linker.static_slot(field, ty), words: self.linker.words(ty) }
+        Place {
+            root: Root::Statics,
+            offset: self.linker.static_slot(field, ty),
+            words: self.linker.words(ty),
+        }
     }
 
-    pub(super) fn field_place(&mut self, object: Reg, field: Member, ty: Ty, is_new: bool) -> Place {
+    pub(super) fn field_place(
+        &mut self,
+        object: Reg,
+        field: Member,
+        ty: Ty,
+        is_new: bool,
+    ) -> Place {
         let owner = self.linker.type_id(field.owner);
         self.linker.list_fields(owner);
-        Place { root: Root::Object(object, owner, is_new), offset: FIRST_FIELD + self.linker.offset(field), words: self.linker.words(ty) }
+        Place {
+            root: Root::Object(object, owner, is_new),
+            offset: FIRST_FIELD + self.linker.offset(field),
+            words: self.linker.words(ty),
+        }
     }
 
     pub(super) fn is_this(&self, expr: &Expr) -> bool {
         matches!(expr.kind, ExprKind::Local(local) if self.body.functions[0].params.first() == Some(&local))
-            && self.code.is_some_and(|code| !self.sym.member(code.member.id).is_static())
+            && self
+                .code
+                .is_some_and(|code| !self.sym.member(code.member.id).is_static())
     }
 
     fn is_being_constructed(&self, receiver: &Expr) -> bool {
-        self.is_this(receiver) && self.code.is_some_and(|code| code.function == 0 && self.sym.member(code.member.id).is_constructor())
+        self.is_this(receiver)
+            && self.code.is_some_and(|code| {
+                code.function == 0 && self.sym.member(code.member.id).is_constructor()
+            })
     }
 
     pub(super) fn local_type(&self, local: LocalId) -> Ty {
@@ -117,8 +159,17 @@ impl<'a> Lowering<'a, '_> {
         let ty = self.local_type(local);
         match self.home(local) {
             Home::Direct(place) => place,
-            Home::Address(place) => Place { root: Root::Address(self.load(place).reg()), offset: 0, words: self.linker.words(ty) },
-            Home::Cell(place) => Place::in_object(self.load(place).reg(), self.linker.class_id(Class::Cell(ty)), 0, self.linker.words(ty)),
+            Home::Address(place) => Place {
+                root: Root::Address(self.load(place).reg()),
+                offset: 0,
+                words: self.linker.words(ty),
+            },
+            Home::Cell(place) => Place::in_object(
+                self.load(place).reg(),
+                self.linker.class_id(Class::Cell(ty)),
+                0,
+                self.linker.words(ty),
+            ),
         }
     }
 
@@ -126,10 +177,19 @@ impl<'a> Lowering<'a, '_> {
         let value = self.registers(place.words);
         for (dst, offset) in value.regs().zip(place.offset..) {
             self.emit(match place.root {
-                Root::Registers => Op::Move { dst, src: Reg(offset) },
+                Root::Registers => Op::Move {
+                    dst,
+                    src: Reg(offset),
+                },
                 Root::Statics => Op::LoadStatic { dst, slot: offset },
                 Root::Address(base) | Root::Object(base, ..) => Op::Load { dst, base, offset },
-                Root::Element(array, index, ty) => Op::LoadElem { dst, array, index, offset, ty },
+                Root::Element(array, index, ty) => Op::LoadElem {
+                    dst,
+                    array,
+                    index,
+                    offset,
+                    ty,
+                },
             });
         }
         value
@@ -139,11 +199,30 @@ impl<'a> Lowering<'a, '_> {
         self.before_write(place);
         for (src, offset) in value.regs().zip(place.offset..) {
             self.emit(match place.root {
-                Root::Registers => Op::Move { dst: Reg(offset), src },
+                Root::Registers => Op::Move {
+                    dst: Reg(offset),
+                    src,
+                },
                 Root::Statics => Op::StoreStatic { slot: offset, src },
-                Root::Address(base) => Op::Store { base, offset, src, owner: None },
-                Root::Object(base, owner, _) => Op::Store { base, offset, src, owner: Some(owner) },
-                Root::Element(array, index, ty) => Op::StoreElem { array, index, offset, src, ty },
+                Root::Address(base) => Op::Store {
+                    base,
+                    offset,
+                    src,
+                    owner: None,
+                },
+                Root::Object(base, owner, _) => Op::Store {
+                    base,
+                    offset,
+                    src,
+                    owner: Some(owner),
+                },
+                Root::Element(array, index, ty) => Op::StoreElem {
+                    array,
+                    index,
+                    offset,
+                    src,
+                    ty,
+                },
             });
         }
     }
@@ -155,22 +234,60 @@ impl<'a> Lowering<'a, '_> {
             && !self.sym.is_sealed(element)
             && self.linker.program.ty(ty).kind.element() == Some(self.linker.type_id(element))
         {
-            self.emit(Op::CheckElement { array, value: value.reg(), ty });
+            self.emit(Op::CheckElement {
+                array,
+                value: value.reg(),
+                ty,
+            });
         }
         self.store(place, value);
     }
 
     pub(super) fn address(&mut self, place: Place) -> Reg {
         self.before_write(place);
-        let Place { root, offset, words } = place;
+        let Place {
+            root,
+            offset,
+            words,
+        } = place;
         let (base, owner) = match root {
-            Root::Registers => return self.define(|dst| Op::RegAddr { dst, first: Reg(offset), words }),
-            Root::Statics => return self.define(|dst| Op::StaticAddr { dst, slot: offset, words }),
+            Root::Registers => {
+                return self.define(|dst| Op::RegAddr {
+                    dst,
+                    first: Reg(offset),
+                    words,
+                });
+            }
+            Root::Statics => {
+                return self.define(|dst| Op::StaticAddr {
+                    dst,
+                    slot: offset,
+                    words,
+                });
+            }
             Root::Address(base) => (base, None),
             Root::Object(base, owner, _) => (base, Some(owner)),
-            Root::Element(array, index, ty) => (self.define(|dst| Op::ElemAddr { dst, array, index, ty }), None),
+            Root::Element(array, index, ty) => (
+                self.define(|dst| Op::ElemAddr {
+                    dst,
+                    array,
+                    index,
+                    ty,
+                }),
+                None,
+            ),
         };
-        if offset == 0 { base } else { self.define(|dst| Op::FieldAddr { dst, base, offset, words, owner }) }
+        if offset == 0 {
+            base
+        } else {
+            self.define(|dst| Op::FieldAddr {
+                dst,
+                base,
+                offset,
+                words,
+                owner,
+            })
+        }
     }
 
     fn before_write(&mut self, place: Place) {
@@ -181,8 +298,13 @@ impl<'a> Lowering<'a, '_> {
         match class.kind {
             TypeKind::Compound => self.emit(Op::CheckMutable { object }),
             TypeKind::Opaque => {
-                let message = format!("this write lasts only until the end of its step, since `{}` is a native type", class.name);
-                let warning = Diagnostic::warning(self.span, message).with_help("without its `NativeType` attribute, its fields are part of the state");
+                let message = format!(
+                    "this write lasts only until the end of its step, since `{}` is a native type",
+                    class.name
+                );
+                let warning = Diagnostic::warning(self.span, message).with_help(
+                    "without its `NativeType` attribute, its fields are part of the state",
+                );
                 self.linker.report(Problem(warning));
             }
             _ => {}

@@ -50,7 +50,9 @@ impl<'a> Lowering<'a, '_> {
                 }
                 self.statements(statements);
             }
-            Stmt::If(arms, otherwise) => self.alternatives(arms, otherwise, |this, arm| this.statements(arm)),
+            Stmt::If(arms, otherwise) => {
+                self.alternatives(arms, otherwise, |this, arm| this.statements(arm))
+            }
             Stmt::Label(label, _) => self.enter(self.labels[label].0),
             Stmt::Goto(label) => match self.labels.get(label) {
                 Some(&(block, depth)) => self.leave_to(depth, |this| this.jump(block)),
@@ -63,7 +65,9 @@ impl<'a> Lowering<'a, '_> {
                 self.leave_to(0, |this| this.finish_function(value));
             }
             Stmt::Yield(value) => self.yield_value(value),
-            Stmt::Catch(body, caught, handler) => self.guarded(body, &[], |this| this.catch(*caught, handler)),
+            Stmt::Catch(body, caught, handler) => {
+                self.guarded(body, &[], |this| this.catch(*caught, handler))
+            }
             Stmt::Finally(body, finally) => self.guarded(body, finally, |this| {
                 this.statements(finally);
                 this.emit(Op::Resume);
@@ -74,9 +78,19 @@ impl<'a> Lowering<'a, '_> {
 
     fn switch(&mut self, input: &'a Expr, cases: &[(u64, LabelId)], otherwise: LabelId) {
         let src = self.value(input).reg();
-        let (keys, targets) = cases.iter().map(|(key, label)| (*key, self.labels[label].0)).unzip();
+        let (keys, targets) = cases
+            .iter()
+            .map(|(key, label)| (*key, self.labels[label].0))
+            .unzip();
         let otherwise = self.labels[&otherwise].0;
-        self.at(input, |this| this.emit(Op::Switch { src, keys, targets, otherwise }));
+        self.at(input, |this| {
+            this.emit(Op::Switch {
+                src,
+                keys,
+                targets,
+                otherwise,
+            })
+        });
     }
 
     fn catch(&mut self, caught: LocalId, handler: &'a [Stmt]) {
@@ -90,7 +104,10 @@ impl<'a> Lowering<'a, '_> {
     fn guarded(&mut self, body: &'a [Stmt], finally: &'a [Stmt], handle: impl FnOnce(&mut Self)) {
         let [start, handler, done] = [(); 3].map(|()| self.new_block());
         let (outer_handler, depth) = (self.handler.replace(handler), self.cleanups.len());
-        self.cleanups.push(Cleanup { finally, outer_handler });
+        self.cleanups.push(Cleanup {
+            finally,
+            outer_handler,
+        });
         self.enter(start);
         self.statements(body);
         self.leave_to(depth, |this| this.jump(done));

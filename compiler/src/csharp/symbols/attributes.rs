@@ -5,12 +5,21 @@ use crate::syntax::ast::{Attribute, ExprKind, Literal};
 
 /// The last part of the name, without the suffix `Attribute`.
 pub(in crate::csharp) fn attribute_name(attribute: &Attribute) -> &str {
-    let written = attribute.name.segments.last().map_or("", |last| &last.ident.name);
+    let written = attribute
+        .name
+        .segments
+        .last()
+        .map_or("", |last| &last.ident.name);
     written.strip_suffix("Attribute").unwrap_or(written)
 }
 
-pub(in crate::csharp) fn find_attribute<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
-    attributes.iter().find(|attribute| attribute_name(attribute) == name)
+pub(in crate::csharp) fn find_attribute<'a>(
+    attributes: &'a [Attribute],
+    name: &str,
+) -> Option<&'a Attribute> {
+    attributes
+        .iter()
+        .find(|attribute| attribute_name(attribute) == name)
 }
 
 /// The first argument of the attribute `name`, if it is a string literal.
@@ -27,17 +36,22 @@ impl<'w> Symbols<'w> {
         let Some(id) = self.def_of(ty) else {
             return Vec::new();
         };
-        (self.header(id).parts.iter()).map(|part| (part.syntax.attributes.as_slice(), part.inside)).collect()
+        (self.header(id).parts.iter())
+            .map(|part| (part.syntax.attributes.as_slice(), part.inside))
+            .collect()
     }
 
     pub fn has_attribute(&self, ty: Ty, name: &str) -> bool {
-        (self.type_attributes(ty).iter()).any(|(attributes, _)| find_attribute(attributes, name).is_some())
+        (self.type_attributes(ty).iter())
+            .any(|(attributes, _)| find_attribute(attributes, name).is_some())
     }
 
     /// What `[Shape]` says of a class of the library, or of one that derives from such a class.
     pub fn shape(&self, ty: Ty) -> Option<String> {
-        (self.base_chain(ty).filter(|&class| class != Ty::OBJECT && self.is_from_library(class)))
-            .flat_map(|class| self.type_attributes(class))
-            .find_map(|(attributes, _)| text_argument(attributes, "Shape"))
+        (self
+            .base_chain(ty)
+            .filter(|&class| class != Ty::OBJECT && self.is_from_library(class)))
+        .flat_map(|class| self.type_attributes(class))
+        .find_map(|(attributes, _)| text_argument(attributes, "Shape"))
     }
 }

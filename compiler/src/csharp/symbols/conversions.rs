@@ -12,7 +12,8 @@ pub(in crate::csharp) struct UserConversion {
 
 impl Symbols<'_> {
     pub fn converts_implicitly(&self, from: Ty, to: Ty) -> bool {
-        self.is_standard_implicit(from, to) || self.user_conversion(from, to, false, |_| false).is_some()
+        self.is_standard_implicit(from, to)
+            || self.user_conversion(from, to, false, |_| false).is_some()
     }
 
     /// An implicit conversion that runs no operator of the user's.
@@ -31,7 +32,9 @@ impl Symbols<'_> {
             return self.is_value_type(from) && self.is_standard_implicit(from, value);
         }
         if let Some(pairs) = self.tuple_pairs(from, to) {
-            return pairs.into_iter().all(|(from, to)| self.converts_implicitly(from, to));
+            return pairs
+                .into_iter()
+                .all(|(from, to)| self.converts_implicitly(from, to));
         }
         !self.is_value_type(to) && self.is_subtype(self.without_nullable(from), to)
             || self.is_param(to) && self.is_subtype(from, to)
@@ -52,7 +55,8 @@ impl Symbols<'_> {
         }
         if let Some(pairs) = self.tuple_pairs(from, to) {
             let casts = |(from, to)| {
-                self.is_standard_explicit(from, to) || self.user_conversion(from, to, true, |_| false).is_some()
+                self.is_standard_explicit(from, to)
+                    || self.user_conversion(from, to, true, |_| false).is_some()
             };
             return pairs.into_iter().all(casts);
         }
@@ -65,9 +69,12 @@ impl Symbols<'_> {
             return true;
         }
         if let (TyKind::Array(from), TyKind::Array(to)) = (self.kind(from), self.kind(to)) {
-            return self.is_reference_type(from) && self.is_reference_type(to) && self.may_be_instance(from, to);
+            return self.is_reference_type(from)
+                && self.is_reference_type(to)
+                && self.may_be_instance(from, to);
         }
-        let is_open = |ty| !self.is_sealed(ty) || (self.mentions_params(ty) && !self.is_value_type(ty));
+        let is_open =
+            |ty| !self.is_sealed(ty) || (self.mentions_params(ty) && !self.is_value_type(ty));
         (self.is_interface(from) && is_open(to)) || (self.is_interface(to) && is_open(from))
     }
 
@@ -89,7 +96,9 @@ impl Symbols<'_> {
             return None;
         }
         let (source, target) = (self.without_nullable(from), self.without_nullable(to));
-        let encompassed = |a, b| !self.is_interface(a) && !self.is_interface(b) && self.is_standard_implicit(a, b);
+        let encompassed = |a, b| {
+            !self.is_interface(a) && !self.is_interface(b) && self.is_standard_implicit(a, b)
+        };
         let takes_source = |ty| encompassed(from, ty) || constant_fits(ty);
         let can_lift = source != from && (is_cast || self.can_be_null(to));
         let mut candidates = self.conversion_operators([source, target], is_cast);
@@ -98,8 +107,18 @@ impl Symbols<'_> {
             (takes || (is_cast && encompassed(op.from, from)))
                 && (encompassed(op.to, to) || (is_cast && encompassed(target, op.to)))
         });
-        let narrowest = |types: Vec<Ty>| types.iter().copied().find(|&a| types.iter().all(|&b| encompassed(a, b)));
-        let widest = |types: Vec<Ty>| types.iter().copied().find(|&a| types.iter().all(|&b| encompassed(b, a)));
+        let narrowest = |types: Vec<Ty>| {
+            types
+                .iter()
+                .copied()
+                .find(|&a| types.iter().all(|&b| encompassed(a, b)))
+        };
+        let widest = |types: Vec<Ty>| {
+            types
+                .iter()
+                .copied()
+                .find(|&a| types.iter().all(|&b| encompassed(b, a)))
+        };
         let sources = || candidates.iter().map(|op| op.from);
         let targets = || candidates.iter().map(|op| op.to);
         let best_source = (sources().find(|&ty| self.same(ty, from)))
@@ -109,16 +128,30 @@ impl Symbols<'_> {
         let best_target = (targets().find(|&ty| self.same(ty, target)))
             .or_else(|| widest(targets().filter(|&ty| encompassed(ty, to)).collect()))
             .or_else(|| narrowest(targets().collect()))?;
-        candidates.iter().copied().find(|op| (op.from, op.to) == (best_source, best_target))
+        candidates
+            .iter()
+            .copied()
+            .find(|op| (op.from, op.to) == (best_source, best_target))
     }
 
     fn conversion_operators(&self, types: [Ty; 2], is_cast: bool) -> Vec<UserConversion> {
         let kinds = &[names::IMPLICIT, names::EXPLICIT][..1 + usize::from(is_cast)];
-        let owners = types.into_iter().filter(|ty| ty.keyword().is_none()).flat_map(|ty| self.base_chain(ty));
-        let methods = owners.flat_map(|owner| kinds.iter().flat_map(move |name| self.declared_named(owner, name)));
+        let owners = types
+            .into_iter()
+            .filter(|ty| ty.keyword().is_none())
+            .flat_map(|ty| self.base_chain(ty));
+        let methods = owners.flat_map(|owner| {
+            kinds
+                .iter()
+                .flat_map(move |name| self.declared_named(owner, name))
+        });
         let describe = |method| {
             let signature = self.signature(method).ok()?;
-            Some(UserConversion { method, from: signature.params.first()?.ty, to: signature.returns })
+            Some(UserConversion {
+                method,
+                from: signature.params.first()?.ty,
+                to: signature.returns,
+            })
         };
         methods.filter_map(describe).collect()
     }
@@ -131,7 +164,12 @@ impl Symbols<'_> {
                 distinct.push(ty);
             }
         }
-        let takes_all = |&to: &Ty| to != Ty::NULL && distinct.iter().all(|&from| self.converts_implicitly(from, to));
+        let takes_all = |&to: &Ty| {
+            to != Ty::NULL
+                && distinct
+                    .iter()
+                    .all(|&from| self.converts_implicitly(from, to))
+        };
         distinct.iter().copied().find(takes_all)
     }
 }
@@ -142,7 +180,9 @@ fn widens(from: Ty, to: Ty) -> bool {
         return false;
     }
     match (from.primitive(), to.primitive()) {
-        (Some(narrow), Some(wide)) => narrow.fits_in(wide) || (wide.is_float() && !narrow.is_float()),
+        (Some(narrow), Some(wide)) => {
+            narrow.fits_in(wide) || (wide.is_float() && !narrow.is_float())
+        }
         _ => from.is_integral(),
     }
 }

@@ -4,7 +4,10 @@ use mvm_vm::Span;
 
 use super::index::{Header, Part};
 use super::members::MemberTable;
-use super::{DefId, Implementation, MemberDef, MemberId, MemberKind, Role, Scope, Symbols, Synthesized, Tys, names};
+use super::{
+    DefId, Implementation, MemberDef, MemberId, MemberKind, Role, Scope, Symbols, Synthesized, Tys,
+    names,
+};
 use crate::syntax::ast::{self, AccessorKind, MethodKind, Modifiers, TypeDeclKind};
 
 pub(super) const ACCESS: Modifiers = Modifiers(
@@ -39,7 +42,13 @@ impl<'w> Symbols<'w> {
 }
 
 impl<'w> Declarer<'_, 'w> {
-    pub fn blank(&self, name: &str, span: Span, scope: Scope, kind: MemberKind<'w>) -> MemberDef<'w> {
+    pub fn blank(
+        &self,
+        name: &str,
+        span: Span,
+        scope: Scope,
+        kind: MemberKind<'w>,
+    ) -> MemberDef<'w> {
         MemberDef::new(self.owner, name, span, scope, kind)
     }
 
@@ -66,7 +75,12 @@ impl<'w> Declarer<'_, 'w> {
             value: value.as_ref(),
             parameter: None,
         };
-        let mut def = self.blank(&syntax.name.name, syntax.name.span, part.inside, field(&None));
+        let mut def = self.blank(
+            &syntax.name.name,
+            syntax.name.span,
+            part.inside,
+            field(&None),
+        );
         def.modifiers = syntax.modifiers;
         def.attributes = &syntax.attributes;
         def.interface = syntax.interface.as_ref();
@@ -90,21 +104,33 @@ impl<'w> Declarer<'_, 'w> {
                     self.add(def);
                 }
             }
-            ast::MemberKind::Property { ty, params, accessors, value } => {
+            ast::MemberKind::Property {
+                ty,
+                params,
+                accessors,
+                value,
+            } => {
                 def.type_syntax = Some(ty);
                 def.param_syntax = params;
                 def.kind = field(value);
                 if !params.is_empty() {
                     def.name = names::INDEXER.into();
                 }
-                let accessors = accessors.iter().map(|a| (a.kind, a.modifiers, a.body.as_ref()));
+                let accessors = accessors
+                    .iter()
+                    .map(|a| (a.kind, a.modifiers, a.body.as_ref()));
                 self.property(def, &accessors.collect::<Vec<_>>());
             }
             ast::MemberKind::Method(method) => self.method(def, method),
         }
     }
 
-    fn constant(&mut self, mut def: MemberDef<'w>, value: Option<&'w ast::Deferred>, previous: Option<MemberId>) {
+    fn constant(
+        &mut self,
+        mut def: MemberDef<'w>,
+        value: Option<&'w ast::Deferred>,
+        previous: Option<MemberId>,
+    ) {
         def.modifiers = def.modifiers | Modifiers::STATIC;
         def.kind = MemberKind::Constant { value, previous };
         self.add(def);
@@ -121,15 +147,30 @@ impl<'w> Declarer<'_, 'w> {
     }
 
     /// Declares a property with its accessors. `def` is given as the field that would back it.
-    pub fn property(&mut self, mut def: MemberDef<'w>, accessors: &[(AccessorKind, Modifiers, Option<&'w ast::Deferred>)]) {
+    pub fn property(
+        &mut self,
+        mut def: MemberDef<'w>,
+        accessors: &[(AccessorKind, Modifiers, Option<&'w ast::Deferred>)],
+    ) {
         let has_body = accessors.iter().any(|(_, _, body)| body.is_some());
         def.modifiers = self.with_implied_dispatch(def.modifiers, has_body);
         let is_automatic = !has_body && !def.modifiers.has(Modifiers::ABSTRACT | Modifiers::EXTERN);
         let backing = is_automatic.then(|| {
-            let only_reads = accessors.iter().all(|(kind, ..)| *kind == AccessorKind::Get);
-            let readonly = if only_reads { Modifiers::READONLY } else { Modifiers::default() };
-            let modifiers = Modifiers(def.modifiers.0 & (Modifiers::STATIC.0 | Modifiers::EVENT.0)) | readonly;
-            self.add_hidden(MemberDef { modifiers, interface: None, ..def.clone() })
+            let only_reads = accessors
+                .iter()
+                .all(|(kind, ..)| *kind == AccessorKind::Get);
+            let readonly = if only_reads {
+                Modifiers::READONLY
+            } else {
+                Modifiers::default()
+            };
+            let modifiers =
+                Modifiers(def.modifiers.0 & (Modifiers::STATIC.0 | Modifiers::EVENT.0)) | readonly;
+            self.add_hidden(MemberDef {
+                modifiers,
+                interface: None,
+                ..def.clone()
+            })
         });
         let (mut getter, mut setter) = (None, None);
         for &(kind, own_modifiers, body) in accessors {
@@ -144,7 +185,11 @@ impl<'w> Declarer<'_, 'w> {
                 (None, Some(field)) => Implementation::Synthesized(Synthesized::Accessor(field)),
                 (None, None) => Implementation::Absent,
             };
-            let replaced = if own_modifiers.has(ACCESS) { ACCESS.0 } else { 0 };
+            let replaced = if own_modifiers.has(ACCESS) {
+                ACCESS.0
+            } else {
+                0
+            };
             *slot = Some(self.add(MemberDef {
                 name: format!("{}.{prefix}", def.name).into(),
                 modifiers: Modifiers(def.modifiers.0 & !replaced) | own_modifiers,
@@ -152,7 +197,11 @@ impl<'w> Declarer<'_, 'w> {
                 ..def.clone()
             }));
         }
-        def.kind = MemberKind::Property { getter, setter, backing };
+        def.kind = MemberKind::Property {
+            getter,
+            setter,
+            backing,
+        };
         self.add(def);
     }
 
@@ -178,17 +227,29 @@ impl<'w> Declarer<'_, 'w> {
             return;
         }
         let type_params = method.type_params.iter().cloned();
-        (def.scope, def.type_params) = self.symbols.add_type_params(def.scope, Tys::EMPTY, type_params, true);
+        (def.scope, def.type_params) =
+            self.symbols
+                .add_type_params(def.scope, Tys::EMPTY, type_params, true);
         def.modifiers = self.with_implied_dispatch(def.modifiers, method.body.is_some());
         def.type_syntax = Some(&method.returns);
         def.param_syntax = &method.params;
-        def.kind = MemberKind::Method(role, method.body.as_ref().map_or(Implementation::Absent, Implementation::Source));
+        def.kind = MemberKind::Method(
+            role,
+            method
+                .body
+                .as_ref()
+                .map_or(Implementation::Absent, Implementation::Source),
+        );
         self.add(def);
     }
 
     /// Whether a partial method of this name is implemented.
     fn has_body_elsewhere(&self, name: &str) -> bool {
-        let mut members = self.header.parts.iter().flat_map(|part| &part.syntax.members);
+        let mut members = self
+            .header
+            .parts
+            .iter()
+            .flat_map(|part| &part.syntax.members);
         members.any(|member| {
             *member.name.name == *name
                 && member.modifiers.has(Modifiers::PARTIAL)

@@ -119,7 +119,12 @@ pub(in crate::csharp) struct Index<'w> {
 }
 
 impl<'w> Def<'w> {
-    pub(super) fn new(name: Name, arity: usize, namespace: NamespaceId, project: ProjectId) -> Self {
+    pub(super) fn new(
+        name: Name,
+        arity: usize,
+        namespace: NamespaceId,
+        project: ProjectId,
+    ) -> Self {
         Def {
             name,
             arity,
@@ -168,7 +173,13 @@ impl<'w> Symbols<'w> {
         })
     }
 
-    fn declare_def(&self, home: NamespaceId, name: &'w str, arity: usize, project: ProjectId) -> DefId {
+    fn declare_def(
+        &self,
+        home: NamespaceId,
+        name: &'w str,
+        arity: usize,
+        project: ProjectId,
+    ) -> DefId {
         let namespace = self.namespace(home);
         let mut types = namespace.types.borrow_mut();
         let namesakes = types.entry(name).or_default();
@@ -342,7 +353,9 @@ impl<'w> Symbols<'w> {
 
     pub fn header(&self, id: DefId) -> Rc<Header<'w>> {
         let def = self.def(id);
-        def.header.get_or_init(|| Rc::new(self.read_header(id, &def))).clone()
+        def.header
+            .get_or_init(|| Rc::new(self.read_header(id, &def)))
+            .clone()
     }
 
     fn read_header(&self, id: DefId, def: &Def<'w>) -> Header<'w> {
@@ -358,14 +371,16 @@ impl<'w> Symbols<'w> {
             parts: Vec::new(),
             nested: IndexMap::default(),
         };
-        let outer_params = (def.outer).map_or(Tys::EMPTY, |outer| self.arg_list(self.header(outer).this));
+        let outer_params =
+            (def.outer).map_or(Tys::EMPTY, |outer| self.arg_list(self.header(outer).this));
         let constrained = declarations.iter().rev().max_by_key(|(syntax, _)| {
             (syntax.type_params.iter()).any(|param| !param.constraints.is_empty())
         });
         let Some(&(first, around)) = constrained else {
             return header;
         };
-        let (_, params) = self.add_type_params(around, outer_params, first.type_params.clone(), false);
+        let (_, params) =
+            self.add_type_params(around, outer_params, first.type_params.clone(), false);
         header.this = self.named(id, &self.items(params));
         header.kind = first.kind;
         header.is_record = first.is_record;
@@ -376,7 +391,11 @@ impl<'w> Symbols<'w> {
             };
             let inside = self.add_scope(head, ScopeKind::Type(header.this));
             header.modifiers = header.modifiers | syntax.modifiers;
-            header.parts.push(Part { syntax, head, inside });
+            header.parts.push(Part {
+                syntax,
+                head,
+                inside,
+            });
             for decl in &syntax.nested {
                 let key = (&*decl.name.name, decl.type_params.len());
                 let nested = *header.nested.entry(key).or_insert_with(|| {
@@ -385,7 +404,10 @@ impl<'w> Symbols<'w> {
                         ..Def::new(decl.name.name.clone(), key.1, def.namespace, def.project)
                     }))
                 });
-                self.def(nested).declarations.borrow_mut().push((decl, inside));
+                self.def(nested)
+                    .declarations
+                    .borrow_mut()
+                    .push((decl, inside));
             }
         }
         header

@@ -45,7 +45,9 @@ impl Symbols<'_> {
             return true;
         }
         self.scopes(scope).any(|data| match &data.kind {
-            ScopeKind::Type(ty) if access.has(Modifiers::PROTECTED) => !self.supertypes_from(*ty, def.owner).is_empty(),
+            ScopeKind::Type(ty) if access.has(Modifiers::PROTECTED) => {
+                !self.supertypes_from(*ty, def.owner).is_empty()
+            }
             ScopeKind::Type(ty) => self.def_of(*ty) == Some(def.owner),
             ScopeKind::Imports(imports) => imports.is_script && home != LIBRARY,
             _ => false,
@@ -58,7 +60,8 @@ impl Symbols<'_> {
             let classes = match (&data.kind, data.parent) {
                 (ScopeKind::Namespace(id), _) => self.extension_classes(&[*id], name),
                 (ScopeKind::Imports(imports), Some(bare)) => {
-                    let mut classes = self.extension_classes(self.imported_namespaces(imports, bare), name);
+                    let mut classes =
+                        self.extension_classes(self.imported_namespaces(imports, bare), name);
                     classes.extend(self.imported_types(imports, bare));
                     classes
                 }
@@ -67,7 +70,9 @@ impl Symbols<'_> {
             let mut methods: Vec<Member> = (classes.into_iter())
                 .filter(|&class| data.project != LIBRARY || self.is_from_library(class))
                 .flat_map(|class| self.declared_named(class, name))
-                .filter(|&method| self.member(method.id).is_extension() && self.is_accessible(scope, method))
+                .filter(|&method| {
+                    self.member(method.id).is_extension() && self.is_accessible(scope, method)
+                })
                 .collect();
             methods.sort_by_key(|method| method.id);
             methods.dedup();
@@ -80,7 +85,11 @@ impl Symbols<'_> {
                 groups.swap(at - 1, at);
             }
         }
-        groups.into_iter().map(|(_, methods)| methods).filter(|methods| !methods.is_empty()).collect()
+        groups
+            .into_iter()
+            .map(|(_, methods)| methods)
+            .filter(|methods| !methods.is_empty())
+            .collect()
     }
 
     /// The static classes of these namespaces that have a member of this name.
@@ -90,7 +99,12 @@ impl Symbols<'_> {
             let namespace = self.namespace(id);
             self.load_extensions(&namespace.full_name, name);
             let declared = namespace.extension_methods.borrow().get(name).cloned();
-            classes.extend(declared.into_iter().flatten().map(|class| self.header(class).this));
+            classes.extend(
+                declared
+                    .into_iter()
+                    .flatten()
+                    .map(|class| self.header(class).this),
+            );
         }
         classes
     }

@@ -154,7 +154,9 @@ pub(in crate::csharp) enum Synthesized {
     Accessor(MemberId),
     EqualsObject,
     EqualsSameType,
-    EqualityOperator { negated: bool },
+    EqualityOperator {
+        negated: bool,
+    },
     GetHashCode,
     ToString,
     Deconstruct,
@@ -179,7 +181,10 @@ pub(in crate::csharp) struct Param {
 impl Param {
     pub fn plain(name: &str, ty: Ty, span: Span) -> Param {
         Param {
-            name: Ident { name: name.into(), span },
+            name: Ident {
+                name: name.into(),
+                span,
+            },
             ty,
             passing: Passing::Value,
             is_params: false,
@@ -213,7 +218,13 @@ impl MemberTable {
 
 impl<'w> MemberDef<'w> {
     /// A public instance member with nothing else to it.
-    pub(super) fn new(owner: DefId, name: &str, span: Span, scope: Scope, kind: MemberKind<'w>) -> Self {
+    pub(super) fn new(
+        owner: DefId,
+        name: &str,
+        span: Span,
+        scope: Scope,
+        kind: MemberKind<'w>,
+    ) -> Self {
         MemberDef {
             owner,
             name: name.into(),
@@ -269,7 +280,9 @@ impl<'w> Symbols<'w> {
 
     pub fn member_table(&self, id: DefId) -> Rc<MemberTable> {
         let def = self.def(id);
-        def.members.get_or_init(|| Rc::new(self.declare_members(id))).clone()
+        def.members
+            .get_or_init(|| Rc::new(self.declare_members(id)))
+            .clone()
     }
 
     /// The member `id` of `owner`. A generic method's arguments are its own parameters.
@@ -283,7 +296,11 @@ impl<'w> Symbols<'w> {
         let Some(id) = self.def_of(ty) else {
             return Vec::new();
         };
-        self.member_table(id).all.iter().map(|&id| self.member_of(ty, id)).collect()
+        self.member_table(id)
+            .all
+            .iter()
+            .map(|&id| self.member_of(ty, id))
+            .collect()
     }
 
     /// The members of one name that `ty` itself declares.
@@ -291,7 +308,11 @@ impl<'w> Symbols<'w> {
         let Some(id) = self.def_of(ty) else {
             return Vec::new();
         };
-        self.member_table(id).named(name).iter().map(|&id| self.member_of(ty, id)).collect()
+        self.member_table(id)
+            .named(name)
+            .iter()
+            .map(|&id| self.member_of(ty, id))
+            .collect()
     }
 
     /// The instance fields that `ty` itself declares, less those of a type that cannot be resolved.
@@ -319,7 +340,9 @@ impl<'w> Symbols<'w> {
     pub fn factory(&self, constructor: Member) -> Option<Member> {
         let is_extern = self.member(constructor.id).modifiers.has(Modifiers::EXTERN);
         let methods = is_extern.then(|| self.declared_named(constructor.owner, "New"))?;
-        methods.into_iter().find_map(|method| self.matching(method, constructor))
+        methods
+            .into_iter()
+            .find_map(|method| self.matching(method, constructor))
     }
 
     pub fn member_subst(&self, member: Member) -> Subst {
@@ -357,7 +380,9 @@ impl<'w> Symbols<'w> {
     /// In terms of the type parameters of the member and its owner.
     pub fn declared_signature(&self, id: MemberId) -> Shared<Sig> {
         let def = self.member(id);
-        def.signature.get_or_init(|| self.read_signature(&def).map(Rc::new)).clone()
+        def.signature
+            .get_or_init(|| self.read_signature(&def).map(Rc::new))
+            .clone()
     }
 
     fn read_signature(&self, def: &MemberDef<'w>) -> Res<Sig> {
@@ -401,7 +426,8 @@ impl<'w> Symbols<'w> {
 
     /// The `Invoke` method of a delegate type.
     pub fn invoke_method(&self, ty: Ty) -> Option<Member> {
-        self.is_delegate(ty).then(|| self.declared_named(ty, "Invoke").pop())?
+        self.is_delegate(ty)
+            .then(|| self.declared_named(ty, "Invoke").pop())?
     }
 
     /// The signature of a delegate type, if `ty` is one and it can be resolved.

@@ -6,7 +6,8 @@ use crate::syntax::ast::Modifiers;
 impl Symbols<'_> {
     pub fn same_params(&self, a: &Sig, b: &Sig) -> bool {
         a.params.len() == b.params.len()
-            && (a.params.iter().zip(&b.params)).all(|(a, b)| a.is_by_ref() == b.is_by_ref() && self.same(a.ty, b.ty))
+            && (a.params.iter().zip(&b.params))
+                .all(|(a, b)| a.is_by_ref() == b.is_by_ref() && self.same(a.ty, b.ty))
     }
 
     /// `candidate` with the type arguments of `wanted`, if the two then take the same parameters.
@@ -14,8 +15,14 @@ impl Symbols<'_> {
         if self.items(candidate.args).len() != self.items(wanted.args).len() {
             return None;
         }
-        let candidate = Member { args: wanted.args, ..candidate };
-        let (a, b) = (self.signature(candidate).ok()?, self.signature(wanted).ok()?);
+        let candidate = Member {
+            args: wanted.args,
+            ..candidate
+        };
+        let (a, b) = (
+            self.signature(candidate).ok()?,
+            self.signature(wanted).ok()?,
+        );
         self.same_params(&a, &b).then_some(candidate)
     }
 
@@ -56,9 +63,14 @@ impl Symbols<'_> {
             return method;
         }
         let original = self.original(method).id;
-        (self.base_chain(ty).flat_map(|class| self.declared_named(class, &def.name)))
-            .find(|&candidate| self.original(candidate).id == original)
-            .map_or(method, |found| Member { args: method.args, ..found })
+        (self
+            .base_chain(ty)
+            .flat_map(|class| self.declared_named(class, &def.name)))
+        .find(|&candidate| self.original(candidate).id == original)
+        .map_or(method, |found| Member {
+            args: method.args,
+            ..found
+        })
     }
 
     fn interface_implementation(&self, ty: Ty, method: Member) -> Member {
@@ -69,11 +81,18 @@ impl Symbols<'_> {
         let interface = (forms().find(|&form| self.same(form, method.owner)))
             .or_else(|| forms().find(|&form| self.is_variant_of(form, method.owner)))
             .or_else(|| forms().find(same_definition));
-        let method = Member { owner: interface.unwrap_or(method.owner), ..method };
+        let method = Member {
+            owner: interface.unwrap_or(method.owner),
+            ..method
+        };
         let name = self.member(method.id).name.clone();
         let lists_interface = |&class: &Ty| {
             let listed = self.listed_supertypes(class);
-            listed.iter().any(|&other| self.supertypes(other).iter().any(|&base| self.same(base, method.owner)))
+            listed.iter().any(|&other| {
+                self.supertypes(other)
+                    .iter()
+                    .any(|&base| self.same(base, method.owner))
+            })
         };
         let implicit = |class: Ty| {
             (self.declared_named(class, &name).into_iter())
@@ -81,19 +100,31 @@ impl Symbols<'_> {
                 .filter(|other| !self.member(other.id).is_static())
                 .find_map(|other| self.matching(other, method))
         };
-        (self.base_chain(ty).skip_while(|class| !lists_interface(class)))
-            .find_map(|class| self.explicit_implementation(class, method).or_else(|| implicit(class)))
-            .or_else(|| forms().find_map(|interface| self.explicit_implementation(interface, method)))
-            .unwrap_or(method)
+        (self
+            .base_chain(ty)
+            .skip_while(|class| !lists_interface(class)))
+        .find_map(|class| {
+            self.explicit_implementation(class, method)
+                .or_else(|| implicit(class))
+        })
+        .or_else(|| forms().find_map(|interface| self.explicit_implementation(interface, method)))
+        .unwrap_or(method)
     }
 
     fn explicit_implementation(&self, ty: Ty, method: Member) -> Option<Member> {
         let name = self.member(method.id).name.clone();
-        self.member_table(self.def_of(ty)?).explicit.iter().find_map(|&id| {
-            let def = self.member(id);
-            let syntax = def.interface.filter(|_| def.name == name)?;
-            let interface = self.substitute(self.resolve_type(def.scope, syntax).ok()?, self.subst_of(ty));
-            self.same(interface, method.owner).then(|| self.matching(self.member_of(ty, id), method))?
-        })
+        self.member_table(self.def_of(ty)?)
+            .explicit
+            .iter()
+            .find_map(|&id| {
+                let def = self.member(id);
+                let syntax = def.interface.filter(|_| def.name == name)?;
+                let interface = self.substitute(
+                    self.resolve_type(def.scope, syntax).ok()?,
+                    self.subst_of(ty),
+                );
+                self.same(interface, method.owner)
+                    .then(|| self.matching(self.member_of(ty, id), method))?
+            })
     }
 }

@@ -34,8 +34,12 @@ impl<'w> Symbols<'w> {
             }
             TypeKind::Nullable(inner) => self.nullable_of(self.resolve_type(scope, inner)?, span),
             TypeKind::Tuple(elements) => {
-                let types = elements.iter().map(|(ty, _)| self.resolve_value_type(scope, ty));
-                let names = elements.iter().map(|(_, name)| Some(name.as_ref()?.name.clone()));
+                let types = elements
+                    .iter()
+                    .map(|(ty, _)| self.resolve_value_type(scope, ty));
+                let names = elements
+                    .iter()
+                    .map(|(_, name)| Some(name.as_ref()?.name.clone()));
                 self.tuple_of(&types.collect::<Res<Vec<Ty>>>()?, names.collect(), span)
             }
             TypeKind::Pointer(_) => Err(Problem::unsupported(span, "pointers")),
@@ -54,7 +58,10 @@ impl<'w> Symbols<'w> {
     }
 
     pub fn resolve_types(&self, scope: Scope, types: &[ast::Type]) -> Res<Vec<Ty>> {
-        types.iter().map(|ty| self.resolve_value_type(scope, ty)).collect()
+        types
+            .iter()
+            .map(|ty| self.resolve_value_type(scope, ty))
+            .collect()
     }
 
     pub fn expect_type(&self, entity: Entity, span: Span) -> Res<Ty> {
@@ -68,10 +75,16 @@ impl<'w> Symbols<'w> {
     }
 
     pub fn array_of_rank(&self, element: Ty, rank: u8, span: Span) -> Res<Ty> {
-        match usize::from(rank).checked_sub(2).map(|at| RECTANGULAR.get(at)) {
+        match usize::from(rank)
+            .checked_sub(2)
+            .map(|at| RECTANGULAR.get(at))
+        {
             None => Ok(self.array_of(element)),
             Some(Some(class)) => self.library_type(&format!("Mvm.{class}"), &[element], span),
-            Some(None) => Err(Problem::unsupported(span, "arrays of more than 4 dimensions")),
+            Some(None) => Err(Problem::unsupported(
+                span,
+                "arrays of more than 4 dimensions",
+            )),
         }
     }
 
@@ -134,20 +147,33 @@ impl<'w> Symbols<'w> {
         Ok(found.unwrap_or(Entity::Namespace(NamespaceId::GLOBAL)))
     }
 
-    pub fn resolve_in(&self, scope: Scope, outer: Entity, ident: &Ident, args: &[Ty]) -> Res<Entity> {
+    pub fn resolve_in(
+        &self,
+        scope: Scope,
+        outer: Entity,
+        ident: &Ident,
+        args: &[Ty],
+    ) -> Res<Entity> {
         let name = &ident.name;
         (self.find_in(outer, name, args, self.project_of(scope))).ok_or_else(|| {
             let (place, offers) = match outer {
                 Entity::Namespace(id) => (self.namespace(id).full_name.clone(), self.names_in(id)),
                 Entity::Type(ty) => (self.display(ty), self.nested_names(ty)),
             };
-            let is_of_dotnet = ["System", "Microsoft"].contains(&place.split('.').next().unwrap_or(""));
+            let is_of_dotnet =
+                ["System", "Microsoft"].contains(&place.split('.').next().unwrap_or(""));
             let message = format!("there is no `{name}` in `{place}`");
             self.missing(scope, ident, message, offers, is_of_dotnet)
         })
     }
 
-    pub fn find_in(&self, outer: Entity, name: &str, args: &[Ty], from: ProjectId) -> Option<Entity> {
+    pub fn find_in(
+        &self,
+        outer: Entity,
+        name: &str,
+        args: &[Ty],
+        from: ProjectId,
+    ) -> Option<Entity> {
         match outer {
             Entity::Type(ty) => self.find_nested(ty, name, args).map(Entity::Type),
             Entity::Namespace(id) => match self.find_def(id, name, args.len(), from) {
@@ -162,7 +188,13 @@ impl<'w> Symbols<'w> {
     }
 
     /// Of several types of one name, the one in the nearest project.
-    fn find_def(&self, namespace: NamespaceId, name: &str, arity: usize, from: ProjectId) -> Option<DefId> {
+    fn find_def(
+        &self,
+        namespace: NamespaceId,
+        name: &str,
+        arity: usize,
+        from: ProjectId,
+    ) -> Option<DefId> {
         let namesakes = self.namespace(namespace).types.borrow().get(name)?.clone();
         (namesakes.into_iter())
             .filter(|&id| self.def(id).arity == arity && self.is_visible(id, from))
@@ -211,34 +243,58 @@ impl<'w> Symbols<'w> {
     }
 
     /// Looks a simple name up in one scope alone.
-    pub fn find_at(&self, data: &super::index::ScopeData<'w>, ident: &Ident, args: &[Ty]) -> Res<Option<Entity>> {
+    pub fn find_at(
+        &self,
+        data: &super::index::ScopeData<'w>,
+        ident: &Ident,
+        args: &[Ty],
+    ) -> Res<Option<Entity>> {
         let name = &*ident.name;
         Ok(match (&data.kind, data.parent) {
             (ScopeKind::TypeParams(params), _) if args.is_empty() => {
                 let params = self.items(params.get().copied().unwrap_or_default());
-                let is_named = |&&ty: &&Ty| self.as_param(ty).is_some_and(|p| *p.syntax.name.name == *name);
+                let is_named = |&&ty: &&Ty| {
+                    self.as_param(ty)
+                        .is_some_and(|p| *p.syntax.name.name == *name)
+                };
                 params.iter().rfind(is_named).map(|&ty| Entity::Type(ty))
             }
             (ScopeKind::Type(ty), _) => self.find_nested(*ty, name, args).map(Entity::Type),
-            (ScopeKind::Namespace(id), _) => self.find_in(Entity::Namespace(*id), name, args, data.project),
-            (ScopeKind::Imports(imports), Some(bare)) => match self.find_at(&self.scope(bare), ident, args)? {
-                None => self.find_imported(imports, bare, ident, args)?,
-                declared_here => declared_here,
-            },
+            (ScopeKind::Namespace(id), _) => {
+                self.find_in(Entity::Namespace(*id), name, args, data.project)
+            }
+            (ScopeKind::Imports(imports), Some(bare)) => {
+                match self.find_at(&self.scope(bare), ident, args)? {
+                    None => self.find_imported(imports, bare, ident, args)?,
+                    declared_here => declared_here,
+                }
+            }
             _ => None,
         })
     }
 
-    fn find_imported(&self, imports: &Imports<'w>, bare: Scope, ident: &Ident, args: &[Ty]) -> Res<Option<Entity>> {
+    fn find_imported(
+        &self,
+        imports: &Imports<'w>,
+        bare: Scope,
+        ident: &Ident,
+        args: &[Ty],
+    ) -> Res<Option<Entity>> {
         let (name, project) = (&*ident.name, self.project_of(bare));
-        let is_alias = |using: &&ast::Using| using.alias.as_ref().is_some_and(|alias| *alias.name == *name);
+        let is_alias = |using: &&ast::Using| {
+            using
+                .alias
+                .as_ref()
+                .is_some_and(|alias| *alias.name == *name)
+        };
         if let Some(using) = self.usings(imports, project).find(is_alias)
             && args.is_empty()
         {
             return self.resolve_using(bare, using).map(Some);
         }
-        let in_namespaces = (self.imported_namespaces(imports, bare).iter())
-            .filter_map(|&id| Some(self.named(self.find_def(id, name, args.len(), project)?, args)));
+        let in_namespaces = (self.imported_namespaces(imports, bare).iter()).filter_map(|&id| {
+            Some(self.named(self.find_def(id, name, args.len(), project)?, args))
+        });
         let in_types = (self.imported_types(imports, bare).into_iter())
             .filter_map(|ty| self.find_nested(ty, name, args));
         let mut offers: Vec<Ty> = in_namespaces.chain(in_types).collect();
@@ -251,17 +307,25 @@ impl<'w> Symbols<'w> {
         };
         if let Some(&other) = offers.iter().find(|&&ty| ty != first) {
             let (a, b) = (self.full_name(first), self.full_name(other));
-            let ambiguity = Problem::error(ident.span, format!("`{name}` could mean `{a}` or `{b}`"));
+            let ambiguity =
+                Problem::error(ident.span, format!("`{name}` could mean `{a}` or `{b}`"));
             if !imports.is_script {
                 return Err(ambiguity);
             }
-            let warning = ambiguity.0.into_warning().with_help(format!("`{a}` is taken"));
+            let warning = ambiguity
+                .0
+                .into_warning()
+                .with_help(format!("`{a}` is taken"));
             self.warnings.borrow_mut().push(warning);
         }
         Ok(Some(Entity::Type(first)))
     }
 
-    fn usings<'a>(&self, imports: &'a Imports<'w>, project: ProjectId) -> impl Iterator<Item = &'a ast::Using> + use<'a, 'w> {
+    fn usings<'a>(
+        &self,
+        imports: &'a Imports<'w>,
+        project: ProjectId,
+    ) -> impl Iterator<Item = &'a ast::Using> + use<'a, 'w> {
         let global: Vec<&ast::Using> = (self.index.global_usings.borrow().iter())
             .filter(|(home, _)| imports.with_global && *home == project)
             .map(|&(_, using)| using)
@@ -283,16 +347,26 @@ impl<'w> Symbols<'w> {
         };
         let descend = |start: NamespaceId| {
             path.segments.iter().try_fold(start, |outer, segment| {
-                self.namespace(outer).children.borrow().get(&*segment.ident.name).copied()
+                self.namespace(outer)
+                    .children
+                    .borrow()
+                    .get(&*segment.ident.name)
+                    .copied()
             })
         };
         self.scopes(bare).find_map(|data| match data.kind {
-            ScopeKind::Namespace(id) if path.alias.is_none() || id == NamespaceId::GLOBAL => descend(id),
+            ScopeKind::Namespace(id) if path.alias.is_none() || id == NamespaceId::GLOBAL => {
+                descend(id)
+            }
             _ => None,
         })
     }
 
-    pub fn imported_namespaces<'a>(&self, imports: &'a Imports<'w>, bare: Scope) -> &'a [NamespaceId] {
+    pub fn imported_namespaces<'a>(
+        &self,
+        imports: &'a Imports<'w>,
+        bare: Scope,
+    ) -> &'a [NamespaceId] {
         imports.namespaces.get_or_init(|| {
             (self.usings(imports, self.project_of(bare)))
                 .filter(|using| using.alias.is_none() && !using.is_static)
@@ -312,20 +386,40 @@ impl<'w> Symbols<'w> {
     fn names_in(&self, id: NamespaceId) -> Vec<Name> {
         let namespace = self.namespace(id);
         let (types, children) = (namespace.types.borrow(), namespace.children.borrow());
-        types.keys().chain(children.keys()).map(|&name| name.into()).collect()
+        types
+            .keys()
+            .chain(children.keys())
+            .map(|&name| name.into())
+            .collect()
     }
 
     fn nested_names(&self, ty: Ty) -> Vec<Name> {
-        let headers = self.base_chain(ty).filter_map(|ty| Some(self.header(self.def_of(ty)?)));
+        let headers = self
+            .base_chain(ty)
+            .filter_map(|ty| Some(self.header(self.def_of(ty)?)));
         headers
-            .flat_map(|header| header.nested.keys().map(|key| key.0.into()).collect::<Vec<_>>())
+            .flat_map(|header| {
+                header
+                    .nested
+                    .keys()
+                    .map(|key| key.0.into())
+                    .collect::<Vec<_>>()
+            })
             .collect()
     }
 
     /// The problem of a simple name that means nothing in `scope`. `offers` are further names in sight.
-    pub fn unknown_name(&self, scope: Scope, ident: &Ident, noun: &str, mut offers: Vec<Name>) -> Problem {
+    pub fn unknown_name(
+        &self,
+        scope: Scope,
+        ident: &Ident,
+        noun: &str,
+        mut offers: Vec<Name>,
+    ) -> Problem {
         let name = &*ident.name;
-        if ABSENT_TYPES.split_whitespace().any(|absent| absent == name) && self.home_of(name).is_none() {
+        if ABSENT_TYPES.split_whitespace().any(|absent| absent == name)
+            && self.home_of(name).is_none()
+        {
             return Problem::unsupported(ident.span, &format!("`{name}`"));
         }
         let mut imports_unknown_code = false;
@@ -360,19 +454,37 @@ impl<'w> Symbols<'w> {
 
     /// A namespace that has a type of this name.
     fn home_of(&self, name: &str) -> Option<String> {
-        let mut homes = self.namespaces().filter(|home| home.types.borrow().contains_key(name));
-        Some(homes.find(|home| home.full_name != "Mvm")?.full_name.clone())
+        let mut homes = self
+            .namespaces()
+            .filter(|home| home.types.borrow().contains_key(name));
+        Some(
+            homes
+                .find(|home| home.full_name != "Mvm")?
+                .full_name
+                .clone(),
+        )
     }
 
     /// The problem of a name that was not found. It is a misspelling, unless code that mvm has no source
     /// of may declare the name: then the code is valid C# that mvm cannot run.
-    pub fn missing(&self, scope: Scope, ident: &Ident, message: String, offers: Vec<Name>, may_exist: bool) -> Problem {
+    pub fn missing(
+        &self,
+        scope: Scope,
+        ident: &Ident,
+        message: String,
+        offers: Vec<Name>,
+        may_exist: bool,
+    ) -> Problem {
         let suggestion = closest(&ident.name, offers);
         let mut diagnostic = Diagnostic::error(ident.span, message);
         if let Some(suggestion) = &suggestion {
             diagnostic = diagnostic.with_help(format!("did you mean `{suggestion}`?"));
         }
-        self.excused(scope, Problem(diagnostic), may_exist && suggestion.is_none())
+        self.excused(
+            scope,
+            Problem(diagnostic),
+            may_exist && suggestion.is_none(),
+        )
     }
 
     /// Turns an error into a trap if `may_be_valid`, or if it lies in a referenced project: that one is

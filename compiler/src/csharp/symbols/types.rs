@@ -355,7 +355,9 @@ impl Symbols<'_> {
             return ty != Ty::STRING && ty != Ty::OBJECT;
         }
         match self.as_param(ty) {
-            Some(param) => (param.syntax.constraints.iter()).any(|c| matches!(c, Constraint::Struct)),
+            Some(param) => {
+                (param.syntax.constraints.iter()).any(|c| matches!(c, Constraint::Struct))
+            }
             None => matches!(
                 self.decl_kind(ty),
                 Some(TypeDeclKind::Struct | TypeDeclKind::Enum)
@@ -387,7 +389,8 @@ impl Symbols<'_> {
 
     /// The representation of a primitive type or an enum.
     pub fn scalar(&self, ty: Ty) -> Option<Scalar> {
-        ty.primitive().or_else(|| self.enum_underlying(ty)?.primitive())
+        ty.primitive()
+            .or_else(|| self.enum_underlying(ty)?.primitive())
     }
 
     /// The `T` of `T?`.
