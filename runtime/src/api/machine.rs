@@ -6,7 +6,7 @@ use mvm_compiler::cord::Switches;
 use mvm_compiler::diagnostic::Report;
 use mvm_vm::FuncId;
 
-use super::pending::CompiledMachine;
+use crate::behavior::CompiledMachine;
 use crate::Result;
 use crate::explore::{Expanders, Exploration, Keep, Options, Subject, Walker};
 use crate::graph::Graph;
@@ -60,11 +60,12 @@ impl Machine {
     }
 
     pub fn explore(&self, options: &Options) -> Result<Exploration> {
+        let explored = Self::new(self.compiled.for_exploration());
         let subject = Subject {
-            header: self.compiled.header(),
-            bounds: self.compiled.bounds(),
-            expanders: self.expanders(options),
-            packed: &|| super::pending::expander(&self.compiled),
+            header: explored.compiled.header(),
+            bounds: explored.compiled.bounds(),
+            expanders: explored.expanders(options),
+            packed: &|| super::pending::expander(&explored.compiled),
         };
         subject.explore(options)
     }

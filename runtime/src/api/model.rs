@@ -10,7 +10,7 @@ use mvm_compiler::{MachineInfo, Workspace};
 use mvm_vm::native::Registry;
 use mvm_vm::{FuncId, Program, Vm};
 
-use super::pending::CompiledMachine;
+use crate::behavior::CompiledMachine;
 use super::{Instance, Machine, ModelBuilder};
 use crate::{Error, Result};
 

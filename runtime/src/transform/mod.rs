@@ -5,6 +5,7 @@ mod cleanup;
 mod guards;
 mod paths;
 mod requirements;
+mod steering;
 mod suite;
 mod terrain;
 
@@ -12,6 +13,7 @@ pub use accepting::accepting_paths;
 pub use cleanup::clean_up;
 pub use mvm_compiler::machine::TestOptions;
 pub use requirements::requirement_coverage;
+pub(crate) use steering::{paths_toward, shortest_completion};
 pub use suite::test_cases;
 
 use crate::graph::{Flags, Graph, GraphBuilder, State, StateId, StepId};

@@ -19,6 +19,7 @@ pub(crate) fn install(natives: &mut Natives) {
     number::install(natives);
     objects::install(natives);
     strings::install(natives);
+    crate::open::register(natives);
 }
 
 /// The array type whose element passes the test.

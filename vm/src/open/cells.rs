@@ -171,6 +171,24 @@ impl Cells {
         &mut self.cells[cell as usize]
     }
 
+    /// A free cell as the next state holds it: without what it knew of things that are gone by then.
+    pub fn lasting(&self, cell: CellId) -> Cell {
+        let lasts = |term: &Term| {
+            !term.any(&mut |part| match part {
+                Term::Cell(cell) => !self.live.contains(cell),
+                other => matches!(other, Term::Unexposed(_)),
+            })
+        };
+        let mut cell = self.cell(cell).clone();
+        cell.differs = cell.differs.iter().map(|term| self.resolve(term)).filter(lasts).collect();
+        cell.differs.sort();
+        cell.differs.dedup();
+        if let Content::Free(Domain::Except(excluded)) = &mut cell.content {
+            excluded.retain(lasts);
+        }
+        cell
+    }
+
     pub(super) fn add(&mut self, cell: Cell) -> CellId {
         self.cells.push(cell);
         self.cells.len() as CellId - 1

@@ -368,6 +368,11 @@ impl Candidate {
         self.trail.taken(|fork| fork == Fork::Structure).collect()
     }
 
+    /// A trail that leads here again.
+    pub fn trail(&self) -> Trail {
+        self.trail.rewound()
+    }
+
     fn path(&self) -> Vec<u32> {
         self.trail.taken(|fork| fork == Fork::Path).collect()
     }

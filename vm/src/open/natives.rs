@@ -5,7 +5,6 @@ use crate::context::Context;
 use crate::fault::{FailureKind, Stop};
 use crate::heap::slots_of;
 use crate::natives::{Native, NativeCall, Natives};
-use crate::scalar::Word;
 
 /// The names of the natives that steer parameter expansion start with this.
 pub const COMBINATION_NATIVES: &str = "combination.";

@@ -46,6 +46,15 @@ impl Trail {
         self.choices[self.position - 1].taken as usize
     }
 
+    pub fn clear(&mut self) {
+        self.choices.clear();
+        (self.position, self.fixed) = (0, 0);
+    }
+
+    pub(super) fn rewound(&self) -> Trail {
+        Trail { position: 0, ..self.clone() }
+    }
+
     /// Moves to the next leaf; false if there is none.
     pub fn advance(&mut self) -> bool {
         self.position = 0;

@@ -1,0 +1,342 @@
+//! One try at a step: the action and values agreed so far, and the data that code runs on.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use mvm_compiler::machine::{Action, ActionId, Code, Phase, Symbol, VariableId};
+use mvm_vm::open::{Cells, Cut, Fork, Term};
+use mvm_vm::{Context, FuncId, Span, Stop, TypeId, Words};
+
+use super::machine::Shared;
+use super::model_program::ModelProgram;
+use super::plan::Notes;
+use super::signature::Signature;
+use super::state::{Header, PendingCall};
+use crate::Error;
+use crate::explore::Options;
+use crate::graph::{Fault, Flags, Label};
+
+/// Why a try ends without a step.
+pub(super) enum Halt {
+    /// The choices made so far lead nowhere.
+    Pruned,
+    /// It waits for parameter expansion to choose its rows.
+    Suspended,
+    /// The model is at fault, so the step leads to an error state.
+    Fault(Box<Fault>),
+    /// Exploration cannot go on.
+    Fatal(Box<Error>),
+}
+
+pub(super) type Flow<T> = Result<T, Halt>;
+
+impl From<Cut> for Halt {
+    fn from(cut: Cut) -> Halt {
+        match cut {
+            Cut::Infeasible => Halt::Pruned,
+            Cut::Suspended => Halt::Suspended,
+            Cut::Error(message) => Halt::Fault(Box::new(Fault { message, ..Fault::default() })),
+        }
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Halt {
+        Halt::Fatal(Box::new(error))
+    }
+}
+
+pub(super) fn require(condition: bool) -> Flow<()> {
+    condition.then_some(()).ok_or(Halt::Pruned)
+}
+
+/// A value of the step.
+#[derive(Clone, Default)]
+pub(super) struct SlotValue {
+    /// `None` while nothing has looked at it.
+    pub term: Option<Term>,
+    /// A rule has taken or produced it.
+    pub in_rule: bool,
+    /// What a whole rule has left in a `ref` parameter.
+    pub returned: Option<Term>,
+}
+
+/// The statics and heap of a try.
+pub(super) struct Data<'m> {
+    /// What the try started from.
+    pub snapshot: Cow<'m, [u8]>,
+    /// How many cells occur in that.
+    pub cells: usize,
+    /// The context holds the data, and code may have changed it.
+    pub loaded: bool,
+    /// The context may hold open values.
+    open: bool,
+}
+
+/// The tries at the steps of one state. What belongs to a single try is renewed by `restart`.
+pub(super) struct Attempt<'m> {
+    pub machine: &'m Arc<Shared>,
+    pub options: &'m Options,
+    pub cx: &'m mut Context,
+    pub source: &'m Header,
+    pub source_data: &'m [u8],
+    /// Each is set by its `let` or rule before anything reads it.
+    pub variables: &'m mut [Option<Term>],
+    /// While a plan is made, rules are noted here instead of run.
+    pub notes: Option<Notes>,
+
+    pub data: Data<'m>,
+    pub call: Option<Cow<'m, PendingCall>>,
+    pub modes: Vec<usize>,
+    pub symbol: Option<Symbol>,
+    pub slots: Vec<SlotValue>,
+    /// The action must be in all of these.
+    limits: Vec<&'m Signature>,
+    /// The slots get values at the end of the step.
+    pub expands_inputs: bool,
+    pub expands_outputs: bool,
+    /// To run once all operands have taken their part.
+    pub postconditions: Vec<(&'m Code, Vec<Term>)>,
+    /// The model programs that take part.
+    pub programs: Vec<&'m ModelProgram>,
+    /// Makes the target an error state.
+    pub fault: Option<Box<Fault>>,
+    /// The rule that makes the step, or else its place in the script.
+    pub origin: Span,
+    /// The rules of other features that take part.
+    pub joined: Vec<Span>,
+    /// The label of a recorded step that is taken as it stands.
+    pub replayed: Option<Arc<Label>>,
+    /// The bounds that cut a recorded graph in this state.
+    pub stopped: Flags,
+}
+
+impl<'m> Attempt<'m> {
+    pub fn new(
+        machine: &'m Arc<Shared>,
+        options: &'m Options,
+        cx: &'m mut Context,
+        variables: &'m mut [Option<Term>],
+        (source, source_data): &'m (Header, &'m [u8]),
+    ) -> Attempt<'m> {
+        Attempt {
+            machine,
+            options,
+            cx,
+            source,
+            source_data,
+            variables,
+            notes: None,
+            data: Data::of(source, Cow::Borrowed(source_data)),
+            call: None,
+            modes: Vec::new(),
+            symbol: None,
+            slots: Vec::new(),
+            limits: Vec::new(),
+            expands_inputs: false,
+            expands_outputs: false,
+            postconditions: Vec::new(),
+            programs: Vec::new(),
+            fault: None,
+            origin: Span::default(),
+            joined: Vec::new(),
+            replayed: None,
+            stopped: Flags::NONE,
+        }
+    }
+
+    /// Goes back to the source state.
+    pub fn restart(&mut self) {
+        self.cx.cells.reset(&self.source.cells);
+        self.cx.cells.goals.settings = self.machine.settings;
+        self.data = Data::of(self.source, Cow::Borrowed(self.source_data));
+        self.call = self.source.call.as_ref().map(Cow::Borrowed);
+        self.modes.clone_from(&self.source.modes);
+        (self.symbol, self.fault, self.replayed) = (None, None, None);
+        (self.expands_inputs, self.expands_outputs) = (false, false);
+        self.origin = Span::default();
+        self.joined.clear();
+        self.slots.clear();
+        self.limits.clear();
+        self.postconditions.clear();
+        self.programs.clear();
+        if let Some(notes) = &mut self.notes {
+            notes.restart();
+        }
+    }
+
+    pub fn cells(&mut self) -> &mut Cells {
+        &mut self.cx.cells
+    }
+
+    /// Picks one of `count` operands, actions or rules.
+    pub fn choose(&mut self, count: usize) -> Flow<usize> {
+        require(count > 0)?;
+        Ok(self.cx.cells.trail.choose(count, Fork::Structure))
+    }
+
+    pub fn action(&self, action: ActionId) -> &'m Action {
+        &self.machine.definition.actions[action]
+    }
+
+    /// The step's action if that is settled: by an operand, or by the call that must return.
+    pub fn settled_symbol(&self) -> Option<Symbol> {
+        let pending = self.call.as_ref().map(|call| Symbol { action: call.action, phase: Phase::Return });
+        self.symbol.or(pending)
+    }
+
+    /// Makes `symbol` the step's action, or checks that it is.
+    pub fn perform(&mut self, symbol: Symbol) -> Flow<()> {
+        require(self.settled_symbol().map_or(symbol.phase != Phase::Return, |settled| settled == symbol))?;
+        if self.symbol.replace(symbol).is_some() {
+            return Ok(());
+        }
+        require(self.limits.iter().all(|limit| limit.contains(symbol)))?;
+        match &self.call {
+            Some(call) => {
+                let value = |term: &Option<Term>| SlotValue { term: term.clone(), in_rule: term.is_some(), returned: None };
+                self.slots.extend(call.slots.iter().map(value));
+            }
+            None => self.slots.resize(self.action(symbol.action).slots.len(), SlotValue::default()),
+        }
+        Ok(())
+    }
+
+    /// Allows only the actions of `signature` for this step.
+    pub fn limit_to(&mut self, signature: &'m Signature) -> Flow<()> {
+        self.limits.push(signature);
+        require(self.settled_symbol().is_none_or(|symbol| signature.contains(symbol)))
+    }
+
+    /// A value of the step, which starts as an open one.
+    pub fn slot(&mut self, at: usize) -> Term {
+        let action = self.symbol.map_or(0, |symbol| symbol.action);
+        let (ty, name) = (self.action(action).slots[at].ty, &self.machine.slot_names[action][at]);
+        self.slots[at].term.get_or_insert_with(|| self.cx.cells.fresh(ty, name)).clone()
+    }
+
+    /// Requires a value of the step to be `term`.
+    pub fn supply(&mut self, at: usize, term: Term) -> Flow<()> {
+        match &self.slots[at].term {
+            Some(known) => {
+                self.cx.cells.widen(known);
+                self.cx.cells.require_equal(known, &term)?;
+            }
+            None => self.slots[at].term = Some(term),
+        }
+        Ok(())
+    }
+
+    pub fn variable(&mut self, variable: VariableId) -> Term {
+        let declared = &self.machine.definition.variables[variable];
+        let fresh = || self.cx.cells.fresh(declared.ty, &declared.name.as_str().into());
+        self.variables[variable].get_or_insert_with(fresh).clone()
+    }
+
+    /// Puts the data into the context, if it is not there yet.
+    pub fn load(&mut self) -> Flow<()> {
+        if !self.data.loaded {
+            let restored = self.cx.restore_under_cells(&self.data.snapshot);
+            self.check(restored)?;
+            self.data.loaded = true;
+        }
+        Ok(())
+    }
+
+    /// The data as it is now.
+    pub fn snapshot(&mut self) -> Flow<Vec<u8>> {
+        if !self.data.loaded {
+            return Ok(self.data.snapshot.to_vec());
+        }
+        let mut bytes = Vec::with_capacity(self.data.snapshot.len() + 16);
+        let taken = self.cx.snapshot(&[], &mut bytes);
+        self.check(taken).map(|()| bytes)
+    }
+
+    /// Goes on with other data, which has `cells` open values.
+    pub fn replace_data(&mut self, snapshot: &[u8], cells: usize) {
+        self.data = Data { snapshot: Cow::Owned(snapshot.to_vec()), cells, loaded: false, open: cells > 0 };
+    }
+
+    /// Says what it means for the step that the VM stopped.
+    pub fn check<T>(&mut self, outcome: Result<T, Stop>) -> Flow<T> {
+        outcome.map_err(|stop| match stop {
+            Stop::Disabled if self.cx.cells.candidate.is_some() => Halt::Suspended,
+            Stop::Disabled => Halt::Pruned,
+            Stop::Thrown | Stop::Aborted => match self.cx.failure() {
+                failure if failure.kind.is_error_state() => Halt::Fault(Box::new(Fault::of(&failure, &self.machine.sources))),
+                failure => Error::of(&failure, &self.machine.sources).into(),
+            },
+        })
+    }
+
+    /// The words of a value, for a call.
+    pub fn words(&mut self, ty: TypeId, term: &Term) -> Flow<Words> {
+        self.load()?;
+        let term = self.cx.cells.resolve(term);
+        self.data.open |= !term.is_ground();
+        let words = self.cx.write_term(ty, &term);
+        self.check(words)
+    }
+
+    pub fn term(&mut self, ty: TypeId, words: &[u64]) -> Flow<Term> {
+        let term = self.cx.read_term(ty, words);
+        self.check(term)
+    }
+
+    /// Calls a function, in open mode only if it may meet open values.
+    pub fn invoke(&mut self, function: FuncId, arguments: &[u64]) -> Flow<Words> {
+        self.load()?;
+        self.data.open |= self.machine.needs_open_mode(function);
+        if let Some(notes) = &mut self.notes {
+            notes.ran(function);
+        }
+        let results = match self.data.open {
+            true => self.cx.call_open(function, arguments),
+            false => self.cx.call(function, arguments),
+        };
+        self.check(results)
+    }
+
+    /// Whether a function of the state returns true.
+    pub fn holds(&mut self, function: FuncId, arguments: &[u64]) -> Flow<bool> {
+        let answer = self.invoke(function, arguments)?[0];
+        let answer = self.cx.concrete(answer);
+        Ok(self.check(answer)? != 0)
+    }
+
+    /// The present values of the variables that embedded code takes.
+    pub fn arguments(&mut self, code: &Code) -> Vec<Term> {
+        code.arguments.iter().map(|&variable| self.variable(variable)).collect()
+    }
+
+    pub fn argument_words(&mut self, code: &Code, arguments: &[Term]) -> Flow<Words> {
+        let mut words = Words::new();
+        for (&variable, argument) in code.arguments.iter().zip(arguments) {
+            words.extend(self.words(self.machine.definition.variables[variable].ty, argument)?);
+        }
+        Ok(words)
+    }
+
+    pub fn run(&mut self, code: &Code) -> Flow<Words> {
+        let arguments = self.arguments(code);
+        let words = self.argument_words(code, &arguments)?;
+        self.invoke(code.function, &words)
+    }
+
+    /// Makes the target an error state, unless it is one already.
+    pub fn fail(&mut self, message: String, span: Span) {
+        let location = self.machine.sources.locate(span);
+        self.fault.get_or_insert_with(|| Box::new(Fault { message, location, stack: Vec::new() }));
+    }
+}
+
+impl<'m> Data<'m> {
+    pub fn is_replaced(&self) -> bool {
+        matches!(self.snapshot, Cow::Owned(_))
+    }
+
+    fn of(header: &Header, snapshot: Cow<'m, [u8]>) -> Data<'m> {
+        Data { snapshot, cells: header.cells_in_data, loaded: false, open: header.cells_in_data > 0 }
+    }
+}

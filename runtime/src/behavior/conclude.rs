@@ -1,0 +1,213 @@
+//! The end of a try: expands its parameters, checks the state that it reached, and encodes that.
+
+use std::borrow::Cow;
+
+use mvm_compiler::machine::{Phase, Role};
+use mvm_vm::open::{CellId, Domain, Strategy, Term};
+
+use super::attempt::require;
+use super::state::{self, ErrorMark, Header, PendingCall};
+use super::{Attempt, Control, Flow, Halt};
+use crate::graph::Fault;
+
+/// A state whose parts are final, and not yet encoded.
+pub(super) struct Reached {
+    header: Header,
+    /// `None` if the data is as the try found it.
+    snapshot: Option<Vec<u8>>,
+}
+
+impl Attempt<'_> {
+    /// Does what follows the operands' part in a step, and gives the values that its label shows.
+    pub(super) fn conclude(&mut self, control: Control) -> Flow<(Vec<Term>, Reached)> {
+        self.run_postconditions()?;
+        self.expand()?;
+        let phase = self.symbol.map(|symbol| symbol.phase);
+        for at in 0..self.programs.len() {
+            let program = self.programs[at];
+            if phase.is_some() && self.data.loaded {
+                program.filter(self)?;
+            }
+            if phase != Some(Phase::Call) {
+                program.check(self)?;
+            }
+        }
+        self.cells().settle()?;
+        let mut shown = self.shown();
+        if self.symbol.is_some() && self.replayed.is_none() {
+            self.call = self.pending_call().map(Cow::Owned);
+        }
+        let reached = self.reach(control, &mut shown)?;
+        Ok((shown, reached))
+    }
+
+    /// The same for a try in which the model is at fault. If its values cannot be generated, the
+    /// step is left without an action.
+    pub(super) fn conclude_fault(&mut self, mut fault: Fault) -> Flow<(Vec<Term>, Reached)> {
+        fault.location = fault.location.or_else(|| self.machine.sources.locate(self.origin));
+        let mut shown = Vec::new();
+        let expanded = self.expand().and_then(|()| {
+            shown = self.shown();
+            self.decide_all(&mut shown)
+        });
+        match expanded {
+            Err(Halt::Fault(_)) => (self.symbol, shown) = (None, Vec::new()),
+            outcome => outcome?,
+        }
+        let values = shown.iter().filter(|term| term.is_ground()).cloned().collect();
+        let error = Some(ErrorMark { fault: self.machine.fault_number(fault), values });
+        self.cx.cells.live.clear();
+        Ok((shown, Reached { header: Header { error, ..self.source.clone() }, snapshot: Some(self.source_data.to_vec()) }))
+    }
+
+    fn run_postconditions(&mut self) -> Flow<()> {
+        for (code, arguments) in std::mem::take(&mut self.postconditions) {
+            let words = self.argument_words(code, &arguments)?;
+            self.invoke(code.function, &words)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the state bears the conditions of behaviors that accept at their start.
+    pub(super) fn passes_postconditions(&mut self) -> Flow<bool> {
+        self.run_postconditions()?;
+        self.cells().settle()?;
+        self.fault.take().map_or(Ok(true), |fault| Err(Halt::Fault(fault)))
+    }
+
+    /// Gives values to the slots that should have them.
+    fn expand(&mut self) -> Flow<()> {
+        let Some(symbol) = self.symbol.filter(|_| self.expands_inputs) else { return Ok(()) };
+        let (slots, mut roots) = (&self.action(symbol.action).slots, smallvec::SmallVec::<[Term; 4]>::new());
+        for at in (0..slots.len()).filter(|&at| slots[at].role.is_in(symbol.phase)) {
+            let is_new_object = slots[at].role == Role::Receiver && self.slots[at].term.is_none();
+            let is_expanded = match symbol.phase {
+                Phase::Call => !is_new_object,
+                Phase::Return | Phase::Event => self.expands_outputs && self.slots[at].in_rule && self.slots[at].term.is_some(),
+            };
+            if is_expanded && self.cx.cells.goals.settings.strategy != Strategy::None {
+                roots.push(self.slot(at));
+            }
+        }
+        if !roots.iter().all(|root| self.cx.cells.head(root).is_ground()) {
+            // Objects range over those of the present state.
+            self.load()?;
+        }
+        Ok(self.cells().expand(&roots)?)
+    }
+
+    /// The values in the step's label. A slot that nothing has looked at stands as [`ANYTHING`].
+    fn shown(&self) -> Vec<Term> {
+        let Some(symbol) = self.symbol.filter(|_| self.replayed.is_none()) else { return Vec::new() };
+        let slots = self.action(symbol.action).slots.iter().zip(&self.slots);
+        let shown = slots.filter(|(slot, _)| slot.role.is_in(symbol.phase));
+        shown.map(|(_, value)| value.term.clone().unwrap_or(ANYTHING)).collect()
+    }
+
+    fn pending_call(&self) -> Option<PendingCall> {
+        let symbol = self.symbol.filter(|symbol| symbol.phase == Phase::Call)?;
+        let slots = self.action(symbol.action).slots.iter().zip(&self.slots).map(|(slot, value)| match slot.role {
+            Role::Ref => value.returned.clone(),
+            Role::Out | Role::Result => value.term.clone().filter(|_| value.in_rule),
+            // An argument that nothing constrains would only make its label name it.
+            Role::Receiver | Role::In => value.term.clone().filter(|term| !self.cx.cells.is_untouched(term)),
+        });
+        Some(PendingCall { action: symbol.action, slots: slots.collect() })
+    }
+
+    /// Leaves in the terms only values, exposed objects and cells with a domain.
+    fn decide_all(&mut self, terms: &mut [Term]) -> Flow<()> {
+        let is_value = |term: &&mut Term| **term != ANYTHING;
+        for term in terms.iter_mut().filter(is_value) {
+            *term = self.cx.expose_term(term);
+        }
+        let mut cells = Vec::new();
+        terms.iter_mut().filter(is_value).for_each(|term| term.collect_cells(&mut cells));
+        let undecided = cells.into_iter().find(|&cell| !self.is_storable(cell));
+        let Some(cell) = undecided else { return Ok(()) };
+        self.cells().value_head(&Term::Cell(cell))?;
+        self.decide_all(terms)
+    }
+
+    /// Whether a cell has a domain that outlasts the try.
+    fn is_storable(&self, cell: CellId) -> bool {
+        let is_fleeting = |term: &Term| term.any(&mut |part| matches!(part, Term::Unexposed(_)));
+        match self.cx.cells.cell(cell).domain() {
+            Some(Domain::Among(terms)) => !terms.iter().any(is_fleeting),
+            domain => domain.is_some(),
+        }
+    }
+
+    /// Settles the state that the try is in. Its cells are then [`live`](mvm_vm::open::Cells::live).
+    pub(super) fn reach(&mut self, control: Control, shown: &mut Vec<Term>) -> Flow<Reached> {
+        // Labels number objects in the order in which they show them.
+        let shown_count = shown.len();
+        control.collect_values(shown);
+        shown.extend(self.call.iter().flat_map(|call| &call.slots).flatten().cloned());
+        let snapshot = loop {
+            self.decide_all(shown)?;
+            if let Some(snapshot) = self.try_snapshot(shown)? {
+                break snapshot;
+            }
+        };
+        let cells_in_data = self.cx.cells.live.len();
+        let mut held = Vec::new();
+        shown.drain(shown_count..).for_each(|term| term.collect_cells(&mut held));
+        held.into_iter().for_each(|cell| _ = self.cx.cells.enliven(cell));
+
+        for &(ty, most) in self.machine.definition.instance_bounds.iter().filter(|_| self.data.loaded) {
+            require(self.cx.cells.instances(ty).size() <= most.into())?;
+        }
+        let error = self.fault.take().map(|fault| ErrorMark { fault: self.machine.fault_number(*fault), values: Vec::new() });
+        let call = self.call.as_deref().cloned();
+        Ok(Reached { header: Header { control, call, modes: self.modes.clone(), cells: Vec::new(), cells_in_data, error }, snapshot })
+    }
+
+    /// Takes a snapshot unless the data is untouched. Gives none if it first had to fix a cell
+    /// that may not stay in the data: one with a value, or one that no label will ever show.
+    fn try_snapshot(&mut self, outside: &[Term]) -> Flow<Option<Option<Vec<u8>>>> {
+        let old_cells = 0..self.data.cells as CellId;
+        self.cx.cells.live.clear();
+        if !self.data.loaded && old_cells.clone().all(|cell| self.is_storable(cell)) {
+            self.cx.cells.live.extend(old_cells);
+            return Ok(Some(None));
+        }
+        self.load()?;
+        let bytes = self.snapshot()?;
+        let mut is_final = true;
+        for cell in self.cx.cells.live.clone() {
+            let is_outside = outside.iter().any(|term| term.any(&mut |part| *part == Term::Cell(cell)));
+            let known = self.cx.cells.cell(cell);
+            if !self.is_storable(cell) || !(is_outside || known.observed || known.kept) {
+                let fixed = self.cx.fix(cell);
+                self.check(fixed)?;
+                is_final = false;
+            }
+        }
+        Ok(is_final.then_some(Some(bytes)))
+    }
+
+    /// Appends the words of a state. The cells must have their final names.
+    pub(super) fn encode(&mut self, mut reached: Reached, out: &mut Vec<u64>) {
+        let data = reached.snapshot.as_deref().unwrap_or(&self.data.snapshot);
+        if !reached.header.cells.is_empty() {
+            // It is the source of a step that failed.
+            return state::encode(&reached.header, data, &Term::clone, out);
+        }
+        let live = self.cx.cells.live.clone();
+        reached.header.cells = live.iter().map(|&cell| self.cx.cells.lasting(cell)).collect();
+        let cx = std::cell::RefCell::new(&mut *self.cx);
+        let rename = |term: &Term| {
+            let term = cx.borrow_mut().expose_term(term);
+            let number = |leaf: &Term| live.iter().position(|&cell| *leaf == Term::Cell(cell));
+            match live.is_empty() {
+                true => term,
+                false => term.map_leaves(&mut |leaf| number(leaf).map_or_else(|| leaf.clone(), |at| Term::Cell(at as CellId))),
+            }
+        };
+        state::encode(&reached.header, data, &rename, out);
+    }
+}
+
+/// In a label, a value that nothing constrains.
+pub(super) const ANYTHING: Term = Term::Cell(CellId::MAX);

@@ -1,0 +1,69 @@
+//! Control states: how far a behavior has come.
+
+use std::rc::Rc;
+
+use mvm_vm::open::Term;
+use smallvec::SmallVec;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) enum Control {
+    /// Not started.
+    #[default]
+    Fresh,
+    /// It accepts and has no step left.
+    Done,
+    At(Rc<Position>),
+}
+
+/// Each behavior gives the fields its own meaning.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct Position {
+    pub index: usize,
+    /// The control states of its operands.
+    pub parts: SmallVec<[Control; 2]>,
+    pub values: Vec<Term>,
+}
+
+impl Control {
+    pub fn new(index: usize, parts: impl IntoIterator<Item = Control>, values: Vec<Term>) -> Control {
+        let parts = parts.into_iter().collect();
+        Control::At(Rc::new(Position { index, parts, values }))
+    }
+
+    /// The state of a behavior that is inside one operand, and ends with it.
+    pub fn inside(index: usize, part: Control) -> Control {
+        match part {
+            Control::Done => Control::Done,
+            part => Control::new(index, [part], Vec::new()),
+        }
+    }
+
+    fn position(&self) -> Option<&Position> {
+        match self {
+            Control::At(position) => Some(position),
+            _ => None,
+        }
+    }
+
+    /// Zero at the start.
+    pub fn index(&self) -> usize {
+        self.position().map_or(0, |position| position.index)
+    }
+
+    /// Operands are fresh at the start.
+    pub fn part(&self, at: usize) -> &Control {
+        self.position().map_or(self, |position| &position.parts[at])
+    }
+
+    pub fn values(&self) -> &[Term] {
+        self.position().map_or(&[], |position| &position.values)
+    }
+
+    /// Appends the values that it holds, at any depth.
+    pub fn collect_values(&self, values: &mut Vec<Term>) {
+        if let Some(position) = self.position() {
+            values.extend_from_slice(&position.values);
+            position.parts.iter().for_each(|part| part.collect_values(values));
+        }
+    }
+}

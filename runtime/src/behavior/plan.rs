@@ -1,0 +1,203 @@
+//! Works out ahead of time which rules a machine may call, with which arguments and in what order,
+//! so that a faster expander can do without behaviors.
+//!
+//! It steps through the machine as usual, but notes each rule instead of running it.
+
+use indexmap::IndexSet;
+use mvm_compiler::machine::{Passing, Predicate};
+use mvm_vm::open::Term;
+use mvm_vm::{FuncId, Program, TypeId, TypeKind};
+
+use super::build::is_recorded;
+use super::machine::{CompiledMachine, programs};
+use super::signature::descendants;
+use super::state;
+use super::stepper::{FoundStep, Stepper};
+use crate::Result;
+use crate::explore::{Expander, Options, Rows};
+use crate::graph::{Flags, StepKind};
+
+/// A machine with more transitions than this between its control states has no plan.
+const MOST_TRANSITIONS: usize = 1 << 15;
+
+/// A machine as a finite automaton whose transitions call rules.
+#[derive(Debug)]
+pub struct Plan {
+    /// Each a control state and a snapshot.
+    pub initial: Vec<(usize, Vec<u8>)>,
+    pub controls: Vec<PlannedControl>,
+    pub accepting_conditions: Vec<Predicate>,
+    /// They apply initially, and like the filters after each transition that has calls.
+    pub invariants: Vec<Predicate>,
+    pub filters: Vec<Predicate>,
+    /// Code that ran on the initial data only, and changed nothing. The plan holds if it gives the
+    /// same results in every state.
+    pub assumes: Vec<FuncId>,
+}
+
+#[derive(Debug)]
+pub struct PlannedControl {
+    pub accepts: Acceptance,
+    /// In the order of the general expander, which merges none of them.
+    pub transitions: Vec<Transition>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Acceptance {
+    Never,
+    Always,
+    /// If the accepting conditions hold.
+    ByModel,
+}
+
+/// An event, or a call with its return.
+#[derive(Debug)]
+pub struct Transition {
+    pub calls: Vec<Call>,
+    pub target: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub function: FuncId,
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub ty: TypeId,
+    pub passing: Passing,
+    pub value: Term,
+}
+
+/// What the tries of a dry run leave behind.
+#[derive(Default)]
+pub(super) struct Notes {
+    calls: Vec<Call>,
+    ran: IndexSet<FuncId>,
+    /// Something turned up that only a real run can decide.
+    is_spoilt: bool,
+    /// What the accepting conditions are taken to say.
+    pub model_accepts: bool,
+}
+
+impl Notes {
+    pub fn restart(&mut self) {
+        self.calls.clear();
+    }
+
+    pub fn ran(&mut self, function: FuncId) {
+        self.ran.insert(function);
+    }
+
+    pub fn add(&mut self, call: Call, is_contested: bool) {
+        self.is_spoilt |= is_contested || !call.arguments.iter().all(|argument| argument.value.is_ground());
+        self.calls.push(call);
+    }
+
+    pub fn take_calls(&mut self) -> Vec<Call> {
+        std::mem::take(&mut self.calls)
+    }
+}
+
+impl CompiledMachine {
+    /// `None` unless it is one model program, perhaps under a scenario, whose rules get their
+    /// arguments from lists and show no objects.
+    pub fn plan(&self) -> Result<Option<Plan>> {
+        let (mut found, shared) = (programs(&self.body), &self.shared);
+        let (Some(model), None) = (found.next(), found.next()) else { return Ok(None) };
+        let slots = model.rules.iter().flat_map(|rule| &shared.definition.actions[rule.action.action].slots);
+        if self.is_cleaned
+            || descendants(&self.body).any(is_recorded)
+            || model.rules.iter().any(|rule| shared.needs_open_mode(rule.function))
+            || may_hold_objects(slots.map(|slot| slot.ty).collect(), shared.vm.program())
+        {
+            return Ok(None);
+        }
+        let (mut stepper, mut initial) = (self.stepper(&Options::default()), Rows::default());
+        stepper.initial(&mut initial)?;
+        stepper.notes = Some(Notes::default());
+        let states: IndexSet<Vec<u64>> = initial.iter().map(<[u64]>::to_vec).collect();
+        let Some(data) = states.first().map(|first| state::decode(first).1.to_vec()) else { return Ok(None) };
+
+        let mut planner = Planner { stepper, states, data, transitions: 0 };
+        let mut controls = Vec::new();
+        while let Some(state) = planner.states.get_index(controls.len()).cloned() {
+            let Some(control) = planner.control(&state)? else { return Ok(None) };
+            controls.push(control);
+        }
+        Ok(planner.stepper.notes.take().map(|notes| Plan {
+            initial: (0..initial.len()).map(|control| (control, planner.data.clone())).collect(),
+            controls,
+            accepting_conditions: model.accepting_conditions.clone(),
+            invariants: model.invariants.clone(),
+            filters: model.filters.clone(),
+            assumes: notes.ran.into_iter().collect(),
+        }))
+    }
+}
+
+struct Planner {
+    stepper: Stepper,
+    /// The control states, each with the initial data.
+    states: IndexSet<Vec<u64>>,
+    data: Vec<u8>,
+    transitions: usize,
+}
+
+impl Planner {
+    fn control(&mut self, state: &[u64]) -> Result<Option<PlannedControl>> {
+        if !self.is_plain(state) {
+            return Ok(None);
+        }
+        let (found, mut transitions) = (self.stepper.find(state, false, false)?, Vec::new());
+        for FoundStep { key, target, calls, .. } in found.steps {
+            let target = &found.words[target];
+            let mut targets = vec![target.to_vec()];
+            if key.kind() == StepKind::Call && self.is_plain(target) {
+                let returns = self.stepper.find(target, false, false)?;
+                if returns.steps.is_empty() || returns.steps.iter().any(|step| !step.calls.is_empty() || !step.key.is_blank()) {
+                    return Ok(None);
+                }
+                targets = returns.steps.into_iter().map(|step| returns.words[step.target].to_vec()).collect();
+            }
+            let transition = |target| Transition { calls: calls.clone(), target: self.states.insert_full(target).0 };
+            transitions.extend(targets.into_iter().map(transition));
+        }
+        let accepts = match (self.accepts(state, false)?, self.accepts(state, true)?) {
+            (Some(true), _) => Acceptance::Always,
+            (Some(false), Some(true)) => Acceptance::ByModel,
+            (Some(false), Some(false)) => Acceptance::Never,
+            _ => return Ok(None),
+        };
+        self.transitions += transitions.len();
+        let holds = self.transitions <= MOST_TRANSITIONS && self.stepper.notes.as_ref().is_some_and(|notes| !notes.is_spoilt);
+        Ok(holds.then_some(PlannedControl { accepts, transitions }))
+    }
+
+    fn is_plain(&self, state: &[u64]) -> bool {
+        let (header, data) = state::decode(state);
+        header.error.is_none() && header.cells.iter().all(|cell| !cell.observed) && header.cells_in_data == 0 && data == self.data
+    }
+
+    fn accepts(&mut self, state: &[u64], model_accepts: bool) -> Result<Option<bool>> {
+        self.stepper.notes.iter_mut().for_each(|notes| notes.model_accepts = model_accepts);
+        Ok(self.stepper.judge(state)?.ok().map(|flags| flags.has(Flags::ACCEPTING)))
+    }
+}
+
+/// Whether a value of one of the types may be, or contain, an object with identity.
+fn may_hold_objects(mut types: IndexSet<TypeId>, program: &Program) -> bool {
+    let mut seen = 0;
+    while let Some(&ty) = types.get_index(seen) {
+        seen += 1;
+        let def = program.ty(ty);
+        match def.kind {
+            TypeKind::Class | TypeKind::Opaque => return true,
+            TypeKind::Compound => types.extend((0..program.types.len() as u32).map(TypeId).filter(|&other| program.is_subtype(other, ty))),
+            _ => types.extend(def.kind.element()),
+        }
+        types.extend(def.fields.iter().map(|field| field.ty));
+    }
+    false
+}

@@ -1,0 +1,221 @@
+//! One rule: takes its arguments from the step, runs, and gives the step its outputs.
+
+use mvm_compiler::machine::{self, ExpansionPoint, Passing, Pattern, Phase, Role, VariableId};
+use mvm_vm::open::{Domain, Strategy, Term};
+use mvm_vm::{Span, TypeId, TypeKind, Words};
+use smallvec::SmallVec;
+
+use super::attempt::require;
+use super::machine::Shared;
+use super::matcher::Matcher;
+use super::model_program::ModelProgram;
+use super::plan::{Argument, Call};
+use super::{Attempt, Flow};
+
+/// With up to this many rows of arguments, a rule is called with each; past it, running the rule
+/// on open values is faster. The steps are the same.
+const MOST_LISTED_ROWS: u128 = 128;
+
+pub(super) struct Rule {
+    definition: machine::Rule,
+    /// The receiver, if it has one, then the parameters.
+    parameters: Vec<Parameter>,
+    /// The patterns of the slots that the rule takes or fixes.
+    inputs: Vec<(usize, Matcher)>,
+    /// The slots that it fills, each from a variable.
+    outputs: Vec<(usize, VariableId)>,
+    modes_from: Vec<usize>,
+    modes_to: Vec<usize>,
+}
+
+struct Parameter {
+    variable: VariableId,
+    ty: TypeId,
+    passing: Passing,
+    domain: Option<Matcher>,
+    /// Of a class of the model, so that it ranges over the exposed objects.
+    is_object: bool,
+    /// The action allows objects of more classes than it does.
+    is_narrower: bool,
+}
+
+impl Rule {
+    pub fn new(definition: &machine::Rule, machine: &Shared) -> Rule {
+        let (slots, variables) = (&machine.definition.actions[definition.action.action].slots, &machine.definition.variables);
+        let parameter = |variable: VariableId, passing: Passing, domain: Option<&Pattern>| {
+            let ty = variables[variable].ty;
+            let def = machine.vm.program().ty(ty);
+            let is_object = matches!(def.kind, TypeKind::Class | TypeKind::Opaque) && !def.full_name.starts_with("System.");
+            let mut places = definition.action.slots.iter().zip(slots).filter(|(pattern, _)| named(pattern) == Some(variable));
+            let is_narrower = is_object && places.any(|(_, slot)| slot.ty != ty);
+            Parameter { variable, ty, passing, domain: domain.map(|domain| machine.matcher(domain, ty)), is_object, is_narrower }
+        };
+        let receiver = definition.receiver.map(|this| parameter(this, Passing::Value, None));
+        let declared = definition.parameters.iter().map(|p| parameter(p.variable, p.passing, p.domain.as_ref()));
+        let parameters: Vec<Parameter> = receiver.into_iter().chain(declared).collect();
+
+        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+        for (at, (pattern, slot)) in definition.action.slots.iter().zip(slots).enumerate() {
+            if matches!(pattern, Pattern::Any) || (definition.action.phase == Some(Phase::Call) && !slot.role.is_in(Phase::Call)) {
+                continue;
+            }
+            let variable = named(pattern);
+            let passing = match parameters.iter().find(|parameter| Some(parameter.variable) == variable) {
+                Some(parameter) => parameter.passing,
+                None if variable.is_some() && variable == definition.result => Passing::Out,
+                None => Passing::Value,
+            };
+            if passing != Passing::Out {
+                inputs.push((at, machine.matcher(pattern, slot.ty)));
+            }
+            if passing == Passing::Out || (passing == Passing::Ref && definition.action.phase.is_none()) {
+                outputs.extend(variable.map(|variable| (at, variable)));
+            }
+        }
+        Rule {
+            parameters,
+            inputs,
+            outputs,
+            modes_from: machine.modes_named(&definition.modes_from),
+            modes_to: machine.modes_named(&definition.modes_to),
+            definition: definition.clone(),
+        }
+    }
+
+    pub fn span(&self) -> Span {
+        self.definition.span
+    }
+
+    /// Whether it stands for a call and its return.
+    pub fn is_whole(&self) -> bool {
+        self.definition.action.phase.is_none()
+    }
+
+    /// Matches the rule's pattern with the step, and makes its mode transition.
+    pub fn take_inputs(&self, attempt: &mut Attempt<'_>) -> Flow<()> {
+        require(self.modes_from.iter().all(|tag| attempt.modes.contains(tag)))?;
+        if !self.modes_from.is_empty() || !self.modes_to.is_empty() {
+            attempt.modes.retain(|tag| !self.modes_from.contains(tag) && !self.modes_to.contains(tag));
+            attempt.modes.extend(&self.modes_to);
+            attempt.modes.sort_unstable();
+        }
+        self.parameters.iter().for_each(|parameter| attempt.variables[parameter.variable] = None);
+        for (slot, matcher) in &self.inputs {
+            matcher.require_slot(*slot, attempt)?;
+            attempt.slots[*slot].in_rule = true;
+        }
+        Ok(())
+    }
+
+    /// With `lists_values`, every combination of the arguments' values is wanted in the end.
+    pub fn run(&self, program: &ModelProgram, lists_values: bool, attempt: &mut Attempt<'_>) -> Flow<()> {
+        let mut inputs = SmallVec::<[Term; 4]>::new();
+        for parameter in self.parameters.iter().filter(|parameter| parameter.passing != Passing::Out) {
+            inputs.push(parameter.constrain(program, attempt)?);
+        }
+        let most_rows = if attempt.notes.is_some() { attempt.cx.cells.goals.settings.limit.into() } else { MOST_LISTED_ROWS };
+        let cells = attempt.cells();
+        match self.definition.expansion_point {
+            ExpansionPoint::None => cells.goals.settings.strategy = Strategy::None,
+            ExpansionPoint::OnEntry => cells.expand(&inputs)?,
+            _ if lists_values && cells.product_size(&inputs).is_some_and(|rows| rows <= most_rows) => {
+                inputs.iter().try_for_each(|input| cells.ground(input).map(drop))?;
+            }
+            ExpansionPoint::OnExit | ExpansionPoint::OnBranch => {}
+        }
+        if attempt.notes.is_some() {
+            return self.note(attempt);
+        }
+        self.call(attempt)?;
+        let slots = &attempt.action(self.definition.action.action).slots;
+        for &(slot, variable) in &self.outputs {
+            let value = attempt.variable(variable);
+            attempt.slots[slot].in_rule = true;
+            match slots[slot].role {
+                Role::Ref if self.is_whole() => attempt.slots[slot].returned = Some(value),
+                _ => attempt.supply(slot, value)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Calls the rule with its variables, and puts what it gives back into them.
+    fn call(&self, attempt: &mut Attempt<'_>) -> Flow<()> {
+        attempt.load()?;
+        let (mut words, mut written) = (Words::new(), SmallVec::<[_; 2]>::new());
+        for parameter in &self.parameters {
+            let term = match parameter.passing {
+                Passing::Out => Term::zero(attempt.cx.program(), parameter.ty),
+                Passing::Value | Passing::Ref => attempt.variable(parameter.variable),
+            };
+            let value = attempt.words(parameter.ty, &term)?;
+            if parameter.passing == Passing::Value {
+                words.extend(value);
+                continue;
+            }
+            let address = attempt.cx.new_variable(value.len());
+            let address = attempt.check(address)?;
+            attempt.cx.referent(address, value.len()).copy_from_slice(&value);
+            words.push(address);
+            written.push((parameter, address, value.len()));
+        }
+        let result = attempt.invoke(self.definition.function, &words)?;
+        for (parameter, address, length) in written {
+            let words = Words::from_slice(attempt.cx.referent(address, length));
+            attempt.variables[parameter.variable] = Some(attempt.term(parameter.ty, &words)?);
+        }
+        if let Some(variable) = self.definition.result {
+            attempt.variables[variable] = Some(attempt.term(attempt.machine.definition.variables[variable].ty, &result)?);
+        }
+        Ok(())
+    }
+
+    /// Notes the call for a plan, instead of making it.
+    fn note(&self, attempt: &mut Attempt<'_>) -> Flow<()> {
+        let argument = |&Parameter { variable, ty, passing, .. }: &Parameter| {
+            let value = match passing {
+                Passing::Out => Term::zero(attempt.cx.program(), ty),
+                Passing::Value | Passing::Ref => attempt.variable(variable),
+            };
+            Argument { ty, passing, value: attempt.cx.cells.resolve(&value) }
+        };
+        let call = Call { function: self.definition.function, arguments: self.parameters.iter().map(argument).collect() };
+        // What the rule will produce is not known, so nothing else may speak of it.
+        let is_contested = self.outputs.iter().any(|&(slot, _)| attempt.slots[slot].in_rule || attempt.slots[slot].term.as_ref().is_some_and(|term| !attempt.cx.cells.is_untouched(term)));
+        self.outputs.iter().for_each(|&(slot, _)| attempt.slots[slot] = super::attempt::SlotValue { in_rule: true, ..Default::default() });
+        attempt.notes.iter_mut().for_each(|notes| notes.add(call.clone(), is_contested));
+        Ok(())
+    }
+}
+
+impl Parameter {
+    /// Its value, within its own domain or else that of its type.
+    fn constrain(&self, program: &ModelProgram, attempt: &mut Attempt<'_>) -> Flow<Term> {
+        let term = attempt.variable(self.variable);
+        let of_type = program.type_domains.iter().find(|(ty, _)| *ty == self.ty);
+        match (&self.domain, of_type) {
+            (Some(domain), _) => domain.require(&term, attempt)?,
+            (None, Some((_, domain))) if attempt.cells().is_untouched(&term) => domain.require(&term, attempt)?,
+            _ => {}
+        }
+        if self.is_object {
+            attempt.load()?;
+            let cells = attempt.cells();
+            let instances = cells.instances(self.ty);
+            if matches!(cells.free(&term), Some((_, Domain::Except(_)))) {
+                cells.restrict(&term, &instances)?;
+            } else if self.is_narrower {
+                cells.restrict(&term, &instances.union(&Domain::Among(vec![Term::Null])))?;
+            }
+        }
+        Ok(term)
+    }
+}
+
+/// The variable that a pattern consists of.
+fn named(pattern: &Pattern) -> Option<VariableId> {
+    match pattern {
+        Pattern::Variable(variable, fields) if fields.is_empty() => Some(*variable),
+        _ => None,
+    }
+}
