@@ -44,7 +44,9 @@ impl Attempt<'_> {
     /// The same for a try in which the model is at fault. If its values cannot be generated, the
     /// step is left without an action.
     pub(super) fn conclude_fault(&mut self, mut fault: Fault) -> Flow<(Vec<Term>, Reached)> {
-        fault.location = fault.location.or_else(|| self.machine.sources.locate(self.origin));
+        fault.location = fault
+            .location
+            .or_else(|| self.machine.sources.locate(self.origin));
         let mut shown = Vec::new();
         let expanded = self.expand().and_then(|()| {
             shown = self.shown();
@@ -54,10 +56,26 @@ impl Attempt<'_> {
             Err(Halt::Fault(_)) => (self.symbol, shown) = (None, Vec::new()),
             outcome => outcome?,
         }
-        let values = shown.iter().filter(|term| term.is_ground()).cloned().collect();
-        let error = Some(ErrorMark { fault: self.machine.fault_number(fault), values });
+        let values = shown
+            .iter()
+            .filter(|term| term.is_ground())
+            .cloned()
+            .collect();
+        let error = Some(ErrorMark {
+            fault: self.machine.fault_number(fault),
+            values,
+        });
         self.cx.cells.live.clear();
-        Ok((shown, Reached { header: Header { error, ..self.source.clone() }, snapshot: Some(self.source_data.to_vec()) }))
+        Ok((
+            shown,
+            Reached {
+                header: Header {
+                    error,
+                    ..self.source.clone()
+                },
+                snapshot: Some(self.source_data.to_vec()),
+            },
+        ))
     }
 
     fn run_postconditions(&mut self) -> Flow<()> {
@@ -72,24 +90,36 @@ impl Attempt<'_> {
     pub(super) fn passes_postconditions(&mut self) -> Flow<bool> {
         self.run_postconditions()?;
         self.cells().settle()?;
-        self.fault.take().map_or(Ok(true), |fault| Err(Halt::Fault(fault)))
+        self.fault
+            .take()
+            .map_or(Ok(true), |fault| Err(Halt::Fault(fault)))
     }
 
     /// Gives values to the slots that should have them.
     fn expand(&mut self) -> Flow<()> {
-        let Some(symbol) = self.symbol.filter(|_| self.expands_inputs) else { return Ok(()) };
-        let (slots, mut roots) = (&self.action(symbol.action).slots, smallvec::SmallVec::<[Term; 4]>::new());
+        let Some(symbol) = self.symbol.filter(|_| self.expands_inputs) else {
+            return Ok(());
+        };
+        let (slots, mut roots) = (
+            &self.action(symbol.action).slots,
+            smallvec::SmallVec::<[Term; 4]>::new(),
+        );
         for at in (0..slots.len()).filter(|&at| slots[at].role.is_in(symbol.phase)) {
             let is_new_object = slots[at].role == Role::Receiver && self.slots[at].term.is_none();
             let is_expanded = match symbol.phase {
                 Phase::Call => !is_new_object,
-                Phase::Return | Phase::Event => self.expands_outputs && self.slots[at].in_rule && self.slots[at].term.is_some(),
+                Phase::Return | Phase::Event => {
+                    self.expands_outputs && self.slots[at].in_rule && self.slots[at].term.is_some()
+                }
             };
             if is_expanded && self.cx.cells.goals.settings.strategy != Strategy::None {
                 roots.push(self.slot(at));
             }
         }
-        if !roots.iter().all(|root| self.cx.cells.head(root).is_ground()) {
+        if !roots
+            .iter()
+            .all(|root| self.cx.cells.head(root).is_ground())
+        {
             // Objects range over those of the present state.
             self.load()?;
         }
@@ -98,21 +128,36 @@ impl Attempt<'_> {
 
     /// The values in the step's label. A slot that nothing has looked at stands as [`ANYTHING`].
     fn shown(&self) -> Vec<Term> {
-        let Some(symbol) = self.symbol.filter(|_| self.replayed.is_none()) else { return Vec::new() };
+        let Some(symbol) = self.symbol.filter(|_| self.replayed.is_none()) else {
+            return Vec::new();
+        };
         let slots = self.action(symbol.action).slots.iter().zip(&self.slots);
         let shown = slots.filter(|(slot, _)| slot.role.is_in(symbol.phase));
-        shown.map(|(_, value)| value.term.clone().unwrap_or(ANYTHING)).collect()
+        shown
+            .map(|(_, value)| value.term.clone().unwrap_or(ANYTHING))
+            .collect()
     }
 
     fn pending_call(&self) -> Option<PendingCall> {
         let symbol = self.symbol.filter(|symbol| symbol.phase == Phase::Call)?;
-        let slots = self.action(symbol.action).slots.iter().zip(&self.slots).map(|(slot, value)| match slot.role {
-            Role::Ref => value.returned.clone(),
-            Role::Out | Role::Result => value.term.clone().filter(|_| value.in_rule),
-            // An argument that nothing constrains would only make its label name it.
-            Role::Receiver | Role::In => value.term.clone().filter(|term| !self.cx.cells.is_untouched(term)),
-        });
-        Some(PendingCall { action: symbol.action, slots: slots.collect() })
+        let slots = self
+            .action(symbol.action)
+            .slots
+            .iter()
+            .zip(&self.slots)
+            .map(|(slot, value)| match slot.role {
+                Role::Ref => value.returned.clone(),
+                Role::Out | Role::Result => value.term.clone().filter(|_| value.in_rule),
+                // An argument that nothing constrains would only make its label name it.
+                Role::Receiver | Role::In => value
+                    .term
+                    .clone()
+                    .filter(|term| !self.cx.cells.is_untouched(term)),
+            });
+        Some(PendingCall {
+            action: symbol.action,
+            slots: slots.collect(),
+        })
     }
 
     /// Leaves in the terms only values, exposed objects and cells with a domain.
@@ -122,7 +167,10 @@ impl Attempt<'_> {
             *term = self.cx.expose_term(term);
         }
         let mut cells = Vec::new();
-        terms.iter_mut().filter(is_value).for_each(|term| term.collect_cells(&mut cells));
+        terms
+            .iter_mut()
+            .filter(is_value)
+            .for_each(|term| term.collect_cells(&mut cells));
         let undecided = cells.into_iter().find(|&cell| !self.is_storable(cell));
         let Some(cell) = undecided else { return Ok(()) };
         self.cells().value_head(&Term::Cell(cell))?;
@@ -143,7 +191,13 @@ impl Attempt<'_> {
         // Labels number objects in the order in which they show them.
         let shown_count = shown.len();
         control.collect_values(shown);
-        shown.extend(self.call.iter().flat_map(|call| &call.slots).flatten().cloned());
+        shown.extend(
+            self.call
+                .iter()
+                .flat_map(|call| &call.slots)
+                .flatten()
+                .cloned(),
+        );
         let snapshot = loop {
             self.decide_all(shown)?;
             if let Some(snapshot) = self.try_snapshot(shown)? {
@@ -152,15 +206,37 @@ impl Attempt<'_> {
         };
         let cells_in_data = self.cx.cells.live.len();
         let mut held = Vec::new();
-        shown.drain(shown_count..).for_each(|term| term.collect_cells(&mut held));
-        held.into_iter().for_each(|cell| _ = self.cx.cells.enliven(cell));
+        shown
+            .drain(shown_count..)
+            .for_each(|term| term.collect_cells(&mut held));
+        held.into_iter()
+            .for_each(|cell| _ = self.cx.cells.enliven(cell));
 
-        for &(ty, most) in self.machine.definition.instance_bounds.iter().filter(|_| self.data.loaded) {
+        for &(ty, most) in self
+            .machine
+            .definition
+            .instance_bounds
+            .iter()
+            .filter(|_| self.data.loaded)
+        {
             require(self.cx.cells.instances(ty).size() <= most.into())?;
         }
-        let error = self.fault.take().map(|fault| ErrorMark { fault: self.machine.fault_number(*fault), values: Vec::new() });
+        let error = self.fault.take().map(|fault| ErrorMark {
+            fault: self.machine.fault_number(*fault),
+            values: Vec::new(),
+        });
         let call = self.call.as_deref().cloned();
-        Ok(Reached { header: Header { control, call, modes: self.modes.clone(), cells: Vec::new(), cells_in_data, error }, snapshot })
+        Ok(Reached {
+            header: Header {
+                control,
+                call,
+                modes: self.modes.clone(),
+                cells: Vec::new(),
+                cells_in_data,
+                error,
+            },
+            snapshot,
+        })
     }
 
     /// Takes a snapshot unless the data is untouched. Gives none if it first had to fix a cell
@@ -176,7 +252,9 @@ impl Attempt<'_> {
         let bytes = self.snapshot()?;
         let mut is_final = true;
         for cell in self.cx.cells.live.clone() {
-            let is_outside = outside.iter().any(|term| term.any(&mut |part| *part == Term::Cell(cell)));
+            let is_outside = outside
+                .iter()
+                .any(|term| term.any(&mut |part| *part == Term::Cell(cell)));
             let known = self.cx.cells.cell(cell);
             if !self.is_storable(cell) || !(is_outside || known.observed || known.kept) {
                 let fixed = self.cx.fix(cell);
@@ -195,14 +273,19 @@ impl Attempt<'_> {
             return state::encode(&reached.header, data, &Term::clone, out);
         }
         let live = self.cx.cells.live.clone();
-        reached.header.cells = live.iter().map(|&cell| self.cx.cells.lasting(cell)).collect();
+        reached.header.cells = live
+            .iter()
+            .map(|&cell| self.cx.cells.lasting(cell))
+            .collect();
         let cx = std::cell::RefCell::new(&mut *self.cx);
         let rename = |term: &Term| {
             let term = cx.borrow_mut().expose_term(term);
             let number = |leaf: &Term| live.iter().position(|&cell| *leaf == Term::Cell(cell));
             match live.is_empty() {
                 true => term,
-                false => term.map_leaves(&mut |leaf| number(leaf).map_or_else(|| leaf.clone(), |at| Term::Cell(at as CellId))),
+                false => term.map_leaves(&mut |leaf| {
+                    number(leaf).map_or_else(|| leaf.clone(), |at| Term::Cell(at as CellId))
+                }),
             }
         };
         state::encode(&reached.header, data, &rename, out);

@@ -25,9 +25,17 @@ pub(super) struct Position {
 }
 
 impl Control {
-    pub fn new(index: usize, parts: impl IntoIterator<Item = Control>, values: Vec<Term>) -> Control {
+    pub fn new(
+        index: usize,
+        parts: impl IntoIterator<Item = Control>,
+        values: Vec<Term>,
+    ) -> Control {
         let parts = parts.into_iter().collect();
-        Control::At(Rc::new(Position { index, parts, values }))
+        Control::At(Rc::new(Position {
+            index,
+            parts,
+            values,
+        }))
     }
 
     /// The state of a behavior that is inside one operand, and ends with it.
@@ -63,7 +71,10 @@ impl Control {
     pub fn collect_values(&self, values: &mut Vec<Term>) {
         if let Some(position) = self.position() {
             values.extend_from_slice(&position.values);
-            position.parts.iter().for_each(|part| part.collect_values(values));
+            position
+                .parts
+                .iter()
+                .for_each(|part| part.collect_values(values));
         }
     }
 }

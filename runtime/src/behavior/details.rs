@@ -19,8 +19,19 @@ impl Nodes {
     /// Past this many it starts over, so that a long walk does not hoard them.
     const MOST: usize = 1 << 18;
 
-    fn node(&mut self, name: &str, type_name: &str, value: String, children: Vec<Arc<Node>>) -> Arc<Node> {
-        let node = Node { name: name.into(), type_name: type_name.into(), value, children };
+    fn node(
+        &mut self,
+        name: &str,
+        type_name: &str,
+        value: String,
+        children: Vec<Arc<Node>>,
+    ) -> Arc<Node> {
+        let node = Node {
+            name: name.into(),
+            type_name: type_name.into(),
+            value,
+            children,
+        };
         if let Some(known) = self.0.get(&node) {
             return known.clone();
         }
@@ -40,11 +51,19 @@ impl Nodes {
     fn children(&mut self, value: &Value) -> Vec<Arc<Node>> {
         let mut child = |name: &str, value: &Value| self.of(name, type_name(value), value);
         match value {
-            Value::Struct { fields, .. } => fields.iter().map(|(name, field)| child(name, field)).collect(),
-            Value::Array(items) | Value::Sequence(items) | Value::Set(items) => {
-                items.iter().enumerate().map(|(at, item)| child(&format!("[{at}]"), item)).collect()
-            }
-            Value::Map(pairs) => pairs.iter().map(|(key, value)| child(&format!("[{key}]"), value)).collect(),
+            Value::Struct { fields, .. } => fields
+                .iter()
+                .map(|(name, field)| child(name, field))
+                .collect(),
+            Value::Array(items) | Value::Sequence(items) | Value::Set(items) => items
+                .iter()
+                .enumerate()
+                .map(|(at, item)| child(&format!("[{at}]"), item))
+                .collect(),
+            Value::Map(pairs) => pairs
+                .iter()
+                .map(|(key, value)| child(&format!("[{key}]"), value))
+                .collect(),
             _ => Vec::new(),
         }
     }
@@ -53,29 +72,58 @@ impl Nodes {
 /// As far as the value tells.
 fn type_name(value: &Value) -> &str {
     match value {
-        Value::Enum { ty, .. } | Value::Struct { ty, .. } | Value::Object { ty, .. } | Value::Native { ty, .. } => ty,
+        Value::Enum { ty, .. }
+        | Value::Struct { ty, .. }
+        | Value::Object { ty, .. }
+        | Value::Native { ty, .. } => ty,
         _ => "",
     }
 }
 
 /// `Class.field`, of `Namespace.Class.field`.
 fn short_name(name: &str) -> &str {
-    name.rmatch_indices(['.', '+']).nth(1).map_or(name, |(at, _)| &name[at + 1..])
+    name.rmatch_indices(['.', '+'])
+        .nth(1)
+        .map_or(name, |(at, _)| &name[at + 1..])
 }
 
 impl Attempt<'_> {
     /// With `nodes`, also the probes and the fields.
-    pub(super) fn details(&mut self, fault: Option<Fault>, nodes: Option<&mut Nodes>) -> Result<Details> {
+    pub(super) fn details(
+        &mut self,
+        fault: Option<Fault>,
+        nodes: Option<&mut Nodes>,
+    ) -> Result<Details> {
         let mut parts = Vec::new();
         parts.extend(fault.as_ref().map(|fault| fault.message.clone()));
         if !self.source.modes.is_empty() {
-            parts.push(format!("Modes({})", self.machine.mode_names(&self.source.modes)));
+            parts.push(format!(
+                "Modes({})",
+                self.machine.mode_names(&self.source.modes)
+            ));
         }
-        parts.extend(self.source.call.as_ref().map(|call| format!("InCall({})", self.action(call.action).name)));
-        let mut details = Details { description: parts.join(" "), fault, ..Details::default() };
+        parts.extend(
+            self.source
+                .call
+                .as_ref()
+                .map(|call| format!("InCall({})", self.action(call.action).name)),
+        );
+        let mut details = Details {
+            description: parts.join(" "),
+            fault,
+            ..Details::default()
+        };
         if let Some(nodes) = nodes {
-            details.probes = self.machine.definition.probes.iter().map(|probe| self.probe(probe)).collect::<Result<_>>()?;
-            details.contents = self.once(|attempt| attempt.nodes(nodes))?.map_err(Error::Thrown)?;
+            details.probes = self
+                .machine
+                .definition
+                .probes
+                .iter()
+                .map(|probe| self.probe(probe))
+                .collect::<Result<_>>()?;
+            details.contents = self
+                .once(|attempt| attempt.nodes(nodes))?
+                .map_err(Error::Thrown)?;
         }
         Ok(details)
     }
@@ -85,14 +133,20 @@ impl Attempt<'_> {
     }
 
     /// Runs something that is no step, and follows only the first way through it.
-    fn once<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Result<Result<T, Box<Fault>>> {
+    fn once<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Result<Result<T, Box<Fault>>> {
         self.cx.cells.trail.clear();
         self.restart();
         match work(self) {
             Ok(value) => Ok(Ok(value)),
             Err(Halt::Fatal(error)) => Err(*error),
             Err(Halt::Fault(fault)) => Ok(Err(fault)),
-            Err(Halt::Pruned | Halt::Suspended) => Ok(Err(Box::new(Fault { message: "a condition is false".into(), ..Fault::default() }))),
+            Err(Halt::Pruned | Halt::Suspended) => Ok(Err(Box::new(Fault {
+                message: "a condition is false".into(),
+                ..Fault::default()
+            }))),
         }
     }
 
@@ -127,16 +181,33 @@ impl Attempt<'_> {
         let mut all = Vec::new();
         for (name, value) in &contents.statics {
             let declared = program.statics.iter().find(|field| field.name == **name);
-            all.push(nodes.of(short_name(name), declared.map_or("", |field| &program.ty(field.ty).name), value));
+            all.push(nodes.of(
+                short_name(name),
+                declared.map_or("", |field| &program.ty(field.ty).name),
+                value,
+            ));
         }
         for (object, fields) in &contents.objects {
             let children = nodes.children(fields);
-            all.push(nodes.node(&object.to_string(), type_name(object), fields.to_string(), children));
+            all.push(nodes.node(
+                &object.to_string(),
+                type_name(object),
+                fields.to_string(),
+                children,
+            ));
         }
         for cell in &self.source.cells {
             if let Some(domain) = cell.domain().filter(|_| !cell.untouched) {
-                let constraint = Constraint { variable: cell.name.clone(), relation: self.relation(cell.ty, domain, true)? };
-                all.push(nodes.node(&cell.name, &program.ty(cell.ty).name, constraint.to_string(), Vec::new()));
+                let constraint = Constraint {
+                    variable: cell.name.clone(),
+                    relation: self.relation(cell.ty, domain, true)?,
+                };
+                all.push(nodes.node(
+                    &cell.name,
+                    &program.ty(cell.ty).name,
+                    constraint.to_string(),
+                    Vec::new(),
+                ));
             }
         }
         Ok(all)

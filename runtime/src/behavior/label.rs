@@ -51,7 +51,13 @@ impl Attempt<'_> {
     pub(super) fn label_key(&mut self, shown: &[Term]) -> Flow<LabelKey> {
         let anonymous = |term: &Term| match term.is_ground() {
             true => term.clone(),
-            false => term.map_leaves(&mut |leaf| if leaf.is_ground() { leaf.clone() } else { ANYTHING }),
+            false => term.map_leaves(&mut |leaf| {
+                if leaf.is_ground() {
+                    leaf.clone()
+                } else {
+                    ANYTHING
+                }
+            }),
         };
         Ok(LabelKey {
             symbol: self.symbol,
@@ -64,8 +70,18 @@ impl Attempt<'_> {
         })
     }
 
-    pub(super) fn label(&mut self, key: &LabelKey, shown: &[Term], known: &mut Labels) -> Flow<Arc<Label>> {
-        if let Some(label) = key.replayed.as_ref().filter(|_| key.captures.is_empty()).or_else(|| known.get(key)) {
+    pub(super) fn label(
+        &mut self,
+        key: &LabelKey,
+        shown: &[Term],
+        known: &mut Labels,
+    ) -> Flow<Arc<Label>> {
+        if let Some(label) = key
+            .replayed
+            .as_ref()
+            .filter(|_| key.captures.is_empty())
+            .or_else(|| known.get(key))
+        {
             return Ok(label.clone());
         }
         let mut label = match (&key.replayed, key.symbol) {
@@ -77,12 +93,22 @@ impl Attempt<'_> {
             (label.binds, label.constraints) = (symbolic.binds, symbolic.constraints);
             (label.preconstraints, label.domains) = (symbolic.preconstraints, symbolic.domains);
         }
-        let requirement = |capture: &Capture| Requirement { id: capture.id.to_string(), assumed: capture.assumed };
-        label.requirements.extend(key.captures.iter().map(requirement));
-        label.source = label.source.or_else(|| self.machine.sources.locate(key.origin));
+        let requirement = |capture: &Capture| Requirement {
+            id: capture.id.to_string(),
+            assumed: capture.assumed,
+        };
+        label
+            .requirements
+            .extend(key.captures.iter().map(requirement));
+        label.source = label
+            .source
+            .or_else(|| self.machine.sources.locate(key.origin));
         let label = Arc::new(label);
         // The name of an object depends on the state.
-        if !shown.iter().any(|term| term.any(&mut |part| matches!(part, Term::Object(_)))) {
+        if !shown
+            .iter()
+            .any(|term| term.any(&mut |part| matches!(part, Term::Object(_))))
+        {
             if known.len() == MOST_REMEMBERED {
                 known.clear();
             }
@@ -96,7 +122,12 @@ impl Attempt<'_> {
         let kind = [StepKind::Call, StepKind::Return, StepKind::Event][symbol.phase as usize];
         let mut label = Label::new(kind, "");
         label.action = Some(self.machine.actions[symbol.action].clone());
-        for (slot, term) in action.slots.iter().filter(|slot| slot.role.is_in(symbol.phase)).zip(shown) {
+        for (slot, term) in action
+            .slots
+            .iter()
+            .filter(|slot| slot.role.is_in(symbol.phase))
+            .zip(shown)
+        {
             let value = self.shown_value(slot.ty, term)?;
             match slot.role {
                 Role::Receiver => label.receiver = Some(value),
@@ -116,7 +147,9 @@ impl Attempt<'_> {
         let (mut variable, mut is_blank) = (None, true);
         value.any(&mut |part| {
             match part {
-                Value::Open(name) if &**name != "_" => _ = variable.get_or_insert_with(|| name.clone()),
+                Value::Open(name) if &**name != "_" => {
+                    _ = variable.get_or_insert_with(|| name.clone())
+                }
                 Value::Open(_) | Value::Struct { .. } => return false,
                 _ => {}
             }
@@ -125,10 +158,20 @@ impl Attempt<'_> {
         });
         let has_own_text = self.cx.program().ty(ty).to_string.is_some();
         match &mut value {
-            Value::Struct { fields, .. } if is_blank && !fields.is_empty() => return Ok(Value::Open("_".into())),
+            Value::Struct { fields, .. } if is_blank && !fields.is_empty() => {
+                return Ok(Value::Open("_".into()));
+            }
             // Its `ToString` cannot run on open fields, so it goes by the name of its variable.
-            Value::Struct { text: text @ None, .. } if has_own_text => {
-                *text = Some(variable.as_deref().and_then(|name| name.split('.').next()).unwrap_or("_").into());
+            Value::Struct {
+                text: text @ None, ..
+            } if has_own_text => {
+                *text = Some(
+                    variable
+                        .as_deref()
+                        .and_then(|name| name.split('.').next())
+                        .unwrap_or("_")
+                        .into(),
+                );
             }
             _ => {}
         }

@@ -6,7 +6,9 @@ use indexmap::IndexSet;
 use mvm_compiler::Linked;
 use mvm_compiler::cord::{Expansion, Switches};
 use mvm_compiler::diagnostic::{Diagnostic, Report};
-use mvm_compiler::machine::{ActionId, Construct, Expression, Machine, ModelProgram, Pattern, TestOptions};
+use mvm_compiler::machine::{
+    ActionId, Construct, Expression, Machine, ModelProgram, Pattern, TestOptions,
+};
 use mvm_compiler::source::SourceMap;
 use mvm_vm::open::{CHOICE_NATIVES, COMBINATION_NATIVES, Settings, Strategy, Term};
 use mvm_vm::{FuncId, Natives, TypeId, Vm};
@@ -71,19 +73,46 @@ impl std::hash::Hash for FaultKey {
 }
 
 impl CompiledMachine {
-    pub fn new(linked: Linked, natives: &Natives, options: mvm_vm::Options) -> Result<CompiledMachine> {
-        let Linked { program, machine, report } = linked;
-        let vm = Vm::new(program, natives, options).map_err(|error| Error::NoVerdict(format!("mvm compiled invalid bytecode: {error}")))?;
+    pub fn new(
+        linked: Linked,
+        natives: &Natives,
+        options: mvm_vm::Options,
+    ) -> Result<CompiledMachine> {
+        let Linked {
+            program,
+            machine,
+            report,
+        } = linked;
+        let vm = Vm::new(program, natives, options)
+            .map_err(|error| Error::NoVerdict(format!("mvm compiled invalid bytecode: {error}")))?;
         let (mut cx, mut data) = (vm.context(), Vec::new());
-        if cx.initialize().and_then(|()| cx.snapshot(&[], &mut data)).is_err() {
+        if cx
+            .initialize()
+            .and_then(|()| cx.snapshot(&[], &mut data))
+            .is_err()
+        {
             return Err(Error::of(&cx.failure(), &report.sources));
         }
         let shared = Arc::new(Shared::new(machine, vm, report));
         let body = Arc::new(shared.definition.body.clone());
-        let initial_modes: Vec<String> = programs(&body).flat_map(|program| program.modes.initial.clone()).collect();
-        let (header, mut origin) = (Header { modes: shared.modes_named(&initial_modes), ..Header::default() }, Vec::new());
+        let initial_modes: Vec<String> = programs(&body)
+            .flat_map(|program| program.modes.initial.clone())
+            .collect();
+        let (header, mut origin) = (
+            Header {
+                modes: shared.modes_named(&initial_modes),
+                ..Header::default()
+            },
+            Vec::new(),
+        );
         state::encode(&header, &data, &Term::clone, &mut origin);
-        Ok(CompiledMachine { root: build::behavior(&body, &shared), shared, body, origin, is_cleaned: false })
+        Ok(CompiledMachine {
+            root: build::behavior(&body, &shared),
+            shared,
+            body,
+            origin,
+            is_cleaned: false,
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -100,11 +129,17 @@ impl CompiledMachine {
 
     /// The warnings of compiling it, and of exploring it so far.
     pub fn report(&self) -> Report {
-        Report::new(self.shared.sources.clone(), self.shared.findings().warnings.iter().cloned())
+        Report::new(
+            self.shared.sources.clone(),
+            self.shared.findings().warnings.iter().cloned(),
+        )
     }
 
     pub fn header(&self) -> graph::Header {
-        graph::Header { is_test_suite: is_test_suite(&self.body), ..self.shared.header() }
+        graph::Header {
+            is_test_suite: is_test_suite(&self.body),
+            ..self.shared.header()
+        }
     }
 
     /// The bounds on exploring it. They have done their work if its graph comes from one that they cut.
@@ -121,13 +156,23 @@ impl CompiledMachine {
 
     pub(super) fn stepper(&self, options: &Options) -> Stepper {
         let variables = vec![None; self.shared.definition.variables.len()];
-        Stepper::new(self.shared.clone(), self.root.clone(), self.origin.clone(), variables, options.clone())
+        Stepper::new(
+            self.shared.clone(),
+            self.root.clone(),
+            self.origin.clone(),
+            variables,
+            options.clone(),
+        )
     }
 
     /// The machine to explore in its place. Cleanup needs the whole graph, so stepping does without.
     pub fn for_exploration(&self) -> CompiledMachine {
         match self.switches().enable_exploration_cleanup && !is_derived(&self.body) {
-            true => CompiledMachine { root: build::cleaned(self.root.clone(), &self.shared), is_cleaned: true, ..self.clone() },
+            true => CompiledMachine {
+                root: build::cleaned(self.root.clone(), &self.shared),
+                is_cleaned: true,
+                ..self.clone()
+            },
             false => self.clone(),
         }
     }
@@ -139,9 +184,18 @@ impl CompiledMachine {
         while let Expression::Let { body, .. } | Expression::Precondition(_, body) = inner {
             inner = body;
         }
-        let Expression::Construct(Construct::TestCases(options), operand, _) = inner.clone() else { return None };
+        let Expression::Construct(Construct::TestCases(options), operand, _) = inner.clone() else {
+            return None;
+        };
         *inner = *operand;
-        Some((CompiledMachine { root: build::behavior(&body, &self.shared), body: Arc::new(body), ..self.clone() }, options))
+        Some((
+            CompiledMachine {
+                root: build::behavior(&body, &self.shared),
+                body: Arc::new(body),
+                ..self.clone()
+            },
+            options,
+        ))
     }
 }
 
@@ -159,12 +213,15 @@ fn is_test_suite(expression: &Expression) -> bool {
 fn is_derived(expression: &Expression) -> bool {
     fn is_finite(expression: &Expression) -> bool {
         match expression {
-            Expression::ModelProgram(_) | Expression::Repeat { max: None, .. } | Expression::Parallel(..) => false,
+            Expression::ModelProgram(_)
+            | Expression::Repeat { max: None, .. }
+            | Expression::Parallel(..) => false,
             _ => is_recorded(expression) || operands(expression).into_iter().all(is_finite),
         }
     }
     let continues = |construct: &Construct| matches!(construct, Construct::PointShoot { .. });
-    let is_open_ended = matches!(expression, Expression::Construct(construct, ..) if continues(construct));
+    let is_open_ended =
+        matches!(expression, Expression::Construct(construct, ..) if continues(construct));
     match expression {
         _ if is_open_ended => false,
         _ if is_recorded(expression) => true,
@@ -188,29 +245,66 @@ pub(super) fn settings_of(switches: &Switches) -> Settings {
     };
     /// Without a limit there is still one, which an `int` passes.
     const HIGHEST_LIMIT: u64 = 1 << 23;
-    Settings { strategy, limit: switches.default_parameter_expansion_limit.map_or(HIGHEST_LIMIT, |limit| limit.clamp(1, HIGHEST_LIMIT)) }
+    Settings {
+        strategy,
+        limit: switches
+            .default_parameter_expansion_limit
+            .map_or(HIGHEST_LIMIT, |limit| limit.clamp(1, HIGHEST_LIMIT)),
+    }
 }
 
 impl Shared {
     fn new(definition: Machine, vm: Vm, report: Report) -> Shared {
         let combining = callers_of(vm.program(), COMBINATION_NATIVES);
         let choosing = callers_of(vm.program(), CHOICE_NATIVES);
-        let (mut combined_actions, mut modes) = (vec![false; definition.actions.len()], IndexSet::new());
+        let (mut combined_actions, mut modes) =
+            (vec![false; definition.actions.len()], IndexSet::new());
         for program in programs(&definition.body) {
-            let rules = program.rules.iter().map(|rule| (rule.action.action, rule.function));
-            let clauses = program.constraints.iter().filter_map(|clause| Some((clause.action, clause.code?)));
-            rules.chain(clauses).for_each(|(action, function)| combined_actions[action] |= combining[function.index()]);
-            let in_rules = program.rules.iter().flat_map(|rule| [&rule.modes_from, &rule.modes_to]);
-            let lists = in_rules.chain([&program.modes.initial]).chain(&program.modes.accepting).chain(&program.modes.error);
+            let rules = program
+                .rules
+                .iter()
+                .map(|rule| (rule.action.action, rule.function));
+            let clauses = program
+                .constraints
+                .iter()
+                .filter_map(|clause| Some((clause.action, clause.code?)));
+            rules.chain(clauses).for_each(|(action, function)| {
+                combined_actions[action] |= combining[function.index()]
+            });
+            let in_rules = program
+                .rules
+                .iter()
+                .flat_map(|rule| [&rule.modes_from, &rule.modes_to]);
+            let lists = in_rules
+                .chain([&program.modes.initial])
+                .chain(&program.modes.accepting)
+                .chain(&program.modes.error);
             modes.extend(lists.flatten().cloned());
         }
-        let names = |action: &mvm_compiler::machine::Action| action.slots.iter().map(|slot| slot.name.as_str().into()).collect();
+        let names = |action: &mvm_compiler::machine::Action| {
+            action
+                .slots
+                .iter()
+                .map(|slot| slot.name.as_str().into())
+                .collect()
+        };
         Shared {
-            actions: definition.actions.iter().map(|action| Arc::new(describe::action(action, vm.program()))).collect(),
+            actions: definition
+                .actions
+                .iter()
+                .map(|action| Arc::new(describe::action(action, vm.program())))
+                .collect(),
             slot_names: definition.actions.iter().map(names).collect(),
             settings: settings_of(&definition.switches),
-            open_functions: combining.iter().zip(choosing).map(|(&combines, chooses)| combines || chooses).collect(),
-            findings: Mutex::new(Findings { warnings: report.diagnostics.into_iter().collect(), ..Findings::default() }),
+            open_functions: combining
+                .iter()
+                .zip(choosing)
+                .map(|(&combines, chooses)| combines || chooses)
+                .collect(),
+            findings: Mutex::new(Findings {
+                warnings: report.diagnostics.into_iter().collect(),
+                ..Findings::default()
+            }),
             sources: report.sources,
             combined_actions,
             modes,
@@ -220,8 +314,17 @@ impl Shared {
     }
 
     pub fn header(&self) -> graph::Header {
-        let switches = self.definition.switches.iter().map(|(name, value)| (name.to_owned(), value.to_string()));
-        graph::Header { machine: self.definition.name.clone(), switches: switches.collect(), actions: self.actions.clone(), is_test_suite: false }
+        let switches = self
+            .definition
+            .switches
+            .iter()
+            .map(|(name, value)| (name.to_owned(), value.to_string()));
+        graph::Header {
+            machine: self.definition.name.clone(),
+            switches: switches.collect(),
+            actions: self.actions.clone(),
+            is_test_suite: false,
+        }
     }
 
     pub fn matcher(&self, pattern: &Pattern, ty: TypeId) -> Matcher {
@@ -238,11 +341,17 @@ impl Shared {
 
     /// The sorted numbers of mode tags.
     pub fn modes_named(&self, tags: &[String]) -> Vec<usize> {
-        (0..self.modes.len()).filter(|&number| tags.contains(&self.modes[number])).collect()
+        (0..self.modes.len())
+            .filter(|&number| tags.contains(&self.modes[number]))
+            .collect()
     }
 
     pub fn mode_names(&self, modes: &[usize]) -> String {
-        modes.iter().map(|&mode| self.modes[mode].as_str()).collect::<Vec<_>>().join(",")
+        modes
+            .iter()
+            .map(|&mode| self.modes[mode].as_str())
+            .collect::<Vec<_>>()
+            .join(",")
     }
 
     fn findings(&self) -> MutexGuard<'_, Findings> {

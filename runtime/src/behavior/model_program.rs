@@ -49,8 +49,16 @@ impl ModelProgram {
         let (mut actions, mut starts) = (IndexMap::<ActionId, Rules, _>::default(), Vec::new());
         for rule in &definition.rules {
             let action = rule.action.action;
-            let feature = actions.entry(action).or_default().features.entry(rule.feature.clone()).or_default();
-            let start = Symbol { action, phase: machine.definition.actions[action].phases()[0] };
+            let feature = actions
+                .entry(action)
+                .or_default()
+                .features
+                .entry(rule.feature.clone())
+                .or_default();
+            let start = Symbol {
+                action,
+                phase: machine.definition.actions[action].phases()[0],
+            };
             if rule.action.phase == Some(Phase::Return) {
                 feature.returning.push(Rule::new(rule, machine));
             } else {
@@ -61,15 +69,24 @@ impl ModelProgram {
         for constraint in &definition.constraints {
             if let Some(rules) = actions.get_mut(&constraint.action) {
                 let slots = &machine.definition.actions[constraint.action].slots;
-                let matcher = |(slot, domain): &(usize, _)| (*slot, machine.matcher(domain, slots[*slot].ty));
-                (rules.domains, rules.code) = (constraint.domains.iter().map(matcher).collect(), constraint.code);
+                let matcher =
+                    |(slot, domain): &(usize, _)| (*slot, machine.matcher(domain, slots[*slot].ty));
+                (rules.domains, rules.code) = (
+                    constraint.domains.iter().map(matcher).collect(),
+                    constraint.code,
+                );
             }
         }
-        let modes = |sets: &[Vec<String>]| sets.iter().map(|tags| machine.modes_named(tags)).collect();
+        let modes =
+            |sets: &[Vec<String>]| sets.iter().map(|tags| machine.modes_named(tags)).collect();
         ModelProgram {
             actions,
             starts,
-            type_domains: definition.type_domains.iter().map(|(ty, domain)| (*ty, machine.matcher(domain, *ty))).collect(),
+            type_domains: definition
+                .type_domains
+                .iter()
+                .map(|(ty, domain)| (*ty, machine.matcher(domain, *ty)))
+                .collect(),
             settings: settings_of(&definition.switches),
             keeps_outputs: definition.switches.keep_output_parameters_unexpanded,
             accepting_conditions: definition.accepting_conditions.clone(),
@@ -89,10 +106,20 @@ impl ModelProgram {
     /// Marks a state that breaks an invariant, or is in an error mode.
     pub fn check(&self, attempt: &mut Attempt<'_>) -> Flow<()> {
         if let Some(invariant) = first_broken(&self.invariants, attempt)? {
-            attempt.fail(format!("the invariant `{}` is false", invariant.name), invariant.span);
+            attempt.fail(
+                format!("the invariant `{}` is false", invariant.name),
+                invariant.span,
+            );
         }
-        if let Some(tags) = self.error_modes.iter().find(|tags| has_modes(tags, attempt)) {
-            let message = format!("the model is in the error mode `{}`", attempt.machine.mode_names(tags));
+        if let Some(tags) = self
+            .error_modes
+            .iter()
+            .find(|tags| has_modes(tags, attempt))
+        {
+            let message = format!(
+                "the model is in the error mode `{}`",
+                attempt.machine.mode_names(tags)
+            );
             attempt.fail(message, self.span);
         }
         Ok(())
@@ -132,18 +159,30 @@ impl Behavior for ModelProgram {
         }
         if chosen.is_empty() {
             require(symbol.phase == Phase::Return)?;
-            attempt.origin = rules.only_span().unwrap_or(attempt.action(symbol.action).span);
+            attempt.origin = rules
+                .only_span()
+                .unwrap_or(attempt.action(symbol.action).span);
             return Ok(Control::Fresh);
         }
         attempt.origin = chosen[0].span();
-        attempt.joined.extend(chosen[1..].iter().map(|rule| rule.span()));
-        chosen.iter().try_for_each(|rule| rule.take_inputs(attempt))?;
+        attempt
+            .joined
+            .extend(chosen[1..].iter().map(|rule| rule.span()));
+        chosen
+            .iter()
+            .try_for_each(|rule| rule.take_inputs(attempt))?;
         rules.constrain(symbol, attempt)?;
         let lists_values = self.settings.strategy == Strategy::Product
             && (symbol.phase == Phase::Call || !self.keeps_outputs)
             && !attempt.machine.is_combined(symbol.action);
-        chosen.iter().try_for_each(|rule| rule.run(self, lists_values, attempt))?;
-        Ok(if whole.is_empty() { Control::Fresh } else { Control::new(0, [], whole) })
+        chosen
+            .iter()
+            .try_for_each(|rule| rule.run(self, lists_values, attempt))?;
+        Ok(if whole.is_empty() {
+            Control::Fresh
+        } else {
+            Control::new(0, [], whole)
+        })
     }
 
     fn accepts<'m>(&'m self, _: &Control, attempt: &mut Attempt<'m>) -> Flow<bool> {
@@ -159,7 +198,10 @@ impl Behavior for ModelProgram {
 impl Rules {
     fn only_span(&self) -> Option<mvm_vm::Span> {
         let mut rules = self.features.values().flat_map(|feature| &feature.starting);
-        rules.next().filter(|_| rules.next().is_none()).map(Rule::span)
+        rules
+            .next()
+            .filter(|_| rules.next().is_none())
+            .map(Rule::span)
     }
 
     /// Applies the action's `where` clause.
@@ -187,7 +229,10 @@ fn has_modes(tags: &[usize], attempt: &Attempt<'_>) -> bool {
 }
 
 /// The first predicate that is false, of the state or of one of its objects. A plan leaves that open.
-fn first_broken<'p>(predicates: &'p [Predicate], attempt: &mut Attempt<'_>) -> Flow<Option<&'p Predicate>> {
+fn first_broken<'p>(
+    predicates: &'p [Predicate],
+    attempt: &mut Attempt<'_>,
+) -> Flow<Option<&'p Predicate>> {
     if attempt.notes.is_some() {
         return Ok(None);
     }
@@ -201,7 +246,9 @@ fn first_broken<'p>(predicates: &'p [Predicate], attempt: &mut Attempt<'_>) -> F
         attempt.load()?;
         let objects = attempt.cx.reachable_objects();
         for object in attempt.check(objects)? {
-            if attempt.cx.program().is_subtype(object.ty(), class) && !attempt.holds(predicate.function, &[object.word()])? {
+            if attempt.cx.program().is_subtype(object.ty(), class)
+                && !attempt.holds(predicate.function, &[object.word()])?
+            {
                 return Ok(Some(predicate));
             }
         }

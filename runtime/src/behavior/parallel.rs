@@ -31,14 +31,24 @@ type Parts = SmallVec<[Control; 2]>;
 
 fn combined(caller: usize, parts: Parts) -> Control {
     match &parts[..] {
-        [first @ (Control::Fresh | Control::Done), rest @ ..] if caller == 0 && rest.iter().all(|part| part == first) => first.clone(),
+        [first @ (Control::Fresh | Control::Done), rest @ ..]
+            if caller == 0 && rest.iter().all(|part| part == first) =>
+        {
+            first.clone()
+        }
         _ => Control::new(caller, parts, Vec::new()),
     }
 }
 
 impl Behavior for Parallel {
     fn enter<'m>(&'m self, attempt: &mut Attempt<'m>) -> Flow<Control> {
-        Ok(combined(0, self.operands.iter().map(|operand| operand.enter(attempt)).collect::<Flow<_>>()?))
+        Ok(combined(
+            0,
+            self.operands
+                .iter()
+                .map(|operand| operand.enter(attempt))
+                .collect::<Flow<_>>()?,
+        ))
     }
 
     fn step<'m>(&'m self, control: &Control, attempt: &mut Attempt<'m>) -> Flow<Control> {
@@ -58,13 +68,25 @@ impl Behavior for Parallel {
             let follows = match &self.sharing {
                 Sharing::All => true,
                 Sharing::None => false,
-                Sharing::Offered { offers, .. } => at > leader && attempt.symbol.is_some_and(|symbol| offers[at].contains(symbol)),
+                Sharing::Offered { offers, .. } => {
+                    at > leader
+                        && attempt
+                            .symbol
+                            .is_some_and(|symbol| offers[at].contains(symbol))
+                }
             };
             let part = control.part(at);
-            parts.push(if at == leader || follows { operand.step(part, attempt)? } else { part.clone() });
+            parts.push(if at == leader || follows {
+                operand.step(part, attempt)?
+            } else {
+                part.clone()
+            });
         }
-        let is_call = attempt.symbol.is_some_and(|symbol| symbol.phase == Phase::Call);
-        let awaits_return = matches!(self.sharing, Sharing::None) && is_call && parts[leader] != Control::Done;
+        let is_call = attempt
+            .symbol
+            .is_some_and(|symbol| symbol.phase == Phase::Call);
+        let awaits_return =
+            matches!(self.sharing, Sharing::None) && is_call && parts[leader] != Control::Done;
         Ok(combined(if awaits_return { leader + 1 } else { 0 }, parts))
     }
 

@@ -91,7 +91,11 @@ impl Notes {
     }
 
     pub fn add(&mut self, call: Call, is_contested: bool) {
-        self.is_spoilt |= is_contested || !call.arguments.iter().all(|argument| argument.value.is_ground());
+        self.is_spoilt |= is_contested
+            || !call
+                .arguments
+                .iter()
+                .all(|argument| argument.value.is_ground());
         self.calls.push(call);
     }
 
@@ -105,11 +109,19 @@ impl CompiledMachine {
     /// arguments from lists and show no objects.
     pub fn plan(&self) -> Result<Option<Plan>> {
         let (mut found, shared) = (programs(&self.body), &self.shared);
-        let (Some(model), None) = (found.next(), found.next()) else { return Ok(None) };
-        let slots = model.rules.iter().flat_map(|rule| &shared.definition.actions[rule.action.action].slots);
+        let (Some(model), None) = (found.next(), found.next()) else {
+            return Ok(None);
+        };
+        let slots = model
+            .rules
+            .iter()
+            .flat_map(|rule| &shared.definition.actions[rule.action.action].slots);
         if self.is_cleaned
             || descendants(&self.body).any(is_recorded)
-            || model.rules.iter().any(|rule| shared.needs_open_mode(rule.function))
+            || model
+                .rules
+                .iter()
+                .any(|rule| shared.needs_open_mode(rule.function))
             || may_hold_objects(slots.map(|slot| slot.ty).collect(), shared.vm.program())
         {
             return Ok(None);
@@ -118,16 +130,27 @@ impl CompiledMachine {
         stepper.initial(&mut initial)?;
         stepper.notes = Some(Notes::default());
         let states: IndexSet<Vec<u64>> = initial.iter().map(<[u64]>::to_vec).collect();
-        let Some(data) = states.first().map(|first| state::decode(first).1.to_vec()) else { return Ok(None) };
+        let Some(data) = states.first().map(|first| state::decode(first).1.to_vec()) else {
+            return Ok(None);
+        };
 
-        let mut planner = Planner { stepper, states, data, transitions: 0 };
+        let mut planner = Planner {
+            stepper,
+            states,
+            data,
+            transitions: 0,
+        };
         let mut controls = Vec::new();
         while let Some(state) = planner.states.get_index(controls.len()).cloned() {
-            let Some(control) = planner.control(&state)? else { return Ok(None) };
+            let Some(control) = planner.control(&state)? else {
+                return Ok(None);
+            };
             controls.push(control);
         }
         Ok(planner.stepper.notes.take().map(|notes| Plan {
-            initial: (0..initial.len()).map(|control| (control, planner.data.clone())).collect(),
+            initial: (0..initial.len())
+                .map(|control| (control, planner.data.clone()))
+                .collect(),
             controls,
             accepting_conditions: model.accepting_conditions.clone(),
             invariants: model.invariants.clone(),
@@ -151,17 +174,32 @@ impl Planner {
             return Ok(None);
         }
         let (found, mut transitions) = (self.stepper.find(state, false, false)?, Vec::new());
-        for FoundStep { key, target, calls, .. } in found.steps {
+        for FoundStep {
+            key, target, calls, ..
+        } in found.steps
+        {
             let target = &found.words[target];
             let mut targets = vec![target.to_vec()];
             if key.kind() == StepKind::Call && self.is_plain(target) {
                 let returns = self.stepper.find(target, false, false)?;
-                if returns.steps.is_empty() || returns.steps.iter().any(|step| !step.calls.is_empty() || !step.key.is_blank()) {
+                if returns.steps.is_empty()
+                    || returns
+                        .steps
+                        .iter()
+                        .any(|step| !step.calls.is_empty() || !step.key.is_blank())
+                {
                     return Ok(None);
                 }
-                targets = returns.steps.into_iter().map(|step| returns.words[step.target].to_vec()).collect();
+                targets = returns
+                    .steps
+                    .into_iter()
+                    .map(|step| returns.words[step.target].to_vec())
+                    .collect();
             }
-            let transition = |target| Transition { calls: calls.clone(), target: self.states.insert_full(target).0 };
+            let transition = |target| Transition {
+                calls: calls.clone(),
+                target: self.states.insert_full(target).0,
+            };
             transitions.extend(targets.into_iter().map(transition));
         }
         let accepts = match (self.accepts(state, false)?, self.accepts(state, true)?) {
@@ -171,18 +209,36 @@ impl Planner {
             _ => return Ok(None),
         };
         self.transitions += transitions.len();
-        let holds = self.transitions <= MOST_TRANSITIONS && self.stepper.notes.as_ref().is_some_and(|notes| !notes.is_spoilt);
-        Ok(holds.then_some(PlannedControl { accepts, transitions }))
+        let holds = self.transitions <= MOST_TRANSITIONS
+            && self
+                .stepper
+                .notes
+                .as_ref()
+                .is_some_and(|notes| !notes.is_spoilt);
+        Ok(holds.then_some(PlannedControl {
+            accepts,
+            transitions,
+        }))
     }
 
     fn is_plain(&self, state: &[u64]) -> bool {
         let (header, data) = state::decode(state);
-        header.error.is_none() && header.cells.iter().all(|cell| !cell.observed) && header.cells_in_data == 0 && data == self.data
+        header.error.is_none()
+            && header.cells.iter().all(|cell| !cell.observed)
+            && header.cells_in_data == 0
+            && data == self.data
     }
 
     fn accepts(&mut self, state: &[u64], model_accepts: bool) -> Result<Option<bool>> {
-        self.stepper.notes.iter_mut().for_each(|notes| notes.model_accepts = model_accepts);
-        Ok(self.stepper.judge(state)?.ok().map(|flags| flags.has(Flags::ACCEPTING)))
+        self.stepper
+            .notes
+            .iter_mut()
+            .for_each(|notes| notes.model_accepts = model_accepts);
+        Ok(self
+            .stepper
+            .judge(state)?
+            .ok()
+            .map(|flags| flags.has(Flags::ACCEPTING)))
     }
 }
 
@@ -194,7 +250,11 @@ fn may_hold_objects(mut types: IndexSet<TypeId>, program: &Program) -> bool {
         let def = program.ty(ty);
         match def.kind {
             TypeKind::Class | TypeKind::Opaque => return true,
-            TypeKind::Compound => types.extend((0..program.types.len() as u32).map(TypeId).filter(|&other| program.is_subtype(other, ty))),
+            TypeKind::Compound => types.extend(
+                (0..program.types.len() as u32)
+                    .map(TypeId)
+                    .filter(|&other| program.is_subtype(other, ty)),
+            ),
             _ => types.extend(def.kind.element()),
         }
         types.extend(def.fields.iter().map(|field| field.ty));

@@ -6,7 +6,11 @@ use mvm_vm::{Op, Program, Selector};
 /// For each function, whether it may reach a native whose name starts with `prefix`.
 pub(super) fn callers_of(program: &Program, prefix: &str) -> Vec<bool> {
     let mut reaches = vec![false; program.functions.len()];
-    let is_sought: Vec<bool> = program.natives.iter().map(|native| native.name.starts_with(prefix)).collect();
+    let is_sought: Vec<bool> = program
+        .natives
+        .iter()
+        .map(|native| native.name.starts_with(prefix))
+        .collect();
     if !is_sought.contains(&true) {
         return reaches;
     }
@@ -20,7 +24,11 @@ pub(super) fn callers_of(program: &Program, prefix: &str) -> Vec<bool> {
             match &instr.op {
                 Op::Call { func, .. } => callers[func.index()].push(caller),
                 Op::CallVirtual { selector, .. } => {
-                    methods.get(selector).into_iter().flatten().for_each(|&method| callers[method].push(caller));
+                    methods
+                        .get(selector)
+                        .into_iter()
+                        .flatten()
+                        .for_each(|&method| callers[method].push(caller));
                 }
                 Op::CallNative { native, .. } if is_sought[native.index()] => found.push(caller),
                 _ => {}

@@ -41,26 +41,52 @@ struct Parameter {
 
 impl Rule {
     pub fn new(definition: &machine::Rule, machine: &Shared) -> Rule {
-        let (slots, variables) = (&machine.definition.actions[definition.action.action].slots, &machine.definition.variables);
+        let (slots, variables) = (
+            &machine.definition.actions[definition.action.action].slots,
+            &machine.definition.variables,
+        );
         let parameter = |variable: VariableId, passing: Passing, domain: Option<&Pattern>| {
             let ty = variables[variable].ty;
             let def = machine.vm.program().ty(ty);
-            let is_object = matches!(def.kind, TypeKind::Class | TypeKind::Opaque) && !def.full_name.starts_with("System.");
-            let mut places = definition.action.slots.iter().zip(slots).filter(|(pattern, _)| named(pattern) == Some(variable));
+            let is_object = matches!(def.kind, TypeKind::Class | TypeKind::Opaque)
+                && !def.full_name.starts_with("System.");
+            let mut places = definition
+                .action
+                .slots
+                .iter()
+                .zip(slots)
+                .filter(|(pattern, _)| named(pattern) == Some(variable));
             let is_narrower = is_object && places.any(|(_, slot)| slot.ty != ty);
-            Parameter { variable, ty, passing, domain: domain.map(|domain| machine.matcher(domain, ty)), is_object, is_narrower }
+            Parameter {
+                variable,
+                ty,
+                passing,
+                domain: domain.map(|domain| machine.matcher(domain, ty)),
+                is_object,
+                is_narrower,
+            }
         };
-        let receiver = definition.receiver.map(|this| parameter(this, Passing::Value, None));
-        let declared = definition.parameters.iter().map(|p| parameter(p.variable, p.passing, p.domain.as_ref()));
+        let receiver = definition
+            .receiver
+            .map(|this| parameter(this, Passing::Value, None));
+        let declared = definition
+            .parameters
+            .iter()
+            .map(|p| parameter(p.variable, p.passing, p.domain.as_ref()));
         let parameters: Vec<Parameter> = receiver.into_iter().chain(declared).collect();
 
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
         for (at, (pattern, slot)) in definition.action.slots.iter().zip(slots).enumerate() {
-            if matches!(pattern, Pattern::Any) || (definition.action.phase == Some(Phase::Call) && !slot.role.is_in(Phase::Call)) {
+            if matches!(pattern, Pattern::Any)
+                || (definition.action.phase == Some(Phase::Call) && !slot.role.is_in(Phase::Call))
+            {
                 continue;
             }
             let variable = named(pattern);
-            let passing = match parameters.iter().find(|parameter| Some(parameter.variable) == variable) {
+            let passing = match parameters
+                .iter()
+                .find(|parameter| Some(parameter.variable) == variable)
+            {
                 Some(parameter) => parameter.passing,
                 None if variable.is_some() && variable == definition.result => Passing::Out,
                 None => Passing::Value,
@@ -68,7 +94,9 @@ impl Rule {
             if passing != Passing::Out {
                 inputs.push((at, machine.matcher(pattern, slot.ty)));
             }
-            if passing == Passing::Out || (passing == Passing::Ref && definition.action.phase.is_none()) {
+            if passing == Passing::Out
+                || (passing == Passing::Ref && definition.action.phase.is_none())
+            {
                 outputs.extend(variable.map(|variable| (at, variable)));
             }
         }
@@ -93,13 +121,21 @@ impl Rule {
 
     /// Matches the rule's pattern with the step, and makes its mode transition.
     pub fn take_inputs(&self, attempt: &mut Attempt<'_>) -> Flow<()> {
-        require(self.modes_from.iter().all(|tag| attempt.modes.contains(tag)))?;
+        require(
+            self.modes_from
+                .iter()
+                .all(|tag| attempt.modes.contains(tag)),
+        )?;
         if !self.modes_from.is_empty() || !self.modes_to.is_empty() {
-            attempt.modes.retain(|tag| !self.modes_from.contains(tag) && !self.modes_to.contains(tag));
+            attempt
+                .modes
+                .retain(|tag| !self.modes_from.contains(tag) && !self.modes_to.contains(tag));
             attempt.modes.extend(&self.modes_to);
             attempt.modes.sort_unstable();
         }
-        self.parameters.iter().for_each(|parameter| attempt.variables[parameter.variable] = None);
+        self.parameters
+            .iter()
+            .for_each(|parameter| attempt.variables[parameter.variable] = None);
         for (slot, matcher) in &self.inputs {
             matcher.require_slot(*slot, attempt)?;
             attempt.slots[*slot].in_rule = true;
@@ -108,18 +144,37 @@ impl Rule {
     }
 
     /// With `lists_values`, every combination of the arguments' values is wanted in the end.
-    pub fn run(&self, program: &ModelProgram, lists_values: bool, attempt: &mut Attempt<'_>) -> Flow<()> {
+    pub fn run(
+        &self,
+        program: &ModelProgram,
+        lists_values: bool,
+        attempt: &mut Attempt<'_>,
+    ) -> Flow<()> {
         let mut inputs = SmallVec::<[Term; 4]>::new();
-        for parameter in self.parameters.iter().filter(|parameter| parameter.passing != Passing::Out) {
+        for parameter in self
+            .parameters
+            .iter()
+            .filter(|parameter| parameter.passing != Passing::Out)
+        {
             inputs.push(parameter.constrain(program, attempt)?);
         }
-        let most_rows = if attempt.notes.is_some() { attempt.cx.cells.goals.settings.limit.into() } else { MOST_LISTED_ROWS };
+        let most_rows = if attempt.notes.is_some() {
+            attempt.cx.cells.goals.settings.limit.into()
+        } else {
+            MOST_LISTED_ROWS
+        };
         let cells = attempt.cells();
         match self.definition.expansion_point {
             ExpansionPoint::None => cells.goals.settings.strategy = Strategy::None,
             ExpansionPoint::OnEntry => cells.expand(&inputs)?,
-            _ if lists_values && cells.product_size(&inputs).is_some_and(|rows| rows <= most_rows) => {
-                inputs.iter().try_for_each(|input| cells.ground(input).map(drop))?;
+            _ if lists_values
+                && cells
+                    .product_size(&inputs)
+                    .is_some_and(|rows| rows <= most_rows) =>
+            {
+                inputs
+                    .iter()
+                    .try_for_each(|input| cells.ground(input).map(drop))?;
             }
             ExpansionPoint::OnExit | ExpansionPoint::OnBranch => {}
         }
@@ -155,7 +210,10 @@ impl Rule {
             }
             let address = attempt.cx.new_variable(value.len());
             let address = attempt.check(address)?;
-            attempt.cx.referent(address, value.len()).copy_from_slice(&value);
+            attempt
+                .cx
+                .referent(address, value.len())
+                .copy_from_slice(&value);
             words.push(address);
             written.push((parameter, address, value.len()));
         }
@@ -165,25 +223,52 @@ impl Rule {
             attempt.variables[parameter.variable] = Some(attempt.term(parameter.ty, &words)?);
         }
         if let Some(variable) = self.definition.result {
-            attempt.variables[variable] = Some(attempt.term(attempt.machine.definition.variables[variable].ty, &result)?);
+            attempt.variables[variable] =
+                Some(attempt.term(attempt.machine.definition.variables[variable].ty, &result)?);
         }
         Ok(())
     }
 
     /// Notes the call for a plan, instead of making it.
     fn note(&self, attempt: &mut Attempt<'_>) -> Flow<()> {
-        let argument = |&Parameter { variable, ty, passing, .. }: &Parameter| {
+        let argument = |&Parameter {
+                            variable,
+                            ty,
+                            passing,
+                            ..
+                        }: &Parameter| {
             let value = match passing {
                 Passing::Out => Term::zero(attempt.cx.program(), ty),
                 Passing::Value | Passing::Ref => attempt.variable(variable),
             };
-            Argument { ty, passing, value: attempt.cx.cells.resolve(&value) }
+            Argument {
+                ty,
+                passing,
+                value: attempt.cx.cells.resolve(&value),
+            }
         };
-        let call = Call { function: self.definition.function, arguments: self.parameters.iter().map(argument).collect() };
+        let call = Call {
+            function: self.definition.function,
+            arguments: self.parameters.iter().map(argument).collect(),
+        };
         // What the rule will produce is not known, so nothing else may speak of it.
-        let is_contested = self.outputs.iter().any(|&(slot, _)| attempt.slots[slot].in_rule || attempt.slots[slot].term.as_ref().is_some_and(|term| !attempt.cx.cells.is_untouched(term)));
-        self.outputs.iter().for_each(|&(slot, _)| attempt.slots[slot] = super::attempt::SlotValue { in_rule: true, ..Default::default() });
-        attempt.notes.iter_mut().for_each(|notes| notes.add(call.clone(), is_contested));
+        let is_contested = self.outputs.iter().any(|&(slot, _)| {
+            attempt.slots[slot].in_rule
+                || attempt.slots[slot]
+                    .term
+                    .as_ref()
+                    .is_some_and(|term| !attempt.cx.cells.is_untouched(term))
+        });
+        self.outputs.iter().for_each(|&(slot, _)| {
+            attempt.slots[slot] = super::attempt::SlotValue {
+                in_rule: true,
+                ..Default::default()
+            }
+        });
+        attempt
+            .notes
+            .iter_mut()
+            .for_each(|notes| notes.add(call.clone(), is_contested));
         Ok(())
     }
 }
@@ -195,7 +280,9 @@ impl Parameter {
         let of_type = program.type_domains.iter().find(|(ty, _)| *ty == self.ty);
         match (&self.domain, of_type) {
             (Some(domain), _) => domain.require(&term, attempt)?,
-            (None, Some((_, domain))) if attempt.cells().is_untouched(&term) => domain.require(&term, attempt)?,
+            (None, Some((_, domain))) if attempt.cells().is_untouched(&term) => {
+                domain.require(&term, attempt)?
+            }
             _ => {}
         }
         if self.is_object {

@@ -41,7 +41,10 @@ impl Let {
     }
 
     fn values(&self, attempt: &mut Attempt<'_>) -> Vec<Term> {
-        self.variables.iter().map(|(variable, _)| attempt.variable(*variable)).collect()
+        self.variables
+            .iter()
+            .map(|(variable, _)| attempt.variable(*variable))
+            .collect()
     }
 
     fn at(&self, part: Control, attempt: &mut Attempt<'_>) -> Control {
@@ -80,7 +83,11 @@ pub(super) struct Bind {
 
 impl Bind {
     fn at(pattern: usize, part: Control) -> Control {
-        if pattern == 0 && part == Control::Fresh { part } else { Control::inside(pattern, part) }
+        if pattern == 0 && part == Control::Fresh {
+            part
+        } else {
+            Control::inside(pattern, part)
+        }
     }
 }
 
@@ -126,7 +133,10 @@ impl Postcondition {
                     let arguments = attempt.arguments(code);
                     attempt.postconditions.push((code, arguments));
                 }
-                Err(span) => attempt.fail("the machine reached a behavior that is marked `fail`".into(), *span),
+                Err(span) => attempt.fail(
+                    "the machine reached a behavior that is marked `fail`".into(),
+                    *span,
+                ),
             }
         }
         Ok(())
@@ -145,8 +155,12 @@ impl Behavior for Postcondition {
             self.apply(control.part(0), attempt)?;
         }
         let part = self.body.step(control.part(0), attempt)?;
-        let is_applied = |(code, _): &(&Code, _)| self.code.as_ref().is_ok_and(|own| std::ptr::eq(*code, own));
-        let is_inside_call = attempt.symbol.is_some_and(|symbol| symbol.phase == Phase::Call) && part != Control::Done;
+        let is_applied =
+            |(code, _): &(&Code, _)| self.code.as_ref().is_ok_and(|own| std::ptr::eq(*code, own));
+        let is_inside_call = attempt
+            .symbol
+            .is_some_and(|symbol| symbol.phase == Phase::Call)
+            && part != Control::Done;
         if !is_inside_call && !attempt.postconditions[applied..].iter().any(is_applied) {
             self.apply(&part, attempt)?;
         }
@@ -174,7 +188,10 @@ impl Behavior for Bounded {
 
     fn step<'m>(&'m self, control: &Control, attempt: &mut Attempt<'m>) -> Flow<Control> {
         require(control.index() < self.depth)?;
-        Ok(Control::inside(control.index() + 1, self.body.step(control.part(0), attempt)?))
+        Ok(Control::inside(
+            control.index() + 1,
+            self.body.step(control.part(0), attempt)?,
+        ))
     }
 
     fn accepts<'m>(&'m self, control: &Control, attempt: &mut Attempt<'m>) -> Flow<bool> {
@@ -193,7 +210,10 @@ impl Behavior for Expanded {
     fn step<'m>(&'m self, control: &Control, attempt: &mut Attempt<'m>) -> Flow<Control> {
         let next = self.0.step(control, attempt)?;
         (attempt.expands_inputs, attempt.expands_outputs) = (true, true);
-        attempt.slots.iter_mut().for_each(|slot| slot.in_rule |= slot.term.is_some());
+        attempt
+            .slots
+            .iter_mut()
+            .for_each(|slot| slot.in_rule |= slot.term.is_some());
         let settings = &mut attempt.cells().goals.settings;
         if settings.strategy == mvm_vm::open::Strategy::None {
             settings.strategy = mvm_vm::open::Strategy::Product;

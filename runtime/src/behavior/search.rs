@@ -20,7 +20,8 @@ impl<'m> Attempt<'m> {
         mut on_fault: impl FnMut(&mut Self, Fault) -> Flow<()>,
     ) -> Result<()> {
         let mut rows = Vec::new();
-        let mut waiting: IndexMap<Vec<u32>, Vec<Candidate>, ahash::RandomState> = IndexMap::default();
+        let mut waiting: IndexMap<Vec<u32>, Vec<Candidate>, ahash::RandomState> =
+            IndexMap::default();
         self.cx.cells.trail.clear();
         for _ in 0..MOST_TRIES {
             self.restart();
@@ -45,11 +46,19 @@ impl<'m> Attempt<'m> {
                 match choose_rows(&candidates) {
                     Ok(trails) => rows.extend(trails.into_iter().rev()),
                     Err(message) => self.overflow(&candidates[0], &mut body, |attempt| {
-                        on_fault(attempt, Fault { message, ..Fault::default() })
+                        on_fault(
+                            attempt,
+                            Fault {
+                                message,
+                                ..Fault::default()
+                            },
+                        )
                     })?,
                 }
             }
-            let Some(trail): Option<Trail> = rows.pop() else { return Ok(()) };
+            let Some(trail): Option<Trail> = rows.pop() else {
+                return Ok(());
+            };
             self.cx.cells.trail = trail;
         }
         Err(Error::Limit(Box::new(Fault {

@@ -1,6 +1,8 @@
 //! Sets of atomic actions, and the set that a behavior offers.
 
-use mvm_compiler::machine::{Action, ActionId, Composition, Construct, Expression, Invocation, Phase, Symbol};
+use mvm_compiler::machine::{
+    Action, ActionId, Composition, Construct, Expression, Invocation, Phase, Symbol,
+};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Signature {
@@ -10,7 +12,9 @@ pub(super) struct Signature {
 
 impl Signature {
     pub fn contains(&self, symbol: Symbol) -> bool {
-        self.phases.get(symbol.action).is_some_and(|phases| phases >> symbol.phase as u8 & 1 != 0)
+        self.phases
+            .get(symbol.action)
+            .is_some_and(|phases| phases >> symbol.phase as u8 & 1 != 0)
     }
 
     pub fn all(actions: &[Action]) -> Signature {
@@ -18,9 +22,15 @@ impl Signature {
     }
 
     fn combine(&self, other: &Signature, combine: impl Fn(u8, u8) -> u8) -> Signature {
-        let at = |signature: &Signature, action: usize| signature.phases.get(action).copied().unwrap_or(0);
+        let at = |signature: &Signature, action: usize| {
+            signature.phases.get(action).copied().unwrap_or(0)
+        };
         let actions = 0..self.phases.len().max(other.phases.len());
-        Signature { phases: actions.map(|action| combine(at(self, action), at(other, action))).collect() }
+        Signature {
+            phases: actions
+                .map(|action| combine(at(self, action), at(other, action)))
+                .collect(),
+        }
     }
 
     pub fn union(&self, other: &Signature) -> Signature {
@@ -35,16 +45,28 @@ impl Signature {
         let offered = |expression: &Expression| Signature::offered_by(expression, actions);
         match expression {
             Expression::Invoke(invocation) => symbols_of_invocation(actions, invocation).collect(),
-            Expression::Any { signature, .. } => symbols_of(actions, signature.iter().copied()).collect(),
+            Expression::Any { signature, .. } => {
+                symbols_of(actions, signature.iter().copied()).collect()
+            }
             Expression::ModelProgram(program) => {
-                let starting = program.rules.iter().filter(|rule| rule.action.phase != Some(Phase::Return));
+                let starting = program
+                    .rules
+                    .iter()
+                    .filter(|rule| rule.action.phase != Some(Phase::Return));
                 symbols_of(actions, starting.map(|rule| rule.action.action)).collect()
             }
             Expression::Parallel(Composition::Synchronized, operands) => {
-                let common = operands.iter().map(offered).reduce(|a, b| a.combine(&b, |a, b| a & b));
+                let common = operands
+                    .iter()
+                    .map(offered)
+                    .reduce(|a, b| a.combine(&b, |a, b| a & b));
                 common.unwrap_or_default()
             }
-            _ => operands(expression).into_iter().fold(Signature::default(), |all, operand| all.union(&offered(operand))),
+            _ => operands(expression)
+                .into_iter()
+                .fold(Signature::default(), |all, operand| {
+                    all.union(&offered(operand))
+                }),
         }
     }
 }
@@ -60,11 +82,22 @@ impl FromIterator<Symbol> for Signature {
     }
 }
 
-pub(super) fn symbols_of(actions: &[Action], ids: impl Iterator<Item = ActionId>) -> impl Iterator<Item = Symbol> {
-    ids.flat_map(|action| actions[action].phases().iter().map(move |&phase| Symbol { action, phase }))
+pub(super) fn symbols_of(
+    actions: &[Action],
+    ids: impl Iterator<Item = ActionId>,
+) -> impl Iterator<Item = Symbol> {
+    ids.flat_map(|action| {
+        actions[action]
+            .phases()
+            .iter()
+            .map(move |&phase| Symbol { action, phase })
+    })
 }
 
-pub(super) fn symbols_of_invocation(actions: &[Action], invocation: &Invocation) -> impl Iterator<Item = Symbol> {
+pub(super) fn symbols_of_invocation(
+    actions: &[Action],
+    invocation: &Invocation,
+) -> impl Iterator<Item = Symbol> {
     let whole = symbols_of(actions, [invocation.action].into_iter());
     whole.filter(|symbol| invocation.phase.is_none_or(|phase| phase == symbol.phase))
 }
@@ -73,12 +106,13 @@ pub(super) fn symbols_of_invocation(actions: &[Action], invocation: &Invocation)
 pub(super) fn operands(expression: &Expression) -> Vec<&Expression> {
     match expression {
         Expression::Invoke(_) | Expression::Any { .. } | Expression::ModelProgram(_) => Vec::new(),
-        Expression::Sequence(operands) | Expression::Union(operands) | Expression::Parallel(_, operands) => {
-            operands.iter().collect()
-        }
+        Expression::Sequence(operands)
+        | Expression::Union(operands)
+        | Expression::Parallel(_, operands) => operands.iter().collect(),
         Expression::Permutation(operands) => operands.iter().collect(),
         Expression::Construct(
-            Construct::AcceptCompletion { completer: second } | Construct::PointShoot { shoot: second, .. },
+            Construct::AcceptCompletion { completer: second }
+            | Construct::PointShoot { shoot: second, .. },
             body,
             _,
         ) => vec![body, second],

@@ -55,15 +55,29 @@ const HAS_CALL: u8 = 1;
 const HAS_ERROR: u8 = 2;
 
 /// Appends a state to `out`. Its terms, those in its control state too, pass through `rename`.
-pub(super) fn encode(header: &Header, data: &[u8], rename: &dyn Fn(&Term) -> Term, out: &mut Vec<u64>) {
-    let mut writer = Writer { bytes: Vec::with_capacity(data.len() + 64), rename };
+pub(super) fn encode(
+    header: &Header,
+    data: &[u8],
+    rename: &dyn Fn(&Term) -> Term,
+    out: &mut Vec<u64>,
+) {
+    let mut writer = Writer {
+        bytes: Vec::with_capacity(data.len() + 64),
+        rename,
+    };
     writer.header(header);
     let mut bytes = writer.bytes;
     bytes.extend_from_slice(data);
     // The mark tells the data from the padding.
     bytes.push(1);
     bytes.resize(bytes.len().next_multiple_of(8), 0);
-    out.extend(bytes.as_chunks().0.iter().map(|&chunk| u64::from_ne_bytes(chunk)));
+    out.extend(
+        bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&chunk| u64::from_ne_bytes(chunk)),
+    );
 }
 
 struct Writer<'a> {
@@ -94,10 +108,15 @@ impl Writer<'_> {
     }
 
     fn header(&mut self, header: &Header) {
-        self.bytes.push(u8::from(header.call.is_some()) * HAS_CALL + u8::from(header.error.is_some()) * HAS_ERROR);
+        self.bytes.push(
+            u8::from(header.call.is_some()) * HAS_CALL
+                + u8::from(header.error.is_some()) * HAS_ERROR,
+        );
         if let Some(call) = &header.call {
             self.number(call.action);
-            self.list(&call.slots, |writer, slot| writer.list(slot.as_slice(), Self::renamed));
+            self.list(&call.slots, |writer, slot| {
+                writer.list(slot.as_slice(), Self::renamed)
+            });
         }
         if let Some(error) = &header.error {
             self.number(error.fault);
@@ -125,16 +144,26 @@ impl Writer<'_> {
 
     fn cell(&mut self, cell: &Cell) {
         self.number(cell.ty.index());
-        self.list(cell.name.as_bytes(), |writer, &byte| writer.number(byte.into()));
-        self.bytes.push(u8::from(cell.observed) | u8::from(cell.kept) << 1 | u8::from(cell.untouched) << 2);
+        self.list(cell.name.as_bytes(), |writer, &byte| {
+            writer.number(byte.into())
+        });
+        self.bytes.push(
+            u8::from(cell.observed) | u8::from(cell.kept) << 1 | u8::from(cell.untouched) << 2,
+        );
         self.list(&cell.differs, Self::renamed);
         match cell.domain() {
             Some(Domain::Integers(ranges)) => {
                 self.number(0);
-                self.list(ranges, |writer, &(low, high)| [low, high].into_iter().for_each(|end| writer.signed(end)));
+                self.list(ranges, |writer, &(low, high)| {
+                    [low, high].into_iter().for_each(|end| writer.signed(end))
+                });
             }
             Some(domain @ (Domain::Among(terms) | Domain::Except(terms))) => {
-                self.number(if matches!(domain, Domain::Among(_)) { 1 } else { 2 });
+                self.number(if matches!(domain, Domain::Among(_)) {
+                    1
+                } else {
+                    2
+                });
                 self.list(terms, Self::term);
             }
             None => unreachable!("a state holds only cells without a value"),
@@ -161,7 +190,9 @@ impl Writer<'_> {
         self.signed(number << 4 | tag);
         match term {
             Term::Text(units) => self.list(units, |writer, &unit| writer.number(unit.into())),
-            Term::Record(_, parts) | Term::Items(_, parts) | Term::Boxed(_, parts) => self.list(parts, Self::term),
+            Term::Record(_, parts) | Term::Items(_, parts) | Term::Boxed(_, parts) => {
+                self.list(parts, Self::term)
+            }
             _ => {}
         }
     }
@@ -207,11 +238,21 @@ impl Reader<'_> {
             action: self.number(),
             slots: self.list(|reader| (reader.number() == 1).then(|| reader.term())),
         });
-        let error = (has & HAS_ERROR != 0).then(|| ErrorMark { fault: self.number(), values: self.list(Self::term) });
+        let error = (has & HAS_ERROR != 0).then(|| ErrorMark {
+            fault: self.number(),
+            values: self.list(Self::term),
+        });
         let (control, modes) = (self.control(), self.list(Self::number));
         let cells: Vec<Cell> = self.list(Self::cell);
         let cells_in_data = if cells.is_empty() { 0 } else { self.number() };
-        Header { control, call, modes, cells, cells_in_data, error }
+        Header {
+            control,
+            call,
+            modes,
+            cells,
+            cells_in_data,
+            error,
+        }
     }
 
     fn control(&mut self) -> Control {
@@ -235,7 +276,8 @@ impl Reader<'_> {
             _ => Domain::Except(self.list(Self::term)),
         };
         let mut cell = Cell::free(ty, Arc::from(String::from_utf8_lossy(&name)), domain);
-        (cell.observed, cell.kept, cell.untouched) = (flags & 1 != 0, flags & 2 != 0, flags & 4 != 0);
+        (cell.observed, cell.kept, cell.untouched) =
+            (flags & 1 != 0, flags & 2 != 0, flags & 4 != 0);
         cell.differs = differs;
         cell
     }

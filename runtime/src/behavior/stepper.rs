@@ -55,9 +55,25 @@ pub(super) struct FoundStep {
 
 impl Stepper {
     /// `variables` has the values of those that are declared outside `root`.
-    pub fn new(machine: Arc<Shared>, root: Node, origin: Vec<u64>, variables: Vec<Option<Term>>, options: Options) -> Stepper {
+    pub fn new(
+        machine: Arc<Shared>,
+        root: Node,
+        origin: Vec<u64>,
+        variables: Vec<Option<Term>>,
+        options: Options,
+    ) -> Stepper {
         let cx = Box::new(machine.vm.context());
-        Stepper { machine, root, origin, options, cx, variables, labels: Labels::default(), nodes: Nodes::default(), notes: None }
+        Stepper {
+            machine,
+            root,
+            origin,
+            options,
+            cx,
+            variables,
+            labels: Labels::default(),
+            nodes: Nodes::default(),
+            notes: None,
+        }
     }
 
     /// Makes tries from `state`.
@@ -67,14 +83,21 @@ impl Stepper {
         work: impl for<'m> FnOnce(&mut Attempt<'m>, &'m Node, &mut Labels) -> Result<T>,
     ) -> Result<T> {
         let source = state::decode(state);
-        let mut attempt = Attempt::new(&self.machine, &self.options, &mut self.cx, &mut self.variables, &source);
+        let mut attempt = Attempt::new(
+            &self.machine,
+            &self.options,
+            &mut self.cx,
+            &mut self.variables,
+            &source,
+        );
         attempt.notes = self.notes.take();
         let outcome = work(&mut attempt, &self.root, &mut self.labels);
         self.notes = attempt.notes.take();
         drop(attempt);
         if std::mem::take(&mut self.cx.cells.approximated) {
             let message = "some paths may be missing: parameters with large domains were tried at boundary values only";
-            self.machine.warn(Diagnostic::warning(self.machine.definition.span, message));
+            self.machine
+                .warn(Diagnostic::warning(self.machine.definition.span, message));
         }
         outcome
     }
@@ -85,12 +108,18 @@ impl Stepper {
         self.with_attempt(state, |attempt, root, labels| {
             let labels = std::cell::RefCell::new(wants_labels.then_some(labels));
             let add = |attempt: &mut Attempt<'_>, (shown, reached): (Vec<Term>, Reached)| {
-                found.borrow_mut().add(attempt, &shown, reached, labels.borrow_mut().as_deref_mut())
+                found
+                    .borrow_mut()
+                    .add(attempt, &shown, reached, labels.borrow_mut().as_deref_mut())
             };
             attempt.search(
                 |attempt| {
                     let source = attempt.source;
-                    let control = if starting { root.enter(attempt)? } else { root.step(&source.control, attempt)? };
+                    let control = if starting {
+                        root.enter(attempt)?
+                    } else {
+                        root.step(&source.control, attempt)?
+                    };
                     let outcome = attempt.conclude(control)?;
                     add(attempt, outcome)
                 },
@@ -120,7 +149,8 @@ impl Stepper {
             let (mut accepts, mut fault) = (false, None);
             attempt.search(
                 |attempt| {
-                    accepts |= root.accepts(&source.control, attempt)? && attempt.passes_postconditions()?;
+                    accepts |= root.accepts(&source.control, attempt)?
+                        && attempt.passes_postconditions()?;
                     Ok(())
                 },
                 |_, found| {
@@ -128,7 +158,15 @@ impl Stepper {
                     Ok(())
                 },
             )?;
-            Ok(fault.map_or(Ok(attempt.stopped | if accepts { Flags::ACCEPTING } else { Flags::NONE }), Err))
+            Ok(fault.map_or(
+                Ok(attempt.stopped
+                    | if accepts {
+                        Flags::ACCEPTING
+                    } else {
+                        Flags::NONE
+                    }),
+                Err,
+            ))
         })
     }
 
@@ -138,17 +176,34 @@ impl Stepper {
 }
 
 impl Found {
-    fn add(&mut self, attempt: &mut Attempt<'_>, shown: &[Term], reached: Reached, labels: Option<&mut Labels>) -> Flow<()> {
+    fn add(
+        &mut self,
+        attempt: &mut Attempt<'_>,
+        shown: &[Term],
+        reached: Reached,
+        labels: Option<&mut Labels>,
+    ) -> Flow<()> {
         let key = attempt.label_key(shown)?;
-        let label = labels.map(|labels| attempt.label(&key, shown, labels)).transpose()?;
+        let label = labels
+            .map(|labels| attempt.label(&key, shown, labels))
+            .transpose()?;
         let start = self.words.len();
         attempt.encode(reached, &mut self.words);
         self.steps.push(FoundStep {
-            structure: attempt.cx.cells.trail.taken(|fork| fork == Fork::Structure).collect(),
+            structure: attempt
+                .cx
+                .cells
+                .trail
+                .taken(|fork| fork == Fork::Structure)
+                .collect(),
             key,
             label,
             target: start..self.words.len(),
-            calls: attempt.notes.as_mut().map(Notes::take_calls).unwrap_or_default(),
+            calls: attempt
+                .notes
+                .as_mut()
+                .map(Notes::take_calls)
+                .unwrap_or_default(),
         });
         Ok(())
     }
@@ -157,9 +212,14 @@ impl Found {
         if self.steps.len() < 2 {
             return;
         }
-        self.steps.sort_by(|a, b| (&a.structure, &a.key.values).cmp(&(&b.structure, &b.key.values)));
+        self.steps
+            .sort_by(|a, b| (&a.structure, &a.key.values).cmp(&(&b.structure, &b.key.values)));
         let mut seen = HashSet::with_capacity_and_hasher(self.steps.len(), Default::default());
-        let is_new: Vec<bool> = self.steps.iter().map(|step| seen.insert((&step.key, &self.words[step.target.clone()]))).collect();
+        let is_new: Vec<bool> = self
+            .steps
+            .iter()
+            .map(|step| seen.insert((&step.key, &self.words[step.target.clone()])))
+            .collect();
         let mut is_new = is_new.into_iter();
         self.steps.retain(|_| is_new.next().unwrap_or(true));
     }
@@ -169,8 +229,13 @@ impl Expander for Stepper {
     fn initial(&mut self, states: &mut Rows) -> Result<()> {
         let found = self.find(&self.origin(), true, false)?;
         let mut seen = HashSet::default();
-        let targets = found.steps.iter().map(|step| &found.words[step.target.clone()]);
-        targets.filter(|&target| seen.insert(target)).for_each(|target| states.push(target));
+        let targets = found
+            .steps
+            .iter()
+            .map(|step| &found.words[step.target.clone()]);
+        targets
+            .filter(|&target| seen.insert(target))
+            .for_each(|target| states.push(target));
         Ok(())
     }
 
@@ -191,9 +256,15 @@ impl Expander for Stepper {
     }
 
     fn details(&mut self, state: &[u64], contents: bool) -> Result<Details> {
-        let fault = if state::is_inside_call(state) { None } else { self.judge(state)?.err() };
+        let fault = if state::is_inside_call(state) {
+            None
+        } else {
+            self.judge(state)?.err()
+        };
         let mut nodes = std::mem::take(&mut self.nodes);
-        let details = self.with_attempt(state, |attempt, _, _| attempt.details(fault, contents.then_some(&mut nodes)));
+        let details = self.with_attempt(state, |attempt, _, _| {
+            attempt.details(fault, contents.then_some(&mut nodes))
+        });
         self.nodes = nodes;
         details
     }

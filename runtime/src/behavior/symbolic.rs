@@ -26,14 +26,20 @@ pub(super) struct Symbolic {
 impl Attempt<'_> {
     /// Names the cells that the label is the first to show, and states what the step has learnt.
     pub(super) fn symbolic(&mut self, shown: &[Term]) -> Flow<Option<Box<Symbolic>>> {
-        if self.replayed.is_some() || (self.source.cells.is_empty() && shown.iter().all(Term::is_ground)) {
+        if self.replayed.is_some()
+            || (self.source.cells.is_empty() && shown.iter().all(Term::is_ground))
+        {
             return Ok(None);
         }
         let mut symbolic = Symbolic::default();
         let mut cells = Vec::new();
         for term in shown.iter().filter(|&term| *term != ANYTHING) {
             term.any(&mut |part| {
-                cells.extend(if let Term::Cell(cell) = *part { Some(cell) } else { None });
+                cells.extend(if let Term::Cell(cell) = *part {
+                    Some(cell)
+                } else {
+                    None
+                });
                 false
             });
         }
@@ -41,20 +47,47 @@ impl Attempt<'_> {
         for &cell in &named {
             symbolic.binds.push(self.cx.cells.cell(cell).name.clone());
             let ty = self.cx.cells.cell(cell).ty;
-            self.constrain(cell, &Domain::of_type(self.cx.program(), ty), &[], &mut symbolic.constraints)?;
+            self.constrain(
+                cell,
+                &Domain::of_type(self.cx.program(), ty),
+                &[],
+                &mut symbolic.constraints,
+            )?;
         }
-        let shown_name = |cell: &CellId| Some(self.cx.cells.cell(*cell)).filter(|cell| cell.observed).map_or("_".into(), |cell| cell.name.clone());
+        let shown_name = |cell: &CellId| {
+            Some(self.cx.cells.cell(*cell))
+                .filter(|cell| cell.observed)
+                .map_or("_".into(), |cell| cell.name.clone())
+        };
         symbolic.names = cells.iter().map(shown_name).collect();
 
         // A construct that has just started has brought cells of its own.
-        let earlier = if self.data.is_replaced() { &[] } else { &self.source.cells[..] };
+        let earlier = if self.data.is_replaced() {
+            &[]
+        } else {
+            &self.source.cells[..]
+        };
         for (cell, before) in (0..).zip(earlier).filter(|(_, before)| before.observed) {
-            let (Some(domain), count) = (before.domain(), symbolic.preconstraints.len()) else { continue };
-            let known: Vec<Term> = before.differs.iter().cloned().chain(named.iter().copied().map(Term::Cell)).collect();
+            let (Some(domain), count) = (before.domain(), symbolic.preconstraints.len()) else {
+                continue;
+            };
+            let known: Vec<Term> = before
+                .differs
+                .iter()
+                .cloned()
+                .chain(named.iter().copied().map(Term::Cell))
+                .collect();
             self.constrain(cell, domain, &known, &mut symbolic.preconstraints)?;
-            if symbolic.preconstraints.len() > count && self.symbol.is_some_and(|symbol| symbol.phase == mvm_compiler::machine::Phase::Call) {
+            if symbolic.preconstraints.len() > count
+                && self
+                    .symbol
+                    .is_some_and(|symbol| symbol.phase == mvm_compiler::machine::Phase::Call)
+            {
                 let relation = self.relation(before.ty, domain, false)?;
-                symbolic.domains.push(Constraint { variable: before.name.clone(), relation });
+                symbolic.domains.push(Constraint {
+                    variable: before.name.clone(),
+                    relation,
+                });
             }
         }
         Ok((symbolic != Symbolic::default()).then(|| Box::new(symbolic)))
@@ -69,14 +102,19 @@ impl Attempt<'_> {
         for &id in cells {
             let store = &mut self.cx.cells;
             let cell = store.cell(id);
-            let is_alone = cells.iter().filter(|&&other| other == id).count() == 1 && !store.live.contains(&id);
+            let is_alone = cells.iter().filter(|&&other| other == id).count() == 1
+                && !store.live.contains(&id);
             if cell.observed || (cell.untouched && is_alone) {
                 continue;
             }
             let (stem, fields) = cell.name.split_at(root(&cell.name).len());
-            let roots = std::iter::once(stem.to_owned()).chain((1..).map(|number| format!("{stem}{number}")));
-            let mut names = roots.filter(|root| !earlier.contains(root)).map(|root| root + fields);
-            let name = names.find(|name| named.iter().all(|&other| *store.cell(other).name != **name));
+            let roots = std::iter::once(stem.to_owned())
+                .chain((1..).map(|number| format!("{stem}{number}")));
+            let mut names = roots
+                .filter(|root| !earlier.contains(root))
+                .map(|root| root + fields);
+            let name =
+                names.find(|name| named.iter().all(|&other| *store.cell(other).name != **name));
             let cell = store.cell_mut(id);
             (cell.name, cell.observed) = (name.unwrap_or_default().into(), true);
             named.push(id);
@@ -86,9 +124,20 @@ impl Attempt<'_> {
 
     /// Adds the constraints that say more of a variable than that it is in `before`, and that it
     /// differs from the terms in `known`.
-    fn constrain(&mut self, id: CellId, before: &Domain, known: &[Term], out: &mut Vec<Constraint>) -> Flow<()> {
+    fn constrain(
+        &mut self,
+        id: CellId,
+        before: &Domain,
+        known: &[Term],
+        out: &mut Vec<Constraint>,
+    ) -> Flow<()> {
         let cell = self.cx.cells.cell(id).clone();
-        let mut add = |relation| out.push(Constraint { variable: cell.name.clone(), relation });
+        let mut add = |relation| {
+            out.push(Constraint {
+                variable: cell.name.clone(),
+                relation,
+            })
+        };
         let name_of = |attempt: &Self, term: &Term| {
             let other = attempt.cx.cells.cell(attempt.cx.cells.free(term)?.0);
             other.observed.then(|| other.name.clone())
@@ -102,30 +151,46 @@ impl Attempt<'_> {
             },
         }
         let differs = cell.differs.iter().filter(|term| !known.contains(term));
-        differs.filter_map(|term| name_of(self, term)).for_each(|other| add(Relation::Differs(other)));
+        differs
+            .filter_map(|term| name_of(self, term))
+            .for_each(|other| add(Relation::Differs(other)));
         Ok(())
     }
 
     /// A domain as a relation. With `may_exclude`, it says what is left out if that is shorter.
-    pub(super) fn relation(&mut self, ty: TypeId, domain: &Domain, may_exclude: bool) -> Flow<Relation> {
+    pub(super) fn relation(
+        &mut self,
+        ty: TypeId,
+        domain: &Domain,
+        may_exclude: bool,
+    ) -> Flow<Relation> {
         let program = self.cx.program();
         let is_number = matches!(program.ty(ty).kind, TypeKind::Primitive(scalar) if !matches!(scalar, Scalar::Bool | Scalar::Char));
-        let most = if is_number { MOST_LISTED_INTEGERS } else { MOST_LISTED_NAMES };
+        let most = if is_number {
+            MOST_LISTED_INTEGERS
+        } else {
+            MOST_LISTED_NAMES
+        };
         let whole = Domain::of_type(program, ty);
         let excluded = whole.without(domain);
         let is_within = domain.without(&whole).size() == 0;
-        let excludes = may_exclude && is_within && excluded.size() < domain.size() && excluded.size() <= most;
+        let excludes =
+            may_exclude && is_within && excluded.size() < domain.size() && excluded.size() <= most;
         match domain {
             Domain::Except(_) => self.values(ty, &excluded).map(Relation::NoneOf),
             _ if excludes => self.values(ty, &excluded).map(Relation::NoneOf),
-            Domain::Integers(ranges) if domain.size() > most => Ok(Relation::Within(ranges.clone())),
+            Domain::Integers(ranges) if domain.size() > most => {
+                Ok(Relation::Within(ranges.clone()))
+            }
             _ => self.values(ty, domain).map(Relation::OneOf),
         }
     }
 
     fn values(&mut self, ty: TypeId, domain: &Domain) -> Flow<Vec<Value>> {
         // A test never sees an object that no label has shown.
-        let visible = domain.members().filter(|term| !term.any(&mut |part| matches!(part, Term::Unexposed(_))));
+        let visible = domain
+            .members()
+            .filter(|term| !term.any(&mut |part| matches!(part, Term::Unexposed(_))));
         visible.map(|term| self.value(ty, &term)).collect()
     }
 

@@ -180,7 +180,12 @@ impl Cells {
             })
         };
         let mut cell = self.cell(cell).clone();
-        cell.differs = cell.differs.iter().map(|term| self.resolve(term)).filter(lasts).collect();
+        cell.differs = cell
+            .differs
+            .iter()
+            .map(|term| self.resolve(term))
+            .filter(lasts)
+            .collect();
         cell.differs.sort();
         cell.differs.dedup();
         if let Content::Free(Domain::Except(excluded)) = &mut cell.content {

@@ -52,7 +52,10 @@ impl Trail {
     }
 
     pub(super) fn rewound(&self) -> Trail {
-        Trail { position: 0, ..self.clone() }
+        Trail {
+            position: 0,
+            ..self.clone()
+        }
     }
 
     /// Moves to the next leaf; false if there is none.
