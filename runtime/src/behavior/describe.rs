@@ -40,6 +40,7 @@ pub(super) fn action(action: &machine::Action, program: &Program) -> Action {
             None => Receiver::Static,
         },
         is_abstract: action.is_abstract,
+        delegate_type: action.delegate_type.clone(),
         parameters: action.slots.iter().filter_map(parameter).collect(),
         result: with_role(Role::Result).map(slot_type),
     }

@@ -3,13 +3,18 @@
 use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde_json::json;
 
+use super::run::in_parallel;
+use super::session::Session;
 use super::terminal::{self, counted};
 use super::{Exit, ModelArgs, test, verdicts};
-use crate::explore::Keep;
+use crate::explore::{Keep, Options};
 use crate::generate::{self, File, Language, MARK};
+use crate::graph::Action;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -27,6 +32,23 @@ pub(super) struct Args {
     adapter: bool,
 }
 
+/// One machine's suite, ready to be written.
+struct Generated {
+    folder: PathBuf,
+    files: Vec<File>,
+    tests: usize,
+    actions: Vec<Arc<Action>>,
+}
+
+/// What has been written so far.
+#[derive(Default)]
+struct Written {
+    /// The machine of each suite's file.
+    machines: HashMap<PathBuf, String>,
+    /// The actions that the suites of each folder need.
+    actions: IndexMap<PathBuf, Vec<Arc<Action>>>,
+}
+
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let session = args.model.open()?;
     let names = session.select(|switches| switches.test_enabled)?;
@@ -36,51 +58,30 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             "no machine in {path} has the switch TestEnabled = true"
         )));
     }
-    let project = session.model().project_folder().unwrap_or(Path::new(""));
-    let mut written = HashMap::new();
-    let mut skeletons = indexmap::IndexMap::<PathBuf, Vec<_>>::new();
-    let mut exit = Exit::Done;
-    for name in names {
-        let generated = session.machine(&name).and_then(|machine| {
-            let switches = machine.switches();
-            let usual = || project.join(switches.generated_test_path.replace('\\', "/"));
-            let folder = args.out.clone().unwrap_or_else(usual);
-            let suite = test::suite(&session, &machine, Keep::Graph)?;
-            let files = generate::suite(suite.cases(), switches, args.lang)?;
-            let path = folder.join(&files[0].name);
-            if let Some(other) = written.insert(path.clone(), name.clone()) {
-                let path = path.display();
-                return Err(Error::Usage(format!(
-                    "{other} and {name} would both be written to {path}"
-                )));
+    let (mut written, mut exit) = (Written::default(), Exit::Done);
+    let is_asked_for = |name: &str| {
+        let info = session.info(name);
+        !args.model.machines.is_empty()
+            || names.len() == 1
+            || info.is_ok_and(|info| session.switches(info).is_set("TestEnabled"))
+    };
+    in_parallel(
+        &names,
+        session.options("", Keep::Graph).thread_count(),
+        |name, threads| generate(&session, args, name, threads),
+        |name, generated| match generated {
+            // `TestEnabled` is true by default, also for a scenario that only slices a model.
+            Err(Error::Usage(why)) if !is_asked_for(name) => {
+                terminal::note(format_args!("warning: {name} gets no suite: {why}"));
             }
-            files.iter().try_for_each(|file| replace(&folder, file))?;
-            let tests = suite.cases().initial().len() as u64;
-            terminal::say(match args.model.json {
-                true => json!({"machine": name, "tests": tests, "file": path.to_string_lossy()})
-                    .to_string(),
-                false => format!(
-                    "{name}: wrote {} to {}",
-                    counted(tests, "test"),
-                    path.display()
-                ),
-            });
-            let actions = skeletons.entry(folder).or_default();
-            for action in &suite.cases().header.actions {
-                if !actions.contains(action) {
-                    actions.push(action.clone());
+            generated => {
+                if let Err(error) = generated.and_then(|it| written.add(args, name, it)) {
+                    exit = exit.max(super::fail(&error));
                 }
             }
-            Ok(())
-        });
-        if let Err(error) = generated {
-            exit = exit.max(super::fail(&error));
-        }
-        if session.cancel().is_cancelled() {
-            return Ok(exit.max(Exit::NoVerdict));
-        }
-    }
-    for (folder, actions) in skeletons.iter().filter(|_| args.adapter) {
+        },
+    );
+    for (folder, actions) in written.actions.iter().filter(|_| args.adapter) {
         for file in generate::adapter(actions, args.lang) {
             let path = folder.join(&file.name);
             let verb = if path.exists() { "kept" } else { "wrote" };
@@ -90,7 +91,53 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             terminal::note(format_args!("{verb} {}", path.display()));
         }
     }
-    Ok(exit)
+    Ok(match exit {
+        Exit::Done if written.machines.is_empty() => Exit::BadInput,
+        exit => exit,
+    })
+}
+
+fn generate(session: &Session, args: &Args, name: &str, threads: usize) -> Result<Generated> {
+    let machine = session.machine(name)?;
+    let options = Options {
+        threads: Some(threads),
+        ..session.options(name, Keep::Graph)
+    };
+    let suite = test::suite(&machine, &options)?;
+    let (cases, switches) = (suite.cases(), machine.switches());
+    let project = session.model().project_folder().unwrap_or(Path::new(""));
+    let usual = || project.join(switches.generated_test_path.replace('\\', "/"));
+    Ok(Generated {
+        folder: args.out.clone().unwrap_or_else(usual),
+        files: generate::suite(cases, switches, args.lang)?,
+        tests: cases.initial().len(),
+        actions: cases.header.actions.clone(),
+    })
+}
+
+impl Written {
+    fn add(&mut self, args: &Args, name: &str, generated: Generated) -> Result<()> {
+        let Generated { folder, tests, .. } = generated;
+        let path = folder.join(&generated.files[0].name);
+        let shown = path.to_string_lossy();
+        if let Some(other) = self.machines.insert(path.clone(), name.into()) {
+            return Err(Error::Usage(format!(
+                "{other} and {name} would both be written to {shown}"
+            )));
+        }
+        (generated.files.iter()).try_for_each(|file| replace(&folder, file))?;
+        terminal::say(match args.model.json {
+            true => json!({"machine": name, "tests": tests, "file": shown}).to_string(),
+            false => format!("{name}: wrote {} to {shown}", counted(tests as u64, "test")),
+        });
+        let actions = self.actions.entry(folder).or_default();
+        for action in generated.actions {
+            if !actions.contains(&action) {
+                actions.push(action);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Writes a generated file, but never over one that a person wrote.

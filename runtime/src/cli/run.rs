@@ -120,7 +120,7 @@ fn named_for(path: &Path, machine: &str) -> PathBuf {
 }
 
 /// Gives each machine its share of `threads`, and reports on them in the order of `names`.
-fn in_parallel<T: Send>(
+pub(super) fn in_parallel<T: Send>(
     names: &[String],
     threads: usize,
     explore: impl Fn(&str, usize) -> T + Sync,

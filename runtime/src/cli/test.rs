@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::adapter::{AdapterArgs, parse_duration};
 use super::session::Session;
 use super::{Exit, ModelArgs, terminal, verdicts};
-use crate::explore::Keep;
+use crate::explore::{self, Keep};
 use crate::export::{self, Overlay};
 use crate::testing::{self, Options, Report, Suite};
 use crate::{Error, Machine, Result};
@@ -73,7 +73,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             } else {
                 Keep::Graph
             };
-            let suite = suite(&session, &machine, keep)?;
+            let suite = suite(&machine, &session.options(machine.name(), keep))?;
             (suite.run(&mut adapter, &options)?, Some(suite))
         }
     };
@@ -102,8 +102,8 @@ pub(super) fn machine_to_test(session: &Session) -> Result<String> {
 }
 
 /// Makes a machine's suite, and warns of what it leaves out.
-pub(super) fn suite(session: &Session, machine: &Machine, keep: Keep) -> Result<Suite> {
-    let suite = Suite::of(machine, &session.options(machine.name(), keep))?;
+pub(super) fn suite(machine: &Machine, options: &explore::Options) -> Result<Suite> {
+    let suite = Suite::of(machine, options)?;
     for stop in &suite.exploration().stopped_by {
         terminal::note(format_args!(
             "warning: {0} stopped the exploration of {1}, so its suite covers only a part\n\

@@ -94,9 +94,10 @@ fn member(action: &Action, class: &str) -> String {
                     .iter()
                     .map(|it| it.data_type.name.to_string()),
             );
-            let handler = match types.is_empty() {
-                true => "System.Action".into(),
-                false => format!("System.Action<{types}>"),
+            let handler = match &action.delegate_type {
+                Some(declared) => declared.clone(),
+                None if types.is_empty() => "System.Action".into(),
+                None => format!("System.Action<{types}>"),
             };
             return format!("    {modifiers} event {handler} {name};\n");
         }

@@ -15,6 +15,8 @@ pub struct Action {
     pub receiver: Receiver,
     /// True if the sources hold no such member.
     pub is_abstract: bool,
+    /// Of an event that the sources declare, as C# spells it.
+    pub delegate_type: Option<String>,
     pub parameters: Vec<Parameter>,
     /// `None` for `void`.
     pub result: Option<DataType>,
