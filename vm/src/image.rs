@@ -136,7 +136,7 @@ impl Image {
             &self.program.strings[string.index()],
             self.program.hooks.string,
         );
-        let mut words = vec![0; self.layout(ty).words(units.len())];
+        let mut words: Vec<Word> = vec![0; self.layout(ty).words(units.len())];
         let draft = Addr::of(words.as_mut_ptr());
         draft.set(0, Word::from(ty.0));
         draft.set(LENGTH, units.len() as Word);
