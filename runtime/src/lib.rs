@@ -9,7 +9,7 @@ pub mod explore;
 pub mod export;
 pub mod generate;
 pub mod graph;
-pub mod packed;
+mod packed;
 pub mod testing;
 pub mod transform;
 
@@ -23,3 +23,4 @@ pub use mvm_compiler::diagnostic::{Diagnostic, Report};
 pub use mvm_compiler::source::SourceMap;
 pub use mvm_vm::native::{Exception, NativeType, Registry};
 pub use mvm_vm::{Engine, Limits, Value};
+pub use packed::{Benchmark, RuleSpeed};

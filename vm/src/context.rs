@@ -170,7 +170,9 @@ impl Context {
     fn start(&mut self, func: FuncId, args: &[Word]) -> Result<Word, Stop> {
         self.with_stack(|cx| {
             cx.renew_limits();
-            interp::invoke(cx, func, args, cx.depth)
+            cx.image()
+                .profile
+                .time(func, || interp::invoke(cx, func, args, cx.depth))
         })
     }
 

@@ -7,6 +7,7 @@ use ahash::HashMap;
 use crate::heap::{Addr, FIRST_ELEMENT, Interner, LENGTH, Layout, Obj, Slot};
 use crate::natives::{Native, Natives};
 use crate::options::Options;
+use crate::profile::Profile;
 use crate::program::{FuncId, Program, Selector, Storage, StringId, TypeId};
 use crate::scalar::Word;
 
@@ -23,6 +24,7 @@ pub(crate) struct Image {
     pub untracked: OnceLock<Vec<u8>>,
     pub interner: Interner,
     pub clock: OnceLock<i64>,
+    pub profile: Profile,
     /// The message for a virtual call that finds no method.
     pub no_method: StringId,
     dispatch: HashMap<Selector, Dispatch>,
@@ -72,6 +74,7 @@ impl Image {
             untracked: OnceLock::new(),
             interner: Interner::new(program.types.len()),
             clock: OnceLock::new(),
+            profile: Profile::default(),
             instances: types().map(|_| OnceLock::new()).collect(),
             no_method,
             dispatch,

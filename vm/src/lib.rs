@@ -18,6 +18,7 @@ pub mod open;
 mod optimize;
 mod options;
 pub mod packed;
+mod profile;
 mod program;
 mod scalar;
 mod services;

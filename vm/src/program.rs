@@ -1,5 +1,7 @@
 //! A linked program, as plain data: types, statics, functions and what they import.
 
+use indexmap::IndexSet;
+
 use crate::bytecode::{Function, ids};
 use crate::scalar::{Scalar, Word};
 
@@ -153,6 +155,27 @@ impl Program {
 
     pub fn is_subtype(&self, ty: TypeId, of: TypeId) -> bool {
         ty == of || self.ty(ty).supertypes.contains(&of)
+    }
+
+    /// Whether a value of this type may be, or hold, a mutable object or array.
+    pub fn may_hold_objects(&self, ty: TypeId) -> bool {
+        let mut types = IndexSet::from([ty]);
+        let mut done = 0;
+        while let Some(&ty) = types.get_index(done) {
+            done += 1;
+            let def = self.ty(ty);
+            match def.kind {
+                TypeKind::Class | TypeKind::Opaque | TypeKind::Array(_) => return true,
+                TypeKind::Compound => types.extend(
+                    (0..self.types.len() as u32)
+                        .map(TypeId)
+                        .filter(|&other| self.is_subtype(other, ty)),
+                ),
+                _ => types.extend(def.kind.element()),
+            }
+            types.extend(def.fields.iter().map(|field| field.ty));
+        }
+        false
     }
 
     /// The words that a variable of this type takes.

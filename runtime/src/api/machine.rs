@@ -6,10 +6,11 @@ use mvm_compiler::cord::Switches;
 use mvm_compiler::diagnostic::Report;
 use mvm_vm::FuncId;
 
-use crate::behavior::CompiledMachine;
 use crate::Result;
-use crate::explore::{Expanders, Exploration, Keep, Options, Subject, Walker};
+use crate::behavior::CompiledMachine;
+use crate::explore::{BatchExpander, Expanders, Exploration, Keep, Options, Subject, Walker};
 use crate::graph::Graph;
+use crate::packed::Packed;
 use crate::transform::TestOptions;
 
 /// A machine with all the code that it reaches. Clones share it, also between threads, and the
@@ -60,14 +61,26 @@ impl Machine {
     }
 
     pub fn explore(&self, options: &Options) -> Result<Exploration> {
-        let explored = Self::new(self.compiled.for_exploration());
-        let subject = Subject {
-            header: explored.compiled.header(),
-            bounds: explored.compiled.bounds(),
-            expanders: explored.expanders(options),
-            packed: &|| super::pending::expander(&explored.compiled),
-        };
-        subject.explore(options)
+        let explored = self.for_exploration();
+        let packed = || Packed::new(&explored.compiled).map(Packed::boxed);
+        explored.subject(options, &packed).explore(options)
+    }
+
+    pub(crate) fn for_exploration(&self) -> Self {
+        Self::new(self.compiled.for_exploration())
+    }
+
+    pub(crate) fn subject<'a>(
+        &self,
+        options: &Options,
+        packed: &'a dyn Fn() -> Option<Box<dyn BatchExpander>>,
+    ) -> Subject<'a> {
+        Subject {
+            header: self.compiled.header(),
+            bounds: self.compiled.bounds(),
+            expanders: self.expanders(options),
+            packed,
+        }
     }
 
     /// Explores with the default options, and keeps every step.

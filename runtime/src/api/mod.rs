@@ -5,7 +5,6 @@ mod convert;
 mod instance;
 mod machine;
 mod model;
-mod pending;
 
 pub use builder::ModelBuilder;
 pub use convert::{Arguments, FromValue, IntoValue};

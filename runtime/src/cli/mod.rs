@@ -2,6 +2,7 @@
 
 mod adapter;
 mod arguments;
+mod bench;
 mod generate;
 mod init;
 mod inspect;
@@ -11,9 +12,9 @@ mod run;
 mod saved;
 mod session;
 mod terminal;
-mod view;
 mod test;
 mod verdicts;
+mod view;
 
 use std::process::ExitCode;
 
@@ -53,6 +54,8 @@ enum Command {
     Init(init::Args),
     /// Evaluate a C# expression in the model's initial state
     Eval(inspect::EvalArgs),
+    /// Measure how fast machines explore, and their rules on each tier
+    Bench(bench::Args),
     /// Print bytecode
     Disasm(inspect::DisasmArgs),
 }
@@ -90,6 +93,7 @@ pub fn main() -> ExitCode {
         Command::Generate(args) => generate::run(&args),
         Command::Init(args) => init::run(&args),
         Command::Eval(args) => inspect::eval(&args),
+        Command::Bench(args) => bench::run(&args),
         Command::Disasm(args) => inspect::disasm(&args),
     };
     outcome.unwrap_or_else(|error| fail(&error)).into()

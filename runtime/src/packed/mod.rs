@@ -1,1 +1,155 @@
-//! packed
+//! The fast expander: a machine's plan, run as one of the VM's packed machines.
+
+mod benchmark;
+
+pub use benchmark::{Benchmark, RuleSpeed};
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use mvm_compiler::machine::{Passing, Predicate};
+use mvm_vm::Context;
+use mvm_vm::packed::{self, Argument, Control, Interrupt, Move, Verdict, Worker};
+
+use crate::behavior::{self, Acceptance, CompiledMachine};
+use crate::explore::{Batch, BatchExpander, Expansion, Recode, Stored, Successors};
+use crate::graph::Flags;
+use crate::{Error, Result};
+
+pub(crate) struct Packed {
+    worker: Worker,
+    /// The words in a state, for whoever watches the exploration.
+    width: Arc<AtomicUsize>,
+}
+
+impl Packed {
+    /// None if the machine needs the general expander, which also reports whatever went wrong here.
+    pub fn new(machine: &CompiledMachine) -> Option<Packed> {
+        let plan = translate(&mut machine.vm().context(), machine.plan().ok()??)?;
+        let worker = Worker::new(machine.vm(), plan)?;
+        Some(Packed {
+            width: Arc::new(worker.width().into()),
+            worker,
+        })
+    }
+
+    pub fn boxed(self) -> Box<dyn BatchExpander> {
+        Box::new(self)
+    }
+}
+
+fn translate(cx: &mut Context, plan: behavior::Plan) -> Option<packed::Plan> {
+    let [(0, initial)] = <[_; 1]>::try_from(plan.initial).ok()? else {
+        return None;
+    };
+    let mut controls = Vec::new();
+    for control in &plan.controls {
+        let mut moves = Vec::new();
+        for transition in &control.transitions {
+            let calls = transition
+                .calls
+                .iter()
+                .map(|call| translate_call(cx, call))
+                .collect::<Option<_>>()?;
+            moves.push(Move {
+                calls,
+                next: transition.target as u32,
+            });
+        }
+        let accepting = (control.accepts != Acceptance::ByModel)
+            .then_some(control.accepts == Acceptance::Always);
+        controls.push(Control { accepting, moves });
+    }
+    let functions = |predicates: &[Predicate]| {
+        predicates
+            .iter()
+            .map(|predicate| predicate.receiver.is_none().then_some(predicate.function))
+            .collect::<Option<_>>()
+    };
+    Some(packed::Plan {
+        initial,
+        controls,
+        filters: functions(&plan.filters)?,
+        invariants: functions(&plan.invariants)?,
+        accepting: functions(&plan.accepting_conditions)?,
+        assumes: plan.assumes,
+    })
+}
+
+fn translate_call(cx: &mut Context, call: &behavior::Call) -> Option<packed::Call> {
+    let mut args = Vec::new();
+    for argument in &call.arguments {
+        if argument.passing == Passing::Out {
+            args.push(Argument::Variable(vec![
+                0;
+                cx.program().words(argument.ty)
+                    as usize
+            ]));
+            continue;
+        }
+        let mut words = cx.write_term(argument.ty, &argument.value).ok()?;
+        cx.intern_all(argument.ty, &mut words).ok()?.then_some(())?;
+        match argument.passing {
+            Passing::Value => args.extend(words.into_iter().map(Argument::Word)),
+            _ => args.push(Argument::Variable(words.to_vec())),
+        }
+    }
+    Some(packed::Call {
+        func: call.function,
+        args,
+    })
+}
+
+fn expansion(outcome: Result<(), Interrupt>) -> Result<Expansion> {
+    Ok(match outcome {
+        Ok(()) => Expansion::Done,
+        Err(Interrupt::Widen) => Expansion::Widen,
+        Err(Interrupt::GiveUp) => Expansion::GiveUp,
+    })
+}
+
+impl BatchExpander for Packed {
+    fn width(&self) -> Option<usize> {
+        Some(self.worker.width())
+    }
+
+    fn initial(&mut self, out: &mut Successors) -> Result<Expansion> {
+        expansion(
+            self.worker
+                .initial()
+                .map(|state| out.states.words.extend(state)),
+        )
+    }
+
+    fn expand(&mut self, parents: Batch<'_>, out: &mut Successors) -> Result<Expansion> {
+        expansion(
+            self.worker
+                .expand(parents.words, &mut out.states.words, |expanded| {
+                    out.counts.push(expanded.successors);
+                    out.flags.push(match expanded.verdict {
+                        Verdict::Plain => Flags::NONE,
+                        Verdict::Accepting => Flags::ACCEPTING,
+                        Verdict::Error => Flags::ERROR,
+                    });
+                }),
+        )
+    }
+
+    fn fork(&self) -> Result<Box<dyn BatchExpander>> {
+        let worker = self
+            .worker
+            .fork()
+            .ok_or_else(|| Error::NoVerdict("no memory is left for another thread".into()))?;
+        Ok(Packed {
+            worker,
+            width: Arc::clone(&self.width),
+        }
+        .boxed())
+    }
+
+    fn widen(&mut self, stored: Stored<'_>) -> Result<Recode> {
+        let recode = self.worker.widen(stored);
+        self.width.store(self.worker.width(), Ordering::Relaxed);
+        Ok(Box::new(recode))
+    }
+}

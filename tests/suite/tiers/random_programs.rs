@@ -11,12 +11,17 @@ use super::programs::generate;
 /// Open mode runs bytecode as the compiler emitted it.
 fn unoptimized(source: &str) -> String {
     let registry = Registry::standard();
-    let input = Input { texts: vec![("Model.cs".into(), source.into())], ..Input::default() };
+    let input = Input {
+        texts: vec![("Model.cs".into(), source.into())],
+        ..Input::default()
+    };
     let linked = Project::read(&input)
         .and_then(|project| Workspace::load(project, &registry))
         .and_then(|workspace| workspace.link_expression("Program.Run()"))
         .unwrap_or_else(|report| panic!("{}", report.render(false)));
-    let mut cx = Vm::new(linked.program, registry.natives(), Options::default()).unwrap().context();
+    let mut cx = Vm::new(linked.program, registry.natives(), Options::default())
+        .unwrap()
+        .context();
     cx.initialize().unwrap();
     let text = cx.call_open(linked.function, &[]).unwrap()[0];
     cx.string(text).unwrap().to_string()
@@ -27,6 +32,10 @@ fn the_optimiser_and_both_tiers_agree() {
     for seed in seeds(16) {
         let source = generate(seed);
         println!("seed {seed}");
-        assert_eq!(eval_on_both_tiers(&source, "Program.Run()"), unoptimized(&source), "{source}");
+        assert_eq!(
+            eval_on_both_tiers(&source, "Program.Run()"),
+            unoptimized(&source),
+            "{source}"
+        );
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashTable;
 
-use super::{Addr, Arena, Flag, Form, Layout, Obj, Sharing, SlotKind, mix};
+use super::{Addr, Arena, Flag, Form, Layout, Obj, Sharing, SlotKind, mix, slots_of};
 use crate::context::Context;
 use crate::fault::Stop;
 use crate::program::TypeId;
@@ -150,6 +150,19 @@ impl Context {
             .ok_or_else(|| self.out_of_memory())?;
         self.seen.add(shared);
         Ok(Some(shared))
+    }
+
+    /// Replaces each reference among the words of a `ty` by its shared copy. True if all have one.
+    pub fn intern_all(&mut self, ty: TypeId, words: &mut [Word]) -> Result<bool, Stop> {
+        for (word, slot) in words.iter_mut().zip(slots_of(self.program(), ty)) {
+            if let Some(value) = Obj::from_word(*word).filter(|_| slot.is_reference()) {
+                let Some(shared) = self.intern(value)? else {
+                    return Ok(false);
+                };
+                *word = shared.word();
+            }
+        }
+        Ok(true)
     }
 
     /// Replaces each part by its shared copy, which no program can notice. True if all have one.

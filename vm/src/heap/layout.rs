@@ -100,39 +100,7 @@ impl Slot {
 
     /// Whether it may refer to something that cannot be interned.
     pub fn may_hold_objects(self, program: &Program) -> bool {
-        let mut types = if self.is_reference() {
-            vec![self.ty]
-        } else {
-            Vec::new()
-        };
-        let mut done = 0;
-        while let Some(&ty) = types.get(done) {
-            done += 1;
-            let def = program.ty(ty);
-            if matches!(
-                def.kind,
-                TypeKind::Class | TypeKind::Opaque | TypeKind::Array(_)
-            ) {
-                return true;
-            }
-            let is_subtype = |other: &TypeId| program.ty(*other).supertypes.contains(&ty);
-            let others = if def.kind == TypeKind::Compound {
-                program.types.len() as u32
-            } else {
-                0
-            };
-            let parts = def
-                .fields
-                .iter()
-                .map(|field| field.ty)
-                .chain(def.kind.element());
-            for part in parts.chain((0..others).map(TypeId).filter(is_subtype)) {
-                if !types.contains(&part) {
-                    types.push(part);
-                }
-            }
-        }
-        false
+        self.is_reference() && program.may_hold_objects(self.ty)
     }
 
     pub fn is_reference(self) -> bool {

@@ -12,7 +12,7 @@ use crate::program::TypeId;
 use crate::scalar::Word;
 
 /// Wider states are left to the general encoding.
-pub(super) const MOST_WORDS: usize = 256;
+pub const MOST_WORDS: usize = 256;
 /// Spare bits go to classes that may grow, up to so many each.
 const MOST_PADDING: u32 = 12;
 

@@ -107,9 +107,10 @@ impl Generator<'_> {
         for call in calls {
             let mut pass = |arg: &Argument| match *arg {
                 Argument::Word(_) => params.next().unwrap_or_default(),
-                Argument::Variable(words) => {
+                Argument::Variable(ref values) => {
                     let first = Reg(code.function.registers);
-                    (0..words).for_each(|_| _ = code.constant(0));
+                    values.iter().for_each(|&value| _ = code.constant(value));
+                    let words = values.len() as u32;
                     code.value(|dst| Op::RegAddr { dst, first, words })
                 }
             };

@@ -51,8 +51,6 @@ pub(super) struct Run {
     func: FuncId,
     control: usize,
     pub moves: Range<usize>,
-    /// A move that shares its label runs alone, so that its successor can be told apart.
-    pub label: Option<u32>,
 }
 
 #[derive(Default)]
@@ -177,7 +175,6 @@ impl Machine {
             .map(|control| &control.moves)
             .enumerate()
         {
-            let together = moves.chunk_by(|a, b| a.label.is_none() && b.label.is_none());
             let mut end = 0;
             let run = |moves: &[Move]| {
                 end += moves.len();
@@ -185,15 +182,10 @@ impl Machine {
                     func: add(declare(0, 0)),
                     control,
                     moves: end - moves.len()..end,
-                    label: moves[0].label,
                 }
             };
-            self.runs.push(
-                together
-                    .flat_map(|moves| moves.chunks(MOST_MOVES_IN_A_RUN))
-                    .map(run)
-                    .collect(),
-            );
+            self.runs
+                .push(moves.chunks(MOST_MOVES_IN_A_RUN).map(run).collect());
         }
         let mut natives = Packer::natives();
         let mut replacements = HashMap::default();

@@ -22,6 +22,7 @@ mod schema;
 mod shapes;
 mod worker;
 
+pub use encoding::MOST_WORDS;
 pub(crate) use packer::Packer;
 pub use worker::{Expanded, Interrupt, Stored, Verdict, Worker};
 
@@ -55,8 +56,6 @@ pub struct Control {
 pub struct Move {
     /// All of them run, in order, as one step.
     pub calls: Vec<Call>,
-    /// Two moves with one label and one target state are one step.
-    pub label: Option<u32>,
     /// The control state that it leads to.
     pub next: u32,
 }
@@ -72,6 +71,6 @@ pub struct Call {
 pub enum Argument {
     /// A number, null or an interned value.
     Word(Word),
-    /// The address of so many zeroed words, for an `out` parameter.
-    Variable(u32),
+    /// The address of these words, for a `ref` or `out` parameter.
+    Variable(Vec<Word>),
 }

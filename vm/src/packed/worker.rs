@@ -302,7 +302,7 @@ impl Expansion<'_> {
             .statics
             .start
             .get(self.machine.schema.control as usize) as usize;
-        let mut labelled = Vec::new();
+
         for run in &self.machine.runs[control] {
             let start = self.cursor();
             if self.call(self.machine.run(run), &[])?.is_none() {
@@ -310,17 +310,6 @@ impl Expansion<'_> {
                 run.moves
                     .clone()
                     .try_for_each(|position| self.run_alone(control, position))?;
-            }
-            if let Some(label) = run.label.filter(|_| self.cursor() != start) {
-                let repeats = |&(known, at): &(u32, Addr)| {
-                    known == label
-                        && at.slice::<Word>(self.width) == start.slice::<Word>(self.width)
-                };
-                if labelled.iter().any(repeats) {
-                    self.discard(start)
-                } else {
-                    labelled.push((label, start))
-                }
             }
         }
         let accepts = self.machine.plan.controls[control]

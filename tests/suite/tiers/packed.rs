@@ -1,0 +1,178 @@
+//! Packed states give what the general encoding gives, on every engine and number of threads.
+
+use std::fs;
+use std::time::Duration;
+
+use mvm::explore::{Exploration, Keep, Options};
+use mvm::{Benchmark, Engine, Model};
+use mvm_tests::{Folder, ok, repository};
+
+use super::dice::seeds;
+use super::machines::generate;
+
+fn benchmark(csharp: &str, cord: &str, engine: Engine, threads: usize, keep: Keep) -> Benchmark {
+    let model = ok(Model::builder()
+        .text("Model.cs", csharp)
+        .text("Config.cord", cord)
+        .engine(engine)
+        .build());
+    let options = Options {
+        threads: Some(threads),
+        keep,
+        ..Options::default()
+    };
+    ok(ok(model.machine("Main")).benchmark(&options, Duration::MAX))
+}
+
+#[track_caller]
+fn assert_packed_agrees(csharp: &str, cord: &str, ways: &[(Engine, usize)]) -> Exploration {
+    let general = benchmark(csharp, cord, Engine::Interp, 1, Keep::Graph);
+    assert!(!general.packed);
+    for &(engine, threads) in ways {
+        let packed = benchmark(csharp, cord, engine, threads, Keep::Verdict);
+        assert!(packed.packed, "not packed: {csharp}\n{cord}");
+        assert_eq!(
+            packed.exploration.summary(),
+            general.exploration.summary(),
+            "{engine:?}: {csharp}\n{cord}"
+        );
+    }
+    general.exploration
+}
+
+#[test]
+fn random_machines_explore_alike() {
+    for seed in seeds(24) {
+        println!("seed {seed}");
+        let (csharp, cord) = generate(seed);
+        let engine = if seed % 2 == 0 {
+            Engine::Interp
+        } else {
+            Engine::Jit
+        };
+        assert_packed_agrees(&csharp, &cord, &[(engine, 1)]);
+    }
+}
+
+/// One of the benchmark's models, at another size.
+fn sized(name: &str, size: u32) -> (String, String) {
+    let read =
+        |file| fs::read_to_string(repository().join("tests/models").join(name).join(file)).unwrap();
+    let resize = |line: &str| {
+        if line.contains("const int Size") {
+            format!("const int Size = {size};\n")
+        } else {
+            format!("{line}\n")
+        }
+    };
+    (
+        read("Model.cs").lines().map(resize).collect(),
+        read("Config.cord"),
+    )
+}
+
+#[test]
+fn the_large_models_explore_alike_when_small() {
+    for (name, size) in [
+        ("paxos", 2),
+        ("replicas", 1),
+        ("scheduler", 3),
+        ("treiber", 1),
+        ("workflow", 2),
+    ] {
+        let (csharp, cord) = sized(name, size);
+        let exploration =
+            assert_packed_agrees(&csharp, &cord, &[(Engine::Interp, 1), (Engine::Jit, 2)]);
+        assert!(
+            exploration.is_complete()
+                && exploration.error_count == 0
+                && exploration.counts.states > 100,
+            "{name}"
+        );
+    }
+}
+
+const UNBOUNDED: &str =
+    "switch StateBound = none; switch StepBound = none; switch PathDepthBound = none;";
+
+fn counters(members: &str, actions: &str) -> (String, String) {
+    let csharp =
+        format!("using System.Linq; using Microsoft.Modeling; static class Model {{ {members} }}");
+    (
+        csharp,
+        format!(
+            "config Actions {{ {actions} {UNBOUNDED} }} machine Main() : Actions {{ construct model program }}"
+        ),
+    )
+}
+
+#[test]
+fn fields_widen_as_their_values_grow_and_fall() {
+    let (csharp, cord) = counters(
+        "static long up = 1; static int down;
+        [Rule] static void Double() { Condition.IsTrue(up > 0); up *= 2; }
+        [Rule] static void Fall() { Condition.IsTrue(down > -300000); down = down * 3 - 1; }",
+        "action abstract static void S.Double(); action abstract static void S.Fall();",
+    );
+    assert_eq!(
+        assert_packed_agrees(&csharp, &cord, &[(Engine::Interp, 1), (Engine::Jit, 1)])
+            .counts
+            .states,
+        64 * 14
+    );
+}
+
+#[test]
+fn a_deep_error_has_one_shortest_trace_on_any_number_of_threads() {
+    let (csharp, cord) = counters(
+        "static int[] digits = new int[5];
+        [Rule] static void Turn(int i) { digits[i] = (digits[i] + 1) % 10; }
+        [StateInvariant] static bool Locked() => digits[0] + digits[2] + digits[4] < 24 || digits[1] < 9;",
+        "action abstract static void S.Turn(int i) where i in {0..4};",
+    );
+    let [one, two] =
+        [1, 2].map(|threads| benchmark(&csharp, &cord, Engine::Auto, threads, Keep::Verdict));
+    assert_eq!(one.exploration.summary(), two.exploration.summary());
+    assert_eq!(
+        mvm::explore::transitions(&one.exploration.errors[0].trace).len(),
+        33
+    );
+    assert!(one.compiled_functions > 0, "auto compiles what is hot");
+}
+
+#[test]
+fn a_domain_that_a_rule_changes_is_not_planned_ahead() {
+    let (csharp, cord) = counters(
+        "static int[] limit = { 1 }; static int last;
+        static System.Collections.Generic.IEnumerable<int> Known => Enumerable.Range(0, limit[0]);
+        [Rule] static void Pick([Domain(\"Known\")] int n) { last = n; if (limit[0] < 20) limit[0]++; }",
+        "action abstract static void S.Pick(int n);",
+    );
+    let [verdict_only, general] = [Keep::Verdict, Keep::Graph]
+        .map(|keep| benchmark(&csharp, &cord, Engine::Auto, 1, keep).exploration);
+    assert_eq!(
+        (verdict_only.counts, general.counts.states),
+        (general.counts, 192)
+    );
+}
+
+#[test]
+fn bench_reports_each_rule_on_each_tier() {
+    let (csharp, cord) = sized("scheduler", 3);
+    let folder = Folder::with(&[("Model.cs", &csharp), ("Config.cord", &cord)]);
+    let report = crate::cli::mvm(&folder, &["bench", ".", "--json"]).json();
+    assert_eq!(
+        (&report["packed"], &report["bytes_per_state"]),
+        (&true.into(), &8.into())
+    );
+    let tick = report["rules"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|rule| rule["name"] == "Model.Tick")
+        .unwrap();
+    assert!(
+        tick["interp_per_second"].as_f64() > Some(0.0)
+            && tick["jit_per_second"].as_f64() > Some(0.0)
+    );
+}
