@@ -3,9 +3,9 @@
 use super::Result;
 use super::linker::{Linker, distinct};
 use super::types::BoundType;
+use crate::csharp::{Compiler, Member, MemberClass, Parameter, Ty, TypeClass};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Action, ActionId, ActionKind, Role, Slot};
-use crate::csharp::{Compiler, Member, MemberClass, Parameter, Ty, TypeClass};
 use crate::source::Span;
 use crate::syntax::ast::{Modifiers, Name, Passing, Type};
 use crate::syntax::cord::{self, Visibility};

@@ -3,9 +3,9 @@
 use super::Result;
 use super::invocation::wrong_count;
 use super::linker::{Frame, Linker, distinct};
+use crate::csharp::Parameter;
 use crate::diagnostic::Diagnostic;
 use crate::machine::{ActionKind, Expression, Invocation, Pattern, VariableId};
-use crate::csharp::Parameter;
 use crate::source::Span;
 use crate::syntax::ast::Passing;
 use crate::syntax::cord::{self, Behavior, BehaviorKind, Constraint};

@@ -1,9 +1,9 @@
 //! Finds the classes and members that carry modeling attributes.
 
 use super::{Result, comma_list};
+use crate::csharp::{Attribute, Compiler, Constant, Member, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::machine::Modes;
-use crate::csharp::{Attribute, Compiler, Constant, Member, Ty};
 use crate::source::Span;
 use crate::syntax::ast::Expr;
 

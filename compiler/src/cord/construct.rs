@@ -3,9 +3,9 @@
 use super::linker::{Frame, Linker};
 use super::switches::SwitchType;
 use super::{Result, comma_list};
+use crate::csharp::Ty;
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Construct, Expression, TestOptions};
-use crate::csharp::Ty;
 use crate::source::Span;
 use crate::syntax::ast::Ident;
 use crate::syntax::cord::{self, Behavior, Setting};

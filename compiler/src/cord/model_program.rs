@@ -8,9 +8,9 @@ use super::linker::{Frame, Linker};
 use super::rule::Unbound;
 use super::signature::Signature;
 use super::{Result, Switches, scripts};
+use crate::csharp::{Member, MemberClass, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Expression, ModelProgram, Modes, Predicate, Probe};
-use crate::csharp::{Member, MemberClass, Ty};
 use crate::source::Span;
 use crate::syntax::ast::{Ident, Modifiers};
 

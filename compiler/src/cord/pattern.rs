@@ -3,9 +3,9 @@
 use super::Result;
 use super::code::dotted;
 use super::linker::{Frame, Linker, distinct};
+use crate::csharp::{Constant, MemberClass, Ty, TypeClass};
 use crate::diagnostic::Diagnostic;
 use crate::machine::Pattern;
-use crate::csharp::{Constant, MemberClass, Ty, TypeClass};
 use crate::syntax::ast::{Code, CollectionElement, Expr, ExprKind, Ident, Literal, Name, Type};
 use crate::syntax::cord::{Value, ValueKind};
 use crate::syntax::with_stack;

@@ -8,9 +8,9 @@ use super::linker::{Frame, Linker};
 use super::signature::Signature;
 use super::types::ident;
 use super::{Result, comma_list};
+use crate::csharp::{Attribute, Member, MemberClass, MemberInfo, Parameter, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{self, ActionId, ExpansionPoint, Pattern, Rule, RuleParameter, VariableId};
-use crate::csharp::{Attribute, Member, MemberClass, MemberInfo, Parameter, Ty};
 use crate::syntax::ast::{Expr, ExprKind, Ident, Modifiers, Name, Passing};
 use crate::syntax::cord::{self, Value, ValueKind};
 
@@ -313,12 +313,10 @@ impl<'w> Linker<'w> {
                     Ok(found) if self.compiler.element_type(found).is_some() => {
                         return self.values_of(attribute.scope, &source, &captures, ty);
                     }
-                    Ok(_) => {
-                        return Err(Diagnostic::error(
-                            span,
-                            format!("the domain `{text}` is not a collection"),
-                        ));
-                    }
+                    Ok(_) => errors.push(Diagnostic::error(
+                        span,
+                        format!("the domain `{text}` is not a collection"),
+                    )),
                     Err(error) => errors.push(error),
                 }
             }

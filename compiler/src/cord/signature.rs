@@ -8,9 +8,9 @@ use mvm_vm::TypeId;
 use super::Result;
 use super::linker::{Frame, Linker};
 use super::scripts::ConfigId;
+use crate::csharp::{Parameter, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{ActionConstraint, ActionId, Pattern, Role};
-use crate::csharp::{Parameter, Ty};
 use crate::syntax::ast::{Ident, Name, Passing};
 use crate::syntax::cord::{self, Clause, Constraint, Value};
 

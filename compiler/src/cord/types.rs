@@ -4,8 +4,8 @@ use ahash::AHashSet;
 
 use super::linker::{Frame, Linker, Vocabulary};
 use super::{Result, comma_list, ends_with_name};
-use crate::diagnostic::Diagnostic;
 use crate::csharp::{Member, MemberClass, Scope, Ty, TypeClass};
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{Ident, Modifiers, Path, Segment, Type, TypeKind};
 use crate::syntax::cord::{self, BehaviorKind};

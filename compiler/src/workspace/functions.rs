@@ -4,8 +4,8 @@ use mvm_vm::{FuncId, Program, TypeId};
 
 use super::Workspace;
 use crate::cord::ends_with_name;
-use crate::diagnostic::{Diagnostic, Report};
 use crate::csharp::{Compiler, Member, MemberClass, Ty};
+use crate::diagnostic::{Diagnostic, Report};
 use crate::source::SourceMap;
 use crate::syntax::ast::{Code, Modifiers, Parsed};
 use crate::syntax::parse_expression;

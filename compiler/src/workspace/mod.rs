@@ -9,9 +9,9 @@ use mvm_vm::Program;
 use mvm_vm::native::Registry;
 
 use crate::cord::{Linker, Scripts, SwitchValue, Switches};
+use crate::csharp::Compiler;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::machine::Machine;
-use crate::csharp::Compiler;
 use crate::project::Project;
 use crate::source::{SourceMap, Span};
 use crate::syntax::cord::parse_script;

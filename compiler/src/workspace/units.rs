@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use mvm_vm::native::Registry;
 
-use crate::diagnostic::Diagnostic;
 use crate::csharp::{LibraryName, ProjectId, Sources};
+use crate::diagnostic::Diagnostic;
 use crate::project::Assembly;
 use crate::source::{FileId, SourceMap};
 use crate::syntax::ast::{Deferred, Parsed, Unit};
