@@ -84,7 +84,10 @@ impl Binder<'_, '_> {
                 self.natural(operand)?
             }
         };
-        self.check_writable(&variable)?;
+        let is_anonymous = matches!(variable.kind, ExprKind::Field(_, field) if self.sym.is_anonymous(field.owner));
+        if !(is_initializing && is_anonymous) {
+            self.check_writable(&variable)?;
+        }
         Ok(Place::Variable(variable))
     }
 

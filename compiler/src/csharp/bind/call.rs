@@ -351,12 +351,17 @@ impl Binder<'_, '_> {
         };
         if !may_mutate {
             receiver
-        } else if self.check_writable(&receiver).is_ok() {
+        } else if self.check_writable(&receiver).is_ok() || self.is_loop_variable(&receiver) {
             self.mark_mutated(&receiver);
             receiver
         } else {
             self.as_value(receiver)
         }
+    }
+
+    /// The variable of a `foreach` cannot be assigned, but its own methods do change it.
+    fn is_loop_variable(&mut self, variable: &Expr) -> bool {
+        matches!(variable.kind, ExprKind::Local(local) if !self.function().params.contains(&local))
     }
 
     /// `receiver.name(args)`, as if the user had written it.

@@ -193,9 +193,7 @@ impl Binder<'_, '_> {
                 self.reference_cast(copy, ty)
             }
             None if self.sym.is_value_type(ty) => original,
-            None if self.sym.is_anonymous(ty) => {
-                return self.unsupported("`with` on an anonymous type");
-            }
+            None if self.sym.is_anonymous(ty) => self.node(ExprKind::Copy(Box::new(original)), ty),
             None => {
                 return self.fail(format!(
                     "`with` needs a record or a struct, not `{}`",

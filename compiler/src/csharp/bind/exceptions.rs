@@ -85,20 +85,32 @@ impl Binder<'_, '_> {
             {
                 return this.fail(format!("`{}` is not an exception", this.show(ty)));
             }
-            let mut tests = vec![this.is_instance(this.local(caught), ty)];
+            let declined = this.new_label();
+            out.push(this.goto_if(this.not(this.is_instance(this.local(caught), ty)), declined));
             if let Some(name) = &clause.name {
-                let local = Stmt::Let(
+                out.push(Stmt::Let(
                     this.declare(name, ty),
                     this.reference_cast(this.local(caught), ty),
-                );
-                tests.push(this.sequence(vec![local], this.truth(true)));
+                ));
             }
-            tests.extend(clause.filter.as_ref().map(|filter| this.condition(filter)));
-            let body = this.block(&clause.body);
-            out.push(Stmt::If(
-                vec![(this.all(tests), vec![body, Stmt::Goto(end)])],
-                Vec::new(),
-            ));
+            if let Some(filter) = &clause.filter {
+                // A filter that throws declines.
+                let (holds, swallowed) = (
+                    this.condition(filter),
+                    this.hidden_local(this.exception_type()?),
+                );
+                let test = this.goto_if(this.not(holds), declined);
+                out.push(Stmt::Catch(
+                    vec![test],
+                    swallowed,
+                    vec![Stmt::Goto(declined)],
+                ));
+            }
+            out.extend([
+                this.block(&clause.body),
+                Stmt::Goto(end),
+                Stmt::Label(declined, Entry::Structured),
+            ]);
             Ok(())
         })
     }

@@ -3,7 +3,7 @@
 use super::Binder;
 use super::lambda::Lambda;
 use super::operand::{Choice, Form, Operand};
-use crate::csharp::problem::Res;
+use crate::csharp::problem::{Res, fail};
 use crate::csharp::symbols::Ty;
 use crate::csharp::tree::{Expr, ExprKind};
 use crate::syntax::ast::{self, ExprKind as Syntax};
@@ -13,6 +13,25 @@ impl Binder<'_, '_> {
     pub(super) fn value(&mut self, syntax: &ast::Expr) -> Res<Expr> {
         let operand = self.operand(syntax)?;
         self.natural(operand)
+    }
+
+    /// Like `value`, but a method's name is taken for a call that lacks its brackets.
+    pub(super) fn data_value(&mut self, syntax: &ast::Expr) -> Res<Expr> {
+        let operand = self.operand(syntax)?;
+        self.natural_data(operand)
+    }
+
+    pub(super) fn natural_data(&mut self, operand: Operand) -> Res<Expr> {
+        match operand.form {
+            Form::Group(group) => {
+                let message = format!(
+                    "`{}` is a method; are the brackets of a call missing?",
+                    group.name.name
+                );
+                fail(operand.span, message)
+            }
+            _ => self.natural(operand),
+        }
     }
 
     /// An expression whose type a variable can take.

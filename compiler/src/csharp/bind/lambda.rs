@@ -211,6 +211,7 @@ impl Binder<'_, '_> {
         };
         self.trial(lambda, &signature.params, Some(signature.returns))
             .is_ok_and(|trial| {
+                self.doubtful_lambdas += usize::from(!trial.problems.is_empty());
                 let function = &self.body.functions[trial.function];
                 trial.error().is_none()
                     && (signature.returns == Ty::VOID

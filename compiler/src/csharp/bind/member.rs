@@ -43,8 +43,8 @@ impl Semantics<'_> {
                     return this.code(code, out);
                 }
                 (_, Code::Block(_)) => return this.code(code, out),
-                (Returns::Inferred, Code::Expr(value)) => this.value(value)?,
-                (Returns::Printed, Code::Expr(value)) => match this.value(value)? {
+                (Returns::Inferred, Code::Expr(value)) => this.data_value(value)?,
+                (Returns::Printed, Code::Expr(value)) => match this.data_value(value)? {
                     effect if effect.ty == Ty::VOID => {
                         this.sequence(vec![Stmt::Expr(effect)], this.string(""))
                     }

@@ -103,6 +103,8 @@ pub(super) struct Binder<'a, 'w> {
     /// The targets of the enclosing `?.` operators.
     receivers: Vec<Expr>,
     lambdas_bound: usize,
+    /// How often a lambda has been found to convert although it has a trap in it.
+    doubtful_lambdas: usize,
 }
 
 /// What holds inside one function, and does not reach into its lambdas.
@@ -137,6 +139,7 @@ impl<'a, 'w> Binder<'a, 'w> {
             checked: None,
             receivers: Vec::new(),
             lambdas_bound: 0,
+            doubtful_lambdas: 0,
         };
         binder.new_function(String::new(), Ty::VOID);
         binder.variables.open();

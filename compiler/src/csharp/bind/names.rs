@@ -237,13 +237,7 @@ impl Binder<'_, '_> {
             Ok(Meaning::Entity(entity)) => return Ok(Err(entity)),
             other => self.at(target.span, |this| {
                 let operand = this.operand_of(other?)?;
-                match operand.form {
-                    Form::Group(group) => this.fail(format!(
-                        "`{}` is a method; are the brackets of a call missing?",
-                        group.name.name
-                    )),
-                    _ => this.natural(operand),
-                }
+                this.natural_data(operand)
             }),
         };
         // In `Color.Red`, a variable named like its type does not hide the type's static members.

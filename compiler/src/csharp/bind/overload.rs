@@ -23,6 +23,8 @@ pub(super) struct Candidate {
     pub types: Vec<Ty>,
     /// Whether the last arguments are the elements of a `params` array.
     pub is_expanded: bool,
+    /// Whether a lambda fits only if it uses something that mvm does not know.
+    is_doubtful: bool,
 }
 
 /// Why a method does not fit. Later causes are nearer misses.
@@ -121,6 +123,7 @@ impl Binder<'_, '_> {
         let types = self
             .argument_types(&signature, &positions, is_expanded)
             .ok_or(Misfit::Arity)?;
+        let doubts = self.doubtful_lambdas;
         for (at, (arg, &ty)) in args.iter().zip(&types).enumerate() {
             let (param, is_receiver) = (&signature.params[positions[at]], is_extension && at == 0);
             let is_by_ref = matches!(arg.passing, Passing::Ref | Passing::Out);
@@ -142,6 +145,7 @@ impl Binder<'_, '_> {
             positions,
             types,
             is_expanded,
+            is_doubtful: self.doubtful_lambdas > doubts,
         })
     }
 
@@ -239,6 +243,9 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn best(&mut self, mut candidates: Vec<Candidate>, args: &[Arg]) -> Res<Candidate> {
+        if candidates.iter().any(|candidate| !candidate.is_doubtful) {
+            candidates.retain(|candidate| !candidate.is_doubtful);
+        }
         if candidates.len() > 1 {
             // A method that fits hides those of base types.
             let sym = self.sym;

@@ -86,12 +86,11 @@ impl Symbols<'_> {
 
     /// As `Type.FullName` has it: a `+` follows an enclosing type.
     pub fn runtime_name(&self, ty: Ty) -> String {
-        match (self.array_shape(ty), self.outer_type(ty)) {
-            (Some((element, rank)), _) => {
-                format!("{}[{}]", self.runtime_name(element), ",".repeat(rank - 1))
-            }
-            (None, Some(outer)) => format!("{}+{}", self.runtime_name(outer), self.simple_name(ty)),
-            (None, None) => self.full_name(ty),
+        match (self.kind(ty), self.outer_type(ty)) {
+            (TyKind::Array(element), _) => self.runtime_name(element) + "[]",
+            (_, Some(outer)) => format!("{}+{}", self.runtime_name(outer), self.simple_name(ty)),
+            (TyKind::Named(id, _), None) => self.qualifier(id) + &self.simple_name(ty),
+            _ => self.simple_name(ty),
         }
     }
 

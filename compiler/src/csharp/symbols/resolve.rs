@@ -17,7 +17,7 @@ pub(in crate::csharp) enum Entity {
 }
 
 /// Types of .NET's everyday namespaces that a model may name although the library lacks them.
-const ABSENT_TYPES: &str = "Activator AppDomain ArraySegment ArrayList Attribute BitArray Buffer \
+const ABSENT_TYPES: &str = "Activator AppDomain ArraySegment Buffer \
     CancellationToken DateOnly DateTimeOffset Directory Environment File FileStream GC Hashtable \
     HttpClient Int128 IntPtr Interlocked Memory MemoryStream Monitor Path ReadOnlyMemory ReadOnlySpan \
     Span Stream StreamReader StreamWriter StringReader StringWriter Task Thread TimeOnly TimeZoneInfo \
