@@ -5,7 +5,8 @@ import enum
 import json
 import re
 import threading
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from typing import Any, Generic, TypeVar
 
 from . import _native
@@ -38,7 +39,7 @@ class _Codec:
             return value
         if isinstance(value, Mapping):
             return [[self.encode(key), self.encode(item)] for key, item in value.items()]
-        if isinstance(value, Sequence | Set):
+        if isinstance(value, Sequence | AbstractSet):
             return [self.encode(item) for item in value]
         if dataclasses.is_dataclass(value) and type(value).__eq__ is not object.__eq__:
             names = (field.name for field in dataclasses.fields(value))
