@@ -10,8 +10,8 @@ use mvm_compiler::{MachineInfo, Workspace};
 use mvm_vm::native::Registry;
 use mvm_vm::{FuncId, Program, Vm};
 
-use crate::behavior::CompiledMachine;
 use super::{Instance, Machine, ModelBuilder};
+use crate::behavior::CompiledMachine;
 use crate::{Error, Result};
 
 /// A model's sources, parsed and indexed. Threads can share it.

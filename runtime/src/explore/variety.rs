@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use ahash::HashSet;
+use ahash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::Variety;
@@ -11,6 +11,7 @@ use crate::graph::{Contents, Graph, Node};
 
 const MOST_SAMPLED: usize = 1000;
 const MOST_NAMED: usize = 5;
+const MOST_NESTING: usize = 32;
 
 /// The fields that take the most values in a graph that has its contents.
 pub fn variety(graph: &Graph) -> Vec<Variety> {
@@ -25,7 +26,11 @@ pub(super) fn sample(graph: &Graph) -> impl Iterator<Item = usize> {
 }
 
 pub(super) fn of_contents(states: &[&Contents]) -> Vec<Variety> {
-    let fields = by_name(states.iter().copied()).into_iter();
+    let states: Vec<Contents> = states
+        .iter()
+        .map(|fields| with_objects_in_place(fields))
+        .collect();
+    let fields = by_name(states.iter()).into_iter();
     let mut varieties: Vec<Variety> = fields
         .map(|(name, nodes)| {
             let values = distinct(&nodes);
@@ -40,6 +45,47 @@ pub(super) fn of_contents(states: &[&Contents]) -> Vec<Variety> {
     varieties.sort_by_key(|variety| std::cmp::Reverse(variety.values));
     varieties.truncate(MOST_NAMED);
     varieties
+}
+
+/// Puts each object where it is first referred to, so that it counts for the field that holds it.
+fn with_objects_in_place(contents: &Contents) -> Contents {
+    let (objects, fields): (Vec<_>, Vec<_>) =
+        contents.iter().partition(|node| node.name.contains('#'));
+    let mut unplaced: Objects = objects.iter().map(|&node| (&*node.name, node)).collect();
+    let mut placed: Contents = fields
+        .iter()
+        .map(|field| place(field, &mut unplaced, 0))
+        .collect();
+    for object in objects {
+        if unplaced.remove(&*object.name).is_some() {
+            placed.push(place(object, &mut unplaced, 0));
+        }
+    }
+    placed
+}
+
+type Objects<'a> = HashMap<&'a str, &'a Arc<Node>>;
+
+fn place(node: &Node, unplaced: &mut Objects<'_>, depth: usize) -> Arc<Node> {
+    let object = (depth < MOST_NESTING)
+        .then(|| unplaced.remove(node.value.as_str()))
+        .flatten();
+    let content = object.map_or(node, Arc::as_ref);
+    let children = content
+        .children
+        .iter()
+        .map(|child| place(child, unplaced, depth + 1));
+    Arc::new(Node {
+        name: node.name.clone(),
+        type_name: content.type_name.clone(),
+        // The text of a whole shows object numbers, which change with unrelated fields.
+        value: if content.children.is_empty() {
+            content.value.clone()
+        } else {
+            String::new()
+        },
+        children: children.collect(),
+    })
 }
 
 fn by_name<'a>(
@@ -62,12 +108,18 @@ fn distinct(nodes: &[&Node]) -> usize {
 
 /// Extends `path` for as long as one part accounts for all the `values`.
 fn narrowed(mut path: String, mut nodes: Vec<&Node>, values: usize) -> String {
-    loop {
+    // The fields of a library class mean nothing to the user.
+    let is_library = |node: &Node| {
+        ["System.", "Microsoft."]
+            .iter()
+            .any(|start| node.type_name.starts_with(start))
+    };
+    while !is_library(nodes[0]) {
         let mut parts = by_name(nodes.iter().map(|node| &node.children)).into_iter();
         let cause =
             parts.find(|(_, parts)| parts.len() == nodes.len() && distinct(parts) == values);
         let Some((name, parts)) = cause else {
-            return path;
+            break;
         };
         if !name.starts_with('[') {
             path.push('.');
@@ -75,4 +127,5 @@ fn narrowed(mut path: String, mut nodes: Vec<&Node>, values: usize) -> String {
         path.push_str(name);
         nodes = parts;
     }
+    path
 }
