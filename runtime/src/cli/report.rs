@@ -290,7 +290,7 @@ fn render_fault(fault: &Fault, sources: &SourceMap) -> String {
 }
 
 fn span_at(location: &Location, sources: &SourceMap) -> Option<Span> {
-    let mut files = (0..).zip(sources.files());
+    let mut files = (1..).zip(sources.files());
     let (file, source) = files.find(|(_, file)| file.path() == location.path)?;
     let lines = source
         .text()

@@ -73,7 +73,7 @@ fn wrapped_collection<'a, N>(ty: &str, fields: &'a [(N, Value)]) -> Option<&'a V
             Value::Array(_) | Value::Sequence(_) | Value::Set(_) | Value::Map(_)
         )
     };
-    let is_library = ["System.Collections.Generic.List<", "Microsoft.Modeling."]
+    let is_library = ["System.Collections.Generic.List", "Microsoft.Modeling."]
         .iter()
         .any(|start| ty.starts_with(start));
     fields

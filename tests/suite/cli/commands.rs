@@ -49,8 +49,8 @@ fn a_bound_is_no_failure_for_run_and_shows_how_to_lift_it() {
     assert_says(
         &output.stdout,
         &[
-            "stopped by StateBound",
-            "--switch StateBound=none",
+            "stopped by StepBound",
+            "--switch StepBound=none",
             "Counter.left",
         ],
     );
