@@ -67,7 +67,7 @@ impl<'w> Linker<'w> {
             (None, true) => Some(name.to_owned()),
             (owner, false) => owner,
         };
-        let mut fits = |id: ActionId| {
+        let fits = |id: ActionId| {
             let action = &self.vocabulary.actions[id];
             let receiver = action
                 .slot_of(Role::Receiver)

@@ -145,10 +145,8 @@ impl<'w> Linker<'w> {
     pub fn validate(mut self) -> Vec<Diagnostic> {
         self.checked_programs = Some(AHashSet::new());
         self.choose_bindings(None);
-        for config in self.scripts.configs.values() {
-            let signature = self.signature(std::slice::from_ref(&config.name));
-            self.constraints(&signature);
-            self.type_domains(&signature);
+        for config in 0..self.scripts.configs.len() {
+            self.check_config(config);
         }
         for machine in self.scripts.machines.values() {
             self.explore(machine, &[]);

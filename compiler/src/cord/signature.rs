@@ -92,6 +92,23 @@ impl<'w> Linker<'w> {
         signature
     }
 
+    /// Reports what is wrong in a config's own clauses, whether or not a machine uses them.
+    pub(super) fn check_config(&mut self, id: ConfigId) {
+        let config = self.resolved_config(id);
+        let own = Rc::new(Signature {
+            actions: config
+                .actions
+                .iter()
+                .filter(|(_, constrained)| constrained.is_some())
+                .copied()
+                .collect(),
+            domains: config.domains.iter().copied().collect(),
+            ..Signature::default()
+        });
+        self.constraints(&own);
+        self.type_domains(&own);
+    }
+
     fn resolved_config(&mut self, id: ConfigId) -> Rc<ResolvedConfig<'w>> {
         if let Some(known) = self.vocabulary.configs.get(&id) {
             return known.clone();

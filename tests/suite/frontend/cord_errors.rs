@@ -81,7 +81,7 @@ fn configs_and_machines() {
     script("machine §M() { Put }", "has no config");
     script("machine M() : §Absent { Put }", "no config `Absent`");
     body("Put; §M", "M -> M");
-    body("§!Plain", "only an action can be negated");
+    body("!§Plain", "only an action can be negated");
     body("§Given(1, 2)", "takes 1 argument, not 2");
     body("Given(§\"a\")", "string");
     body("Given(1)/§2", "has no result");
@@ -182,7 +182,7 @@ fn invocations() {
     body("Paint(_, Box(§Widht = 1))", "did you mean `Width`");
     body("let string s in Put(§s)", "expected `int`, found `string`");
     body("let int n in Put({§n..3})", "ends of a range");
-    body("§!Put", "warning: `!Put` excludes both");
+    body("!§Put", "warning: `!Put` excludes both");
 }
 
 #[test]

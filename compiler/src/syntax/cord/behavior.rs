@@ -125,7 +125,7 @@ impl Parser<'_> {
         let start = self.bump();
         let first = self.span();
         let mut words = Vec::new();
-        while self.at(Kind::Ident)
+        while self.at_cord_name(self.position)
             && !["from", "where", "with"]
                 .iter()
                 .any(|word| self.at_word(word))

@@ -33,6 +33,7 @@ pub fn tokenize(
             (kind, end) = as_cord(text, kind, start, end);
         }
         match kind {
+            Kind::Directive if !starts_line(text, start) => kind = Kind::Unknown,
             Kind::Directive => {
                 at = directives.skip(text, start);
                 continue;
@@ -133,6 +134,14 @@ fn name_end(text: &str, from: usize) -> usize {
         .char_indices()
         .find(ends)
         .map_or(rest.len(), |(at, _)| at)
+}
+
+fn starts_line(text: &str, at: usize) -> bool {
+    let is_blank = |c: char| c == '\u{FEFF}' || (c.is_whitespace() && !matches!(c, '\n' | '\r'));
+    text[..at]
+        .chars()
+        .rfind(|&c| !is_blank(c))
+        .is_none_or(char::is_whitespace)
 }
 
 fn line_end(text: &str, from: usize) -> usize {
