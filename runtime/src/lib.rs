@@ -1,4 +1,31 @@
 //! An embeddable VM and model checker for Spec Explorer model programs.
+//!
+//! A [`Model`] holds C# and Cord sources. It compiles a [`Machine`], which can be
+//! [explored](Machine::explore), stepped through with a [`Walker`], or [tested against](testing) a
+//! real system; or an [`Instance`], whose C# methods the host calls directly. A [`Registry`] gives
+//! models the host's own types and functions.
+//!
+//! ```
+//! let csharp = "
+//!     using Microsoft.Modeling;
+//!     static class Lamp {
+//!         static bool isOn;
+//!         [Rule] static bool Toggle() => isOn = !isOn;
+//!     }";
+//! let cord = "
+//!     config Actions { action abstract static bool Switch.Toggle(); }
+//!     machine Lamp() : Actions { construct model program from Actions }";
+//! let model = mvm::Model::from_texts([("Lamp.cs", csharp), ("Lamp.cord", cord)])?;
+//! let machine = model.machine("Lamp")?;
+//! assert_eq!(machine.explore(&Default::default())?.counts.states, 2);
+//!
+//! let mut walker = machine.walker()?;
+//! let off = walker.snapshot();
+//! assert_eq!(walker.take(0)?.to_string(), "Toggle()/True");
+//! walker.take(0)?;
+//! assert_eq!(walker.snapshot(), off);
+//! # Ok::<(), mvm::Error>(())
+//! ```
 
 mod api;
 pub mod behavior;

@@ -130,10 +130,10 @@ impl Stop {
         self > Self::Timeout
     }
 
-    /// The causes of the stop flags in `flags`.
-    pub(super) fn of_flags(flags: Flags) -> impl Iterator<Item = Self> {
+    /// The causes of the stop flags in `flags`, where one flag stands for all that are not repeatable.
+    pub(super) fn of_flags(flags: Flags, unrepeatable: Self) -> impl Iterator<Item = Self> {
         let causes = [
-            Self::Interrupt,
+            unrepeatable,
             Self::ErrorBound,
             Self::StateBound,
             Self::StepBound,

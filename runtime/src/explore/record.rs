@@ -122,6 +122,9 @@ impl<'a> Recorder<'a> {
                 }
             }
         }
+        for stop in Stop::of_flags(self.expander.stopped(), watch.cause()) {
+            self.note(stop);
+        }
         Ok(self.finish())
     }
 
@@ -300,11 +303,7 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn finish(mut self) -> Recording {
-        let inherited = self.expander.stopped();
-        for stop in Stop::of_flags(inherited) {
-            self.note(stop);
-        }
+    fn finish(self) -> Recording {
         let graph = self.graph.finish();
         let trace_to = |state: StateId| {
             let step_into = |state: StateId| self.origins[state as usize].step;

@@ -53,6 +53,17 @@ impl Watch {
         self.measure(0)
     }
 
+    /// What must have stopped a search that ran under the same options and did not end.
+    pub fn cause(&self) -> Stop {
+        if self.options.cancel.is_cancelled() {
+            Stop::Interrupt
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Stop::Timeout
+        } else {
+            Stop::Memory
+        }
+    }
+
     /// Tells whether the process may grow by `bytes`.
     pub fn allow(&mut self, bytes: usize) -> Result<(), Stop> {
         match bytes < NEGLIGIBLE_BYTES {

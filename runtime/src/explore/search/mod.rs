@@ -14,6 +14,7 @@ mod table;
 mod trace;
 mod visited;
 mod wave;
+mod widen;
 
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -21,10 +22,9 @@ use std::time::{Duration, Instant};
 
 use self::crew::Crew;
 use self::states::States;
-use self::visited::Shard;
 use self::wave::{Task, Wave, lock, read, write};
 use super::watch::Watch;
-use super::{BatchExpander, Bounds, Expansion, MOST_TRACES, Progress, Stop, Successors};
+use super::{BatchExpander, Bounds, Expansion, Progress, Stop, Successors};
 use crate::Result;
 use crate::graph::{Counts, Flags};
 
@@ -344,80 +344,6 @@ impl<'a> Search<'a> {
         let by_size = CHUNK_WORDS * parents / (words + 1);
         let most = MOST_CHUNK_PARENTS.min(self.chunk_size * 4);
         self.chunk_size = by_time.min(by_size).clamp(1, most);
-    }
-
-    /// Moves every stored state to the expander's next encoding.
-    fn widen(&mut self) -> Result<(), Halt> {
-        for member in &self.wave.members[1..] {
-            lock(member).expander = None;
-        }
-        let stored = |visit: &mut dyn FnMut(&[u64])| {
-            for shard in &self.wave.shards {
-                lock(shard).for_each(&mut *visit);
-            }
-        };
-        let mut recode = self.with_expander(|expander| expander.widen(&stored))?;
-        let width = self.with_expander(|expander| expander.width());
-        {
-            let queue = &mut *write(&self.wave.queue);
-            let old = std::mem::replace(queue, States::new(width));
-            for index in 0..old.len() {
-                queue.push_with(|words| recode(old.get(index), words));
-            }
-        }
-        let mut old_shards = Vec::new();
-        for shard in &self.wave.shards {
-            old_shards.push(std::mem::replace(&mut *lock(shard), Shard::new(width)?));
-        }
-        let mut batch = States::new(width);
-        let mut outcome = Ok(());
-        let mut flush = |batch: &mut States| {
-            if outcome.is_ok() {
-                self.wave.supply(batch);
-                outcome = self.insert(1);
-            }
-            batch.reset(width);
-        };
-        for mut shard in old_shards {
-            shard.for_each(|state| {
-                batch.push_with(|words| recode(state, words));
-                if batch.rows.words.len() >= CHUNK_WORDS {
-                    flush(&mut batch);
-                }
-            });
-        }
-        flush(&mut batch);
-        outcome
-    }
-
-    fn verdict(mut self, stopped_by: Option<Stop>) -> Result<Answer> {
-        let levels = self.history.take().unwrap_or_default();
-        let stopping_error = self.errors.last().copied();
-        let stopping_error = stopping_error.filter(|_| stopped_by.is_some_and(Stop::is_repeatable));
-        let traced_errors = &self.errors[..self.errors.len().min(MOST_TRACES)];
-        let targets = traced_errors
-            .iter()
-            .chain(self.dead_ends.first())
-            .chain(&stopping_error);
-        let Some(mut paths) = trace::paths(self.wave, &levels, targets.copied())? else {
-            return Ok(Answer::GaveUp);
-        };
-        if let Some(error) = stopping_error {
-            // A recording stops as it discovers the state, which is before its turn in the queue.
-            let path = paths.pop().expect("the last target");
-            self.counts.states = error as u64 + 1;
-            self.counts.transitions = path.transitions_so_far;
-            self.dead_ends.retain(|&state| Some(state) < path.parent);
-        }
-        let dead_end = paths.split_off(traced_errors.len()).pop();
-        Ok(Answer::Verdict(Verdict {
-            counts: self.counts,
-            stopped_by,
-            error_count: self.errors.len() as u64,
-            errors: paths,
-            dead_end_count: self.dead_ends.len() as u64,
-            dead_end: dead_end.filter(|_| !self.dead_ends.is_empty()),
-        }))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Finds the way to a state without parent links, by expanding the level before it once more.
 
-use super::Level;
 use super::states::States;
 use super::wave::{Wave, lock, read};
+use super::{Answer, Level, Search, Verdict};
 use crate::Result;
-use crate::explore::Expansion;
+use crate::explore::{Expansion, MOST_TRACES, Stop};
 
 const BATCH_PARENTS: usize = 256;
 
@@ -16,13 +16,46 @@ pub(in crate::explore) struct Path {
     /// For each transition, its position among those of its source.
     pub ordinals: Vec<u32>,
     /// The state before the last.
-    pub(super) parent: Option<usize>,
+    parent: Option<usize>,
     /// The transitions that the search had taken when it found the last state.
-    pub(super) transitions_so_far: u64,
+    transitions_so_far: u64,
+}
+
+impl Search<'_> {
+    /// Sums up, with the paths to what was found.
+    pub(super) fn verdict(mut self, stopped_by: Option<Stop>) -> Result<Answer> {
+        let levels = self.history.take().unwrap_or_default();
+        let stopping_error = self.errors.last().copied();
+        let stopping_error = stopping_error.filter(|_| stopped_by.is_some_and(Stop::is_repeatable));
+        let traced_errors = &self.errors[..self.errors.len().min(MOST_TRACES)];
+        let targets = traced_errors
+            .iter()
+            .chain(self.dead_ends.first())
+            .chain(&stopping_error);
+        let Some(mut paths) = find_paths(self.wave, &levels, targets.copied())? else {
+            return Ok(Answer::GaveUp);
+        };
+        if let Some(error) = stopping_error {
+            // A recording stops as it discovers the state, which is before its turn in the queue.
+            let path = paths.pop().expect("the last target");
+            self.counts.states = error as u64 + 1;
+            self.counts.transitions = path.transitions_so_far;
+            self.dead_ends.retain(|&state| Some(state) < path.parent);
+        }
+        let dead_end = paths.split_off(traced_errors.len()).pop();
+        Ok(Answer::Verdict(Verdict {
+            counts: self.counts,
+            stopped_by,
+            error_count: self.errors.len() as u64,
+            errors: paths,
+            dead_end_count: self.dead_ends.len() as u64,
+            dead_end: dead_end.filter(|_| !self.dead_ends.is_empty()),
+        }))
+    }
 }
 
 /// The paths to `targets`, which are positions in a queue that holds all `levels`.
-pub(super) fn paths(
+fn find_paths(
     wave: &Wave,
     levels: &[Level],
     targets: impl Iterator<Item = usize>,
