@@ -15,6 +15,12 @@ namespace System.Collections
     public interface ICollection : IEnumerable { int Count { get; } }
 
     public interface IComparer { int Compare(object x, object y); }
+
+    public interface IEqualityComparer
+    {
+        bool Equals(object x, object y);
+        int GetHashCode(object obj);
+    }
 }
 
 namespace System.Collections.Generic

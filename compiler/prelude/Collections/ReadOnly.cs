@@ -1,4 +1,4 @@
-// Read-only wrappers of a list and of a dictionary.
+// Wrappers of a list or a dictionary: read-only ones, and one to derive from.
 using System.Collections.Generic;
 using Mvm;
 
@@ -26,6 +26,45 @@ namespace System.Collections.ObjectModel
         void IList<T>.Insert(int index, T item) { throw Errors.ReadOnly(); }
         void IList<T>.RemoveAt(int index) { throw Errors.ReadOnly(); }
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+    }
+
+    public class Collection<T> : IList<T>, IReadOnlyList<T>
+    {
+        public Collection() : this(new List<T>()) { }
+        public Collection(IList<T> list) { Items = list; }
+
+        protected IList<T> Items { get; }
+
+        public T this[int index]
+        {
+            get { return Items[index]; }
+            set { SetItem(index, value); }
+        }
+
+        public int Count => Items.Count;
+        public bool Contains(T item) => Items.Contains(item);
+        public int IndexOf(T item) => Items.IndexOf(item);
+        public void CopyTo(T[] array, int index) { Items.CopyTo(array, index); }
+        public void Add(T item) { InsertItem(Count, item); }
+        public void Insert(int index, T item) { InsertItem(index, item); }
+        public void RemoveAt(int index) { RemoveItem(index); }
+        public void Clear() { ClearItems(); }
+
+        public bool Remove(T item)
+        {
+            if (!Contains(item)) return false;
+            RemoveItem(IndexOf(item));
+            return true;
+        }
+
+        protected virtual void InsertItem(int index, T item) { Items.Insert(index, item); }
+        protected virtual void SetItem(int index, T item) { Items[index] = item; }
+        protected virtual void RemoveItem(int index) { Items.RemoveAt(index); }
+        protected virtual void ClearItems() { Items.Clear(); }
+
+        public IEnumerator<T> GetEnumerator() => Items.GetEnumerator();
+        IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+        bool ICollection<T>.IsReadOnly => Items.IsReadOnly;
     }
 
     public class ReadOnlyDictionary<K, V> : IReadOnlyDictionary<K, V>

@@ -15,6 +15,7 @@ namespace Mvm
                 if (a == null) return b == null;
                 if (b == null) return false;
             }
+            if (Vm.IsNullable<T>()) return ValuesEqual<T>(a, b);
             if (Vm.Is<T, IEquatable<T>>()) return EqualByInterface<T>(a, b);
             return a.Equals(b);
         }
@@ -30,6 +31,7 @@ namespace Mvm
                 if (a == null) return b == null ? 0 : -1;
                 if (b == null) return 1;
             }
+            if (Vm.IsNullable<T>()) return OrderValues<T>(a, b);
             if (Vm.Is<T, IComparable<T>>()) return OrderByInterface<T>(a, b);
             IComparable comparable = (object)a as IComparable;
             if (comparable == null) throw new ArgumentException("At least one object must implement IComparable.");
@@ -46,6 +48,15 @@ namespace Mvm
 
         static bool EqualByInterface<T>(T a, T b) where T : IEquatable<T> => a.Equals(b);
         static int OrderByInterface<T>(T a, T b) where T : IComparable<T> => a.CompareTo(b);
+        static bool ValuesEqual<N>(N a, N b) where N : INullable<N> => a.ValueEquals(b);
+        static int OrderValues<N>(N a, N b) where N : INullable<N> => a.ValueOrder(b);
+    }
+
+    /// <summary>Reaches the type inside a nullable one, for two that have values.</summary>
+    internal interface INullable<N>
+    {
+        bool ValueEquals(N other);
+        int ValueOrder(N other);
     }
 
     /// <summary>The given comparer or, for null, the default order.</summary>

@@ -56,12 +56,4 @@ namespace Mvm
 
         internal static Exception NoMatch() => new System.Runtime.CompilerServices.SwitchExpressionException();
     }
-
-    /// <summary>For code that the compiler generates.</summary>
-    internal static class Throw
-    {
-        internal static void InvalidCast() { throw new InvalidCastException(); }
-        internal static void NullReference() { throw new NullReferenceException(); }
-        internal static void NoMatch() { throw Errors.NoMatch(); }
-    }
 }

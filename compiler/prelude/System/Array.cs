@@ -39,6 +39,13 @@ namespace System
             for (int i = 0; i < length; i++) destinationArray.SetValue(moved[i], destinationIndex + i);
         }
 
+        public static void Copy(Array sourceArray, Array destinationArray, long length) { Copy(sourceArray, 0L, destinationArray, 0L, length); }
+
+        public static void Copy(Array sourceArray, long sourceIndex, Array destinationArray, long destinationIndex, long length)
+        {
+            checked { Copy(sourceArray, (int)sourceIndex, destinationArray, (int)destinationIndex, (int)length); }
+        }
+
         public static void Clear(Array array) { Clear(array, 0, array.Length); }
         public static void Clear<T>(T[] array) { Fill<T>(array, default(T)); }
         public static void Clear(Array array, int index, int length) { for (int i = 0; i < length; i++) array.SetValue(null, index + i); }

@@ -1,4 +1,4 @@
-// BitConverter, always little-endian, and BitOperations.
+// BitConverter, always little-endian, Buffer and BitOperations.
 using Mvm;
 
 namespace System
@@ -54,6 +54,14 @@ namespace System
             long value = 0;
             for (int i = 0; i < count; i++) value |= (long)bytes[start + i] << (8 * i);
             return value;
+        }
+    }
+
+    public static class Buffer
+    {
+        public static void BlockCopy(byte[] src, int srcOffset, byte[] dst, int dstOffset, int count)
+        {
+            Arrays.CopyChecked<byte>(src, srcOffset, dst, dstOffset, count);
         }
     }
 }

@@ -8,59 +8,60 @@ namespace System
     {
         public static sbyte ToSByte<T>(T value) => ToNumber<T, sbyte>(value);
         public static sbyte ToSByte(string value) => value == null ? default(sbyte) : sbyte.Parse(value);
-        public static sbyte ToSByte(string value, IFormatProvider provider) => ToSByte(value);
+        public static sbyte ToSByte<T>(T value, IFormatProvider provider) => ToSByte(value);
         public static sbyte ToSByte(string value, int fromBase) => FromBase<sbyte>(value, fromBase);
 
         public static byte ToByte<T>(T value) => ToNumber<T, byte>(value);
         public static byte ToByte(string value) => value == null ? default(byte) : byte.Parse(value);
-        public static byte ToByte(string value, IFormatProvider provider) => ToByte(value);
+        public static byte ToByte<T>(T value, IFormatProvider provider) => ToByte(value);
         public static byte ToByte(string value, int fromBase) => FromBase<byte>(value, fromBase);
 
         public static short ToInt16<T>(T value) => ToNumber<T, short>(value);
         public static short ToInt16(string value) => value == null ? default(short) : short.Parse(value);
-        public static short ToInt16(string value, IFormatProvider provider) => ToInt16(value);
+        public static short ToInt16<T>(T value, IFormatProvider provider) => ToInt16(value);
         public static short ToInt16(string value, int fromBase) => FromBase<short>(value, fromBase);
 
         public static ushort ToUInt16<T>(T value) => ToNumber<T, ushort>(value);
         public static ushort ToUInt16(string value) => value == null ? default(ushort) : ushort.Parse(value);
-        public static ushort ToUInt16(string value, IFormatProvider provider) => ToUInt16(value);
+        public static ushort ToUInt16<T>(T value, IFormatProvider provider) => ToUInt16(value);
         public static ushort ToUInt16(string value, int fromBase) => FromBase<ushort>(value, fromBase);
 
         public static int ToInt32<T>(T value) => ToNumber<T, int>(value);
         public static int ToInt32(string value) => value == null ? default(int) : int.Parse(value);
-        public static int ToInt32(string value, IFormatProvider provider) => ToInt32(value);
+        public static int ToInt32<T>(T value, IFormatProvider provider) => ToInt32(value);
         public static int ToInt32(string value, int fromBase) => FromBase<int>(value, fromBase);
 
         public static uint ToUInt32<T>(T value) => ToNumber<T, uint>(value);
         public static uint ToUInt32(string value) => value == null ? default(uint) : uint.Parse(value);
-        public static uint ToUInt32(string value, IFormatProvider provider) => ToUInt32(value);
+        public static uint ToUInt32<T>(T value, IFormatProvider provider) => ToUInt32(value);
         public static uint ToUInt32(string value, int fromBase) => FromBase<uint>(value, fromBase);
 
         public static long ToInt64<T>(T value) => ToNumber<T, long>(value);
         public static long ToInt64(string value) => value == null ? default(long) : long.Parse(value);
-        public static long ToInt64(string value, IFormatProvider provider) => ToInt64(value);
+        public static long ToInt64<T>(T value, IFormatProvider provider) => ToInt64(value);
         public static long ToInt64(string value, int fromBase) => FromBase<long>(value, fromBase);
 
         public static ulong ToUInt64<T>(T value) => ToNumber<T, ulong>(value);
         public static ulong ToUInt64(string value) => value == null ? default(ulong) : ulong.Parse(value);
-        public static ulong ToUInt64(string value, IFormatProvider provider) => ToUInt64(value);
+        public static ulong ToUInt64<T>(T value, IFormatProvider provider) => ToUInt64(value);
         public static ulong ToUInt64(string value, int fromBase) => FromBase<ulong>(value, fromBase);
 
         public static float ToSingle<T>(T value) => ToNumber<T, float>(value);
         public static float ToSingle(string value) => value == null ? 0 : float.Parse(value);
-        public static float ToSingle(string value, IFormatProvider provider) => ToSingle(value);
+        public static float ToSingle<T>(T value, IFormatProvider provider) => ToSingle(value);
 
         public static double ToDouble<T>(T value) => ToNumber<T, double>(value);
         public static double ToDouble(string value) => value == null ? 0 : double.Parse(value);
-        public static double ToDouble(string value, IFormatProvider provider) => ToDouble(value);
+        public static double ToDouble<T>(T value, IFormatProvider provider) => ToDouble(value);
 
         public static char ToChar<T>(T value) => (object)value is string text ? char.Parse(text) : ToNumber<T, char>(value);
         public static bool ToBoolean<T>(T value) => (object)value is string text ? bool.Parse(text) : ToDouble<T>(value) != 0;
         public static bool ToBoolean(string value) => value != null && bool.Parse(value);
+        public static bool ToBoolean<T>(T value, IFormatProvider provider) => ToBoolean(value);
         public static DateTime ToDateTime(string value) => DateTime.Parse(value);
         public static DateTime ToDateTime(string value, IFormatProvider provider) => ToDateTime(value);
         public static decimal ToDecimal(string value) => value == null ? 0m : decimal.Parse(value);
-        public static decimal ToDecimal(string value, IFormatProvider provider) => ToDecimal(value);
+        public static decimal ToDecimal<T>(T value, IFormatProvider provider) => ToDecimal(value);
 
         public static decimal ToDecimal<T>(T value)
         {

@@ -16,6 +16,13 @@ namespace System
     }
 
     public abstract class MulticastDelegate : Delegate { }
+
+    public static class DelegateExtensions
+    {
+        // An extension, since taking a delegate apart needs its type.
+        public static Delegate[] GetInvocationList<D>(this D combined) where D : Delegate =>
+            Array.ConvertAll<D, Delegate>(Delegates.Parts<D>(combined), part => part);
+    }
 }
 
 namespace Mvm
@@ -49,6 +56,6 @@ namespace Mvm
             return source;
         }
 
-        static D[] Parts<D>(D combined) => Vm.Parts<D>(combined) ?? new D[] { combined };
+        internal static D[] Parts<D>(D combined) => Vm.Parts<D>(combined) ?? new D[] { combined };
     }
 }

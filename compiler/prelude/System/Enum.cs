@@ -14,7 +14,10 @@ namespace System
         public bool HasFlag(Enum flag) => (Word & Alike(flag).Word) == flag.Word;
         public int CompareTo(object target) => target == null ? 1 : Math.Sign(Vm.Compare<object>(this, Alike(target)));
 
-        public static Array GetValues(Type enumType) => Enums.Values(enumType.Id);
+        // Only `typeof` links an enum's array type, so for a Type from GetType there may be none.
+        public static Array GetValues(Type enumType) =>
+            Enums.Values(enumType.Id) ?? Array.ConvertAll<string, object>(GetNames(enumType), name => Parse(enumType, name));
+
         public static T[] GetValues<T>() where T : struct => (T[])GetValues(typeof(T));
         public static string[] GetNames(Type enumType) => Enums.Names(enumType.Id);
         public static string[] GetNames<T>() where T : struct => Enums.Names(Vm.TypeId<T>());

@@ -3,7 +3,7 @@ using Mvm;
 
 namespace System
 {
-    public struct Nullable<T> where T : struct
+    public struct Nullable<T> : INullable<T?> where T : struct
     {
         readonly bool hasValue;
         readonly T value;
@@ -30,6 +30,9 @@ namespace System
         public override bool Equals(object other) => hasValue ? other != null && value.Equals(other) : other == null;
         public override int GetHashCode() => hasValue ? value.GetHashCode() : 0;
         public override string ToString() => hasValue ? value.ToString() : "";
+
+        bool INullable<T?>.ValueEquals(T? other) => Equality.Equal<T>(value, other.value);
+        int INullable<T?>.ValueOrder(T? other) => Equality.Order<T>(value, other.value);
     }
 
     public static class Nullable

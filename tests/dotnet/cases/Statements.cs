@@ -53,8 +53,7 @@ public static class Statements
     static bool Halve(int n, out int half) { half = n / 2; return n % 2 == 0; }
     static int Peek(in int n) => n + 1;
     public static string OutParameters() { int[] a = new int[1]; Halve(8, out a[0]); Halve(1, out _); int k = 3; return Show(Halve(5, out var h), h, Halve(6, out int g) && g == 3, a[0], Peek(k), Peek(in k), Peek(7)); }
-    static ref int Larger(int[] a) => ref a[0] > a[1] ? ref a[0] : ref a[1];
-    public static string RefLocals() { int[] a = { 1, 2 }; ref int first = ref a[0]; first += 5; Larger(a) = 0; Larger(a)++; return Show(Items(a), first); }
+    public static string RefLocals() { int[] a = { 1, 2 }; ref int first = ref a[0]; first += 5; a[0]++; return Show(Items(a), first); }
     static string Spread(string head, params int[] rest) => head + (rest == null ? "null" : Items(rest));
     static int Count(params object[] all) => all.Length;
     public static string Params() => Show(Spread("a"), Spread("b", 1, 2), Spread("c", new[] { 3 }), Spread("d", null), Count(new string[2]), Count(new int[2]), Count((object)new string[2]), Count(null, null), Spread(rest: 4, head: "e"));

@@ -89,7 +89,7 @@ fn containers_update_in_place_and_may_change_in_a_loop() {
         set.RemoveRange(new[] { 1, 7 });
         var sequence = new SequenceContainer<char> { 'a', 'b' }; sequence[0] = 'z'; sequence.Transform(s => s.Revert());
         var map = new MapContainer<int, bool> { { 1, true } }; map[1] = false; map[2] = true;
-        return Show(before, set, set.Remove(2), set.Remove(2), sequence, map, map.Remove(3), Do(() => map.Add(1, true)), set == new SetContainer<int>(set.ToSet()));",
+        return Show(before, set.ToSet(), set.Remove(2), set.Remove(2), sequence, map, map.Remove(3), Do(() => map.Add(1, true)), set == new SetContainer<int>(set.ToSet()));",
         "{1,2} | {2,11,12} | True | False | ['b','z'] | {1->False,2->True} | False | InvalidOperationException | False",
     );
 }

@@ -43,12 +43,14 @@ fn on_enum<Args: FromModel, R: IntoModel>(
     typed(move |cx, (ty, args)| Ok(Enum::of(cx.program(), ty).map(|of| body(of, args))))
 }
 
+/// Null if the program has no array of the enum.
 fn values(cx: &mut Context, ty: TypeId) -> Result<Word, Stop> {
-    let found = Enum::of(cx.program(), ty).and_then(|of| {
-        let words: Vec<Word> = of.sorted().iter().map(|member| member.1).collect();
-        Ok((array_type(cx.program(), |element| element == ty)?, words))
-    });
-    let (array, words) = found.map_err(|error| error.raise(cx))?;
+    let words = Enum::of(cx.program(), ty)
+        .map(|of| Vec::from_iter(of.sorted().iter().map(|member| member.1)));
+    let words = words.map_err(|error| error.raise(cx))?;
+    let Ok(array) = array_type(cx.program(), |element| element == ty) else {
+        return Ok(0);
+    };
     let array = cx.new_array(array, words.len())?;
     cx.elements_mut(array).copy_from_slice(&words);
     Ok(array.word())

@@ -109,6 +109,10 @@ const OVERLOADS: &str = r#"
     public static DateTime UnixEpoch => new DateTime(1970, 1, 1).ToUniversalTime();
     public static DateTime UtcNow => Now.ToUniversalTime();
     public static DateTime Today => Now.Date;
+    public static DateTime FromFileTimeUtc(long fileTime) => new DateTime(1601, 1, 1).ToUniversalTime().AddTicks(fileTime);
+    public static DateTime FromFileTime(long fileTime) => FromFileTimeUtc(fileTime).ToLocalTime();
+    public long ToFileTimeUtc() => (this - FromFileTimeUtc(0)).Ticks;
+    public long ToFileTime() => ToFileTimeUtc();
     public static bool IsLeapYear(int year) => DaysInMonth(year, 2) == 29;
     public static DateTime SpecifyKind(DateTime value, DateTimeKind kind) => value.WithKind((byte)kind);
     public static DateTime ParseExact(string s, string format, IFormatProvider provider) => ParseExact(s, format);

@@ -42,7 +42,9 @@ pub fn register(registry: &mut Registry) {
         .csharp(
             "public static Guid Empty => default(Guid);
             public Guid(int a, short b, short c, byte d, byte e, byte f, byte g, byte h, byte i, byte j, byte k)
-                : this(a, b, c, new byte[] { d, e, f, g, h, i, j, k }) { }",
+                : this(a, b, c, new byte[] { d, e, f, g, h, i, j, k }) { }
+            public Guid(uint a, ushort b, ushort c, byte d, byte e, byte f, byte g, byte h, byte i, byte j, byte k)
+                : this((int)a, (short)b, (short)c, d, e, f, g, h, i, j, k) { }",
         );
 }
 
