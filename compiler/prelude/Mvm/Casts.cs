@@ -7,9 +7,8 @@ namespace Mvm
     {
         internal static void Fail(object value, int wanted)
         {
-            string actual = value.GetType().FullName;
             throw new InvalidCastException(
-                "Unable to cast object of type '" + actual + "' to type '" + new Type(wanted).FullName + "'.");
+                "Unable to cast object of type '" + NameOf(value.GetType()) + "' to type '" + NameOf(new Type(wanted)) + "'.");
         }
 
         /// <summary>An enum may be unboxed as its underlying type, and the other way round.</summary>
@@ -18,6 +17,9 @@ namespace Mvm
             int actual = Vm.TypeIdOf(value);
             if (!IsEnumOver(wanted, actual) && !IsEnumOver(actual, wanted)) Fail(value, wanted);
         }
+
+        /// <summary>A nested type is named without those around it.</summary>
+        static string NameOf(Type type) => type.FullName.IndexOf('+') < 0 ? type.FullName : type.Name;
 
         static bool IsEnumOver(int type, int underlying) => new Type(type).IsEnum && Enums.Accepts(type, underlying);
     }

@@ -19,6 +19,7 @@ pub use api::{
 pub use constant::Constant;
 pub use symbols::{Member, Scope, Ty};
 
+use crate::source::SourceMap;
 use crate::syntax::ast;
 
 pub type ProjectId = u32;
@@ -42,7 +43,7 @@ pub trait Sources {
 
     fn library_unit(&self, file: usize) -> &ast::Unit;
 
-    fn code<'a>(&self, deferred: &'a ast::Deferred) -> &'a ast::Parsed;
+    fn map(&self) -> &SourceMap;
 }
 
 /// Something that the library declares, with the file to parse when it is needed.

@@ -217,6 +217,9 @@ impl Binder<'_, '_> {
         value: &ast::Expr,
     ) -> Res<Expr> {
         match (op, &target.kind) {
+            (_, Syntax::IfNotNull(receiver, rest)) => {
+                self.conditional_access(receiver, &mut |this| this.assignment(op, rest, value))
+            }
             (Some(op), _) => self.compound_assignment(op, target, value),
             (None, Syntax::Tuple(_) | Syntax::Declaration(..)) => {
                 let value = self.operand(value);

@@ -237,36 +237,6 @@ impl Binder<'_, '_> {
         }
     }
 
-    /// The values of the parameters, in their order.
-    pub(super) fn pass(&mut self, args: Vec<Arg>, chosen: &Candidate) -> Res<Vec<Expr>> {
-        let params = &chosen.signature.params;
-        let mut given: Vec<Vec<Expr>> = params.iter().map(|_| Vec::new()).collect();
-        let (is_reordered, mut setup) = (!chosen.positions.is_sorted(), Vec::new());
-        for (at, arg) in args.into_iter().enumerate() {
-            let position = chosen.positions[at];
-            let mut value = self.convert(arg.value, chosen.types[at])?;
-            if params[position].is_by_ref() {
-                value = self.address_of(value);
-            } else if is_reordered {
-                value = self.spill(value, &mut setup);
-            }
-            given[position].push(value);
-        }
-        let mut values = Vec::new();
-        for (param, mut given) in params.iter().zip(given) {
-            let value = match (param.is_params && chosen.is_expanded, &param.default) {
-                (true, _) => self.node(ExprKind::ArrayOf(given), param.ty),
-                (false, Some(default)) if given.is_empty() => {
-                    self.in_scope(self.sym.member(chosen.member.id).scope, default, param.ty)?
-                }
-                (false, _) => given.remove(0),
-            };
-            // Reordered arguments are evaluated, as they were written, with the first parameter.
-            values.push(self.after(std::mem::take(&mut setup), value));
-        }
-        Ok(values)
-    }
-
     pub(super) fn address_of(&mut self, variable: Expr) -> Expr {
         self.mark_mutated(&variable);
         let ty = variable.ty;

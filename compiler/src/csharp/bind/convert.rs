@@ -63,14 +63,12 @@ impl Binder<'_, '_> {
                     None => *number == 0 && self.sym.is_enum(to),
                 }
             }
-            ExprKind::Choose(arms, otherwise) => {
+            // A `switch` expression converts if each of its arms does.
+            ExprKind::Sequence(_, last) if let ExprKind::Choose(arms, otherwise) = &last.kind => {
                 let fits = |value: &Expr| {
                     self.constant_fits(value, to) || matches!(value.kind, ExprKind::Throw(_))
                 };
                 arms.iter().all(|(_, value)| fits(value)) && fits(otherwise)
-            }
-            ExprKind::Sequence(_, last) if matches!(last.kind, ExprKind::Choose(..)) => {
-                self.constant_fits(last, to)
             }
             _ => false,
         }

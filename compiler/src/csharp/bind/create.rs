@@ -37,14 +37,8 @@ impl Binder<'_, '_> {
     /// Whether `new T()` is allowed.
     pub(super) fn is_constructible(&self, ty: Ty) -> bool {
         self.sym.is_value_type(ty)
-            || match self.sym.as_param(ty) {
-                Some(param) => param
-                    .syntax
-                    .constraints
-                    .iter()
-                    .any(|c| matches!(c, Constraint::New)),
-                None => !self.is_abstract(ty) && self.sym.parameterless_constructor(ty).is_some(),
-            }
+            || self.sym.has_constraint(ty, &Constraint::New)
+            || (!self.is_abstract(ty) && self.sym.parameterless_constructor(ty).is_some())
     }
 
     pub(super) fn construct(&mut self, ty: Ty, args: Vec<Arg>) -> Res<Expr> {

@@ -112,7 +112,9 @@ impl Binder<'_, '_> {
             Syntax::Interpolated(parts) => self.interpolation(parts),
             Syntax::This => self.this_value(),
             Syntax::Call(target, args) => self.invocation(target, args),
-            Syntax::IfNotNull(target, rest) => self.conditional_access(target, rest),
+            Syntax::IfNotNull(target, rest) => {
+                self.conditional_access(target, &mut |this| this.value(rest))
+            }
             Syntax::Receiver => (self.receivers.last().map(Expr::duplicate))
                 .ok_or_else(|| self.error("expected an expression")),
             Syntax::Unary(op, operand) => self.unary(*op, operand),
@@ -195,7 +197,12 @@ impl Binder<'_, '_> {
         self.choice(choice)
     }
 
-    fn conditional_access(&mut self, target: &ast::Expr, rest: &ast::Expr) -> Res<Expr> {
+    /// `target?.` and then `rest`.
+    pub(super) fn conditional_access(
+        &mut self,
+        target: &ast::Expr,
+        rest: &mut dyn FnMut(&mut Self) -> Res<Expr>,
+    ) -> Res<Expr> {
         let target = self.typed_value(target)?;
         if self.sym.is_value_type(target.ty) && !self.sym.can_be_null(target.ty) {
             return self.fail(format!(
@@ -205,7 +212,7 @@ impl Binder<'_, '_> {
         }
         self.if_not_null(target, |this, receiver| {
             this.receivers.push(receiver);
-            let result = this.value(rest);
+            let result = rest(this);
             this.receivers.pop();
             let result = result?;
             if result.ty == Ty::VOID {

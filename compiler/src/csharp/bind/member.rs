@@ -120,7 +120,7 @@ impl<'w> Binder<'_, 'w> {
     }
 
     pub(super) fn parsed(&self, deferred: &'w ast::Deferred) -> Res<&'w Code> {
-        let parsed = self.sym.sources.code(deferred);
+        let parsed = deferred.code(self.sym.sources.map());
         match parsed.errors.first() {
             Some(error) => Err(self.sym.excused(self.scope, Problem(error.clone()), false)),
             None => Ok(&parsed.code),
@@ -129,7 +129,7 @@ impl<'w> Binder<'_, 'w> {
 
     /// Like `parsed`, but reports every syntax error.
     fn parsed_body(&mut self, deferred: &'w ast::Deferred) -> Res<&'w Code> {
-        for error in self.sym.sources.code(deferred).errors.iter().skip(1) {
+        for error in deferred.code(self.sym.sources.map()).errors.iter().skip(1) {
             self.body
                 .problems
                 .push(self.sym.excused(self.scope, Problem(error.clone()), false));

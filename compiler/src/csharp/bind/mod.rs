@@ -1,6 +1,7 @@
 //! Checks the code of a member and turns it into the typed tree.
 
 mod access;
+mod arguments;
 mod assign;
 mod build;
 mod call;

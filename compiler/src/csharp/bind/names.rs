@@ -285,6 +285,9 @@ impl Binder<'_, '_> {
                 .resolve_in(self.scope, entity, ident, &type_args)
                 .map(Meaning::Entity);
         };
+        if self.sym.is_param(ty) {
+            return self.unsupported("static members of a type parameter");
+        }
         let members = self.candidates(ty, &ident.name, &type_args, is_invoked);
         if !members.is_empty() {
             return self.member_meaning(ident, type_args, members, Receiver::Type);
@@ -351,23 +354,26 @@ impl Binder<'_, '_> {
             return problem;
         }
         let message = format!("`{}` has no member `{}`", self.show(ty), ident.name);
-        if let (Some(home), Some(_)) = (
-            sym.library_extension_homes(&ident.name).first(),
-            sym.enumerated_type(ty),
-        ) {
-            return Problem::error(ident.span, message).with_help(format!("add `using {home};`"));
+        let mut offers = sym.member_names(self.scope, ty);
+        for extension in sym
+            .sources
+            .library_extensions()
+            .into_iter()
+            .filter(|_| sym.enumerated_type(ty).is_some())
+        {
+            if *extension.name == *ident.name
+                && sym.extension_methods(self.scope, &ident.name).is_empty()
+            {
+                return Problem::error(ident.span, message)
+                    .with_help(format!("add `using {};`", extension.namespace));
+            }
+            offers.extend(is_invoked.then(|| extension.name.into()));
         }
         let is_of_dotnet = sym.is_from_library(ty)
             && !sym.is_param(ty)
             && !sym.full_name(ty).starts_with("Microsoft.Modeling.");
         let may_exist = is_of_dotnet && ident.name.starts_with(char::is_uppercase);
-        sym.missing(
-            self.scope,
-            ident,
-            message,
-            sym.member_names(self.scope, ty),
-            may_exist,
-        )
+        sym.missing(self.scope, ident, message, offers, may_exist)
     }
 
     /// `nameof(x)`.

@@ -7,7 +7,7 @@ use super::call::Group;
 use super::lambda::Lambda;
 use super::variables::Binding;
 use crate::csharp::Constant;
-use crate::csharp::problem::Res;
+use crate::csharp::problem::{Res, fail};
 use crate::csharp::symbols::Ty;
 use crate::csharp::tree::{Expr, ExprKind, LocalId, Stmt};
 use crate::syntax::ast::{self, Name};
@@ -108,6 +108,21 @@ impl Binder<'_, '_> {
             Form::Value(value) => return Ok(value),
             Form::Lambda(ref lambda) => self.natural_lambda_type(lambda)?,
             Form::Group(ref group) => self.natural_group_type(group),
+            Form::Tuple(elements, names) => {
+                let values = elements
+                    .into_iter()
+                    .map(|element| self.natural(element))
+                    .collect::<Res<Vec<Expr>>>()?;
+                let types: Vec<Ty> = values.iter().map(|value| value.ty).collect();
+                if types.contains(&Ty::NULL) || types.contains(&Ty::VOID) {
+                    return fail(span, "the type of this tuple cannot be inferred here");
+                }
+                return Ok(Expr {
+                    kind: ExprKind::Compose(values),
+                    ty: self.sym.tuple_of(&types, names, span)?,
+                    span,
+                });
+            }
             _ => self.natural_type(&operand),
         };
         match ty {

@@ -178,6 +178,9 @@ impl Binder<'_, '_> {
             return Ok(Err(operands));
         }
         let chosen = self.best(applicable, &args)?;
+        if self.sym.is_interface(chosen.member.owner) {
+            return self.unsupported("static members of a type parameter");
+        }
         let args = self.pass(operands.map(Arg::from).into(), &chosen)?;
         self.call(chosen.member, None, args).map(Ok)
     }
@@ -439,6 +442,8 @@ impl Binder<'_, '_> {
             BinaryOp::Add if is_offset(&left, &right) || is_offset(&right, &left) => true,
             BinaryOp::Subtract if is_offset(&left, &right) => true,
             BinaryOp::Subtract if both_convert => false,
+            // The standard lacks this one, but Microsoft's compilers have it.
+            BinaryOp::Subtract if is_offset(&right, &left) => true,
             _ if both_convert && (is_comparison(op) || is_bitwise(op)) => is_bitwise(op),
             _ => return self.no_operator(op, &left, &right),
         };

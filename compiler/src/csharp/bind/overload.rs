@@ -86,7 +86,13 @@ impl Binder<'_, '_> {
         is_extension: bool,
     ) -> Result<Candidate, Misfit> {
         let declared = self.sym.declared_signature(method.id).map_err(|problem| {
-            let may_fit = self.sym.member(method.id).param_syntax.len() == args.len();
+            let params = self.sym.member(method.id).param_syntax;
+            let required = params
+                .iter()
+                .filter(|param| param.default.is_none() && !param.is_params)
+                .count();
+            let may_fit = required <= args.len()
+                && (args.len() <= params.len() || params.iter().any(|param| param.is_params));
             if may_fit {
                 Misfit::Unresolved(problem)
             } else {
@@ -157,10 +163,10 @@ impl Binder<'_, '_> {
     ) -> Option<Vec<Ty>> {
         let type_at = |&position: &usize| {
             let param = &signature.params[position];
-            match (is_expanded && param.is_params, self.sym.kind(param.ty)) {
-                (false, _) => Some(param.ty),
-                (true, TyKind::Array(element)) => Some(element),
-                (true, _) => None,
+            if is_expanded && param.is_params {
+                self.sym.enumerated_type(param.ty)
+            } else {
+                Some(param.ty)
             }
         };
         positions.iter().map(type_at).collect()
@@ -210,24 +216,27 @@ impl Binder<'_, '_> {
                 .map(|bound| sym.substitute(bound, subst));
             let unmet_bound = bounds
                 .find(|&bound| !sym.is_subtype(arg, bound) && sym.missing_base(arg).is_none());
-            let unmet_kind = sym.as_param(param).and_then(|param| {
-                param
-                    .syntax
-                    .constraints
-                    .iter()
-                    .find_map(|constraint| match constraint {
-                        Constraint::Class if !sym.is_reference_type(arg) => {
-                            Some("a reference type")
-                        }
-                        Constraint::Struct if !sym.is_value_type(arg) || sym.can_be_null(arg) => {
-                            Some("a value type")
-                        }
-                        Constraint::New if !self.is_constructible(arg) => {
-                            Some("a type with a parameterless constructor")
-                        }
-                        _ => None,
-                    })
-            });
+            let kinds = [
+                (
+                    Constraint::Class,
+                    sym.is_reference_type(arg),
+                    "a reference type",
+                ),
+                (
+                    Constraint::Struct,
+                    sym.is_value_type(arg) && !sym.can_be_null(arg),
+                    "a value type",
+                ),
+                (
+                    Constraint::New,
+                    self.is_constructible(arg),
+                    "a type with a parameterless constructor",
+                ),
+            ];
+            let unmet_kind = kinds
+                .into_iter()
+                .find(|(kind, is_met, _)| !is_met && sym.has_constraint(param, kind))
+                .map(|kind| kind.2);
             let wanted = unmet_bound
                 .map(|bound| format!("a `{}`", self.show(bound)))
                 .or(unmet_kind.map(str::to_owned));

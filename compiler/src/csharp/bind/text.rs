@@ -21,7 +21,11 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn concatenate(&mut self, left: Expr, right: Expr) -> Res<Expr> {
-        let (mut left, right) = (self.text_of(left)?, self.text_of(right)?);
+        let mut text = |value: Expr| match self.value_converts(&value, Ty::STRING) {
+            true => self.convert_value(value, Ty::STRING),
+            false => self.text_of(value),
+        };
+        let (mut left, right) = (text(left)?, text(right)?);
         let mut parts = match (&mut left.kind, right.constant()) {
             (ExprKind::Const(Constant::String(a)), Some(Constant::String(b))) => {
                 return Ok(

@@ -16,10 +16,10 @@ pub(super) use layout::WordKind;
 pub(super) use types::Class;
 
 use super::bind::Semantics;
-use super::lower;
 use super::problem::Problem;
-use super::symbols::{LIBRARY, Member, MemberId, Symbols, Ty};
+use super::symbols::{DefId, LIBRARY, Member, MemberId, Symbols, Ty};
 use super::tree::FunctionId;
+use super::{MAIN_PROJECT, lower};
 use crate::diagnostic::Diagnostic;
 
 /// How many names it may take to write a type. Only generics that expand without end come near.
@@ -87,7 +87,8 @@ pub(super) struct Linker<'w> {
     upcast: HashSet<Ty>,
     /// Whether an array may be seen as one of a base type, so that stores must be checked.
     has_covariant_arrays: bool,
-    reported: HashSet<MemberId>,
+    checked_members: HashSet<MemberId>,
+    checked_types: HashSet<DefId>,
     diagnostics: Vec<Diagnostic>,
     /// The last place in the user's sources that was lowered.
     pub site: Span,
@@ -111,7 +112,8 @@ impl<'w> Linker<'w> {
             statics: statics::Statics::default(),
             upcast: HashSet::default(),
             has_covariant_arrays: false,
-            reported: HashSet::default(),
+            checked_members: HashSet::default(),
+            checked_types: HashSet::default(),
             diagnostics: Vec::new(),
             site: Span::default(),
             has_overflowed: false,
@@ -159,13 +161,25 @@ impl<'w> Linker<'w> {
                 self.check_size(ty);
             }
             self.link_static_constructor(member, id);
-            if self.reported.insert(member.id) {
-                let problems = self.semantics.body(member.id).problems.clone();
-                self.diagnostics
-                    .extend(problems.into_iter().map(|problem| problem.0));
-            }
+            self.report_problems(member.id);
         }
         id
+    }
+
+    /// Reports what is wrong with a member's code and with the type that declares it.
+    fn report_problems(&mut self, id: MemberId) {
+        if !self.checked_members.insert(id) {
+            return;
+        }
+        let (mut problems, owner) = (
+            self.semantics.body(id).problems.clone(),
+            self.sym().member(id).owner,
+        );
+        if self.sym().def(owner).project == MAIN_PROJECT && self.checked_types.insert(owner) {
+            problems.extend(self.sym().declaration_problems(owner));
+        }
+        self.diagnostics
+            .extend(problems.into_iter().map(|problem| problem.0));
     }
 
     /// A static method of the library that is not overloaded.

@@ -240,7 +240,14 @@ impl<'w> Declarer<'_, 'w> {
                 .as_ref()
                 .map_or(Implementation::Absent, Implementation::Source),
         );
-        self.add(def);
+        let params = self.symbols.items(def.type_params);
+        let id = self.add(def);
+        for param in params
+            .iter()
+            .filter_map(|&param| self.symbols.as_param(param))
+        {
+            param.method.get_or_init(|| id);
+        }
     }
 
     /// Whether a partial method of this name is implemented.

@@ -1,4 +1,4 @@
-//! Base classes, interfaces and constraints, and the subtype relation that they make.
+//! Base classes and interfaces, and the subtype relation that they make.
 
 use std::rc::Rc;
 
@@ -6,7 +6,7 @@ use ahash::HashSet;
 
 use super::{DefId, LIBRARY, Symbols, Ty, TyKind};
 use crate::csharp::problem::{Problem, with_stack};
-use crate::syntax::ast::{self, Constraint, Modifiers, TypeDeclKind, TypeKind, Variance};
+use crate::syntax::ast::{self, Modifiers, TypeDeclKind, TypeKind, Variance};
 
 /// How many supertypes a type may have. Only inheritance that expands without end comes near.
 const MOST_SUPERTYPES: usize = 2000;
@@ -197,19 +197,8 @@ impl<'w> Symbols<'w> {
 
     /// The interfaces in the base list of `ty`, or the types in its constraints.
     pub fn listed_supertypes(&self, ty: Ty) -> Vec<Ty> {
-        if let Some(param) = self.as_param(ty) {
-            let resolve = |constraint: &Constraint| match constraint {
-                Constraint::Type(bound) => self.resolve_type(param.scope, bound).ok(),
-                _ => None,
-            };
-            let constraints = &param.syntax.constraints;
-            return (param
-                .bounds
-                .get_or_init(|| constraints.iter().filter_map(resolve).collect()))
-            .to_vec();
-        }
         let Some(id) = self.def_of(ty) else {
-            return Vec::new();
+            return self.bounds(ty);
         };
         let instantiate = |&interface: &Ty| self.substitute(interface, self.subst_of(ty));
         self.bases(id).interfaces.iter().map(instantiate).collect()

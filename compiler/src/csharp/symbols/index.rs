@@ -263,14 +263,6 @@ impl<'w> Symbols<'w> {
         }
     }
 
-    /// The namespaces in which the library has an extension method of this name.
-    pub fn library_extension_homes(&self, name: &str) -> Vec<&'w str> {
-        let all = self.sources.library_extensions().into_iter();
-        all.filter(|entry| entry.name == name)
-            .map(|entry| entry.namespace)
-            .collect()
-    }
-
     pub fn root_scope(&self, project: ProjectId) -> Scope {
         Scope(self.index.scopes.push(ScopeData {
             parent: None,

@@ -1,6 +1,8 @@
 //! What the sources declare: namespaces, types and members, each resolved when first asked for.
 
 mod attributes;
+mod check;
+mod constraints;
 mod conversions;
 mod declare;
 mod display;

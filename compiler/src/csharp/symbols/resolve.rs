@@ -201,24 +201,39 @@ impl<'w> Symbols<'w> {
             .min_by_key(|&id| self.distance(from, id))
     }
 
+    /// A project's own types come first, then the public ones of its references, then the library's.
     fn distance(&self, from: ProjectId, to: DefId) -> u8 {
+        let is_public =
+            || self.header(to).modifiers.has(Modifiers::PUBLIC) || self.def(to).outer.is_some();
         match self.def(to).project {
             project if project == from => 0,
             LIBRARY => 2,
-            project if self.sources.references(from).contains(&project) => 1,
+            project if self.sources.references(from).contains(&project) && is_public() => 1,
             _ => 3,
         }
     }
 
     fn is_visible(&self, id: DefId, from: ProjectId) -> bool {
         match (from, self.def(id).project) {
-            (LIBRARY, project) => project == LIBRARY,
-            (_, LIBRARY) => {
-                let header = self.header(id);
-                header.modifiers.has(Modifiers::PUBLIC) || header.this == Ty::VOID
-            }
-            _ => true,
+            (from, project) if from == project => true,
+            (LIBRARY, _) => false,
+            (_, LIBRARY) => self.header(id).modifiers.has(Modifiers::PUBLIC),
+            (MAIN_PROJECT, _) => true,
+            (_, project) => self.depends_on(from, project),
         }
+    }
+
+    fn depends_on(&self, from: ProjectId, on: ProjectId) -> bool {
+        let (mut reached, mut next) = (vec![from], 0);
+        while let Some(&project) = reached.get(next) {
+            next += 1;
+            for reference in self.sources.references(project) {
+                if !reached.contains(reference) {
+                    reached.push(*reference);
+                }
+            }
+        }
+        reached.contains(&on)
     }
 
     /// A type declared inside `ty` or inside one of its base classes.
@@ -298,10 +313,10 @@ impl<'w> Symbols<'w> {
         let in_types = (self.imported_types(imports, bare).into_iter())
             .filter_map(|ty| self.find_nested(ty, name, args));
         let mut offers: Vec<Ty> = in_namespaces.chain(in_types).collect();
-        // The library has more than the framework that an old model was written for.
-        if offers.iter().any(|&ty| !self.is_from_library(ty)) {
-            offers.retain(|&ty| !self.is_from_library(ty));
-        }
+        // The library has more than the framework that an old model was written for, so it yields.
+        let remoteness = |ty: Ty| self.def_of(ty).map(|id| self.distance(project, id).max(1));
+        let nearest = offers.iter().map(|&ty| remoteness(ty)).min().flatten();
+        offers.retain(|&ty| remoteness(ty) == nearest);
         let Some(&first) = offers.first() else {
             return Ok(None);
         };
@@ -475,7 +490,14 @@ impl<'w> Symbols<'w> {
         offers: Vec<Name>,
         may_exist: bool,
     ) -> Problem {
-        let suggestion = closest(&ident.name, offers);
+        let is_capitalized = |name: &str| name.starts_with(char::is_uppercase);
+        let alike = offers
+            .iter()
+            .filter(|offer| is_capitalized(offer) == is_capitalized(&ident.name));
+        let in_another_case = offers
+            .iter()
+            .filter(|offer| offer.eq_ignore_ascii_case(&ident.name));
+        let suggestion = closest(&ident.name, alike.chain(in_another_case));
         let mut diagnostic = Diagnostic::error(ident.span, message);
         if let Some(suggestion) = &suggestion {
             diagnostic = diagnostic.with_help(format!("did you mean `{suggestion}`?"));

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use ahash::HashMap;
 use mvm_vm::Scalar;
 
-use super::{DefId, Scope, Symbols};
+use super::{DefId, MemberId, Scope, Symbols};
 use crate::syntax::ast::{self, Constraint, Name, TypeDeclKind, TypeKeyword};
 
 /// A C# type. Two types are the same if their numbers are, but for the names of tuple elements.
@@ -103,7 +103,8 @@ pub(in crate::csharp) struct TypeParam {
     pub index: usize,
     /// Where its constraints are resolved.
     pub scope: Scope,
-    pub(super) bounds: OnceCell<Rc<[Ty]>>,
+    /// The method that declares it.
+    pub(super) method: OnceCell<MemberId>,
 }
 
 pub(in crate::csharp) type ElementNames = Rc<[Option<Name>]>;
@@ -255,7 +256,7 @@ impl Symbols<'_> {
                 of_method,
                 index: all.len(),
                 scope,
-                bounds: OnceCell::new(),
+                method: OnceCell::new(),
             });
             all.push(self.types.borrow_mut().intern(TyKind::Param(number), None));
         }
@@ -354,14 +355,9 @@ impl Symbols<'_> {
         if ty.keyword().is_some() {
             return ty != Ty::STRING && ty != Ty::OBJECT;
         }
-        match self.as_param(ty) {
-            Some(param) => {
-                (param.syntax.constraints.iter()).any(|c| matches!(c, Constraint::Struct))
-            }
-            None => matches!(
-                self.decl_kind(ty),
-                Some(TypeDeclKind::Struct | TypeDeclKind::Enum)
-            ),
+        match self.decl_kind(ty) {
+            Some(kind) => matches!(kind, TypeDeclKind::Struct | TypeDeclKind::Enum),
+            None => self.has_constraint(ty, &Constraint::Struct),
         }
     }
 
@@ -370,14 +366,11 @@ impl Symbols<'_> {
         if !self.is_param(ty) {
             return !self.is_value_type(ty);
         }
-        let says_class = |ty| {
-            (self.as_param(ty).iter().flat_map(|p| &p.syntax.constraints))
-                .any(|c| matches!(c, Constraint::Class))
-        };
         let is_class = |&bound: &Ty| {
             self.decl_kind(bound) == Some(TypeDeclKind::Class) && !self.is_boxing_root(bound)
         };
-        says_class(ty) || (self.supertypes(ty).iter()).any(|b| is_class(b) || says_class(*b))
+        (self.supertypes(ty).iter())
+            .any(|bound| is_class(bound) || self.has_constraint(*bound, &Constraint::Class))
     }
 
     /// `object`, `ValueType` or `Enum`: a class from which value types derive.

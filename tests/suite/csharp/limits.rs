@@ -1,0 +1,130 @@
+//! Long but ordinary code compiles, and code that would expand without end is refused.
+
+use super::{messages, result};
+
+fn running(members: &str, body: &str) -> String {
+    format!("class Test {{ {members} public static object Run() {{ {body} }} }}")
+}
+
+fn numbered(count: usize, item: impl Fn(usize) -> String) -> String {
+    (0..count).map(item).collect()
+}
+
+#[test]
+fn expressions_of_three_thousand_terms_compile() {
+    let chain = |first: &str, next: &str| {
+        running(
+            "static int n = 1;",
+            &format!("return {first}{};", next.repeat(2999)),
+        )
+    };
+    assert_eq!(result(&chain("n", " + n")), "3000");
+    assert_eq!(result(&chain("1", " + 1")), "3000");
+    assert_eq!(result(&chain("n > 0", " && n > 0")), "True");
+    assert_eq!(result(&chain("\"\"", " + n")).len(), 2999);
+    assert_eq!(result(&chain("\"a\"", ".ToString()")), "a");
+    let choices = numbered(3000, |at| format!("n == {at} ? {at} : "));
+    assert_eq!(
+        result(&running(
+            "static int n = 2999;",
+            &format!("return {choices} -1;")
+        )),
+        "2999"
+    );
+}
+
+#[test]
+fn long_chains_of_statements_and_declarations_compile() {
+    let branches = numbered(3000, |at| format!("if (n == {at}) return {at}; else "));
+    assert_eq!(
+        result(&running(
+            "static int n = 2999;",
+            &format!("{branches} return -1;")
+        )),
+        "2999"
+    );
+    let constants = numbered(3000, |at| format!("const int C{at} = C{} + 1; ", at + 1));
+    assert_eq!(
+        result(&running(
+            &format!("{constants} const int C3000 = 0;"),
+            "return C0;"
+        )),
+        "3000"
+    );
+    let members = numbered(3000, |at| format!("M{at}, "));
+    assert_eq!(
+        result(&running(
+            &format!("enum E {{ {members} }}"),
+            "return (int)E.M2999;"
+        )),
+        "2999"
+    );
+}
+
+#[test]
+fn nested_lambdas_compile_in_time() {
+    let depth = 25;
+    let nested =
+        numbered(depth, |at| format!("items.Select(x{at} => ")) + "x0" + &").First()".repeat(depth);
+    assert_eq!(
+        result(&running(
+            "static int[] items = { 7 };",
+            &format!("return {nested};")
+        )),
+        "7"
+    );
+}
+
+#[test]
+fn generics_that_expand_without_end_are_refused() {
+    let expansions = [
+        (
+            "class B<T> { } static int F<T>() => F<B<T>>();",
+            "return F<int>();",
+        ),
+        (
+            "class B<T, U> { } static int F<T>() => F<B<T, T>>();",
+            "return F<int>();",
+        ),
+        (
+            "class B<T> { } static int F<T>() => F<B<T>>() + F<T[]>();",
+            "return F<int>();",
+        ),
+        (
+            "class B<T> { public override string ToString() => \"\" + new B<B<T>>(); }",
+            "return new B<int>();",
+        ),
+        ("struct B<T> { B<B<T>> inner; }", "return new B<int>();"),
+    ];
+    for (members, body) in expansions {
+        let messages = messages(&running(members, body));
+        assert!(
+            messages.len() == 1 && messages[0].ends_with("grow without end here"),
+            "{members}: {messages:?}"
+        );
+    }
+}
+
+#[test]
+fn a_class_may_mention_ever_larger_forms_of_itself() {
+    let members = "interface I<in T> { } class B<T> : I<I<B<B<T>>>> { public B<B<T>> Next; }";
+    assert_eq!(
+        result(&running(
+            members,
+            "var b = new B<int>(); return b.Next == null && !(b is I<B<int>>);"
+        )),
+        "True"
+    );
+}
+
+#[test]
+fn a_struct_that_contains_itself_or_is_huge_is_refused() {
+    let cyclic = running("struct A { B b; } struct B { A? a; }", "return new A();");
+    assert_eq!(messages(&cyclic), ["the struct `Test.A` contains itself"]);
+    let doubling = numbered(40, |at| format!("struct S{at} {{ S{} a, b; }} ", at + 1))
+        + "struct S40 { int n; }";
+    assert!(
+        messages(&running(&doubling, "return new S0();"))[0]
+            .starts_with("a struct can have at most 4096 fields")
+    );
+}
