@@ -51,6 +51,11 @@ impl<'g> Tables<'g> {
             .collect()
     }
 
+    /// An entry that only holds others.
+    pub fn list(&mut self, entries: Vec<u32>) -> u32 {
+        self.entry([""; 3], entries)
+    }
+
     fn node(&mut self, node: &'g Node) -> u32 {
         let is_leaf = node.children.is_empty();
         if !is_leaf && let Some(&known) = self.visited.get(&std::ptr::from_ref(node)) {

@@ -110,7 +110,7 @@ struct Data<'a> {
     variety: &'a [Variety],
     initial: &'a [StateId],
     flags: Vec<Flags>,
-    details: Vec<Option<DetailsData>>,
+    details: Vec<u32>,
     faults: BTreeMap<StateId, (String, Option<String>)>,
     steps: Vec<u32>,
     labels: Vec<LabelData<'a>>,
@@ -119,9 +119,6 @@ struct Data<'a> {
     excerpts: BTreeMap<String, String>,
     overlay: Option<&'a Overlay>,
 }
-
-/// A state's description, fields and probes, as positions in the tables.
-type DetailsData = (u32, Vec<u32>, Vec<u32>);
 
 #[derive(Serialize)]
 struct LabelData<'a> {
@@ -157,10 +154,13 @@ impl<'a> Data<'a> {
             Some((id, (fault.to_string(), source)))
         });
         let faults = faults.collect();
-        let details = graph.states().iter().map(|state| {
-            let details = state.details.as_deref()?;
-            let description = tables.string(&details.description);
-            Some((description, tables.fields(details), tables.probes(details)))
+        let details = graph.states().iter().flat_map(|state| {
+            let details = state.details.as_deref();
+            let description = tables.string(details.map_or("", |details| &details.description));
+            let fields = details.map(|details| tables.fields(details));
+            let probes = details.map(|details| tables.probes(details));
+            let [fields, probes] = [fields, probes].map(|ids| tables.list(ids.unwrap_or_default()));
+            [description, fields, probes]
         });
         let steps = graph.steps().iter();
         Self {

@@ -1,6 +1,6 @@
 //! `mvm view`.
 
-use mvm_tests::Folder;
+use mvm_tests::{Folder, repository};
 
 use super::samples::{door, export};
 use crate::cli::{command, mvm};
@@ -17,6 +17,20 @@ fn a_recording_converts_to_any_format_but_never_over_itself() {
     let convert = |out| mvm(&folder, &["view", "graph.seexpl", "--out", out]).code;
     assert_eq!((convert("new/door.dot"), convert("./graph.seexpl")), (0, 2));
     assert!(folder.read("new/door.dot").contains("Open(1)/True"));
+}
+
+#[test]
+fn a_machine_gets_a_page_with_its_fields_and_rules() {
+    let example =
+        |name| std::fs::read_to_string(repository().join("examples/mutex").join(name)).unwrap();
+    let folder = Folder::with(&[
+        ("Model.cs", &example("Model.cs")),
+        ("Config.cord", &example("Config.cord")),
+    ]);
+    let output = mvm(&folder, &["view", ".", "-m", "Careless", "--json"]);
+    let page = folder.read(output.json()["file"].as_str().unwrap());
+    assert!(page.contains("Workers.isTaken") && page.contains("static bool Take("));
+    assert!(folder.path().join(".mvm/Careless.html").is_file());
 }
 
 #[test]

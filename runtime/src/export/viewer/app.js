@@ -92,7 +92,7 @@ export class App {
       onArrows: (arrows) => this.showArrows(arrows),
     });
     this.camera.frame(drawing.bounds, drawing.outline());
-    const total = this.view.nodes().length;
+    const total = this.view.nodes.length;
     const empty = this.settings.errorPathsOnly
       ? "No path leads to an error here."
       : "The graph is empty.";

@@ -18,7 +18,7 @@
  * @property {{field: string, values: number, states: number}[]} variety
  * @property {number[]} initial
  * @property {number[]} flags By state.
- * @property {([number, number[], number[]] | null)[]} details Description, fields and probes.
+ * @property {number[]} details For each state its description, and entries for its fields and probes.
  * @property {Record<number, [string, string | null]>} faults The message and its source.
  * @property {number[]} steps Source, label and target of each, ordered by source.
  * @property {Label[]} labels
@@ -138,18 +138,17 @@ export class Graph {
 
   /** @param {number} state */
   description(state) {
-    const details = this.data.details[state];
-    return details ? this.data.strings[details[0]] : "";
+    return this.data.strings[this.data.details[3 * state]];
   }
 
   /** @param {number} state */
   fields(state) {
-    return this.data.details[state]?.[1] ?? [];
+    return this.data.entries[this.data.details[3 * state + 1]].slice(3);
   }
 
   /** @param {number} state */
   probes(state) {
-    return this.data.details[state]?.[2] ?? [];
+    return this.data.entries[this.data.details[3 * state + 2]].slice(3);
   }
 
   /** @param {number} state */
@@ -166,7 +165,8 @@ export class Graph {
 
   /** The names of the probes and fields by which states can be labelled or grouped. */
   columns() {
-    const entries = this.probesAndFields(this.data.initial[0]).map((id) => this.entry(id));
+    const ids = this.data.initial.slice(0, 1).flatMap((state) => this.probesAndFields(state));
+    const entries = ids.map((id) => this.entry(id));
     return entries.filter((entry) => entry.value).map((entry) => entry.name);
   }
 
@@ -194,11 +194,10 @@ export class Graph {
     }
     const strings = this.data.strings.map(holds);
     const states = this.statesWhere((state) => {
-      const [details, fault] = [this.data.details[state], this.data.faults[state]];
+      const [description, fields, probes] = this.data.details.slice(3 * state, 3 * state + 3);
+      const fault = this.data.faults[state];
       if (!wanted || wanted === `s${state}` || (fault && holds(fault[0]))) return true;
-      return Boolean(
-        details && (strings[details[0]] || this.probesAndFields(state).some((id) => entries[id])),
-      );
+      return Boolean(strings[description] || entries[fields] || entries[probes]);
     });
     const labels = this.data.labels.map(
       (label) => wanted && (holds(label.text) || label.requirements?.some(({ id }) => holds(id))),

@@ -206,10 +206,12 @@ export function statePanel(app, state) {
       path.length > 0 &&
         button("Shortest path", () => app.showPath(`Shortest path to S${state}`, path)),
       button("Compare…", () => app.awaitComparison(state)),
-      button("Walk from here", () => app.showWalk(state, [])),
+      button("Walk on", () => app.showWalk(state, [])),
     ),
     ...stateContents(app, state),
-    Boolean(description) && section("Control state", html("div", { class: "code" }, description)),
+    Boolean(description) &&
+      !app.graph.has(state, ERROR) &&
+      section("Control state", html("div", { class: "code" }, description)),
     listed("Steps from here", app.view.arrowsFrom(state), (arrow) => arrowItem(app, arrow)),
   ];
 }

@@ -30,18 +30,19 @@ export class View {
   constructor(graph, settings) {
     this.graph = graph;
     this.settings = settings;
+    /** @type {Uint8Array | undefined} With error paths only, which states are on one. */
     this.leads = settings.errorPathsOnly ? graph.leadingToErrors() : undefined;
     this.isHidden = graph.actions.map((action) => settings.hiddenActions.has(action));
     const initial = settings.test < 0 ? graph.data.initial : [graph.data.initial[settings.test]];
     this.initial = initial.filter((state) => !this.leads || this.leads[state]);
-    /** The last step of a shortest path to each state, or -1 for an initial one. */
+    /** @type {Int32Array} The last step of a shortest path to each state, or -1 for an initial one. */
     this.arrivals = new Int32Array(graph.stateCount).fill(UNREACHED);
     /** The states in view, nearest first. */
     this.states = [...this.initial];
     for (const state of this.initial) this.arrivals[state] = -1;
     for (const state of this.states) {
-      for (const step of this.stepsFrom(state)) {
-        if (this.includes(graph.target(step))) continue;
+      for (let step = graph.firstSteps[state]; step < graph.firstSteps[state + 1]; step++) {
+        if (this.includes(graph.target(step)) || !this.allows(step)) continue;
         this.arrivals[graph.target(step)] = step;
         this.states.push(graph.target(step));
       }
@@ -49,6 +50,10 @@ export class View {
     /** @type {Map<number, number[]>} The states of the group that each state is in. */
     this.groups = new Map();
     if (settings.groupColumn) this.group();
+    /** Nearest first. */
+    this.nodes = this.states.filter(
+      (state) => !this.isPassed(state) && this.nodeOf(state) === state,
+    );
   }
 
   group() {
@@ -68,14 +73,15 @@ export class View {
     return this.arrivals[state] !== UNREACHED;
   }
 
+  /** @param {number} step */
+  allows(step) {
+    const { graph, leads } = this;
+    return !this.isHidden[graph.labelId(step)] && (!leads || leads[graph.target(step)]);
+  }
+
   /** @param {number} state */
   stepsFrom(state) {
-    const { graph, leads } = this;
-    return graph
-      .stepsFrom(state)
-      .filter(
-        (step) => !this.isHidden[graph.labelId(step)] && (!leads || leads[graph.target(step)]),
-      );
+    return this.graph.stepsFrom(state).filter((step) => this.allows(step));
   }
 
   /** True for a state between a call and a return that are drawn as one. @param {number} state */
@@ -144,14 +150,9 @@ export class View {
     return arrows;
   }
 
-  /** All nodes, nearest first. */
-  nodes() {
-    return this.states.filter((state) => !this.isPassed(state) && this.nodeOf(state) === state);
-  }
-
   /** The nodes to draw at first. */
   opening() {
-    const nodes = this.nodes();
+    const { nodes } = this;
     const links = () => nodes.reduce((sum, node) => sum + this.linksFrom(node).size, 0);
     return new Set(
       nodes.length <= MOST_NODES && links() <= MOST_ARROWS ? nodes : nodes.slice(0, OPENING_NODES),
