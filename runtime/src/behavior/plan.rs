@@ -6,7 +6,7 @@
 use indexmap::IndexSet;
 use mvm_compiler::machine::{Passing, Predicate};
 use mvm_vm::open::Term;
-use mvm_vm::{FuncId, Program, TypeId, TypeKind};
+use mvm_vm::{FuncId, TypeId};
 
 use super::build::is_recorded;
 use super::machine::{CompiledMachine, programs};
@@ -112,7 +112,7 @@ impl CompiledMachine {
         let (Some(model), None) = (found.next(), found.next()) else {
             return Ok(None);
         };
-        let slots = model
+        let mut slots = model
             .rules
             .iter()
             .flat_map(|rule| &shared.definition.actions[rule.action.action].slots);
@@ -122,7 +122,7 @@ impl CompiledMachine {
                 .rules
                 .iter()
                 .any(|rule| shared.needs_open_mode(rule.function))
-            || may_hold_objects(slots.map(|slot| slot.ty).collect(), shared.vm.program())
+            || slots.any(|slot| shared.vm.program().may_hold_objects(slot.ty))
         {
             return Ok(None);
         }
@@ -240,24 +240,4 @@ impl Planner {
             .ok()
             .map(|flags| flags.has(Flags::ACCEPTING)))
     }
-}
-
-/// Whether a value of one of the types may be, or contain, an object with identity.
-fn may_hold_objects(mut types: IndexSet<TypeId>, program: &Program) -> bool {
-    let mut seen = 0;
-    while let Some(&ty) = types.get_index(seen) {
-        seen += 1;
-        let def = program.ty(ty);
-        match def.kind {
-            TypeKind::Class | TypeKind::Opaque => return true,
-            TypeKind::Compound => types.extend(
-                (0..program.types.len() as u32)
-                    .map(TypeId)
-                    .filter(|&other| program.is_subtype(other, ty)),
-            ),
-            _ => types.extend(def.kind.element()),
-        }
-        types.extend(def.fields.iter().map(|field| field.ty));
-    }
-    false
 }
