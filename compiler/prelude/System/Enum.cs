@@ -11,7 +11,7 @@ namespace System
         public string ToString(string format) => Enums.Format(Vm.TypeIdOf(this), Word, format);
         public string ToString(string format, IFormatProvider provider) => ToString(format);
         public override int GetHashCode() => (int)Word;
-        public bool HasFlag(Enum flag) => (Word & Alike(flag).Word) == flag.Word;
+        public bool HasFlag(Enum flag) => Enums.HasFlag(Word, Alike(flag).Word);
         public int CompareTo(object target) => target == null ? 1 : Math.Sign(Vm.Compare<object>(this, Alike(target)));
 
         // Only `typeof` links an enum's array type, so for a Type from GetType there may be none.
@@ -74,12 +74,16 @@ namespace Mvm
     {
         internal static string ToString(T value) => Enums.Format(Vm.TypeId<T>(), Vm.As<T, long>(value), null);
         internal static int GetHashCode(T value) => (int)Vm.As<T, long>(value);
-        internal static bool HasFlag(T value, T flag) => (Vm.As<T, long>(value) & Vm.As<T, long>(flag)) == Vm.As<T, long>(flag);
+        internal static bool HasFlag(T value, T flag) => Enums.HasFlag(Vm.As<T, long>(value), Vm.As<T, long>(flag));
         internal static int CompareTo(T a, T b) => System.Math.Sign(Vm.Compare<T>(a, b));
     }
 
     internal static class Enums
     {
+        // As in Spec Explorer, this gives an open value each of its values, where `&` leaves it open.
+        internal static bool HasFlag(long word, long flag) => ((Vm.IsOpen<long>(word) ? Fix(word) : word) & flag) == flag;
+
+        [Native("open.fix")] static extern long Fix(long word);
         [Native("enum.format")] internal static extern string Format(int type, long word, string format);
         [Native("enum.name")] internal static extern string Name(int type, long word);
         [Native("enum.names")] internal static extern string[] Names(int type);

@@ -10,6 +10,7 @@ use mvm_vm::{Context, FuncId, Span, Stop, TypeId, Words};
 use super::machine::Shared;
 use super::model_program::ModelProgram;
 use super::plan::Notes;
+use super::rule::Rule;
 use super::signature::Signature;
 use super::state::{Header, PendingCall};
 use crate::Error;
@@ -106,8 +107,10 @@ pub(super) struct Attempt<'m> {
     pub fault: Option<Box<Fault>>,
     /// The rule that makes the step, or else its place in the script.
     pub origin: Span,
-    /// The rules of other features that take part.
-    pub joined: Vec<Span>,
+    /// The rules that take part, each with whether all combinations of its arguments are wanted.
+    /// They run once all operands have had their say on the values.
+    pub rules: Vec<(&'m Rule, bool)>,
+    rules_run: usize,
     /// The label of a recorded step that is taken as it stands.
     pub replayed: Option<Arc<Label>>,
     /// The bounds that cut a recorded graph in this state.
@@ -142,7 +145,8 @@ impl<'m> Attempt<'m> {
             programs: Vec::new(),
             fault: None,
             origin: Span::default(),
-            joined: Vec::new(),
+            rules: Vec::new(),
+            rules_run: 0,
             replayed: None,
             stopped: Flags::NONE,
         }
@@ -158,7 +162,8 @@ impl<'m> Attempt<'m> {
         (self.symbol, self.fault, self.replayed) = (None, None, None);
         (self.expands_inputs, self.expands_outputs) = (false, false);
         self.origin = Span::default();
-        self.joined.clear();
+        self.rules.clear();
+        self.rules_run = 0;
         self.slots.clear();
         self.limits.clear();
         self.postconditions.clear();
@@ -360,6 +365,15 @@ impl<'m> Attempt<'m> {
         let arguments = self.arguments(code);
         let words = self.argument_words(code, &arguments)?;
         self.invoke(code.function, &words)
+    }
+
+    /// Runs the rules that have not run yet.
+    pub fn run_rules(&mut self) -> Flow<()> {
+        while let Some(&(rule, lists_values)) = self.rules.get(self.rules_run) {
+            self.rules_run += 1;
+            rule.run(lists_values, self)?;
+        }
+        Ok(())
     }
 
     /// Makes the target an error state, unless it is one already.

@@ -20,6 +20,7 @@ pub(super) struct Reached {
 impl Attempt<'_> {
     /// Does what follows the operands' part in a step, and gives the values that its label shows.
     pub(super) fn conclude(&mut self, control: Control) -> Flow<(Vec<Term>, Reached)> {
+        self.run_rules()?;
         self.run_postconditions()?;
         self.expand()?;
         let phase = self.symbol.map(|symbol| symbol.phase);
@@ -148,11 +149,11 @@ impl Attempt<'_> {
             .map(|(slot, value)| match slot.role {
                 Role::Ref => value.returned.clone(),
                 Role::Out | Role::Result => value.term.clone().filter(|_| value.in_rule),
-                // An argument that nothing constrains would only make its label name it.
+                // An argument that only a scenario has left open says nothing of the return.
                 Role::Receiver | Role::In => value
                     .term
                     .clone()
-                    .filter(|term| !self.cx.cells.is_untouched(term)),
+                    .filter(|term| value.in_rule || self.cx.cells.resolve(term).is_ground()),
             });
         Some(PendingCall {
             action: symbol.action,
@@ -256,7 +257,15 @@ impl Attempt<'_> {
                 .iter()
                 .any(|term| term.any(&mut |part| *part == Term::Cell(cell)));
             let known = self.cx.cells.cell(cell);
-            if !self.is_storable(cell) || !(is_outside || known.observed || known.kept) {
+            if self.is_storable(cell)
+                && is_outside
+                && !known.observed
+                && self.cx.cells.is_shapeless(cell)
+            {
+                // Later steps may read its fields, and their constraints need names for those.
+                self.cx.cells.imply(cell)?;
+                is_final = false;
+            } else if !self.is_storable(cell) || !(is_outside || known.observed || known.kept) {
                 let fixed = self.cx.fix(cell);
                 self.check(fixed)?;
                 is_final = false;

@@ -25,6 +25,7 @@ pub(super) struct LabelKey {
     captures: Vec<Capture>,
     symbolic: Option<Box<Symbolic>>,
     origin: Span,
+    /// The rules that take part beside the first.
     joined: Vec<Span>,
     replayed: Option<Arc<Label>>,
 }
@@ -65,7 +66,12 @@ impl Attempt<'_> {
             captures: self.cx.cells.captures().to_vec(),
             symbolic: self.symbolic(shown)?,
             origin: self.origin,
-            joined: self.joined.clone(),
+            joined: self
+                .rules
+                .iter()
+                .skip(1)
+                .map(|(rule, _)| rule.span())
+                .collect(),
             replayed: self.replayed.clone(),
         })
     }

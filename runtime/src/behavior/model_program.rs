@@ -159,15 +159,16 @@ impl Behavior for ModelProgram {
         }
         if chosen.is_empty() {
             require(symbol.phase == Phase::Return)?;
-            attempt.origin = rules
-                .only_span()
-                .unwrap_or(attempt.action(symbol.action).span);
+            if attempt.rules.is_empty() {
+                attempt.origin = rules
+                    .only_span()
+                    .unwrap_or(attempt.action(symbol.action).span);
+            }
             return Ok(Control::Fresh);
         }
-        attempt.origin = chosen[0].span();
-        attempt
-            .joined
-            .extend(chosen[1..].iter().map(|rule| rule.span()));
+        if attempt.rules.is_empty() {
+            attempt.origin = chosen[0].span();
+        }
         chosen
             .iter()
             .try_for_each(|rule| rule.take_inputs(attempt))?;
@@ -175,9 +176,10 @@ impl Behavior for ModelProgram {
         let lists_values = self.settings.strategy == Strategy::Product
             && (symbol.phase == Phase::Call || !self.keeps_outputs)
             && !attempt.machine.is_combined(symbol.action);
-        chosen
-            .iter()
-            .try_for_each(|rule| rule.run(self, lists_values, attempt))?;
+        for rule in chosen {
+            rule.constrain(self, attempt)?;
+            attempt.rules.push((rule, lists_values));
+        }
         Ok(if whole.is_empty() {
             Control::Fresh
         } else {

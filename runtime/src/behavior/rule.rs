@@ -143,26 +143,34 @@ impl Rule {
         Ok(())
     }
 
-    /// With `lists_values`, every combination of the arguments' values is wanted in the end.
-    pub fn run(
-        &self,
-        program: &ModelProgram,
-        lists_values: bool,
-        attempt: &mut Attempt<'_>,
-    ) -> Flow<()> {
-        let mut inputs = SmallVec::<[Term; 4]>::new();
-        for parameter in self
-            .parameters
+    /// Applies the domains of its parameters.
+    pub fn constrain(&self, program: &ModelProgram, attempt: &mut Attempt<'_>) -> Flow<()> {
+        self.taken()
+            .try_for_each(|parameter| parameter.constrain(program, attempt))
+    }
+
+    /// The parameters through which it takes values.
+    fn taken(&self) -> impl Iterator<Item = &Parameter> {
+        self.parameters
             .iter()
             .filter(|parameter| parameter.passing != Passing::Out)
-        {
-            inputs.push(parameter.constrain(program, attempt)?);
-        }
+    }
+
+    /// With `lists_values`, every combination of the arguments' values is wanted in the end.
+    pub fn run(&self, lists_values: bool, attempt: &mut Attempt<'_>) -> Flow<()> {
+        let inputs: SmallVec<[Term; 4]> = self
+            .taken()
+            .map(|parameter| attempt.variable(parameter.variable))
+            .collect();
         let most_rows = if attempt.notes.is_some() {
             attempt.cx.cells.goals.settings.limit.into()
         } else {
             MOST_LISTED_ROWS
         };
+        let is_expanded = attempt.expands_outputs
+            || attempt
+                .symbol
+                .is_some_and(|symbol| symbol.phase == Phase::Call);
         let cells = attempt.cells();
         match self.definition.expansion_point {
             ExpansionPoint::None => cells.goals.settings.strategy = Strategy::None,
@@ -176,7 +184,9 @@ impl Rule {
                     .iter()
                     .try_for_each(|input| cells.ground(input).map(drop))?;
             }
-            ExpansionPoint::OnExit | ExpansionPoint::OnBranch => {}
+            ExpansionPoint::OnExit | ExpansionPoint::OnBranch => {
+                cells.hand_to_rule(&inputs, is_expanded)
+            }
         }
         if attempt.notes.is_some() {
             return self.note(attempt);
@@ -274,8 +284,8 @@ impl Rule {
 }
 
 impl Parameter {
-    /// Its value, within its own domain or else that of its type.
-    fn constrain(&self, program: &ModelProgram, attempt: &mut Attempt<'_>) -> Flow<Term> {
+    /// Applies its own domain, or else that of its type.
+    fn constrain(&self, program: &ModelProgram, attempt: &mut Attempt<'_>) -> Flow<()> {
         let term = attempt.variable(self.variable);
         let of_type = program.type_domains.iter().find(|(ty, _)| *ty == self.ty);
         match (&self.domain, of_type) {
@@ -295,7 +305,7 @@ impl Parameter {
                 cells.restrict(&term, &instances.union(&Domain::Among(vec![Term::Null])))?;
             }
         }
-        Ok(term)
+        Ok(())
     }
 }
 

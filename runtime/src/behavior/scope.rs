@@ -162,6 +162,8 @@ impl Behavior for Postcondition {
             .is_some_and(|symbol| symbol.phase == Phase::Call)
             && part != Control::Done;
         if !is_inside_call && !attempt.postconditions[applied..].iter().any(is_applied) {
+            // Whether a model program accepts depends on what its rule does.
+            attempt.run_rules()?;
             self.apply(&part, attempt)?;
         }
         Ok(Control::inside(1, part))
@@ -209,6 +211,7 @@ impl Behavior for Expanded {
 
     fn step<'m>(&'m self, control: &Control, attempt: &mut Attempt<'m>) -> Flow<Control> {
         let next = self.0.step(control, attempt)?;
+        attempt.run_rules()?;
         (attempt.expands_inputs, attempt.expands_outputs) = (true, true);
         attempt
             .slots

@@ -1,7 +1,7 @@
 //! Runs a computation once for each sequence of choices that it can make.
 
 use indexmap::IndexMap;
-use mvm_vm::open::{Candidate, Trail, choose_rows};
+use mvm_vm::open::{Candidate, Cut, Trail, choose_rows};
 
 use super::{Attempt, Flow, Halt};
 use crate::graph::Fault;
@@ -23,14 +23,21 @@ impl<'m> Attempt<'m> {
         let mut waiting: IndexMap<Vec<u32>, Vec<Candidate>, ahash::RandomState> =
             IndexMap::default();
         self.cx.cells.trail.clear();
+        self.cx.cells.goals.hasty.clear();
         for _ in 0..MOST_TRIES {
             self.restart();
+            let hasty = self.cx.cells.goals.hasty.len();
             let outcome = match body(self) {
                 Err(Halt::Fault(fault)) => on_fault(self, *fault),
                 outcome => outcome,
             };
             if let Err(Halt::Fatal(error)) = outcome {
                 return Err(*error);
+            }
+            if self.cx.cells.goals.hasty.len() > hasty {
+                (rows, waiting) = Default::default();
+                self.cx.cells.trail.clear();
+                continue;
             }
             if let Some(candidate) = self.cx.cells.candidate.take() {
                 let paths = waiting.entry(candidate.structure()).or_default();
@@ -45,15 +52,18 @@ impl<'m> Attempt<'m> {
             for (_, candidates) in waiting.drain(..).rev() {
                 match choose_rows(&candidates) {
                     Ok(trails) => rows.extend(trails.into_iter().rev()),
-                    Err(message) => self.overflow(&candidates[0], &mut body, |attempt| {
-                        on_fault(
-                            attempt,
-                            Fault {
-                                message,
-                                ..Fault::default()
-                            },
-                        )
-                    })?,
+                    Err(Cut::Error(message)) => {
+                        self.overflow(&candidates[0], &mut body, |attempt| {
+                            on_fault(
+                                attempt,
+                                Fault {
+                                    message,
+                                    ..Fault::default()
+                                },
+                            )
+                        })?
+                    }
+                    Err(Cut::Infeasible | Cut::Suspended) => {}
                 }
             }
             let Some(trail): Option<Trail> = rows.pop() else {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ahash::HashSet;
 use mvm_compiler::diagnostic::Diagnostic;
 use mvm_vm::Context;
-use mvm_vm::open::{Fork, Term};
+use mvm_vm::open::{Fork, Term, too_many_rows};
 use smallvec::SmallVec;
 
 use super::conclude::Reached;
@@ -95,7 +95,8 @@ impl Stepper {
         self.notes = attempt.notes.take();
         drop(attempt);
         if std::mem::take(&mut self.cx.cells.approximated) {
-            let message = "some paths may be missing: parameters with large domains were tried at boundary values only";
+            let message =
+                "some paths may be missing: a rule has too many parameter values to try them all";
             self.machine
                 .warn(Diagnostic::warning(self.machine.definition.span, message));
         }
@@ -183,6 +184,23 @@ impl Found {
         reached: Reached,
         labels: Option<&mut Labels>,
     ) -> Flow<()> {
+        let structure: SmallVec<[u32; 8]> = attempt
+            .cx
+            .cells
+            .trail
+            .taken(|fork| fork == Fork::Structure)
+            .collect();
+        let limit = attempt.cx.cells.goals.settings.limit;
+        let oldest = self
+            .steps
+            .len()
+            .checked_sub(limit as usize)
+            .map(|at| &self.steps[at]);
+        if attempt.symbol.is_some() && oldest.is_some_and(|oldest| oldest.structure == structure) {
+            attempt.symbol = None;
+            attempt.cx.cells.trail.abandon_values();
+            return Err(too_many_rows(limit).into());
+        }
         let key = attempt.label_key(shown)?;
         let label = labels
             .map(|labels| attempt.label(&key, shown, labels))
@@ -190,12 +208,7 @@ impl Found {
         let start = self.words.len();
         attempt.encode(reached, &mut self.words);
         self.steps.push(FoundStep {
-            structure: attempt
-                .cx
-                .cells
-                .trail
-                .taken(|fork| fork == Fork::Structure)
-                .collect(),
+            structure,
             key,
             label,
             target: start..self.words.len(),

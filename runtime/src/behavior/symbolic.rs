@@ -150,9 +150,15 @@ impl Attempt<'_> {
                 None => add(Relation::OneOf(vec![self.value(cell.ty, &Term::Cell(id))?])),
             },
         }
-        let differs = cell.differs.iter().filter(|term| !known.contains(term));
+        let mut differs = self.cx.cells.cells_in(
+            cell.differs
+                .iter()
+                .filter(|term| self.cx.cells.free(term).is_some()),
+        );
+        differs.retain(|&other| !known.contains(&Term::Cell(other)));
         differs
-            .filter_map(|term| name_of(self, term))
+            .into_iter()
+            .filter_map(|other| name_of(self, &Term::Cell(other)))
             .for_each(|other| add(Relation::Differs(other)));
         Ok(())
     }

@@ -36,6 +36,8 @@ pub struct Cell {
     pub kept: bool,
     /// Nothing but its type has constrained it yet.
     pub untouched: bool,
+    /// While it is untouched, it may be given an undeclared value of its enum.
+    pub(super) may_widen: bool,
     /// How often it was split while too large to list.
     pub(super) splits: u32,
     /// It began as a formula, and has only borrowed its type and name.
@@ -63,6 +65,7 @@ impl Cell {
             observed: false,
             kept: false,
             untouched: true,
+            may_widen: true,
             splits: 0,
             is_derived: false,
             word: None,
@@ -266,7 +269,12 @@ impl Cells {
     /// Lets the untouched enums of a term take undeclared values, for a caller that now supplies them.
     pub fn widen(&mut self, term: &Term) {
         match self.head(term).clone() {
-            Term::Cell(cell) if self.cell(cell).untouched && self.cell(cell).domain().is_some() => {
+            Term::Cell(cell)
+                if self.cell(cell).untouched
+                    && self.cell(cell).may_widen
+                    && !self.cell(cell).observed
+                    && self.cell(cell).domain().is_some() =>
+            {
                 self.cell_mut(cell).content =
                     Content::Free(Domain::all(&self.program, self.cell(cell).ty));
             }

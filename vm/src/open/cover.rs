@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::formula::Formula;
 use super::goal::{Part, Subject, too_many_rows};
-use super::{Candidate, CellId, Fork, Term, Trail};
+use super::{Candidate, CellId, Cut, Fork, Term, Trail};
 
 /// A new row is sought in at most this many of the boxes that hold an uncovered tuple.
 const BOXES_TRIED: usize = 6;
@@ -23,7 +23,7 @@ type Row = Vec<usize>;
 
 /// The trails that take the chosen rows. A row goes down every path that allows it. The error says
 /// that there are too many.
-pub fn choose_rows(candidates: &[Candidate]) -> Result<Vec<Trail>, String> {
+pub fn choose_rows(candidates: &[Candidate]) -> Result<Vec<Trail>, Cut> {
     let limit = candidates
         .iter()
         .map(|candidate| candidate.limit)
@@ -84,7 +84,7 @@ struct Tuple {
 }
 
 impl<'a> Cover<'a> {
-    fn isolated_rows(&mut self) -> Result<(), String> {
+    fn isolated_rows(&mut self) -> Result<(), Cut> {
         let count = self
             .candidates
             .iter()
@@ -106,7 +106,7 @@ impl<'a> Cover<'a> {
         Ok(())
     }
 
-    fn add_regions(&mut self) -> Result<(), String> {
+    fn add_regions(&mut self) -> Result<(), Cut> {
         let mut ids: HashMap<(usize, usize, SmallVec<[Term; 2]>), u32> = HashMap::default();
         for candidate in self.candidates {
             let Some(choices) = candidate.isolating(None) else {
@@ -141,7 +141,7 @@ impl<'a> Cover<'a> {
         Ok(())
     }
 
-    fn seeded_rows(&mut self) -> Result<(), String> {
+    fn seeded_rows(&mut self) -> Result<(), Cut> {
         let count = self
             .candidates
             .iter()
@@ -168,7 +168,7 @@ impl<'a> Cover<'a> {
         Ok(())
     }
 
-    fn path_rows(&mut self) -> Result<(), String> {
+    fn path_rows(&mut self) -> Result<(), Cut> {
         // A narrow box has the fewest rows, and one of those may serve a wider box too.
         let mut order: Vec<usize> = (0..self.regions.len()).collect();
         order.sort_by_key(|&at| {
@@ -185,7 +185,7 @@ impl<'a> Cover<'a> {
         Ok(())
     }
 
-    fn remaining_rows(&mut self) -> Result<(), String> {
+    fn remaining_rows(&mut self) -> Result<(), Cut> {
         for tuple in 0..self.tuples.len() {
             if !self.tuples[tuple].covered {
                 let fixed = |&(region, table, entry): &(u32, u32, u32)| {
@@ -201,7 +201,7 @@ impl<'a> Cover<'a> {
     }
 
     /// Takes the row that covers most, of those that parts of regions offer.
-    fn take_best(&mut self, places: Vec<(usize, Choices)>) -> Result<(), String> {
+    fn take_best(&mut self, places: Vec<(usize, Choices)>) -> Result<(), Cut> {
         let mut best: Option<(usize, usize, Row)> = None;
         for (at, choices) in &places {
             for order in 0..ORDERS_TRIED {
@@ -225,7 +225,7 @@ impl<'a> Cover<'a> {
         self.take(self.regions[at].candidate, &row)
     }
 
-    fn take(&mut self, candidate: &Candidate, row: &Row) -> Result<(), String> {
+    fn take(&mut self, candidate: &Candidate, row: &Row) -> Result<(), Cut> {
         let values = candidate.roots_in(row);
         let is_new = !self.rows.contains(&values);
         for other in self.candidates {
@@ -257,7 +257,7 @@ impl Region<'_> {
         subjects: &[&Subject],
         limit: u64,
         mut id: impl FnMut(SmallVec<[Term; 2]>, u32) -> u32,
-    ) -> Result<(), String> {
+    ) -> Result<(), Cut> {
         let (candidate, parts) = (self.candidate, || subjects.iter().copied().flatten());
         let mut cells = Vec::new();
         parts().for_each(|part| part.collect_cells(&mut cells));

@@ -40,6 +40,13 @@ pub struct Goals {
     /// Conjunctions.
     pub(super) isolations: Vec<Vec<Term>>,
     pub(super) seeds: Vec<Vec<Term>>,
+    /// The arguments of the running rule, until they are expanded.
+    pub(super) inputs: Vec<Term>,
+    /// How many rows the run has been split into by code that needs their values.
+    listed: u64,
+    /// The rules, by [`Candidate::structure`], whose code needs the values of so many arguments
+    /// that their rows are chosen before it gets any. If a run adds one, the search must start over.
+    pub hasty: Vec<Vec<u32>>,
 }
 
 impl Goals {
@@ -51,6 +58,8 @@ impl Goals {
         self.interactions.clear();
         self.isolations.clear();
         self.seeds.clear();
+        self.inputs.clear();
+        self.listed = 1;
     }
 }
 
@@ -96,6 +105,7 @@ impl Cells {
     /// all paths are known, so the run is suspended, and [`choose_rows`](super::choose_rows) makes
     /// trails that pass this point.
     pub fn expand(&mut self, roots: &[Term]) -> Result<(), Cut> {
+        self.goals.inputs.clear();
         self.settle()?;
         let mut roots = roots.to_vec();
         self.shape(&roots)?;
@@ -177,6 +187,46 @@ impl Cells {
         Err(Cut::Suspended)
     }
 
+    /// Notes that a rule is about to run on `inputs`. It sees only the declared values of enums.
+    pub fn hand_to_rule(&mut self, inputs: &[Term], are_expanded: bool) {
+        self.cells_in(inputs)
+            .into_iter()
+            .for_each(|cell| self.cell_mut(cell).may_widen = false);
+        self.goals
+            .inputs
+            .extend(inputs.iter().filter(|_| are_expanded).cloned());
+    }
+
+    /// Comes before a fork over all values of a cell. True if it expanded the rule's arguments instead.
+    pub(super) fn expand_rather_than_list(&mut self, cell: CellId) -> Result<bool, Cut> {
+        /// More rows than this are not compared as paths.
+        const MOST_LISTED: u64 = 1 << 12;
+
+        let selects = !self.goals.interactions.is_empty()
+            || matches!(
+                self.goals.settings.strategy,
+                Strategy::Pairwise | Strategy::Coverage
+            );
+        let size = self.domain(cell).size();
+        if !selects
+            || size > self.goals.settings.limit.into()
+            || !self.expandable(&self.goals.inputs).contains(&cell)
+        {
+            return Ok(false);
+        }
+        let structure: Vec<u32> = self.trail.taken(|fork| fork == Fork::Structure).collect();
+        if self.goals.hasty.contains(&structure) {
+            self.approximated = true;
+            return self.expand(&self.goals.inputs.clone()).map(|()| true);
+        }
+        self.goals.listed = self.goals.listed.saturating_mul(size as u64);
+        if self.goals.listed > MOST_LISTED {
+            self.goals.hasty.push(structure);
+            return Err(Cut::Infeasible);
+        }
+        Ok(false)
+    }
+
     /// The number of rows in the product of the terms' cells; `None` if one of them must stay open.
     pub fn product_size(&self, terms: &[Term]) -> Option<u128> {
         let size = |cell: CellId| {
@@ -204,7 +254,7 @@ impl Cells {
                 .product_size(&cells)
                 .is_some_and(|rows| rows > limit.into())
         {
-            return Err(Cut::Error(too_many_rows(limit)));
+            return Err(too_many_rows(limit));
         }
         cells
             .iter()
@@ -353,9 +403,9 @@ impl Cells {
     }
 }
 
-pub(super) fn too_many_rows(limit: u64) -> String {
-    format!(
+pub fn too_many_rows(limit: u64) -> Cut {
+    Cut::Error(format!(
         "the parameters have more than {limit} combinations. Narrow their domains, declare \
          `Combination.Pairwise`, or raise DefaultParameterExpansionLimit"
-    )
+    ))
 }

@@ -24,7 +24,7 @@ pub use constraint::{Constraint, Relation};
 pub use cover::choose_rows;
 pub use domain::Domain;
 pub(crate) use execute::{compute, computes, resolve};
-pub use goal::{Candidate, Goals, Settings, Strategy};
+pub use goal::{Candidate, Goals, Settings, Strategy, too_many_rows};
 pub use natives::{CHOICE_NATIVES, COMBINATION_NATIVES, register};
 pub use term::{CellId, Term};
 pub use trail::{Fork, Trail};

@@ -22,6 +22,7 @@ pub fn register(natives: &mut Natives) {
         "condition.restrict",
         Native::new(restrict).taking_open_values(),
     );
+    natives.add("open.fix", Native::new(fix));
     natives.add("condition.fail", Native::new(fail));
     natives.add("requirement.capture", Native::new(capture));
     let steering: [(&str, Body); 10] = [
@@ -55,6 +56,12 @@ fn is_value_open(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
         words.any(|(slot, &word)| is_open(word) || (slot.is_reference() && cx.holds_open(word)))
     };
     call.results[0] = (!cx.cells.is_empty() && any_open(cx)).into();
+    Ok(())
+}
+
+/// `long Fix(long value)`. Like most natives, it gets its argument as one value.
+fn fix(_: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
+    call.results[0] = call.args[0];
     Ok(())
 }
 

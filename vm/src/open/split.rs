@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::cells::{Content, require};
 use super::formula::{Formula, Operator};
-use super::{CellId, Cells, Cut, Domain, Fork, Term};
+use super::{Cell, CellId, Cells, Cut, Domain, Fork, Term};
 use crate::program::{TypeId, TypeKind};
 use crate::scalar::{Cmp, Scalar, Word};
 
@@ -13,6 +13,9 @@ const MOST_EVALUATED: u128 = 1 << 16;
 
 /// A loop that an unbounded value controls splits it for ever. This many splits count as that.
 const MOST_SPLITS: u32 = 2048;
+
+/// A compound value that holds another of its kind has no end.
+const DEEPEST: usize = 8;
 
 impl Cells {
     /// The term with a value for each cell; forks over all that are possible.
@@ -65,9 +68,6 @@ impl Cells {
     /// Gives a cell that has no list of values what its type implies: the exposed objects, or
     /// a compound value with open fields. False if it implies nothing.
     pub fn imply(&mut self, cell: CellId) -> Result<bool, Cut> {
-        /// A compound value that holds another of its kind has no end.
-        const DEEPEST: usize = 8;
-
         let (ty, name) = (self.cell(cell).ty, self.cell(cell).name.clone());
         if !matches!(self.domain(cell), Domain::Except(_)) {
             return Ok(false);
@@ -87,9 +87,29 @@ impl Cells {
         Ok(true)
     }
 
+    /// Whether a cell is a compound value of one known class, whose fields it has not yet.
+    pub fn is_shapeless(&self, cell: CellId) -> bool {
+        let Cell { ty, name, .. } = self.cell(cell);
+        let is_compound =
+            self.program.ty(*ty).kind == TypeKind::Compound && name.matches('.').count() < DEEPEST;
+        is_compound
+            && matches!(self.cell(cell).domain(), Some(Domain::Except(_)))
+            && !self
+                .program
+                .types
+                .iter()
+                .any(|def| def.supertypes.contains(ty))
+            && !self
+                .program
+                .ty(*ty)
+                .fields
+                .iter()
+                .any(|field| field.ty == *ty)
+    }
+
     /// Forks over the values of a free cell.
     pub(super) fn enumerate(&mut self, cell: CellId, fork: Fork) -> Result<Term, Cut> {
-        if self.imply(cell)? {
+        if self.imply(cell)? || self.expand_rather_than_list(cell)? {
             return self.value_head(&Term::Cell(cell));
         }
         let size = self.domain(cell).size();

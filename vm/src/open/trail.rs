@@ -58,6 +58,16 @@ impl Trail {
         }
     }
 
+    /// Skips the leaves that differ from this one in values only.
+    pub fn abandon_values(&mut self) {
+        let values = self
+            .choices
+            .iter_mut()
+            .rev()
+            .take_while(|choice| choice.fork != Fork::Structure);
+        values.for_each(|choice| choice.count = 0);
+    }
+
     /// Moves to the next leaf; false if there is none.
     pub fn advance(&mut self) -> bool {
         self.position = 0;
@@ -75,7 +85,9 @@ impl Trail {
 
     /// The alternatives taken at the forks that `keep` selects.
     pub fn taken(&self, keep: impl Fn(Fork) -> bool) -> impl Iterator<Item = u32> {
-        let kept = self.choices.iter().filter(move |choice| keep(choice.fork));
+        let kept = self.choices[..self.position]
+            .iter()
+            .filter(move |choice| keep(choice.fork));
         kept.map(|choice| choice.taken)
     }
 
