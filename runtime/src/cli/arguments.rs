@@ -16,7 +16,7 @@ pub(super) struct ModelArgs {
     pub machines: Vec<String>,
     /// Load this file or folder too
     #[arg(long = "source", value_name = "FILE|DIR")]
-    sources: Vec<PathBuf>,
+    pub sources: Vec<PathBuf>,
     /// Override a Cord switch, such as StateBound=none
     #[arg(long = "switch", value_name = "NAME=VALUE", value_parser = parse_switch)]
     pub switches: Vec<(String, SwitchValue)>,

@@ -1,5 +1,6 @@
 //! Tells what `run` and `check` found: as text for one machine, a table for several, or JSON.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,6 +11,7 @@ use mvm_compiler::source::Span;
 
 use super::session::{Gate, Session};
 use super::terminal::{counted, say, styles_results};
+use super::verdicts::shell_word;
 use super::{Exit, ModelArgs, fail};
 use crate::explore::{Exploration, Stop, Trace, transitions};
 use crate::graph::{Fault, Flags, Graph, Location};
@@ -35,6 +37,8 @@ pub(super) struct Reporter<'a> {
     gate: Gate,
     /// The summary's rows, if there are several machines.
     table: Option<Vec<[String; 5]>>,
+    /// What stopped the machines in the summary.
+    stops: BTreeSet<Stop>,
     exit: Exit,
 }
 
@@ -46,6 +50,7 @@ impl<'a> Reporter<'a> {
             args,
             gate,
             table: (machines > 1 && !args.json).then(|| vec![heading]),
+            stops: BTreeSet::new(),
             exit: Exit::Done,
         }
     }
@@ -66,6 +71,7 @@ impl<'a> Reporter<'a> {
                     if exit != Exit::Done {
                         say(format_args!("{}\n", self.describe(name, outcome)));
                     }
+                    self.stops.extend(&outcome.exploration.stopped_by);
                     let counts = outcome.exploration.counts;
                     row[1] = HumanCount(counts.states).to_string();
                     row[2] = HumanCount(counts.transitions).to_string();
@@ -89,6 +95,7 @@ impl<'a> Reporter<'a> {
                     .trim_end(),
             );
         }
+        self.stops.into_iter().filter_map(advice).for_each(say);
         self.exit
     }
 
@@ -108,11 +115,23 @@ impl<'a> Reporter<'a> {
     }
 
     fn view_command(&self, name: &str) -> String {
-        let switches = self.args.switches.iter();
-        let switches =
-            switches.map(|(name, value)| format!(" --switch {}", word(&format!("{name}={value}"))));
-        let path = word(&self.args.path.to_string_lossy());
-        format!("mvm view {path} -m {name}{}", switches.collect::<String>())
+        let path = shell_word(&self.args.path.to_string_lossy());
+        let mut command = format!("mvm view {path} -m {name}");
+        for source in &self.args.sources {
+            let _ = write!(
+                command,
+                " --source {}",
+                shell_word(&source.to_string_lossy())
+            );
+        }
+        for (name, value) in &self.args.switches {
+            let _ = write!(
+                command,
+                " --switch {}",
+                shell_word(&format!("{name}={value}"))
+            );
+        }
+        command
     }
 
     fn describe(&self, name: &str, outcome: &Outcome) -> String {
@@ -177,17 +196,6 @@ impl<'a> Reporter<'a> {
     }
 }
 
-/// Quotes `text` for a shell if it needs that.
-fn word(text: &str) -> String {
-    let is_plain =
-        |c: char| c.is_alphanumeric() || "./_-=:@".contains(c) || (cfg!(windows) && c == '\\');
-    match text.chars().all(is_plain) {
-        true => text.to_owned(),
-        false if cfg!(windows) => format!("'{}'", text.replace('\'', "''")),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
-    }
-}
-
 fn verdict(exploration: &Exploration) -> String {
     let findings = [
         (exploration.error_count, "error"),
@@ -212,7 +220,7 @@ fn advice(stop: Stop) -> Option<String> {
         Stop::StopAtError => "--switch StopAtError=false".into(),
         _ => format!("--switch {}=none", stop.name()),
     };
-    Some(format!("The graph is incomplete; {option} goes further."))
+    Some(format!("To go past {}: {option}", stop.name()))
 }
 
 /// Each state with its transitions, a call and its return on one line.

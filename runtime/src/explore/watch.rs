@@ -57,7 +57,10 @@ impl Watch {
     pub fn cause(&self) -> Stop {
         if self.options.cancel.is_cancelled() {
             Stop::Interrupt
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
             Stop::Timeout
         } else {
             Stop::Memory

@@ -124,3 +124,11 @@ fn a_timeout_stops_both_searches() {
         assert_eq!(exploration.stopped_by, [Stop::Timeout]);
     }
 }
+
+#[test]
+fn an_expander_that_widens_without_end_is_replaced_by_the_general_one() {
+    static ENDLESS: [Option<usize>; 1000] = [Some(1); 1000];
+    let maze = flawless(900);
+    let exploration = maze.explore(&Bounds::default(), &ENDLESS, &on_threads(2));
+    assert_eq!(exploration.counts, count_naively(maze));
+}

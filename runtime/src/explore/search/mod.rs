@@ -143,6 +143,8 @@ struct Search<'a> {
     chunk_size: usize,
     /// What one parent took in the last wave.
     time_per_parent: Duration,
+    /// Since the last wave that went through.
+    widenings: u32,
 }
 
 impl<'a> Search<'a> {
@@ -160,6 +162,7 @@ impl<'a> Search<'a> {
             dead_ends: Vec::new(),
             chunk_size: 1,
             time_per_parent: Duration::ZERO,
+            widenings: 0,
         }
     }
 
@@ -224,7 +227,7 @@ impl<'a> Search<'a> {
         queue.len()
     }
 
-    /// Runs one wave, and returns the number of its parents.
+    /// Runs one wave, and returns the number of parents that are done.
     fn advance(&mut self, level_end: usize, threads: usize) -> Result<usize, Halt> {
         for member in &self.wave.members[1..threads] {
             let forked = &mut lock(member).expander;
@@ -258,9 +261,9 @@ impl<'a> Search<'a> {
         if needs_widening {
             self.errors.retain(|&state| state < self.next);
             self.dead_ends.retain(|&state| state < self.next);
-            self.widen()?;
-            return self.advance(level_end, threads);
+            return self.widen().map(|()| 0);
         }
+        self.widenings = 0;
         self.admit(threads)?;
         self.next += parents;
         self.counts.transitions += transitions;
@@ -334,6 +337,11 @@ impl<'a> Search<'a> {
 
     /// Sizes the next chunks by what the last `parents` cost.
     fn adapt(&mut self, parents: usize, work: Duration) {
+        if parents == 0 {
+            // An encoding is fitted to the states stored, so a few must be before it changes again.
+            (self.chunk_size, self.time_per_parent) = (1, Duration::ZERO);
+            return;
+        }
         let chunks = self.wave.chunks().iter();
         let words: usize = chunks
             .map(|chunk| read(chunk).successors.rows.words.len())

@@ -5,9 +5,16 @@ use super::visited::Shard;
 use super::wave::{lock, write};
 use super::{CHUNK_WORDS, Halt, Search};
 
+/// An expander that needs more widenings than this to get one step further never will.
+const MOST_IN_A_ROW: u32 = 200;
+
 impl Search<'_> {
     /// Moves every stored state to the expander's next encoding.
     pub(super) fn widen(&mut self) -> Result<(), Halt> {
+        self.widenings += 1;
+        if self.widenings > MOST_IN_A_ROW {
+            return Err(Halt::GaveUp);
+        }
         for member in &self.wave.members[1..] {
             lock(member).expander = None;
         }
