@@ -1,51 +1,15 @@
 //! Actions: declared one by one, or imported from a type with `action all`.
 
 use super::Result;
+use super::declared::{ActionKey, Declared, DeclaredSlot, Origin, role_of};
 use super::linker::{Linker, distinct};
 use super::types::BoundType;
 use crate::csharp::{Compiler, Member, MemberClass, Parameter, Ty, TypeClass};
 use crate::diagnostic::Diagnostic;
-use crate::machine::{Action, ActionId, ActionKind, Role, Slot};
+use crate::machine::{ActionId, ActionKind, Role};
 use crate::source::Span;
 use crate::syntax::ast::{Modifiers, Name, Passing, Type};
 use crate::syntax::cord::{self, Visibility};
-
-/// What tells one action from another.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct ActionKey {
-    owner: String,
-    name: Name,
-    is_event: bool,
-    slots: Vec<(Role, Ty)>,
-}
-
-#[derive(Clone)]
-pub(super) struct Declared {
-    pub name: Name,
-    /// The full name of the implementation's type.
-    pub owner: String,
-    pub kind: ActionKind,
-    on_adapter: bool,
-    origin: Origin,
-    pub slots: Vec<DeclaredSlot>,
-    pub span: Span,
-}
-
-#[derive(Clone)]
-pub(super) struct DeclaredSlot {
-    pub name: Name,
-    pub role: Role,
-    pub ty: BoundType,
-}
-
-/// Where an action comes from.
-#[derive(Clone)]
-enum Origin {
-    Script,
-    Member,
-    /// An event, with its delegate type.
-    Event(String),
-}
 
 /// An action's shape, whether a script or a member gives it.
 struct Shape {
@@ -65,67 +29,6 @@ struct Owner {
     receiver: Option<BoundType>,
 }
 
-impl Declared {
-    pub fn parameters(&self) -> impl Iterator<Item = (usize, &DeclaredSlot)> {
-        let slots = self.slots.iter().enumerate();
-        slots.filter(|(_, slot)| !matches!(slot.role, Role::Receiver | Role::Result))
-    }
-
-    pub fn slot_of(&self, role: Role) -> Option<usize> {
-        self.slots.iter().position(|slot| slot.role == role)
-    }
-
-    /// As in `Adapter.Put(int, out string)`.
-    pub fn describe(&self, compiler: &mut Compiler<'_>) -> String {
-        let parameters = self.parameters().map(|(_, slot)| slot.describe(compiler));
-        let parameters = parameters.collect::<Vec<_>>().join(", ");
-        match self
-            .owner
-            .rsplit('.')
-            .next()
-            .filter(|owner| !owner.is_empty())
-        {
-            Some(owner) if self.kind != ActionKind::Constructor => {
-                format!("{owner}.{}({parameters})", self.name)
-            }
-            _ => format!("{}({parameters})", self.name),
-        }
-    }
-
-    pub fn linked(&self, compiler: &mut Compiler<'_>) -> Action {
-        let slots = self.slots.iter().map(|slot| Slot {
-            name: slot.name.to_string(),
-            role: slot.role,
-            ty: compiler.type_id(slot.ty.model),
-            implementation_type: slot.ty.implementation.clone(),
-        });
-        Action {
-            name: self.name.to_string(),
-            declaring_type: self.owner.clone(),
-            kind: self.kind,
-            on_adapter: self.on_adapter,
-            is_abstract: matches!(self.origin, Origin::Script),
-            delegate_type: match &self.origin {
-                Origin::Event(delegate) => Some(delegate.clone()),
-                _ => None,
-            },
-            slots: slots.collect(),
-            span: self.span,
-        }
-    }
-}
-
-impl DeclaredSlot {
-    fn describe(&self, compiler: &mut Compiler<'_>) -> String {
-        let passing = match self.role {
-            Role::Out => "out ",
-            Role::Ref => "ref ",
-            _ => "",
-        };
-        format!("{passing}{}", compiler.display(self.ty.model))
-    }
-}
-
 impl Shape {
     fn parameter_types(&self) -> Vec<(Role, Ty)> {
         self.parameters
@@ -135,7 +38,7 @@ impl Shape {
     }
 
     /// As a script declares it, without the word `action`.
-    fn describe(&self, compiler: &mut Compiler<'_>, owner: &str) -> String {
+    fn describe(&self, compiler: &Compiler<'_>, owner: &str) -> String {
         let parameters = self
             .parameters
             .iter()
@@ -155,14 +58,6 @@ impl Shape {
             "{event}{modifier}{returns} {owner}.{}({parameters})",
             self.name
         )
-    }
-}
-
-pub(super) fn role_of(passing: Passing) -> Role {
-    match passing {
-        Passing::Value | Passing::In => Role::In,
-        Passing::Out => Role::Out,
-        Passing::Ref => Role::Ref,
     }
 }
 
@@ -189,7 +84,10 @@ impl Linker<'_> {
                 shape,
             );
         };
-        let owner = match self.compiler.resolve_type(self.scope, written) {
+        let owner = match self
+            .compiler
+            .resolve_type(self.scope_at(written.span), written)
+        {
             Ok(ty) => {
                 let owner = self.owner(ty);
                 match self
@@ -202,7 +100,7 @@ impl Linker<'_> {
                 }
                 owner
             }
-            Err(error) => match self.bound_type(self.scope, written) {
+            Err(error) => match self.bound_type(written) {
                 Ok(bound) => Owner {
                     name: bound.implementation.clone(),
                     receiver: Some(bound),
@@ -236,7 +134,7 @@ impl Linker<'_> {
         binding.map_or(Some(ty), |binding| binding.implementation)
     }
 
-    fn owner(&mut self, ty: Ty) -> Owner {
+    fn owner(&self, ty: Ty) -> Owner {
         let bound = self.bind(ty);
         let is_adapter = matches!(
             self.compiler.type_info(bound.model).class,
@@ -248,7 +146,7 @@ impl Linker<'_> {
         }
     }
 
-    fn shape_of_declaration(&mut self, action: &cord::Action) -> Result<Shape> {
+    fn shape_of_declaration(&self, action: &cord::Action) -> Result<Shape> {
         distinct(action.parameters.iter().map(|parameter| &parameter.name))?;
         let mut parameters = Vec::new();
         for parameter in &action.parameters {
@@ -261,8 +159,8 @@ impl Linker<'_> {
         }
         let (kind, returns) = match &action.returns {
             None => (ActionKind::Constructor, self.bind(Ty::VOID)),
-            Some(ty) if action.is_event => (ActionKind::Event, self.bound_type(self.scope, ty)?),
-            Some(ty) => (ActionKind::Method, self.bound_type(self.scope, ty)?),
+            Some(ty) if action.is_event => (ActionKind::Event, self.bound_type(ty)?),
+            Some(ty) => (ActionKind::Method, self.bound_type(ty)?),
         };
         let is_static = action.is_static && kind != ActionKind::Constructor;
         Ok(Shape {
@@ -277,8 +175,8 @@ impl Linker<'_> {
     }
 
     /// The type of a parameter or a variable.
-    pub(super) fn value_type(&mut self, ty: &Type) -> Result<BoundType> {
-        let bound = self.bound_type(self.scope, ty)?;
+    pub(super) fn value_type(&self, ty: &Type) -> Result<BoundType> {
+        let bound = self.bound_type(ty)?;
         match bound.model == Ty::VOID {
             true => Err(Diagnostic::error(ty.span, "no value has the type `void`")),
             false => Ok(bound),
@@ -286,13 +184,7 @@ impl Linker<'_> {
     }
 
     /// Checks that `ty` has a member of this shape.
-    fn find_member(
-        &mut self,
-        ty: Ty,
-        owner: &Owner,
-        wanted: &Shape,
-        written: &Type,
-    ) -> Result<Origin> {
+    fn find_member(&self, ty: Ty, owner: &Owner, wanted: &Shape, written: &Type) -> Result<Origin> {
         let is_constructor = wanted.kind == ActionKind::Constructor;
         let members = if is_constructor {
             self.compiler.members(ty)
@@ -322,20 +214,20 @@ impl Linker<'_> {
         let message = format!(
             "`{}` has no member `{}`",
             owner.name,
-            wanted.describe(&mut self.compiler, written)
+            wanted.describe(&self.compiler, written)
         );
         let mut error = Diagnostic::error(wanted.span, message).suggesting(&wanted.name, names);
         for shape in &namesakes {
             error = error.with_help(format!(
                 "it has `{}`",
-                shape.describe(&mut self.compiler, written)
+                shape.describe(&self.compiler, written)
             ));
         }
         Err(error.with_help("an action without an implementation is `abstract`"))
     }
 
     /// The actions that a member gives: a property gives its accessors.
-    pub(super) fn action_names(&mut self, member: Member) -> Vec<Name> {
+    pub(super) fn action_names(&self, member: Member) -> Vec<Name> {
         let info = self.compiler.member_info(member);
         match info.class {
             MemberClass::Method if !info.is_generic => vec![info.name],
@@ -356,7 +248,7 @@ impl Linker<'_> {
         }
     }
 
-    fn shape_of_member(&mut self, member: Member, name: Name) -> Result<Shape> {
+    fn shape_of_member(&self, member: Member, name: Name) -> Result<Shape> {
         let info = self.compiler.member_info(member);
         let (parameters, returns) = self.member_signature(member, &name)?;
         let parameters = parameters.into_iter().map(|parameter| DeclaredSlot {
@@ -387,7 +279,7 @@ impl Linker<'_> {
 
     /// The parameters and the result of the action `name` of a member.
     pub(super) fn member_signature(
-        &mut self,
+        &self,
         member: Member,
         name: &str,
     ) -> Result<(Vec<Parameter>, Ty)> {
@@ -418,7 +310,7 @@ impl Linker<'_> {
         visibility: Visibility,
         ty: &Type,
     ) -> Result<Vec<(Name, Result<ActionId>)>> {
-        let ty = self.compiler.resolve_type(self.scope, ty)?;
+        let ty = self.compiler.resolve_type(self.scope_at(ty.span), ty)?;
         let owner = self.owner(ty);
         let mut actions = Vec::new();
         for member in self

@@ -12,7 +12,7 @@ use crate::syntax::cord::{self, Behavior, BehaviorKind, Constraint};
 use crate::syntax::{MAX_NESTING, with_stack};
 
 /// The most operators and invocations in one machine, with all that it invokes written out.
-const MAX_SIZE: u32 = 1_000_000;
+const MAX_SIZE: usize = 1_000_000;
 const MAX_DEPTH: u32 = 2 * MAX_NESTING;
 
 /// A variable with its domain.
@@ -90,7 +90,14 @@ impl<'w> Linker<'w> {
 
     /// An error is recorded, and the behavior then stands as one that does nothing.
     pub(super) fn expression(&mut self, frame: &Frame<'w>, behavior: &'w Behavior) -> Expression {
-        self.explored.size = self.explored.size.saturating_add(1);
+        if self.explored.is_refused {
+            return Expression::Sequence(Vec::new());
+        }
+        let lists_signature = matches!(
+            behavior.kind,
+            BehaviorKind::Any | BehaviorKind::Anything | BehaviorKind::Not(_)
+        );
+        self.explored.size += 1 + usize::from(lists_signature) * frame.signature.actions.len() / 16;
         self.explored.depth += 1;
         let resolved = match (self.explored.size, self.explored.depth) {
             (..=MAX_SIZE, ..=MAX_DEPTH) => with_stack(|| self.resolve(frame, behavior)),
@@ -103,11 +110,10 @@ impl<'w> Linker<'w> {
 
     fn refuse_size(&mut self) -> Result<Expression> {
         let limit = match self.explored.size {
-            u32::MAX => return Ok(Expression::Sequence(Vec::new())),
             ..=MAX_SIZE => format!("is nested more than {MAX_DEPTH} levels deep"),
             _ => format!("has more than {MAX_SIZE} parts"),
         };
-        self.explored.size = u32::MAX;
+        self.explored.is_refused = true;
         let name = &self.explored.callers[0].name;
         let message = format!(
             "with the machines that it invokes written out, `{}` {limit}",

@@ -35,11 +35,7 @@ pub(super) enum Marker {
 
 impl<'w> Catalog<'w> {
     /// Reads the main project, and those marked `[assembly: ModelingAssembly]`.
-    pub fn read(
-        compiler: &mut Compiler<'w>,
-        projects: u32,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Self {
+    pub fn read(compiler: &Compiler<'w>, projects: u32, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut catalog = Self::default();
         for project in 0..projects {
             let attributes = compiler.assembly_attributes(project);
@@ -58,7 +54,7 @@ impl<'w> Catalog<'w> {
 }
 
 impl<'w> ModelClass<'w> {
-    fn read(compiler: &mut Compiler<'w>, ty: Ty) -> Result<Self> {
+    fn read(compiler: &Compiler<'w>, ty: Ty) -> Result<Self> {
         let mut class = Self {
             ty,
             full_name: compiler.type_info(ty).full_name,
@@ -68,7 +64,7 @@ impl<'w> ModelClass<'w> {
             members: Vec::new(),
         };
         for attribute in compiler.type_attributes(ty) {
-            let mut text = || first_text(compiler, &attribute);
+            let text = || first_text(compiler, &attribute);
             match attribute.name {
                 "TypeBinding" => class.binding = Some(text()?),
                 "InitialMode" => class.modes.initial.extend(comma_list(&text()?.0)),
@@ -106,7 +102,7 @@ impl<'w> ModelClass<'w> {
     }
 }
 
-fn feature_of(compiler: &mut Compiler<'_>, ty: Ty) -> Result<Option<String>> {
+fn feature_of(compiler: &Compiler<'_>, ty: Ty) -> Result<Option<String>> {
     let mut next = Some(ty);
     while let Some(ty) = next {
         if let Some(attribute) = compiler
@@ -123,7 +119,7 @@ fn feature_of(compiler: &mut Compiler<'_>, ty: Ty) -> Result<Option<String>> {
 
 /// The string that is an attribute's first argument, and its place.
 pub(super) fn first_text(
-    compiler: &mut Compiler<'_>,
+    compiler: &Compiler<'_>,
     attribute: &Attribute<'_>,
 ) -> Result<(String, Span)> {
     let Some(argument) = attribute.syntax.args.first() else {
@@ -138,7 +134,7 @@ pub(super) fn first_text(
 
 /// The value of a string argument of an attribute.
 pub(super) fn text(
-    compiler: &mut Compiler<'_>,
+    compiler: &Compiler<'_>,
     attribute: &Attribute<'_>,
     value: &Expr,
 ) -> Result<String> {

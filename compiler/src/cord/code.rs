@@ -61,14 +61,20 @@ impl<'w> Linker<'w> {
     ) -> Result<FuncId> {
         let span = embedded.span;
         let ast::Code::Expr(value) = &embedded.code else {
-            return self.function(self.scope, &embedded.code, span, parameters, Ty::VOID);
+            return self.function(
+                self.scope_at(span),
+                &embedded.code,
+                span,
+                parameters,
+                Ty::VOID,
+            );
         };
         let root = ExprKind::Qualified(ident("global", span), segment(ident("Microsoft", span)));
         let names = ["Modeling", "Condition", "IsTrue"].map(|name| ident(name, span));
         let callee = members(Expr { kind: root, span }, &names);
         let call = call(callee, vec![value.clone()]);
         self.function(
-            self.scope,
+            self.scope_at(span),
             &ast::Code::Expr(call),
             span,
             parameters,
@@ -137,7 +143,7 @@ impl<'w> Linker<'w> {
         returns: Ty,
     ) -> Result<FuncId> {
         // All that comes from one string of an attribute has that string's span.
-        let is_shared = self.scripts.files.contains(&span.file);
+        let is_shared = self.scripts.usings.contains_key(&span.file);
         let key = (
             span,
             params

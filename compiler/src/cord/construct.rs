@@ -274,7 +274,13 @@ impl<'w> Linker<'w> {
             .as_ref()
             .ok_or_else(|| options.lacks("a goal: `with (. condition .)`"))?;
         let captures = self.captures(frame, &goal.names, goal.span);
-        let goal = self.computation(self.scope, &goal.code, goal.span, &captures, Ty::BOOL)?;
+        let goal = self.computation(
+            self.scope_at(span),
+            &goal.code,
+            goal.span,
+            &captures,
+            Ty::BOOL,
+        )?;
         Ok(Construct::PointShoot { shoot, goal })
     }
 

@@ -1,6 +1,6 @@
 //! Finds the action that an invocation means, and gives each of its slots a pattern.
 
-use super::actions::{Declared, role_of};
+use super::declared::{Declared, role_of};
 use super::linker::{Frame, Linker};
 use super::{Result, ends_with_name};
 use crate::diagnostic::Diagnostic;
@@ -44,17 +44,13 @@ impl<'w> Linker<'w> {
         Err(listed
             .into_iter()
             .fold(Diagnostic::error(syntax.span, error), |error, action| {
-                let described = self.vocabulary.actions[action].describe(&mut self.compiler);
+                let described = self.vocabulary.actions[action].describe(&self.compiler);
                 error.with_help(format!("there is `{described}`"))
             }))
     }
 
     /// The actions of the signature that have the invocation's name, and the type that it names.
-    pub(super) fn candidates(
-        &mut self,
-        frame: &Frame<'w>,
-        syntax: &cord::Invocation,
-    ) -> Vec<ActionId> {
+    pub(super) fn candidates(&self, frame: &Frame<'w>, syntax: &cord::Invocation) -> Vec<ActionId> {
         let signature = &frame.signature;
         let name = &*syntax.name.name;
         let owner = (!self.has_receiver(frame, syntax)).then(|| cord::joined(&syntax.qualifier));
@@ -72,14 +68,14 @@ impl<'w> Linker<'w> {
             let receiver = action
                 .slot_of(Role::Receiver)
                 .map(|slot| action.slots[slot].ty.model);
-            let mut is_owner = |written: &String| {
+            let is_owner = |written: &String| {
                 ends_with_name(&action.owner, written)
                     || receiver.is_some_and(|ty| {
                         ends_with_name(&self.compiler.type_info(ty).full_name, written)
                     })
             };
             (action.kind == ActionKind::Constructor) == syntax.is_new
-                && written.as_ref().is_none_or(&mut is_owner)
+                && written.as_ref().is_none_or(is_owner)
         };
         named.into_iter().filter(|&id| fits(id)).collect()
     }
@@ -91,7 +87,7 @@ impl<'w> Linker<'w> {
         })
     }
 
-    fn unknown_action(&mut self, frame: &Frame<'w>, syntax: &cord::Invocation) -> Diagnostic {
+    fn unknown_action(&self, frame: &Frame<'w>, syntax: &cord::Invocation) -> Diagnostic {
         let name = &syntax.name.name;
         if let Some(reason) = frame.signature.reason_for_lacking(name) {
             return reason;
@@ -134,8 +130,8 @@ impl<'w> Linker<'w> {
     }
 
     /// How many arguments have just the type of their parameter; the receiver counts too.
-    fn closeness(&mut self, frame: &Frame<'w>, syntax: &cord::Invocation, id: ActionId) -> usize {
-        let action = self.action(id).clone();
+    fn closeness(&self, frame: &Frame<'w>, syntax: &cord::Invocation, id: ActionId) -> usize {
+        let action = self.action(id);
         let values = syntax.arguments.iter().flatten().zip(action.parameters());
         let exact = values.filter(|((_, value), (_, slot))| {
             self.natural_type(frame, value) == Some(slot.ty.model)
@@ -216,7 +212,7 @@ impl<'w> Linker<'w> {
 
     /// The slots that `count` arguments stand for: all parameters, or those of the one half.
     fn argument_slots(
-        &mut self,
+        &self,
         syntax: &cord::Invocation,
         action: &Declared,
         count: usize,
@@ -231,7 +227,7 @@ impl<'w> Linker<'w> {
             .into_iter()
             .find(|slots| slots.len() == count)
             .ok_or_else(|| {
-                let described = action.describe(&mut self.compiler);
+                let described = action.describe(&self.compiler);
                 wrong_count(
                     syntax,
                     &format!("action `{described}`"),

@@ -1,30 +1,30 @@
 //! The state of one link, and its entry points.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use ahash::{AHashMap, AHashSet};
 use indexmap::IndexMap;
 use mvm_vm::{FuncId, Program};
 
-use super::actions::{ActionKey, Declared};
 use super::catalog::Catalog;
-use super::scripts::{ConfigId, Scripts};
+use super::declared::{ActionKey, Declared};
+use super::scripts::{ConfigId, Scripts, substituted};
 use super::signature::{ResolvedConfig, Signature};
 use super::types::Binding;
 use super::{Result, SwitchValue, Switches};
-use crate::csharp::{Compiler, Scope, Ty};
+use crate::csharp::{Compiler, Parameter, Scope, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Expression, Machine, Probe, Variable, VariableId};
-use crate::source::{SourceMap, Span};
-use crate::syntax::ast::{Ident, Name};
+use crate::source::{FileId, SourceMap, Span};
+use crate::syntax::ast::{Expr, Ident, Name, Using};
 use crate::syntax::cord;
 
 pub struct Linker<'w> {
     pub(super) compiler: Compiler<'w>,
     pub(super) scripts: &'w Scripts,
     pub(super) sources: &'w SourceMap,
-    /// What the scripts' `using` clauses make visible.
-    pub(super) scope: Scope,
+    scopes: RefCell<AHashMap<FileId, Scope>>,
     pub(super) catalog: Rc<Catalog<'w>>,
     /// Embedded code that is compiled already, by its place and the types of its parameters and result.
     pub(super) functions: AHashMap<(Span, Vec<Ty>), FuncId>,
@@ -58,7 +58,9 @@ pub(super) struct Explored<'w> {
     /// The machines whose bodies are being substituted, the explored one first.
     pub callers: Vec<&'w cord::Machine>,
     pub depth: u32,
-    pub size: u32,
+    pub size: usize,
+    /// It is too large or too deep, which has been reported.
+    pub is_refused: bool,
 }
 
 /// What names mean at one place in a machine or in a rule's pattern.
@@ -83,15 +85,15 @@ impl<'w> Frame<'w> {
 
 impl<'w> Linker<'w> {
     pub fn new(
-        mut compiler: Compiler<'w>,
+        compiler: Compiler<'w>,
         scripts: &'w Scripts,
         sources: &'w SourceMap,
         projects: u32,
     ) -> Self {
         let mut diagnostics = Vec::new();
-        let catalog = Rc::new(Catalog::read(&mut compiler, projects, &mut diagnostics));
+        let catalog = Rc::new(Catalog::read(&compiler, projects, &mut diagnostics));
         Self {
-            scope: compiler.scope(&scripts.usings),
+            scopes: RefCell::default(),
             compiler,
             scripts,
             sources,
@@ -150,6 +152,10 @@ impl<'w> Linker<'w> {
         }
         for machine in self.scripts.machines.values() {
             self.explore(machine, &[]);
+            // Whatever invokes this machine would only be refused too, and as slowly.
+            if self.explored.is_refused {
+                break;
+            }
         }
         for action in self.vocabulary.actions.values() {
             action.linked(&mut self.compiler);
@@ -180,7 +186,9 @@ impl<'w> Linker<'w> {
                 let error = Diagnostic::unlocated(format!("there is no switch `{name}`"));
                 self.diagnostics
                     .push(error.suggesting(name, Switches::NAMES));
-            } else if let Err(error) = switches.set(name, value.clone()) {
+            } else if let Err(error) =
+                switches.set(name, substituted(name, value, self.explored.name))
+            {
                 self.diagnostics
                     .push(Diagnostic::unlocated(error.to_string()));
             }
@@ -213,18 +221,52 @@ impl<'w> Linker<'w> {
         Some((*id, all[*id].1))
     }
 
-    /// Tries the scopes of `frame` in turn. The first one's error counts.
-    pub(super) fn in_scopes<T>(
-        &mut self,
+    /// What the `using` clauses of all scripts make visible at `span`. Those of its own script come first.
+    pub(super) fn scope_at(&self, span: Span) -> Scope {
+        *self
+            .scopes
+            .borrow_mut()
+            .entry(span.file)
+            .or_insert_with(|| {
+                let all = &self.scripts.usings;
+                let usings = all
+                    .get(&span.file)
+                    .into_iter()
+                    .chain(all.values())
+                    .flatten();
+                let mut seen = AHashSet::new();
+                let is_new = |using: &&Using| {
+                    using.alias.is_some()
+                        || seen.insert((using.is_static, self.sources.text(using.target.span)))
+                };
+                self.compiler
+                    .scope(&usings.filter(is_new).cloned().collect::<Vec<_>>())
+            })
+    }
+
+    /// The scope in which to resolve something that stands at `span`: a rule's own, unless only that of the scripts will do.
+    pub(super) fn scope_for(
+        &self,
         frame: &Frame<'w>,
-        mut attempt: impl FnMut(&mut Self, Scope) -> Result<T>,
-    ) -> Result<T> {
+        span: Span,
+        works: impl Fn(Scope) -> bool,
+    ) -> Scope {
         match frame.rule_scope {
-            Some(scope) => {
-                attempt(self, scope).or_else(|error| attempt(self, self.scope).or(Err(error)))
-            }
-            None => attempt(self, self.scope),
+            Some(own) if works(own) || !works(self.scope_at(span)) => own,
+            _ => self.scope_at(span),
         }
+    }
+
+    /// The scope for an expression over `parameters`.
+    pub(super) fn scope_for_value(
+        &self,
+        frame: &Frame<'w>,
+        parameters: &[Parameter],
+        value: &Expr,
+    ) -> Scope {
+        self.scope_for(frame, value.span, |scope| {
+            self.compiler.type_of(scope, parameters, value).is_ok()
+        })
     }
 }
 

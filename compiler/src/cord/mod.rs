@@ -7,6 +7,7 @@ mod behavior;
 mod catalog;
 mod code;
 mod construct;
+mod declared;
 mod invocation;
 mod linker;
 mod model_program;

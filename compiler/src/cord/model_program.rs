@@ -125,6 +125,16 @@ impl<'w> Linker<'w> {
                 self.diagnostics
                     .push(warning.suggesting(feature, names.clone()));
             }
+            for class in classes
+                .iter()
+                .filter(|class| class.feature.is_none() && !class.members.is_empty())
+            {
+                let message = format!(
+                    "`{}` has no `[Feature]`, so its rules, conditions and invariants are left out",
+                    class.full_name
+                );
+                self.diagnostics.push(Diagnostic::warning(*span, message));
+            }
             classes.retain(|class| {
                 class
                     .feature
@@ -171,13 +181,13 @@ impl<'w> Linker<'w> {
     }
 
     /// `Class.Member`.
-    pub(super) fn member_name(&mut self, member: Member) -> String {
+    pub(super) fn member_name(&self, member: Member) -> String {
         let info = self.compiler.member_info(member);
         format!("{}.{}", self.compiler.type_info(info.owner).name, info.name)
     }
 
     /// The type of a member that is read in every state.
-    fn observed_type(&mut self, member: Member) -> Result<Ty> {
+    fn observed_type(&self, member: Member) -> Result<Ty> {
         let (info, signature) = (
             self.compiler.member_info(member),
             self.compiler.signature(member)?,

@@ -1,13 +1,13 @@
 //! Resolves values, patterns and domains for the type of the place where they stand.
 
-use super::Result;
 use super::code::dotted;
 use super::linker::{Frame, Linker, distinct};
+use super::{Result, ends_with_name};
 use crate::csharp::{Constant, MemberClass, Ty, TypeClass};
 use crate::diagnostic::Diagnostic;
 use crate::machine::Pattern;
 use crate::syntax::ast::{Code, CollectionElement, Expr, ExprKind, Ident, Literal, Name, Type};
-use crate::syntax::cord::{Value, ValueKind};
+use crate::syntax::cord::{Value, ValueKind, joined};
 use crate::syntax::with_stack;
 
 impl<'w> Linker<'w> {
@@ -43,15 +43,18 @@ impl<'w> Linker<'w> {
             )),
             ValueKind::Code(embedded) => {
                 let captures = self.captures(frame, &embedded.names, embedded.span);
-                self.in_scopes(frame, |linker, scope| match &embedded.code {
-                    Code::Expr(values) => linker.values_of(scope, values, &captures, ty),
-                    block => {
-                        let array = linker.compiler.array_of(ty);
-                        linker
-                            .computation(scope, block, embedded.span, &captures, array)
-                            .map(Pattern::Members)
-                    }
-                })
+                let Code::Expr(values) = &embedded.code else {
+                    return Err(Diagnostic::error(
+                        value.span,
+                        "a domain is an expression, between `(.` and `.)`",
+                    ));
+                };
+                self.values_of(
+                    self.scope_for_value(frame, &captures.parameters, values),
+                    values,
+                    &captures,
+                    ty,
+                )
             }
             ValueKind::Instances(class) => {
                 let found = self.written_type(frame, class, ty)?;
@@ -74,7 +77,7 @@ impl<'w> Linker<'w> {
     }
 
     /// The type that a value has by itself, if any. It decides between overloads.
-    pub(super) fn natural_type(&mut self, frame: &Frame<'w>, value: &Value) -> Option<Ty> {
+    pub(super) fn natural_type(&self, frame: &Frame<'w>, value: &Value) -> Option<Ty> {
         match &value.kind {
             ValueKind::OneOf(choices) => self.natural_type(frame, choices.first()?),
             ValueKind::Range(ends) => self.natural_type(frame, &ends[0]),
@@ -85,16 +88,14 @@ impl<'w> Linker<'w> {
                 let mut names = Vec::new();
                 let expression = as_expression(value, &mut names)?;
                 let parameters = self.captures(frame, &names, value.span).parameters;
-                self.in_scopes(frame, |linker, scope| {
-                    linker.compiler.type_of(scope, &parameters, &expression)
-                })
-                .ok()
+                let scope = self.scope_for_value(frame, &parameters, &expression);
+                self.compiler.type_of(scope, &parameters, &expression).ok()
             }
         }
     }
 
     /// A type that a pattern spells out, which must fit its place.
-    fn written_type(&mut self, frame: &Frame<'w>, written: &Type, ty: Ty) -> Result<Ty> {
+    fn written_type(&self, frame: &Frame<'w>, written: &Type, ty: Ty) -> Result<Ty> {
         let found = self.model_type(frame, written)?;
         match self.compiler.converts(found, ty) {
             true => Ok(found),
@@ -110,13 +111,15 @@ impl<'w> Linker<'w> {
         ty: Ty,
     ) -> Result<Pattern> {
         let Some((variable, mut found)) = self.variable(frame, &path[0].name) else {
-            return self.single(frame, value, ty).or_else(|error| {
+            if let Some(member) = self.enum_member(path, ty) {
+                return Ok(member);
+            }
+            return self.single(frame, value, ty).map_err(|error| {
                 let names = frame
                     .variables
                     .iter()
-                    .map(|&id| self.explored.variables[id].0.clone());
-                let error = error.suggesting(&path[0].name, names);
-                self.enum_member(frame, path, ty).ok_or(error)
+                    .map(|&id| &self.explored.variables[id].0);
+                error.suggesting(&path[0].name, names)
             });
         };
         for field in &path[1..] {
@@ -134,16 +137,16 @@ impl<'w> Linker<'w> {
         Err(self.mismatch(value.span, ty, found))
     }
 
-    /// A member of the enum `ty` that is named alone, or through the enum that `ty` is bound to.
-    fn enum_member(&mut self, frame: &Frame<'w>, path: &[Ident], ty: Ty) -> Option<Pattern> {
+    /// A member of the enum `ty`, named alone or through that enum or the one that it is bound to.
+    fn enum_member(&self, path: &[Ident], ty: Ty) -> Option<Pattern> {
         let (name, qualifier) = path.split_last()?;
-        if !qualifier.is_empty() {
-            let named = self.in_scopes(frame, |linker, scope| {
-                linker.compiler.type_of(scope, &[], &dotted(path))
-            });
-            (self.bind(named.ok()?).model == ty).then_some(())?;
+        let (info, qualifier) = (self.compiler.type_info(ty), joined(qualifier));
+        let is_own = qualifier.is_empty()
+            || ends_with_name(&info.full_name, &qualifier)
+            || ends_with_name(&self.bind(ty).implementation, &qualifier);
+        if info.class != TypeClass::Enum || !is_own {
+            return None;
         }
-        matches!(self.compiler.type_info(ty).class, TypeClass::Enum).then_some(())?;
         let member = self.compiler.members(ty).into_iter().find(|&member| {
             let info = self.compiler.member_info(member);
             matches!(info.class, MemberClass::Constant) && info.name == name.name
@@ -165,28 +168,19 @@ impl<'w> Linker<'w> {
             narrow_to_float(&mut expression);
         }
         let captures = self.captures(frame, &names, value.span);
-        self.in_scopes(frame, |linker, scope| {
-            if captures.arguments.is_empty()
-                && let Ok((constant, _)) = linker.compiler.constant(scope, &expression, Some(ty))
-                && let Some(pattern) = linker.literal(constant, ty)
-            {
-                return Ok(pattern);
-            }
-            if !is_null(value) {
-                // Finds a wrong name without leaving a broken function in the program.
-                linker
-                    .compiler
-                    .type_of(scope, &captures.parameters, &expression)?;
-            }
-            let code = Code::Expr(expression.clone());
-            linker
-                .computation(scope, &code, value.span, &captures, ty)
-                .map(Pattern::Computed)
-        })
+        let scope = self.scope_for_value(frame, &captures.parameters, &expression);
+        if captures.arguments.is_empty()
+            && let Ok((constant, _)) = self.compiler.constant(scope, &expression, Some(ty))
+            && let Some(pattern) = self.literal(constant, ty)
+        {
+            return Ok(pattern);
+        }
+        self.computation(scope, &Code::Expr(expression), value.span, &captures, ty)
+            .map(Pattern::Computed)
     }
 
     /// The pattern for a constant of `ty`, if it is one that needs no code.
-    fn literal(&mut self, constant: Constant, ty: Ty) -> Option<Pattern> {
+    fn literal(&self, constant: Constant, ty: Ty) -> Option<Pattern> {
         let is_scalar = matches!(
             self.compiler.type_info(ty).class,
             TypeClass::Primitive | TypeClass::Enum
@@ -203,7 +197,7 @@ impl<'w> Linker<'w> {
         }
     }
 
-    fn range_end(&mut self, frame: &Frame<'w>, end: &Value, ty: Ty) -> Result<i128> {
+    fn range_end(&self, frame: &Frame<'w>, end: &Value, ty: Ty) -> Result<i128> {
         let not_whole = || {
             Diagnostic::error(
                 end.span,
@@ -215,12 +209,8 @@ impl<'w> Linker<'w> {
         if !self.captures(frame, &names, end.span).arguments.is_empty() {
             return Err(not_whole());
         }
-        match self
-            .in_scopes(frame, |linker, scope| {
-                linker.compiler.constant(scope, &expression, Some(ty))
-            })?
-            .0
-        {
+        let scope = self.scope_for_value(frame, &[], &expression);
+        match self.compiler.constant(scope, &expression, Some(ty))?.0 {
             Constant::Integer(value) => Ok(value),
             _ => Err(not_whole()),
         }
@@ -244,7 +234,7 @@ impl<'w> Linker<'w> {
     }
 
     /// The type arguments of a `Sequence`, a `Set` or a `Map`.
-    fn immutable_elements(&mut self, ty: Ty) -> Option<Vec<Ty>> {
+    fn immutable_elements(&self, ty: Ty) -> Option<Vec<Ty>> {
         let info = self.compiler.type_info(ty);
         let name = info.full_name.strip_prefix("Microsoft.Modeling.")?;
         matches!(name, "Sequence" | "Set" | "Map").then_some(info.args)

@@ -136,12 +136,12 @@ impl<'w> Linker<'w> {
         }
     }
 
-    fn rule_options(&mut self, attribute: &Attribute<'w>) -> Result<RuleOptions> {
+    fn rule_options(&self, attribute: &Attribute<'w>) -> Result<RuleOptions> {
         const NAMES: [&str; 3] = ["Action", "ModeTransition", "DefaultParameterExpansionPoint"];
         let mut options = RuleOptions::default();
         for argument in &attribute.syntax.args {
             let (value, span) = (&argument.value, argument.value.span);
-            let mut text = || catalog::text(&mut self.compiler, attribute, value);
+            let text = || catalog::text(&self.compiler, attribute, value);
             match argument.name.as_ref().map_or("Action", |name| &name.name) {
                 "Action" => options.pattern = Some(cord::parse_invocation(&text()?, span)?),
                 "ModeTransition" => {
@@ -283,7 +283,7 @@ impl<'w> Linker<'w> {
         info: &MemberInfo,
         ty: Ty,
     ) -> Result<Pattern> {
-        let (text, span) = catalog::first_text(&mut self.compiler, attribute)?;
+        let (text, span) = catalog::first_text(&self.compiler, attribute)?;
         let has_this = variables
             .this
             .filter(|_| !matches!(info.class, MemberClass::Constructor));

@@ -14,8 +14,8 @@ pub(super) type ConfigId = usize;
 
 #[derive(Default)]
 pub struct Scripts {
-    pub(super) files: AHashSet<FileId>,
-    pub(super) usings: Vec<Using>,
+    /// The `using` clauses of each script.
+    pub(super) usings: IndexMap<FileId, Vec<Using>>,
     pub(super) configs: IndexMap<Name, Config>,
     pub machines: IndexMap<Name, Machine>,
 }
@@ -25,8 +25,7 @@ impl Scripts {
     pub fn new(scripts: Vec<(FileId, Script)>, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut all = Self::default();
         for (file, script) in scripts {
-            all.files.insert(file);
-            all.usings.extend(script.usings);
+            all.usings.insert(file, script.usings);
             for config in script.configs {
                 diagnostics.extend(declare(&mut all.configs, config, |it| &it.name, "config"));
             }
@@ -161,7 +160,7 @@ fn check(setting: &Setting) -> Option<Diagnostic> {
     if let Err(error) = Switches::default().set(name, setting.value.clone()) {
         return Some(Diagnostic::error(setting.value_span, error.to_string()));
     }
-    let SwitchValue::Text(text) = substituted(setting, "") else {
+    let SwitchValue::Text(text) = substituted(name, &setting.value, "") else {
         return None;
     };
     let variable = text
@@ -180,17 +179,17 @@ pub(super) fn apply<'a>(
     settings: impl Iterator<Item = &'a Setting>,
     machine: &str,
 ) {
-    for setting in settings {
-        let _ = switches.set(&setting.name.name, substituted(setting, machine));
+    for Setting { name, value, .. } in settings {
+        let _ = switches.set(&name.name, substituted(&name.name, value, machine));
     }
 }
 
 /// Only a path may name environment variables: other switches end up in files that people share.
-fn substituted(setting: &Setting, machine: &str) -> SwitchValue {
-    let SwitchValue::Text(text) = &setting.value else {
-        return setting.value.clone();
+pub(super) fn substituted(switch: &str, value: &SwitchValue, machine: &str) -> SwitchValue {
+    let SwitchValue::Text(text) = value else {
+        return value.clone();
     };
-    let is_path = setting.name.name.eq_ignore_ascii_case("GeneratedTestPath");
+    let is_path = switch.eq_ignore_ascii_case("GeneratedTestPath");
     let lookup = |name: &str| match name.eq_ignore_ascii_case("MachineName") {
         true => Some(machine.to_owned()),
         false => std::env::var(name).ok().filter(|_| is_path),

@@ -49,7 +49,7 @@ impl<'w> Linker<'w> {
             let implementation = self.compiler.type_named(&written, &[]).or_else(|| {
                 let found = self
                     .compiler
-                    .resolve_type(self.scope, &named_type(&written, *span, false));
+                    .resolve_type(self.scope_at(*span), &named_type(&written, *span, false));
                 found.ok().filter(|&ty| ty != class.ty)
             });
             let name = implementation.map_or(written, |ty| self.compiler.type_info(ty).full_name);
@@ -99,12 +99,19 @@ impl<'w> Linker<'w> {
         scopes
     }
 
-    pub(super) fn model_type(&mut self, frame: &Frame<'w>, ty: &Type) -> Result<Ty> {
-        self.in_scopes(frame, |linker, scope| linker.bound_type(scope, ty))
-            .map(|bound| bound.model)
+    pub(super) fn model_type(&self, frame: &Frame<'w>, ty: &Type) -> Result<Ty> {
+        let scope = self.scope_for(frame, ty.span, |scope| {
+            self.bound_type_in(scope, ty).is_ok()
+        });
+        Ok(self.bound_type_in(scope, ty)?.model)
     }
 
-    pub(super) fn bound_type(&mut self, scope: Scope, ty: &Type) -> Result<BoundType> {
+    /// A type that a script names.
+    pub(super) fn bound_type(&self, ty: &Type) -> Result<BoundType> {
+        self.bound_type_in(self.scope_at(ty.span), ty)
+    }
+
+    fn bound_type_in(&self, scope: Scope, ty: &Type) -> Result<BoundType> {
         let error = match self.compiler.resolve_type(scope, ty) {
             Ok(declared) => return Ok(self.bind(declared)),
             Err(error) => error,
@@ -119,7 +126,7 @@ impl<'w> Linker<'w> {
     }
 
     /// Replaces the names of bound types that have no source by those of their model types.
-    fn name_model_types(&mut self, ty: &mut Type) {
+    fn name_model_types(&self, ty: &mut Type) {
         match &mut ty.kind {
             TypeKind::Named(path) => {
                 let written = cord::joined(path.segments.iter().map(|segment| &segment.ident));
@@ -147,7 +154,7 @@ impl<'w> Linker<'w> {
     }
 
     /// The two faces of a type that is named by either.
-    pub(super) fn bind(&mut self, ty: Ty) -> BoundType {
+    pub(super) fn bind(&self, ty: Ty) -> BoundType {
         let mut bindings = self.vocabulary.bindings.iter();
         if let Some(binding) = bindings.find(|it| it.implementation == Some(ty) || it.model == ty) {
             return BoundType {
@@ -198,7 +205,7 @@ impl<'w> Linker<'w> {
     }
 
     /// The members of a type, then those of its base classes and of an interface's interfaces.
-    pub(super) fn all_members(&mut self, ty: Ty) -> Vec<Member> {
+    pub(super) fn all_members(&self, ty: Ty) -> Vec<Member> {
         let mut owners = vec![ty];
         while let Some(base) = self.compiler.base_class(owners[owners.len() - 1]) {
             owners.push(base);
@@ -213,7 +220,7 @@ impl<'w> Linker<'w> {
     }
 
     /// The type of an instance field or property.
-    pub(super) fn field_type(&mut self, owner: Ty, field: &Ident) -> Result<Ty> {
+    pub(super) fn field_type(&self, owner: Ty, field: &Ident) -> Result<Ty> {
         let mut others = Vec::new();
         for member in self.all_members(owner) {
             let info = self.compiler.member_info(member);
@@ -234,7 +241,7 @@ impl<'w> Linker<'w> {
         Err(Diagnostic::error(field.span, message).suggesting(&field.name, others))
     }
 
-    pub(super) fn is_reference(&mut self, ty: Ty) -> bool {
+    pub(super) fn is_reference(&self, ty: Ty) -> bool {
         use TypeClass::*;
         matches!(
             self.compiler.type_info(ty).class,
@@ -244,7 +251,7 @@ impl<'w> Linker<'w> {
 
     /// Whether a value of one type is held in the same word as one of the other, and one of the
     /// two converts to the other.
-    pub(super) fn are_interchangeable(&mut self, a: Ty, b: Ty) -> bool {
+    pub(super) fn are_interchangeable(&self, a: Ty, b: Ty) -> bool {
         const INTEGERS: [Ty; 8] = [
             Ty::SBYTE,
             Ty::BYTE,
@@ -260,7 +267,7 @@ impl<'w> Linker<'w> {
         a == b || (are_alike && (self.compiler.converts(a, b) || self.compiler.converts(b, a)))
     }
 
-    pub(super) fn mismatch(&mut self, span: Span, expected: Ty, found: Ty) -> Diagnostic {
+    pub(super) fn mismatch(&self, span: Span, expected: Ty, found: Ty) -> Diagnostic {
         let (expected, found) = (
             self.compiler.display(expected),
             self.compiler.display(found),

@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Input;
 use super::files::{self, has_extension};
-use super::msbuild::{self, ProjectFile};
+use super::items::ProjectFile;
+use super::{Input, Result, msbuild};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::{FileId, SourceMap};
-
-type Result<T> = std::result::Result<T, Diagnostic>;
 
 #[derive(Default)]
 pub struct Layout {

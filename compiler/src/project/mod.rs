@@ -3,6 +3,7 @@
 mod condition;
 mod discovery;
 mod files;
+mod items;
 mod msbuild;
 
 use std::path::{Path, PathBuf};
@@ -13,6 +14,8 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::parallel;
 use crate::source::{FileId, SourceMap};
 use discovery::{Discovery, Layout};
+
+type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// Where a model's sources come from.
 #[derive(Clone, Debug, Default)]

@@ -3,71 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use ahash::{AHashMap, AHashSet};
-use indexmap::IndexSet;
 use roxmltree::{Document, Node};
 
 use super::discovery::Discovery;
-use super::{condition, files};
+use super::items::{DEBUG_SYMBOLS, IMPLICIT_USINGS, Item, ProjectFile};
+use super::{Result, condition, files};
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Span};
 use crate::syntax::{MAX_NESTING, with_stack};
 
-const IMPLICIT_USINGS: [&str; 3] = ["System", "System.Collections.Generic", "System.Linq"];
-const DEBUG_SYMBOLS: [&str; 2] = ["DEBUG", "TRACE"];
 /// Properties that hold each other could otherwise double in length with each line.
 const MAX_PROPERTY_LENGTH: usize = 1 << 16;
-
-type Result<T> = std::result::Result<T, Diagnostic>;
-
-/// What a project asks to compile.
-#[derive(Clone, Debug, Default)]
-pub struct ProjectFile {
-    /// Empty for files that belong to no project.
-    pub path: PathBuf,
-    pub code: IndexSet<PathBuf>,
-    pub scripts: IndexSet<PathBuf>,
-    pub references: IndexSet<PathBuf>,
-    pub defines: Vec<String>,
-    /// What follows each `global using`.
-    pub usings: IndexSet<String>,
-    pub warnings: Vec<Diagnostic>,
-}
-
-impl ProjectFile {
-    /// Files without a project are compiled as a new SDK project would compile them.
-    pub fn loose(paths: Vec<PathBuf>) -> Self {
-        let mut project = Self {
-            defines: DEBUG_SYMBOLS.map(String::from).into(),
-            usings: IMPLICIT_USINGS.map(String::from).into(),
-            ..Self::default()
-        };
-        project.extend(paths);
-        project
-    }
-
-    pub fn extend(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
-        for path in paths {
-            let is_script = files::has_extension(&path, "cord");
-            if is_script {
-                &mut self.scripts
-            } else {
-                &mut self.code
-            }
-            .insert(path);
-        }
-    }
-}
-
-/// An item element whose conditions hold. Items apply once all properties are known.
-struct Item {
-    kind: String,
-    include: String,
-    exclude: String,
-    remove: String,
-    /// `static ` or `Alias = `, for a `<Using>`.
-    prefix: String,
-    span: Span,
-}
 
 struct Evaluator<'a> {
     discovery: &'a mut Discovery,
@@ -239,7 +185,7 @@ impl Evaluator<'_> {
             self.add_sdk_defaults()?;
         }
         for item in std::mem::take(&mut self.items) {
-            self.apply(&item)?;
+            self.project.apply(&item, self.folder)?;
         }
         Ok(self.project)
     }
@@ -275,104 +221,6 @@ impl Evaluator<'_> {
         self.project.defines.extend(framework_symbols(&framework));
         Ok(())
     }
-
-    fn apply(&mut self, item: &Item) -> Result<()> {
-        let extension = match item.kind.as_str() {
-            "compile" => "cs",
-            "projectreference" => "csproj",
-            "using" => {
-                let added = entries(&item.include).map(|name| format!("{}{name}", item.prefix));
-                self.project.usings.extend(added);
-                self.project
-                    .usings
-                    .retain(|using| entries(&item.remove).all(|name| name != *using));
-                return Ok(());
-            }
-            _ => "cord",
-        };
-        let mut added = Vec::new();
-        for written in entries(&item.include) {
-            let path = files::join(self.folder, &written);
-            if written.contains(['*', '?']) {
-                let is_plain = |folder: &&Path| !folder.to_string_lossy().contains(['*', '?']);
-                let base = path.ancestors().find(is_plain).and_then(files::existing);
-                if base.as_ref().is_some_and(|base| base.parent().is_none()) {
-                    let message = format!(
-                        "`{written}` would search the whole drive; a property may be unset"
-                    );
-                    return Err(Diagnostic::error(item.span, message));
-                }
-                let below = base.map(|base| files::sources_below(&base)).transpose()?;
-                let matches = self.matcher(&written);
-                added.extend(below.into_iter().flatten().filter(|path| matches(path)));
-            } else if files::has_extension(&path, extension) {
-                match files::existing(&path) {
-                    Some(path) => added.push(path),
-                    None => {
-                        let message = format!("`{written}` does not exist, and is left out");
-                        self.project
-                            .warnings
-                            .push(Diagnostic::warning(item.span, message));
-                    }
-                }
-            }
-        }
-        let (is_excluded, is_removed) = (self.matcher(&item.exclude), self.matcher(&item.remove));
-        let paths = match extension {
-            "cs" => &mut self.project.code,
-            "csproj" => &mut self.project.references,
-            _ => &mut self.project.scripts,
-        };
-        paths.extend(
-            added
-                .into_iter()
-                .filter(|path| files::has_extension(path, extension) && !is_excluded(path)),
-        );
-        if !item.remove.is_empty() && (extension != "cord" || item.kind == "none") {
-            paths.retain(|path| !is_removed(path));
-        }
-        Ok(())
-    }
-
-    /// Tells the paths that a list of names with wildcards covers.
-    fn matcher(&self, list: &str) -> impl Fn(&Path) -> bool + use<> {
-        let patterns: Vec<_> = entries(list)
-            .filter_map(|written| {
-                let path = files::join(self.folder, &written)
-                    .to_string_lossy()
-                    .into_owned();
-                let tail = if path.ends_with("**") { "/*" } else { "" };
-                glob::Pattern::new(&(path.replace('[', "[[]") + tail)).ok()
-            })
-            .collect();
-        let options = glob::MatchOptions {
-            case_sensitive: false,
-            require_literal_separator: true,
-            require_literal_leading_dot: false,
-        };
-        move |path| {
-            patterns
-                .iter()
-                .any(|pattern| pattern.matches_path_with(path, options))
-        }
-    }
-}
-
-/// The names in a list with semicolons, with MSBuild's `%20` escapes undone.
-fn entries(list: &str) -> impl Iterator<Item = String> {
-    list.split(';')
-        .map(str::trim)
-        .filter(|name| !name.is_empty())
-        .map(|name| {
-            let mut parts = name.split('%');
-            let first = parts.next().unwrap_or_default().to_owned();
-            parts.fold(first, |text, part| {
-                match part.get(..2).map(|hex| u8::from_str_radix(hex, 16)) {
-                    Some(Ok(code)) => format!("{text}{}{}", char::from(code), &part[2..]),
-                    _ => format!("{text}%{part}"),
-                }
-            })
-        })
 }
 
 /// The `#if` symbols of the first of a list of target frameworks, such as `net8.0`.

@@ -65,9 +65,8 @@ impl Workspace {
         } else {
             self.units.projects()
         };
-        let methods = Vec::from_iter(
-            (0..projects).flat_map(|project| static_methods(&mut compiler, project)),
-        );
+        let methods =
+            Vec::from_iter((0..projects).flat_map(|project| static_methods(&compiler, project)));
         let functions = chosen(&methods, names).and_then(|chosen| {
             chosen
                 .into_iter()
@@ -83,7 +82,7 @@ impl Workspace {
     }
 }
 
-fn static_methods(compiler: &mut Compiler<'_>, project: u32) -> Vec<(String, Member)> {
+fn static_methods(compiler: &Compiler<'_>, project: u32) -> Vec<(String, Member)> {
     let mut methods = Vec::new();
     for ty in compiler.types_in(project) {
         let owner = compiler.type_info(ty).full_name;

@@ -8,7 +8,7 @@ use crate::csharp::{LibraryName, ProjectId, Sources};
 use crate::diagnostic::Diagnostic;
 use crate::project::Assembly;
 use crate::source::{FileId, SourceMap};
-use crate::syntax::ast::{Unit};
+use crate::syntax::ast::Unit;
 use crate::syntax::parse_unit;
 use crate::{parallel, prelude};
 

@@ -223,10 +223,6 @@ fn constructs() {
         "construct model program where Scope = §\"Shp\"",
         "warning: the scope `Shp` holds no rule",
     );
-    body(
-        "construct model program where Features = §\"F\"",
-        "warning: no class in scope has the feature",
-    );
 }
 
 #[test]
@@ -276,4 +272,17 @@ fn rules() {
         "[Rule] static void Put(int n) { } [Probe] static int §P(int n) => 1;",
         "takes no parameters",
     );
+}
+
+#[test]
+fn features_say_what_they_leave_out() {
+    let cord =
+        format!("{CONFIG} machine M() : Main {{ construct model program where Features = \"F\" }}");
+    let report = super::report(CSHARP, &cord);
+    let text = report.to_string();
+    assert!(
+        !report.has_errors() && text.contains("no class in scope has the feature `F`"),
+        "{text}"
+    );
+    assert!(text.contains("`Shop.Model` has no `[Feature]`"), "{text}");
 }

@@ -219,3 +219,20 @@ fn only_a_modeling_assembly_contributes_rules() {
     let graph = ok(ok(ok(Model::open(folder.path())).machine("M")).graph());
     assert_eq!(Vec::from_iter(traces(&graph, 1)), ["call F(1)"]);
 }
+
+#[test]
+fn a_script_prefers_its_own_usings_and_sees_those_of_the_others() {
+    let model = ok(Model::from_texts([
+        (
+            "Model.cs",
+            "namespace One { enum Kind { A } enum Size { S } } namespace Two { enum Kind { B } }",
+        ),
+        ("One.cord", "using One;"),
+        (
+            "Two.cord",
+            "using Two; config C { action abstract static void A.F(Kind k, Size s); } machine M() : C { F(Kind.B, Size.S) }",
+        ),
+    ]));
+    let graph = ok(ok(model.machine("M")).graph());
+    assert_eq!(Vec::from_iter(traces(&graph, 1)), ["call F(B,S)"]);
+}

@@ -117,6 +117,13 @@ fn beyond_ascii(text: &str, start: usize) -> (Option<Kind>, usize) {
     if name.starts_with(unicode_ident::is_xid_start) || name.starts_with("\\u") {
         return (Some(Kind::Ident), name_end(text, text.len() - name.len()));
     }
+    if name.starts_with('$') {
+        // The automaton has read the whole run in search of a quote, and must not do so again.
+        return (
+            Some(Kind::Unknown),
+            text.len() - name.trim_start_matches('$').len(),
+        );
+    }
     let first = text[start..].chars().next().unwrap_or_default();
     let is_blank = first.is_whitespace() || matches!(first, '\u{FEFF}' | '\u{1A}');
     (
