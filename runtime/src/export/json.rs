@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::picture::fixed_fields;
 use crate::explore::Exploration;
 use crate::graph::{Details, Graph, Label, Location, Node, Probe, Requirement, StateId, StepKind};
 
@@ -156,13 +157,21 @@ impl<'g> LabelRecord<'g> {
             arguments: texts(&label.arguments),
             result: label.result.as_ref().map(ToString::to_string),
             preconstraints: texts(&label.preconstraints),
-            constraints: texts(&label.constraints),
+            constraints: (texts(&label.constraints).into_iter())
+                .chain(
+                    label
+                        .arguments
+                        .iter()
+                        .chain(&label.result)
+                        .flat_map(fixed_fields),
+                )
+                .collect(),
             requirements: &label.requirements,
             location: label.source.as_ref().map(ToString::to_string),
         }
     }
 }
 
-pub(super) fn texts(items: &[impl ToString]) -> Vec<String> {
+fn texts(items: &[impl ToString]) -> Vec<String> {
     items.iter().map(ToString::to_string).collect()
 }

@@ -1,5 +1,7 @@
 //! What the static pictures show: states by their looks, and calls joined with their returns.
 
+use mvm_vm::Value;
+
 use crate::graph::{Flags, Graph, Label, StateId, StepKind};
 
 /// The kind of a state. Each has its own outline, so that colour is never needed.
@@ -104,9 +106,29 @@ impl Picture<'_> {
     }
 }
 
-/// Those that the label's text does not show.
+/// What holds of a label's variables, and its text does not show.
 pub(super) fn constraints_of(label: &Label) -> Vec<String> {
     let all = label.preconstraints.iter().chain(&label.constraints);
     let unshown = all.filter(|_| label.kind != StepKind::Check);
-    unshown.map(ToString::to_string).collect()
+    let constraints = unshown.map(ToString::to_string);
+    let values = label.arguments.iter().chain(&label.result);
+    constraints.chain(values.flat_map(fixed_fields)).collect()
+}
+
+/// What is settled of a partly symbolic struct that prints as nothing but its variable.
+pub(super) fn fixed_fields(value: &Value) -> Vec<String> {
+    let Value::Struct {
+        fields,
+        text: Some(variable),
+        ..
+    } = value
+    else {
+        return Vec::new();
+    };
+    let fixed = fields
+        .iter()
+        .filter(|(_, field)| value.is_symbolic() && !field.is_symbolic());
+    fixed
+        .map(|(name, field)| format!("{variable}.{name} == {field}"))
+        .collect()
 }

@@ -5,10 +5,12 @@ use std::process::Command;
 
 use mvm::explore::Exploration;
 use mvm::export::{self, Format};
+use mvm::graph::Flags;
 use mvm::transform::{TestOptions, test_cases};
 use serde_json::{Value, json};
 
 use super::samples::*;
+use crate::suites::graphs::{graph_of, label};
 
 fn text(exploration: &Exploration, extension: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
@@ -74,6 +76,23 @@ fn svg_is_well_formed_and_holds_the_labels() {
 fn svg_of_a_large_graph_says_that_it_is_a_part() {
     let title = &xml_texts(&text(&explored(tree(5000)), "svg"), "text")[0];
     assert!(title.contains("300 of 5000 states"), "{title}");
+}
+
+#[test]
+fn a_partly_symbolic_value_shows_its_settled_fields() {
+    let fields = [
+        ("Size", mvm::Value::Int(3)),
+        ("Name", mvm::Value::Open("c.Name".into())),
+    ];
+    let mut read = label("event Read(c)");
+    read.arguments.push(mvm::Value::Struct {
+        ty: "Config".into(),
+        fields: fields.map(|(name, value)| (name.into(), value)).into(),
+        text: Some("c".into()),
+    });
+    let graph = explored(graph_of(&[Flags::ACCEPTING], [(0, read, 0)]));
+    assert!(text(&graph, "dot").contains("event Read(c) [c.Size == 3]"));
+    assert!(text(&graph, "json").contains(r#""constraints":["c.Size == 3"]"#));
 }
 
 #[test]

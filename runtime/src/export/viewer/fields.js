@@ -69,7 +69,12 @@ function differences(graph, states) {
 /** @param {Graph} graph @param {number} first @param {number} second */
 export function differenceTable(graph, first, second) {
   const rows = differences(graph, [first, second]);
-  if (rows.length === 0) return html("p", { class: "faint" }, "No field differs.");
+  if (rows.length === 0)
+    return html(
+      "p",
+      { class: "faint" },
+      "No field differs. States can also differ in how far a scenario has come.",
+    );
   return html(
     "table",
     {},

@@ -116,7 +116,7 @@ function testRun(app) {
         `It covered ${covered.size.toLocaleString("en")} of ${counted(app.graph.stepCount, "step")}.`,
       ),
       note(
-        "Steps that ran are solid green and the others dotted. A failing trace is thick and red.",
+        "Steps that ran are green, and the others grey and dotted. A failing trace is thick and red.",
       ),
       Boolean(overlay.message) && html("pre", { class: "fault" }, overlay.message ?? ""),
       fails &&
