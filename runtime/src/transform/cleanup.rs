@@ -9,16 +9,16 @@ use super::paths::Groups;
 use super::{Derived, subgraph};
 use crate::graph::{Flags, Graph, LabelId, StateId};
 
-/// The quotient of `graph` by strong bisimulation, which has the same traces, requirements, probe
-/// values and verdicts. Error states, and those whose steps are not all known, stay apart.
+/// The quotient of `graph` by strong bisimulation, which has the same traces, requirements and
+/// verdicts. Error states, and those whose steps are not all known, stay apart.
 pub fn clean_up(graph: &Graph) -> Derived {
     let mut partition = Partition::new(graph.states().len());
     partition.split(graph.state_ids(), |id| {
-        let state = graph.state(id);
-        let stays_apart = state.flags.has(Flags::ERROR | Flags::STOPPED);
-        let probes = state.details.iter().flat_map(|details| &details.probes);
-        let values: Vec<_> = probes.map(|probe| &probe.value).collect();
-        (state.flags, stays_apart.then_some(id), values)
+        let flags = graph.flags(id);
+        (
+            flags,
+            flags.has(Flags::ERROR | Flags::STOPPED).then_some(id),
+        )
     });
     refine(graph, &mut partition);
 

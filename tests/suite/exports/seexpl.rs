@@ -175,7 +175,7 @@ fn damage(bytes: &mut Vec<u8>, edits: &[(prop::sample::Index, prop::sample::Inde
 }
 
 proptest! {
-    #![proptest_config(config(std::env::var("PROPTEST_CASES").map_or(400, |cases| cases.parse().unwrap())))]
+    #![proptest_config(config(400))]
 
     #[test]
     fn a_damaged_package_is_refused_or_can_be_shown(

@@ -67,11 +67,11 @@ fn calls(graph: &Graph, state: StateId) -> usize {
 }
 
 proptest! {
-    #![proptest_config(config(1500))]
+    #![proptest_config(config(800))]
 
     #[test]
     fn suites_are_in_normal_form_and_cover_every_step(
-        machine in random(7, 18, 0.35, None),
+        machine in prop_oneof![random(7, 18, 0.35, None), random(24, 50, 0.5, None)],
         options in options(),
     ) {
         let Derived { graph: suite, origins, .. } = test_cases(&machine, &options).unwrap();

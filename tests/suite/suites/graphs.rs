@@ -6,7 +6,9 @@ use mvm::graph::{Flags, Graph, GraphBuilder, Label, Requirement, State, StateId,
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+/// `PROPTEST_CASES` asks for a longer run.
 pub fn config(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |text| text.parse().unwrap());
     Config {
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
