@@ -2,10 +2,10 @@
 
 use super::{Result, comma_list};
 use crate::csharp::{Attribute, Compiler, Constant, Member, Ty};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, closest};
 use crate::machine::Modes;
 use crate::source::Span;
-use crate::syntax::ast::Expr;
+use crate::syntax::ast::{Expr, Type, TypeKind};
 
 #[derive(Default)]
 pub(super) struct Catalog<'w> {
@@ -43,7 +43,7 @@ impl<'w> Catalog<'w> {
                 continue;
             }
             for ty in compiler.types_in(project) {
-                match ModelClass::read(compiler, ty) {
+                match ModelClass::read(compiler, ty, diagnostics) {
                     Ok(class) => catalog.classes.push(class),
                     Err(error) => diagnostics.push(error),
                 }
@@ -54,7 +54,7 @@ impl<'w> Catalog<'w> {
 }
 
 impl<'w> ModelClass<'w> {
-    fn read(compiler: &Compiler<'w>, ty: Ty) -> Result<Self> {
+    fn read(compiler: &Compiler<'w>, ty: Ty, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
         let mut class = Self {
             ty,
             full_name: compiler.type_info(ty).full_name,
@@ -70,7 +70,7 @@ impl<'w> ModelClass<'w> {
                 "InitialMode" => class.modes.initial.extend(comma_list(&text()?.0)),
                 "AcceptingMode" => class.modes.accepting.push(comma_list(&text()?.0)),
                 "ErrorMode" => class.modes.error.push(comma_list(&text()?.0)),
-                _ => {}
+                _ => warnings.extend(misspelt(compiler, &attribute)),
             }
         }
         for member in compiler.members(ty) {
@@ -81,7 +81,10 @@ impl<'w> ModelClass<'w> {
                     "StateInvariant" => Marker::Invariant,
                     "StateFilter" => Marker::Filter,
                     "Probe" => Marker::Probe,
-                    _ => continue,
+                    _ => {
+                        warnings.extend(misspelt(compiler, &attribute));
+                        continue;
+                    }
                 };
                 class.members.push((marker, member, attribute));
             }
@@ -100,6 +103,56 @@ impl<'w> ModelClass<'w> {
         let rest = self.full_name.strip_prefix(scope);
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
+}
+
+/// Unknown attributes pass, since their assemblies may be absent. But a slip in `[StateInvariant]`
+/// must not drop a check unnoticed.
+pub(super) fn misspelt(compiler: &Compiler<'_>, attribute: &Attribute<'_>) -> Option<Diagnostic> {
+    const MODELING: [&str; 11] = [
+        "Rule",
+        "AcceptingStateCondition",
+        "StateInvariant",
+        "StateFilter",
+        "Probe",
+        "Domain",
+        "Feature",
+        "TypeBinding",
+        "InitialMode",
+        "AcceptingMode",
+        "ErrorMode",
+    ];
+    let Attribute {
+        name,
+        syntax,
+        scope,
+    } = *attribute;
+    let meant = match name {
+        "Action" => "Rule".to_owned(),
+        "Invariant" => "StateInvariant".to_owned(),
+        _ if MODELING.contains(&name) => return None,
+        _ => closest(name, MODELING)?,
+    };
+    let exists = |name: &str| {
+        let mut path = syntax.name.clone();
+        if let Some(last) = path.segments.last_mut() {
+            last.ident.name = name.into();
+        }
+        compiler
+            .resolve_type(
+                scope,
+                &Type {
+                    kind: TypeKind::Named(path),
+                    span: syntax.span,
+                },
+            )
+            .is_ok()
+    };
+    let warning = Diagnostic::warning(
+        syntax.span,
+        format!("the attribute `{name}` is unknown, and has no effect"),
+    );
+    (!exists(name) && !exists(&format!("{name}Attribute")))
+        .then(|| warning.with_help(format!("did you mean `{meant}`?")))
 }
 
 fn feature_of(compiler: &Compiler<'_>, ty: Ty) -> Result<Option<String>> {

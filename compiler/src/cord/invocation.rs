@@ -151,8 +151,14 @@ impl<'w> Linker<'w> {
         let mut slots = vec![Pattern::Any; action.slots.len()];
         if self.has_receiver(frame, syntax) && &*syntax.qualifier[0].name != "_" {
             let span = syntax.qualifier[0].span;
-            let no_receiver =
-                || Diagnostic::error(span, format!("action `{}` has no receiver", action.name));
+            let no_receiver = || {
+                let error =
+                    Diagnostic::error(span, format!("action `{}` has no receiver", action.name));
+                match frame.rule_scope {
+                    Some(_) => error.with_help("its rule is `static`"),
+                    None => error,
+                }
+            };
             let slot = action.slot_of(Role::Receiver).ok_or_else(no_receiver)?;
             if self.variable(frame, &syntax.qualifier[0].name).is_none() {
                 return Err(Diagnostic::error(span, "there is no `this` here"));

@@ -257,15 +257,20 @@ impl<'w> Linker<'w> {
                         MemberClass::Property => Vec::new(),
                         _ => self.compiler.parameter_attributes(member, index),
                     };
+                    self.diagnostics.extend(
+                        attributes
+                            .iter()
+                            .filter_map(|it| catalog::misspelt(&self.compiler, it)),
+                    );
                     let domain = attributes
                         .iter()
                         .find(|attribute| attribute.name == "Domain");
                     Ok(RuleParameter {
                         variable: *variable,
                         passing: match parameter.passing {
-                            Passing::Value => machine::Passing::Value,
+                            Passing::Value | Passing::In => machine::Passing::Value,
                             Passing::Out => machine::Passing::Out,
-                            Passing::Ref | Passing::In => machine::Passing::Ref,
+                            Passing::Ref => machine::Passing::Ref,
                         },
                         domain: domain
                             .map(|it| self.parameter_domain(variables, it, info, parameter.ty))

@@ -228,6 +228,10 @@ fn constructs() {
 #[test]
 fn rules() {
     member(
+        "[Rule] static void Put(int n) { } [§StateInvarient] static bool Ok => true;",
+        "warning: the attribute `StateInvarient` is unknown",
+    );
+    member(
         "[Rule] static void §Putt(int n) { }",
         "warning: config `Main` has no action `Putt`",
     );

@@ -236,3 +236,12 @@ fn a_script_prefers_its_own_usings_and_sees_those_of_the_others() {
     let graph = ok(ok(model.machine("M")).graph());
     assert_eq!(Vec::from_iter(traces(&graph, 1)), ["call F(B,S)"]);
 }
+
+#[test]
+fn ref_and_in_parameters() {
+    let cord =
+        "config C { action abstract static void A.Add(ref int x, int y) where x in {1}, y in {2}; }
+        machine M() : C { construct model program }";
+    let csharp = "class T { [Rule] static void Add(ref int x, in int y) { x += y; } }";
+    assert_traces(csharp, cord, 2, &["call Add(ref 1,2); return Add/[ref 3]"]);
+}
