@@ -73,21 +73,42 @@ impl Subject<'_> {
     }
 
     fn search(&self, options: &Options, watch: &mut Watch) -> Result<Option<Verdict>> {
-        let mut search = |expander| search(expander, &self.bounds, options.thread_count(), watch);
-        let mut answer = (self.packed)().map_or(Ok(Answer::GaveUp), &mut search)?;
+        let (bounds, threads) = (&self.bounds, options.thread_count());
+        let mut answer = match (self.packed)() {
+            Some(packed) => search(packed, bounds, self.last_level(), threads, watch)?,
+            None => Answer::GaveUp,
+        };
         if let Answer::GaveUp = answer {
-            answer = search(Box::new(Fused::new(&self.expanders, false)?))?;
+            let general = Box::new(Fused::new(&self.expanders, false)?);
+            answer = search(general, bounds, None, threads, watch)?;
         }
         let Answer::Verdict(verdict) = answer else {
             return Ok(None);
         };
         // With events beside calls, the order of atomic steps may meet a bound before the errors.
-        let has_events =
-            (self.header.actions.iter()).any(|action| action.kind == ActionKind::Event);
-        let is_doubtful = verdict.stopped_by.is_some_and(Stop::is_repeatable)
-            && has_events
-            && self.bounds.states.or(self.bounds.steps).is_some();
+        let is_doubtful = verdict.error_count > 0
+            && verdict.stopped_by.is_some_and(Stop::is_repeatable)
+            && self.steps_per_transition().is_none()
+            && bounds.states.or(bounds.steps).is_some();
         Ok((!is_doubtful).then_some(verdict))
+    }
+
+    /// `None` if the machine has both events and calls.
+    fn steps_per_transition(&self) -> Option<u64> {
+        let actions = &self.header.actions;
+        match actions
+            .iter()
+            .filter(|action| action.kind == ActionKind::Event)
+            .count()
+        {
+            0 => Some(2),
+            events => (events == actions.len()).then_some(1),
+        }
+    }
+
+    fn last_level(&self) -> Option<u64> {
+        let (depth, steps) = self.bounds.path_depth.zip(self.steps_per_transition())?;
+        depth.is_multiple_of(steps).then_some(depth / steps)
     }
 
     /// Turns the paths of a fast search into traces.

@@ -66,13 +66,15 @@ impl Maze {
         widths: &'static [Option<usize>],
         options: &Options,
     ) -> Exploration {
-        let event = Action {
-            kind: ActionKind::Event,
-            ..Action::default()
+        let action = |kind| {
+            Arc::new(Action {
+                kind,
+                ..Action::default()
+            })
         };
         let subject = Subject {
             header: Header {
-                actions: vec![Arc::new(event)],
+                actions: vec![action(ActionKind::Method), action(ActionKind::Event)],
                 ..Header::default()
             },
             bounds: bounds.clone(),

@@ -1,8 +1,8 @@
 //! Whole models, from source to verdict.
 
 use mvm::explore::{Exploration, Keep, Options, Stop};
-use mvm::{Engine, Model};
-use mvm_tests::{explore, ok, repository};
+use mvm::{Engine, Model, SwitchValue};
+use mvm_tests::{explore, model, ok, repository};
 
 fn example(folder: &str, machine: &str) -> Exploration {
     let model = ok(Model::open(repository().join("examples").join(folder)));
@@ -86,6 +86,32 @@ fn deep_errors_are_the_same_on_every_tier_search_and_thread_count() {
     );
     for other in others {
         assert_eq!(other, recorded);
+    }
+}
+
+#[test]
+fn both_searches_apply_the_depth_bound_alike() {
+    let csharp = COUNTERS.replace("!= 13", "!= 1").replace("!= 9", "!= 2");
+    let as_events = UNBOUNDED.replace("static void", "event static void");
+    let only_events = as_events.replace("action abstract static int Sut.Split();", "");
+    for cord in [UNBOUNDED, &as_events, &only_events] {
+        let model = model(&csharp, cord);
+        for depth in [0, 8, 9, 18, 20] {
+            let bound = [("PathDepthBound".into(), SwitchValue::Number(depth))];
+            let machine = ok(model.machine_with("Deep", &bound));
+            let [fast, recorded] = [Keep::Verdict, Keep::Graph].map(|keep| {
+                let exploration = ok(machine.explore(&Options {
+                    keep,
+                    ..Options::default()
+                }));
+                (
+                    exploration.counts,
+                    exploration.stopped_by,
+                    exploration.errors,
+                )
+            });
+            assert_eq!(fast, recorded, "at depth {depth} of {cord}");
+        }
     }
 }
 

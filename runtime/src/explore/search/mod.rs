@@ -59,9 +59,11 @@ pub(super) enum Answer {
     GaveUp,
 }
 
+/// If `PathDepthBound` ends exactly at a level, that is `last_level`, and the search applies it.
 pub(super) fn search(
     mut expander: Box<dyn BatchExpander>,
     bounds: &Bounds,
+    last_level: Option<u64>,
     threads: usize,
     watch: &mut Watch,
 ) -> Result<Answer> {
@@ -77,6 +79,7 @@ pub(super) fn search(
         let crew_size = AtomicUsize::new(1);
         let work = |task, member| wave.work(task, member, crew_size.load(Relaxed));
         let mut search = Search::new(&wave, bounds, watch, keeps_history);
+        search.last_level = last_level;
         let ending = std::thread::scope(|scope| {
             let ending = search.run(|| {
                 let crew = Crew::start(scope, threads, &work);
@@ -131,6 +134,9 @@ struct Search<'a> {
     wave: &'a Wave,
     bounds: &'a Bounds,
     watch: &'a mut Watch,
+    last_level: Option<u64>,
+    /// Whether a state of the last level has a transition.
+    is_cut: bool,
     crew: Option<Crew<Task>>,
     counts: Counts,
     depth: u64,
@@ -153,6 +159,8 @@ impl<'a> Search<'a> {
             wave,
             bounds,
             watch,
+            last_level: None,
+            is_cut: false,
             crew: None,
             counts: Counts::default(),
             depth: 0,
@@ -175,7 +183,12 @@ impl<'a> Search<'a> {
         loop {
             let level_end = self.begin_level();
             if self.next == level_end {
-                return Ok(());
+                return match (self.is_cut, self.errors.len() + self.dead_ends.len()) {
+                    (false, _) => Ok(()),
+                    (true, 0) => Err(Halt::Stopped(Stop::PathDepthBound)),
+                    // The findings in a cut graph come in the order of atomic steps.
+                    (true, _) => Err(Halt::NearBound),
+                };
             }
             while self.next < level_end {
                 let work = self.time_per_parent.as_nanos() * (level_end - self.next) as u128;
@@ -264,9 +277,13 @@ impl<'a> Search<'a> {
             return self.widen().map(|()| 0);
         }
         self.widenings = 0;
-        self.admit(threads)?;
+        if self.last_level == Some(self.depth) {
+            self.is_cut |= transitions > 0;
+        } else {
+            self.admit(threads)?;
+            self.counts.transitions += transitions;
+        }
         self.next += parents;
-        self.counts.transitions += transitions;
         match self.may_reach_a_bound() {
             true => Err(Halt::NearBound),
             false => Ok(parents),
@@ -332,7 +349,7 @@ impl<'a> Search<'a> {
         let exceeds = |bound: Option<u64>, worst: u64| bound.is_some_and(|bound| worst > bound);
         exceeds(self.bounds.states, states + transitions)
             || exceeds(self.bounds.steps, 2 * transitions)
-            || exceeds(self.bounds.path_depth, 2 * self.depth + 2)
+            || (self.last_level.is_none() && exceeds(self.bounds.path_depth, 2 * self.depth + 2))
     }
 
     /// Sizes the next chunks by what the last `parents` cost.
