@@ -59,8 +59,13 @@ namespace System.Collections.Generic
         public bool TryGetValue(K key, out V value)
         {
             int slot = FindKey(key);
-            value = slot < 0 ? default(V) : entries[slot].Value;
-            return slot >= 0;
+            if (slot < 0)
+            {
+                value = default(V);
+                return false;
+            }
+            value = entries[slot].Value;
+            return true;
         }
 
         public V GetValueOrDefault(K key) => GetValueOrDefault(key, default(V));
@@ -85,17 +90,13 @@ namespace System.Collections.Generic
 
         public bool Remove(K key)
         {
-            V value;
-            return Remove(key, out value);
+            int slot = FindKey(key);
+            if (slot < 0) return false;
+            RemoveAt(slot, key, KeepsOrder);
+            return true;
         }
 
-        public bool Remove(K key, out V value)
-        {
-            int slot = FindKey(key);
-            value = slot < 0 ? default(V) : entries[slot].Value;
-            if (slot >= 0) RemoveAt(slot, KeepsOrder);
-            return slot >= 0;
-        }
+        public bool Remove(K key, out V value) => TryGetValue(key, out value) && Remove(key);
 
         public Enumerator GetEnumerator()
         {

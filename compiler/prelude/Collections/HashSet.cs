@@ -36,7 +36,7 @@ namespace System.Collections.Generic
         public bool Remove(T item)
         {
             int slot = Find(item);
-            if (slot >= 0) RemoveAt(slot, KeepsOrder);
+            if (slot >= 0) RemoveAt(slot, item, KeepsOrder);
             return slot >= 0;
         }
 

@@ -251,7 +251,8 @@ namespace System.Collections.Generic
                     current = default(T);
                     return false;
                 }
-                current = list.items[next++];
+                current = list.items[next];
+                next++;
                 return true;
             }
 

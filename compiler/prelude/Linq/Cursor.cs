@@ -1,5 +1,6 @@
 // How LINQ walks a source: over an array, a list or an immutable collection, with no allocation and no virtual call.
 using System;
+using System.Collections;
 using System.Collections.Generic;
 
 namespace Mvm
@@ -39,7 +40,8 @@ namespace Mvm
             if (list != null && list.version != version) throw Errors.Modified();
             if (next < count)
             {
-                current = items[next++];
+                current = items[next];
+                next++;
                 return true;
             }
             if (others == null || !others.MoveNext()) return false;
@@ -50,77 +52,104 @@ namespace Mvm
         public void Dispose() { if (others != null) others.Dispose(); }
     }
 
-    /// <summary>An iterator that serves as its own first enumerator.</summary>
-    internal abstract class Stage<T, R> : Iterator<R>
+    /// <summary>What consumes a whole source. Each is a struct, so that the loop that feeds it has no calls.</summary>
+    internal interface ISink<T> { void Take(T item); }
+
+    /// <summary>A source that can push its elements, which needs no enumerator.</summary>
+    internal abstract class Stage<T> : IEnumerable<T>
     {
-        internal IEnumerable<T> Source;
-        internal Func<T, bool> Predicate;
-        protected Cursor<T> cursor;
-        bool opened;
-
-        protected abstract Stage<T, R> Unopened();
-
-        public sealed override IEnumerator<R> GetEnumerator()
+        internal static S Feed<S>(IEnumerable<T> source, S sink) where S : ISink<T>
         {
-            Stage<T, R> stage = opened ? Unopened() : this;
-            stage.opened = true;
-            stage.cursor = new Cursor<T>(Source);
-            return stage;
+            if (source is Stage<T> stage) return stage.Push<S>(sink);
+            foreach (T item in new Cursor<T>(source)) sink.Take(item);
+            return sink;
         }
 
-        public sealed override void Dispose()
-        {
-            cursor.Dispose();
-            cursor = default(Cursor<T>);
-            current = default(R);
-        }
+        internal abstract S Push<S>(S sink) where S : ISink<T>;
+        public abstract IEnumerator<T> GetEnumerator();
+        IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
     }
 
-    internal sealed class Filter<T> : Stage<T, T>
+    internal sealed class Filter<T> : Stage<T>
     {
+        internal readonly IEnumerable<T> Source;
+        internal readonly Func<T, bool> Predicate;
+
         internal Filter(IEnumerable<T> source, Func<T, bool> predicate)
         {
             Source = source;
             Predicate = predicate;
         }
 
-        protected override Stage<T, T> Unopened() => new Filter<T>(Source, Predicate);
-
-        public override bool MoveNext()
+        internal override S Push<S>(S sink)
         {
-            while (cursor.MoveNext())
-            {
-                current = cursor.Current;
-                if (Predicate(current)) return true;
-            }
-            return false;
+            Func<T, bool> predicate = Predicate;
+            foreach (T item in new Cursor<T>(Source))
+                if (predicate(item)) sink.Take(item);
+            return sink;
+        }
+
+        public override IEnumerator<T> GetEnumerator()
+        {
+            foreach (T item in new Cursor<T>(Source))
+                if (Predicate(item)) yield return item;
         }
     }
 
     /// <summary>Select, fused with the Where before it if there is one.</summary>
-    internal sealed class Projection<T, R> : Stage<T, R>
+    internal sealed class Projection<T, R> : Stage<R>
     {
+        readonly IEnumerable<T> source;
+        readonly Func<T, bool> predicate;
         readonly Func<T, R> selector;
 
-        internal Projection(IEnumerable<T> source, Func<T, bool> predicate, Func<T, R> selector)
+        internal Projection(IEnumerable<T> source, Func<T, R> selector)
         {
-            Source = source;
-            Predicate = predicate;
+            var filter = source as Filter<T>;
+            this.source = filter == null ? source : filter.Source;
+            predicate = filter == null ? null : filter.Predicate;
             this.selector = selector;
         }
 
-        protected override Stage<T, R> Unopened() => new Projection<T, R>(Source, Predicate, selector);
-
-        public override bool MoveNext()
+        internal override S Push<S>(S sink)
         {
-            while (cursor.MoveNext())
-            {
-                T item = cursor.Current;
-                if (Predicate != null && !Predicate(item)) continue;
-                current = selector(item);
-                return true;
-            }
-            return false;
+            Func<T, bool> keep = predicate;
+            Func<T, R> map = selector;
+            foreach (T item in new Cursor<T>(source))
+                if (keep == null || keep(item)) sink.Take(map(item));
+            return sink;
         }
+
+        public override IEnumerator<R> GetEnumerator()
+        {
+            foreach (T item in new Cursor<T>(source))
+                if (predicate == null || predicate(item)) yield return selector(item);
+        }
+    }
+
+    internal struct Counter<T> : ISink<T>
+    {
+        internal int Count;
+
+        public void Take(T item) { Count++; }
+    }
+
+    internal struct Collector<T> : ISink<T>
+    {
+        internal T[] Items;
+        internal int Count;
+
+        public void Take(T item)
+        {
+            if (Count == Items.Length) Items = Arrays.Grown<T>(Items, Count, 0);
+            Items[Count++] = item;
+        }
+    }
+
+    internal struct IntSum : ISink<int>
+    {
+        internal int Sum;
+
+        public void Take(int item) { Sum = checked(Sum + item); }
     }
 }

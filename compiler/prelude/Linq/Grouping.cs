@@ -129,7 +129,7 @@ namespace Mvm
         internal bool Remove(K key)
         {
             int slot = Find(key);
-            if (slot >= 0) RemoveAt(slot, true);
+            if (slot >= 0) RemoveAt(slot, key, true);
             return slot >= 0;
         }
     }

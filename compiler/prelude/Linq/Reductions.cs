@@ -31,13 +31,8 @@ namespace System.Linq
         public static bool Contains<T>(this IEnumerable<T> source, T value, IEqualityComparer<T> comparer) =>
             Any<T>(source, item => (comparer ?? EqualityComparer<T>.Default).Equals(item, value));
 
-        public static int Count<T>(this IEnumerable<T> source)
-        {
-            if (source is ICollection<T> collection) return collection.Count;
-            int count = 0;
-            foreach (T item in Over(source)) count++;
-            return count;
-        }
+        public static int Count<T>(this IEnumerable<T> source) =>
+            source is ICollection<T> collection ? collection.Count : Stage<T>.Feed(source, new Counter<T>()).Count;
 
         public static int Count<T>(this IEnumerable<T> source, Func<T, bool> predicate)
         {

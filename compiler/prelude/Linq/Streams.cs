@@ -18,8 +18,7 @@ namespace System.Linq
         public static IEnumerable<R> Select<T, R>(this IEnumerable<T> source, Func<T, R> selector)
         {
             Errors.CheckNotNull(source, "source");
-            var filter = source as Filter<T>;
-            return new Projection<T, R>(filter == null ? source : filter.Source, filter == null ? null : filter.Predicate, selector);
+            return new Projection<T, R>(source, selector);
         }
 
         public static IEnumerable<T> Where<T>(this IEnumerable<T> source, Func<T, int, bool> predicate)

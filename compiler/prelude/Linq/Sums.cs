@@ -6,12 +6,7 @@ namespace System.Linq
 {
     public static partial class Enumerable
     {
-        public static int Sum(this IEnumerable<int> source)
-        {
-            int sum = 0;
-            foreach (int item in Over(source)) sum = checked(sum + item);
-            return sum;
-        }
+        public static int Sum(this IEnumerable<int> source) => Stage<int>.Feed(source, new IntSum()).Sum;
 
         public static double Average(this IEnumerable<int> source)
         {

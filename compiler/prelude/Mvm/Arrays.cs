@@ -44,15 +44,8 @@ namespace Mvm
         /// <summary>Always a new array.</summary>
         internal static T[] From<T>(IEnumerable<T> source)
         {
-            Errors.CheckNotNull(source, "source");
-            T[] items = new T[4];
-            int count = 0;
-            foreach (T item in source)
-            {
-                if (count == items.Length) items = Grown<T>(items, count, 0);
-                items[count++] = item;
-            }
-            return count == items.Length ? items : Slice<T>(items, 0, count);
+            Collector<T> all = Stage<T>.Feed(source, new Collector<T> { Items = new T[4] });
+            return all.Count == all.Items.Length ? all.Items : Slice<T>(all.Items, 0, all.Count);
         }
 
         internal static int IndexOf<T>(T[] items, T item, int start, int end)

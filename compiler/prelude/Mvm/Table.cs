@@ -2,7 +2,7 @@
 //
 // Where the program can see a table's order, entries lie as on .NET: a new one takes the slot freed
 // last, else the next at the end. Elsewhere they lie in the content order of their keys, without
-// holes, so the order of insertion is not state. The hash index is never state: it is built on demand.
+// holes, so the order of insertion is not state. The index is never state: it is built on demand.
 using System;
 using System.Collections.Generic;
 
@@ -14,19 +14,22 @@ namespace Mvm
         {
             internal K Key;
             internal V Value;
-            /// <summary>Zero in a live entry. In a hole, the complement of what `free` was before it.</summary>
+            /// <summary>Zero in a live entry. In a hole, one more than what `free` was before it.</summary>
             internal int Hole;
         }
 
         [LivePrefix("used")] internal Entry[] entries = new Entry[2];
         internal int used;
         int holes;
-        // Slots in links are numbered from 1, so that zero ends a chain.
+        /// <summary>One more than the slot freed last, or zero.</summary>
         int free;
         internal readonly IEqualityComparer<K> comparer;
 
-        [Transient] int[] buckets;
-        [Transient] int[] chains;
+        // While all keys are integers below `span`, `index` has the slot of each. Otherwise it has a
+        // chain's next slot for each slot, and then the first slot of each of the `buckets`. None is -1.
+        [Transient] int[] index;
+        [Transient] ulong span;
+        [Transient] uint buckets;
         [Transient] int scans;
         [Transient] internal int version;
 
@@ -42,7 +45,7 @@ namespace Mvm
             used = 0;
             holes = 0;
             free = 0;
-            buckets = null;
+            DropIndex();
         }
 
         /// <summary>The conversion of the argument is what tells Vm.IsUpcast that order can be seen.</summary>
@@ -52,10 +55,11 @@ namespace Mvm
 
         internal int Find(K key)
         {
-            if (buckets == null && !BuildIndex(key)) return Scan(key);
-            if (Vm.MayBeState<Table<K, V>>() && Vm.IsOpen<K>(key)) return Scan(key);
-            int slot = buckets[Bucket(key)] - 1;
-            while (slot >= 0 && !Matches(entries[slot].Key, key)) slot = chains[slot] - 1;
+            if (Vm.IsOpen<K>(key)) return Scan(key);
+            if (InSpan(key)) return index[Vm.As<K, int>(key)];
+            if (buckets == 0) return span == 0 ? ScanAndIndex(key) : -1;
+            int slot = index[Bucket(key)];
+            while (slot >= 0 && !Matches(entries[slot].Key, key)) slot = index[slot];
             return slot;
         }
 
@@ -64,29 +68,32 @@ namespace Mvm
         {
             version++;
             int slot;
-            if (free != 0)
+            if (keepsOrder && free != 0)
             {
                 slot = free - 1;
-                free = ~entries[slot].Hole;
+                free = entries[slot].Hole - 1;
                 holes--;
             }
             else slot = Extend(key, keepsOrder);
             entries[slot].Key = key;
             entries[slot].Value = value;
             entries[slot].Hole = 0;
-            if (buckets != null) Link(slot);
+            if (InSpan(key)) index[Vm.As<K, int>(key)] = slot;
+            else if (buckets != 0 && !Vm.IsOpen<K>(key)) Link(slot);
+            else if (span != 0 || buckets != 0) DropIndex();
         }
 
-        internal void RemoveAt(int slot, bool keepsOrder)
+        /// <summary>Removes the key, which is in the slot.</summary>
+        internal void RemoveAt(int slot, K key, bool keepsOrder)
         {
-            if (buckets != null) Unlink(slot);
+            if (Vm.IsInteger<K>() && span != 0) index[Vm.As<K, int>(key)] = -1;
+            else if (buckets != 0) Unlink(slot);
             // A hole at the end that would be filled last is the same as no hole.
             if (free == 0 && slot == used - 1) used--;
             else if (keepsOrder)
             {
-                entries[slot].Key = default(K);
-                entries[slot].Value = default(V);
-                entries[slot].Hole = ~free;
+                if (Vm.MayBeState<Table<K, V>>()) entries[slot] = default(Entry);
+                entries[slot].Hole = free + 1;
                 free = slot + 1;
                 holes++;
             }
@@ -111,7 +118,7 @@ namespace Mvm
             if (used == entries.Length)
             {
                 entries = Arrays.Grown<Entry>(entries, used, 0);
-                buckets = null;
+                DropIndex();
             }
             int end = used++;
             if (keepsOrder) return end;
@@ -133,58 +140,73 @@ namespace Mvm
         int Scan(K key)
         {
             for (int slot = 0; slot < used; slot++)
-                if (IsLive(slot) && Matches(entries[slot].Key, key)) return slot;
+                if (Matches(slot, key)) return slot;
             return -1;
         }
 
+        /// <summary>Most steps search a restored table only a few times, which an index would not repay.</summary>
+        int ScanAndIndex(K key)
+        {
+            if ((used > Vm.ScanLimit || !Vm.MayBeState<Table<K, V>>()) && ++scans > Vm.ScanLimit) BuildIndex();
+            return Scan(key);
+        }
+
+        bool Matches(int slot, K key) => IsLive(slot) && Matches(entries[slot].Key, key);
         bool Matches(K held, K key) => comparer == null ? Equality.Equal<K>(held, key) : comparer.Equals(held, key);
+        bool InSpan(K key) => Vm.IsInteger<K>() && !Vm.IsOpen<K>(key) && Vm.As<K, ulong>(key) < span;
 
         void DropIndex()
         {
-            buckets = null;
+            span = 0;
+            buckets = 0;
             scans = 0;
         }
 
-        /// <summary>Most steps search a restored table only once or twice, which an index would not repay.</summary>
-        bool BuildIndex(K key)
+        void BuildIndex()
         {
-            if (used <= Vm.ScanLimit || Vm.IsOpen<K>(key) || ++scans < 4) return false;
-            int size = 16;
-            while (size < 2 * entries.Length) size *= 2;
-            buckets = new int[size];
-            chains = new int[entries.Length];
+            ulong greatest = 0, limit = 8 * (ulong)used + 64;
             for (int slot = 0; slot < used; slot++)
-                if (IsLive(slot)) Link(slot);
-            return true;
+            {
+                K key = entries[slot].Key;
+                if (Vm.IsOpen<K>(key)) return;
+                if (Vm.IsInteger<K>() && IsLive(slot)) greatest = Math.Max(greatest, Vm.As<K, ulong>(key));
+            }
+            if (Vm.IsInteger<K>() && comparer == null && greatest < limit) span = 2 * greatest + 16;
+            else buckets = 2 * (uint)entries.Length;
+            index = new int[span != 0 ? (int)span : 3 * entries.Length];
+            Array.Fill<int>(index, -1);
+            for (int slot = 0; slot < used; slot++)
+            {
+                if (!IsLive(slot)) continue;
+                if (Vm.IsInteger<K>() && span != 0) index[Vm.As<K, int>(entries[slot].Key)] = slot;
+                else Link(slot);
+            }
         }
 
         void Link(int slot)
         {
             int bucket = Bucket(entries[slot].Key);
-            chains[slot] = buckets[bucket];
-            buckets[bucket] = slot + 1;
+            index[slot] = index[bucket];
+            index[bucket] = slot;
         }
 
         void Unlink(int slot)
         {
-            int bucket = Bucket(entries[slot].Key), before = buckets[bucket] - 1;
-            if (before == slot)
-            {
-                buckets[bucket] = chains[slot];
-                return;
-            }
-            while (before >= 0 && chains[before] != slot + 1) before = chains[before] - 1;
+            int link = Bucket(entries[slot].Key);
+            while (link >= 0 && index[link] != slot) link = index[link];
             // The slot is missing from its chain if the key has changed since it was added.
-            if (before < 0) DropIndex();
-            else chains[before] = chains[slot];
+            if (link < 0) DropIndex();
+            else index[link] = index[slot];
         }
 
+        /// <summary>The place in the index of the key's bucket.</summary>
         int Bucket(K key)
         {
             int hash = key == null ? 0 : comparer == null ? key.GetHashCode() : comparer.GetHashCode(key);
             if (!Vm.IsValueType<K>() && !Vm.Is<K, string>() && key != null && hash == Identity.Hash(key))
                 hash = Identity.Address(key);
-            return (int)((hash * -7046029254386353131L) >> 32) & (buckets.Length - 1);
+            // The high bits of a product depend on all bits of the hash.
+            return entries.Length + (int)((ulong)((uint)hash * 2654435769u) * buckets >> 32);
         }
     }
 }

@@ -28,7 +28,7 @@ namespace Mvm
         /// <summary>string.Format of up to three arguments, with no array.</summary>
         internal static string Compose(string format, int count, object a, object b, object c)
         {
-            int used = PlainArguments(format, count);
+            int used = UsedArguments(format, count);
             if (used < 0) return Compose(format, Arrays.Slice<object>(new object[] { a, b, c }, 0, count));
             return Fill(format, (used & 1) == 0 ? null : Hole(a), (used & 2) == 0 ? null : Hole(b), (used & 4) == 0 ? null : Hole(c));
         }
@@ -43,6 +43,9 @@ namespace Mvm
         }
 
         /// <summary>A bit for each argument that is used, or -1 if a hole has a format of its own.</summary>
+        [Memoize]
+        static int UsedArguments(string format, int count) => PlainArguments(format, count);
+
         [Native("format.plain_arguments")] static extern int PlainArguments(string format, int count);
         [Native("format.fill")] static extern string Fill(string format, string a, string b, string c);
         [Native("format.hole_arguments")] static extern int[] HoleArguments(string format, int count);

@@ -65,6 +65,7 @@ classes! {
     classes Classes,
     closures Closures,
     collections Collections,
+    corners Corners,
     enums Enums,
     exceptions Exceptions,
     generics Generics,
