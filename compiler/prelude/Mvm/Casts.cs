@@ -1,4 +1,4 @@
-// What a cast does once its object has turned out not to be of the wanted type.
+// The slow parts of the type tests that the compiler emits.
 using System;
 
 namespace Mvm
@@ -16,6 +16,11 @@ namespace Mvm
         {
             int actual = Vm.TypeIdOf(value);
             if (!IsEnumOver(wanted, actual) && !IsEnumOver(actual, wanted)) Fail(value, wanted);
+        }
+
+        internal static void CheckExactArray(object array, int wanted)
+        {
+            if (Vm.TypeIdOf(array) != wanted) throw new ArrayTypeMismatchException();
         }
 
         /// <summary>A nested type is named without those around it.</summary>

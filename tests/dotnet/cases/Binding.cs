@@ -236,6 +236,13 @@ public static class Binding
         return Show(Items(a[inner]), Items(a[..2]), "hello"[^3..], "hello"[last], list[last], Items(list), a[3], Try(() => a[^5]), a[1L], a[Id(2u)]);
     }
 
+    public static string CovariantArrays()
+    {
+        object[] objects = new string[1]; IList<object> list = new string[1]; Shape[] shapes = new Square[1], plain = new Shape[1];
+        static void Set(ref Shape slot) => slot = new Shape();
+        return Show(Do(() => objects[0] = "s"), Do(() => list[0] = 1), Do(() => Set(ref shapes[0])), Do(() => Set(ref plain[0])), Do(() => Array.Fill(objects, 1)), Do(() => new List<object> { 1 }.CopyTo(objects)) != "done");
+    }
+
     public static string ScopesAndShadows()
     {
         var log = new Log(); int Level = 3; Shape Shape = new Square();

@@ -53,7 +53,7 @@ macro_rules! fixtures {
     )*};
 }
 
-fixtures!(access calls cascades declarations flow names types unsupported);
+fixtures!(access calls cascades declarations flow names soundness types unsupported);
 
 #[test]
 fn an_error_shows_its_line_and_a_suggestion() {

@@ -194,7 +194,7 @@ impl Binder<'_, '_> {
         extended.is_none_or(|def| !sym.supertypes_from(ty, def).is_empty())
     }
 
-    fn call_among(
+    pub(super) fn call_among(
         &mut self,
         methods: &[Member],
         type_args: &[Ty],

@@ -1,6 +1,7 @@
 //! Implicit conversions and casts of expressions.
 
 use super::Binder;
+use super::call::Receiver;
 use super::operand::{Form, Operand};
 use crate::csharp::Constant;
 use crate::csharp::problem::{Problem, Res};
@@ -283,19 +284,24 @@ impl Binder<'_, '_> {
 
     /// A condition: a `bool`, or a value with `operator true`.
     pub(super) fn convert_to_condition(&mut self, operand: Operand) -> Res<Expr> {
-        let operator = (operand
-            .value()
-            .filter(|value| value.ty != Ty::BOOL && !self.value_converts(value, Ty::BOOL)))
-        .and_then(|value| self.sym.lookup(value.ty, names::TRUE).pop());
-        match (operator, operand.form) {
-            (Some(operator), Form::Value(value)) => self.call(operator, None, vec![value]),
-            (_, form) => self.convert(
-                Operand {
-                    form,
-                    span: operand.span,
-                },
-                Ty::BOOL,
-            ),
+        match operand.form {
+            Form::Value(value)
+                if !self.value_converts(&value, Ty::BOOL) && self.has_truth_operators(value.ty) =>
+            {
+                self.test_truth(names::TRUE, value)
+            }
+            _ => self.convert(operand, Ty::BOOL),
         }
+    }
+
+    pub(super) fn has_truth_operators(&self, ty: Ty) -> bool {
+        ty != Ty::BOOL && !self.sym.lookup(ty, names::TRUE).is_empty()
+    }
+
+    /// Calls `operator true` or `operator false`.
+    pub(super) fn test_truth(&mut self, operator: &str, value: Expr) -> Res<Expr> {
+        let methods = self.sym.lookup(value.ty, operator);
+        let holds = self.call_among(&methods, &[], Receiver::Type, vec![value.into()])?;
+        self.convert_value(holds, Ty::BOOL)
     }
 }

@@ -7,9 +7,7 @@ use crate::csharp::Constant;
 use crate::csharp::problem::{Problem, Res, fail};
 use crate::csharp::symbols::{Member, Ty, TyKind, names};
 use crate::csharp::tree::{Expr, ExprKind, Stmt};
-use crate::syntax::ast::{
-    self, Constraint, ExprKind as Syntax, Ident, InitialValue, Initializer, Modifiers, Name,
-};
+use crate::syntax::ast::{self, ExprKind as Syntax, Ident, InitialValue, Initializer, Name};
 
 impl Binder<'_, '_> {
     pub(super) fn create(&mut self, ty: Ty, syntax: &ast::New) -> Res<Expr> {
@@ -25,34 +23,18 @@ impl Binder<'_, '_> {
         self.construct(ty, args.into_iter().map(Arg::from).collect())
     }
 
-    fn is_abstract(&self, ty: Ty) -> bool {
-        let modifiers = self
-            .sym
-            .def_of(ty)
-            .map(|def| self.sym.header(def).modifiers);
-        self.sym.is_interface(ty)
-            || modifiers.is_some_and(|all| all.has(Modifiers::ABSTRACT | Modifiers::STATIC))
-    }
-
-    /// Whether `new T()` is allowed.
-    pub(super) fn is_constructible(&self, ty: Ty) -> bool {
-        self.sym.is_value_type(ty)
-            || self.sym.has_constraint(ty, &Constraint::New)
-            || (!self.is_abstract(ty) && self.sym.parameterless_constructor(ty).is_some())
-    }
-
     pub(super) fn construct(&mut self, ty: Ty, args: Vec<Arg>) -> Res<Expr> {
         let sym = self.sym;
         if let Some(problem) = sym.missing_base(ty) {
             return Err(problem);
         }
-        if self.is_abstract(ty) {
+        if sym.is_abstract(ty) {
             return self.fail(format!(
                 "`{}` is abstract, static or an interface, and has no instances",
                 self.show(ty)
             ));
         }
-        if sym.is_param(ty) && args.is_empty() && self.is_constructible(ty) {
+        if sym.is_param(ty) && args.is_empty() && sym.is_constructible(ty) {
             return Ok(self.node(ExprKind::NewOfParameter, ty));
         }
         if sym.is_value_type(ty)
@@ -61,13 +43,7 @@ impl Binder<'_, '_> {
         {
             return Ok(self.default_of(ty));
         }
-        if let Some(def) = sym.def_of(ty) {
-            self.check_constraints(
-                &sym.args(sym.header(def).this),
-                &sym.args(ty),
-                sym.subst_of(ty),
-            )?;
-        }
+        self.check_constraints(ty, None)?;
         let (constructor, args) = self.choose_constructor(ty, args)?;
         self.note_callee(constructor);
         Ok(self.node(ExprKind::New(constructor, args), ty))

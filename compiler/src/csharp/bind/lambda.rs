@@ -14,6 +14,9 @@ use crate::syntax::ast::{self, Ident, Modifiers, Passing};
 /// How often the lambdas of one member may be bound. Nested overloaded calls multiply the trials.
 const MOST_TRIALS: usize = 200_000;
 
+/// The name of a lambda's function.
+pub(super) const LAMBDA: &str = "<lambda>";
+
 pub(super) struct Lambda<'s> {
     syntax: &'s ast::Lambda,
     trials: RefCell<Vec<Trial>>,
@@ -165,7 +168,7 @@ impl Binder<'_, '_> {
             return self.fail("these nested lambdas have too many combinations of overloads; give their parameters types");
         }
         let first_problem = self.body.problems.len();
-        let function = self.new_function("lambda".to_owned(), wanted.unwrap_or(Ty::VOID));
+        let function = self.new_function(LAMBDA.to_owned(), wanted.unwrap_or(Ty::VOID));
         let returned = self.in_function(
             function,
             wanted.is_none().then(Vec::new),

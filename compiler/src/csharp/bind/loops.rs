@@ -180,6 +180,7 @@ impl Binder<'_, '_> {
         let enumerator = self.hold(enumerator, out);
         let mut round = |this: &mut Self, out: &mut Vec<Stmt>| {
             let has_next = this.call_named(enumerator.duplicate(), "MoveNext", Vec::new())?;
+            let has_next = this.convert_value(has_next, Ty::BOOL)?;
             this.leave_unless(has_next, out);
             let item = this.read_named(enumerator.duplicate(), "Current")?;
             each(this, item, out)

@@ -2,6 +2,7 @@
 
 use super::Binder;
 use super::call::{Arg, Group, Receiver};
+use super::lambda::LAMBDA;
 use super::overload::Candidate;
 use crate::csharp::problem::{Problem, Res};
 use crate::csharp::symbols::{Member, Param, Sig, Ty};
@@ -43,11 +44,12 @@ impl Binder<'_, '_> {
             applicable.retain(|candidate| {
                 let mut pairs = args.iter().zip(&candidate.types).skip(is_extension.into());
                 !candidate.is_expanded
+                    && !(is_extension && candidate.signature.params[0].is_by_ref())
                     && candidate.signature.params.len() == args.len()
                     && pairs.all(|(arg, &ty)| {
                         arg.value
                             .value()
-                            .is_some_and(|given| self.keeps_words(given.ty, ty))
+                            .is_some_and(|given| self.sym.keeps_words(given.ty, ty))
                     })
             });
             if !applicable.is_empty() {
@@ -64,12 +66,6 @@ impl Binder<'_, '_> {
         ))
     }
 
-    /// An identity or a reference conversion.
-    fn keeps_words(&self, from: Ty, to: Ty) -> bool {
-        self.sym.same(from, to)
-            || (self.sym.is_reference_type(from) && self.sym.is_subtype(from, to))
-    }
-
     fn method_for_delegate(&mut self, group: &Group, ty: Ty) -> Res<(Candidate, bool)> {
         let invoke = self
             .sym
@@ -77,7 +73,10 @@ impl Binder<'_, '_> {
             .ok_or_else(|| self.error("expected a delegate type"))?;
         let signature = self.sym.signature(invoke)?;
         let (chosen, is_extension) = self.method_for(group, &signature.params)?;
-        if !self.keeps_words(chosen.signature.returns, signature.returns) {
+        if !self
+            .sym
+            .keeps_words(chosen.signature.returns, signature.returns)
+        {
             let (actual, wanted) = (
                 self.show(chosen.signature.returns),
                 self.show(signature.returns),
@@ -127,7 +126,7 @@ impl Binder<'_, '_> {
     /// A lambda that calls a local function, and so carries what that captures.
     fn forwarding_lambda(&mut self, chosen: &Candidate, ty: Ty) -> Res<Expr> {
         let signature = &chosen.signature;
-        let function = self.new_function("lambda".to_owned(), signature.returns);
+        let function = self.new_function(LAMBDA.to_owned(), signature.returns);
         self.in_function(function, None, |this, statements| {
             let mut args = Vec::new();
             for param in &signature.params {

@@ -230,20 +230,18 @@ impl Binder<'_, '_> {
         } else {
             (BinaryOp::Or, names::TRUE)
         };
-        let test = (left.ty != Ty::BOOL)
-            .then(|| self.sym.lookup(left.ty, decides).pop())
-            .flatten();
-        let Some(test) = test else {
+        if !self.has_truth_operators(left.ty) {
             let (left, right) = (
                 self.convert_value(left, Ty::BOOL)?,
                 self.convert_value(right, Ty::BOOL)?,
             );
             return Ok(self.logical(is_and, left, right));
-        };
+        }
         let mut setup = Vec::new();
         let left = self.spill(left, &mut setup);
-        let is_decided = self.call(test, None, vec![left.duplicate()])?;
+        let is_decided = self.test_truth(decides, left.duplicate())?;
         let combined = self.operate(op, left.duplicate(), right)?;
+        let left = self.convert_value(left, combined.ty)?;
         Ok(self.after(setup, self.choose(is_decided, left, combined)))
     }
 
@@ -425,6 +423,7 @@ impl Binder<'_, '_> {
             false => self.truth(false),
         };
         let compared = self.operate(op, a, b)?;
+        let compared = self.convert_value(compared, Ty::BOOL)?;
         Ok(self.after(setup, self.choose(present, compared, absent)))
     }
 

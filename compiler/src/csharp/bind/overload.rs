@@ -7,8 +7,8 @@ use super::Binder;
 use super::call::Arg;
 use super::operand::{Form, Operand};
 use crate::csharp::problem::{Problem, Res};
-use crate::csharp::symbols::{LIBRARY, Member, Sig, Subst, Ty, TyKind};
-use crate::syntax::ast::{Constraint, Passing};
+use crate::csharp::symbols::{LIBRARY, Member, Sig, Ty, TyKind};
+use crate::syntax::ast::Passing;
 
 /// How many overloads a message lists.
 const MOST_LISTED: usize = 6;
@@ -197,58 +197,18 @@ impl Binder<'_, '_> {
             args: self.sym.list(&[inherited, &own_args].concat()),
             ..method
         };
-        self.check_constraints(own, &own_args, self.sym.member_subst(member))
+        self.check_constraints(member.owner, Some(member))
             .map_err(Misfit::Constraint)?;
         Ok(member)
     }
 
     /// The library guards its calls with tests on the type arguments instead.
-    pub(super) fn check_constraints(&self, params: &[Ty], args: &[Ty], subst: Subst) -> Res<()> {
-        let sym = self.sym;
-        for (&param, &arg) in params
-            .iter()
-            .zip(args)
-            .filter(|_| sym.project_of(self.scope) != LIBRARY)
-        {
-            let mut bounds = sym
-                .listed_supertypes(param)
-                .into_iter()
-                .map(|bound| sym.substitute(bound, subst));
-            let unmet_bound = bounds
-                .find(|&bound| !sym.is_subtype(arg, bound) && sym.missing_base(arg).is_none());
-            let kinds = [
-                (
-                    Constraint::Class,
-                    sym.is_reference_type(arg),
-                    "a reference type",
-                ),
-                (
-                    Constraint::Struct,
-                    sym.is_value_type(arg) && !sym.can_be_null(arg),
-                    "a value type",
-                ),
-                (
-                    Constraint::New,
-                    self.is_constructible(arg),
-                    "a type with a parameterless constructor",
-                ),
-            ];
-            let unmet_kind = kinds
-                .into_iter()
-                .find(|(kind, is_met, _)| !is_met && sym.has_constraint(param, kind))
-                .map(|kind| kind.2);
-            let wanted = unmet_bound
-                .map(|bound| format!("a `{}`", self.show(bound)))
-                .or(unmet_kind.map(str::to_owned));
-            if let Some(wanted) = wanted {
-                return self.fail(format!(
-                    "`{}` must be {wanted}, and `{}` is not",
-                    self.show(param),
-                    self.show(arg)
-                ));
-            }
-        }
-        Ok(())
+    pub(super) fn check_constraints(&self, ty: Ty, method: Option<Member>) -> Res<()> {
+        let is_checked = self.sym.project_of(self.scope) != LIBRARY;
+        let unmet = is_checked
+            .then(|| self.sym.unmet_constraint(ty, method))
+            .flatten();
+        unmet.map_or(Ok(()), |message| self.fail(message))
     }
 
     pub(super) fn best(&mut self, mut candidates: Vec<Candidate>, args: &[Arg]) -> Res<Candidate> {

@@ -50,6 +50,7 @@ impl Binder<'_, '_> {
                 for (&param, variable) in params.iter().zip(args) {
                     let (this, name) = (self.this_value()?, self.body.locals[param].name.clone());
                     let value = self.read_named(this, &name)?;
+                    let value = self.convert_value(value, variable.ty)?;
                     out.push(Stmt::Expr(self.store(variable, value)));
                 }
                 return Ok(());
@@ -106,7 +107,8 @@ impl Binder<'_, '_> {
         tests.push(self.sequence(setup, self.truth(true)));
         if self.is_record(ty) {
             let this = self.this_value()?;
-            tests.push(self.call_named(this, "Equals", vec![other])?);
+            let equal = self.call_named(this, "Equals", vec![other])?;
+            tests.push(self.convert_value(equal, Ty::BOOL)?);
         } else {
             self.compare_fields(ty, &other, &mut tests)?;
         }

@@ -3,6 +3,7 @@
 use mvm_vm::Span;
 
 use super::Binder;
+use super::lambda::LAMBDA;
 use super::variables::Binding;
 use crate::csharp::problem::{Res, fail};
 use crate::csharp::symbols::Ty;
@@ -288,6 +289,13 @@ impl Binder<'_, '_> {
                     self.convert(operand, ty)
                 })?)
             }
+            (None, true) => {
+                self.frame
+                    .returned
+                    .get_or_insert_default()
+                    .push(Some(Ty::VOID));
+                None
+            }
             (None, _) if returns == Ty::VOID => None,
             (None, _) => {
                 return self.fail(format!("a `{}` must be returned here", self.show(returns)));
@@ -306,6 +314,9 @@ impl Binder<'_, '_> {
     /// Gives the type of the elements.
     fn become_iterator(&mut self) -> Res<Ty> {
         let (sym, returns) = (self.sym, self.function().returns);
+        if self.function().name == LAMBDA || self.frame.in_finally {
+            return self.fail("`yield` cannot stand in a lambda or a `finally` block");
+        }
         let is_in = |namespace| {
             ["IEnumerable", "IEnumerator"]
                 .iter()

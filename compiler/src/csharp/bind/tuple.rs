@@ -88,7 +88,10 @@ impl Binder<'_, '_> {
         let tests = left
             .into_iter()
             .zip(right)
-            .map(|(a, b)| self.operate(BinaryOp::Equal, a, b))
+            .map(|(a, b)| {
+                let equal = self.operate(BinaryOp::Equal, a, b)?;
+                self.convert_to_condition(equal.into())
+            })
             .collect::<Res<_>>()?;
         Ok(self.after(setup, self.all(tests)))
     }

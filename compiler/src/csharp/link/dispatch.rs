@@ -5,9 +5,8 @@ use mvm_vm::{FuncId, Selector, TypeId, TypeKind};
 
 use super::subtypes::SubtypeIndex;
 use super::{Class, IteratorMethod, Linker, Target};
-use crate::csharp::problem::{Problem, with_stack};
+use crate::csharp::problem::with_stack;
 use crate::csharp::symbols::{Implementation, Member, MemberKind, Ty};
-use crate::syntax::ast::Modifiers;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Demand {
@@ -32,6 +31,11 @@ impl Linker<'_> {
         if let Some(&known) = self.dispatch.selectors.get(&method) {
             return known;
         }
+        self.diagnostics.extend(
+            self.sym()
+                .variance_problem(method.id)
+                .map(|problem| problem.0),
+        );
         let selector = Selector(self.dispatch.methods.len() as u32);
         self.dispatch.selectors.insert(method, selector);
         self.dispatch.methods.push(method);
@@ -74,10 +78,7 @@ impl Linker<'_> {
         self.demand(ty, Demand::Print);
         self.list_fields(id);
         if !matches!(self.program.ty(id).kind, TypeKind::Class | TypeKind::Opaque) {
-            let header = self.sym().def_of(ty).map(|def| self.sym().header(def));
-            if !header.is_some_and(|header| {
-                header.modifiers.has(Modifiers::ABSTRACT) || header.this == Ty::VOID
-            }) {
+            if ty != Ty::VOID && !self.sym().is_abstract(ty) {
                 self.instantiate(Class::Declared(ty));
             }
             for part in self.parts(ty) {
@@ -150,6 +151,12 @@ impl Linker<'_> {
         let ty = class.seen_as();
         let found = sym.erased_member(sym.implementation(ty, method));
         let def = sym.member(found.id);
+        if matches!(class, Class::Declared(_))
+            && let Some(problem) = sym.implementation_problem(ty, method, found)
+        {
+            self.report(problem);
+            return None;
+        }
         let iterator_method = match &*def.name {
             "MoveNext" => Some(IteratorMethod::MoveNext),
             "Dispose" => Some(IteratorMethod::Dispose),
@@ -163,21 +170,6 @@ impl Linker<'_> {
                     Target::Lambda(code, id)
                 }
                 _ if sym.is_delegate(found.owner) => Target::Invoke(id),
-                _ if def.modifiers.has(Modifiers::ABSTRACT) => {
-                    let message = format!(
-                        "`{}` does not implement `{}`",
-                        sym.display(ty),
-                        sym.display_member(found)
-                    );
-                    let span = sym.def_of(ty).and_then(|def| {
-                        sym.header(def)
-                            .parts
-                            .first()
-                            .map(|part| part.syntax.name.span)
-                    });
-                    self.report(Problem::error(span.unwrap_or(def.span), message));
-                    return None;
-                }
                 _ if sym.is_value_type(found.owner) => Target::Unboxing(ty, found),
                 _ if matches!(def.kind, MemberKind::Method(_, Implementation::Absent)) => {
                     Target::Native(found)

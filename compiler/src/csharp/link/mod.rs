@@ -162,8 +162,19 @@ impl<'w> Linker<'w> {
             }
             self.link_static_constructor(member, id);
             self.report_problems(member.id);
+            self.check_instance(member);
         }
         id
+    }
+
+    /// A type that is only named, as a base class for one, has not met its constraints yet.
+    fn check_instance(&mut self, member: Member) {
+        if !self.has_overflowed
+            && !self.sym().is_from_library(member.owner)
+            && let Some(message) = self.sym().unmet_constraint(member.owner, Some(member))
+        {
+            self.report(Problem::error(self.site, message));
+        }
     }
 
     /// Reports what is wrong with a member's code and with the type that declares it.
@@ -226,8 +237,10 @@ impl<'w> Linker<'w> {
             self.upcast.insert(from);
         }
         let element = |ty| sym.array_shape(ty).map(|(element, _)| element);
-        self.has_covariant_arrays |=
-            element(to).is_some_and(|seen| element(from) != Some(seen) && !sym.is_sealed(seen));
+        let seen_through =
+            |ty| element(ty).or_else(|| element(from).and(sym.args(ty).first().copied()));
+        self.has_covariant_arrays |= seen_through(to)
+            .is_some_and(|seen| element(from) != Some(seen) && !sym.is_sealed(seen));
     }
 
     pub fn is_upcast(&self, ty: Ty) -> bool {

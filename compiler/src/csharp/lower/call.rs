@@ -43,8 +43,13 @@ impl<'a> Lowering<'a, '_> {
         }
         let receiver_type = self.concrete(receiver.ty);
         let callee = self.callee(method, receiver_type, call.is_direct);
-        let place = self.place(receiver);
-        let mut args: Vec<Reg> = self.receiver(place, receiver_type, callee).regs().collect();
+        let this = if self.sym.is_value_type(receiver_type) {
+            let place = self.place(receiver);
+            self.receiver(place, receiver_type, callee)
+        } else {
+            self.value(receiver)
+        };
+        let mut args: Vec<Reg> = this.regs().collect();
         args.extend(self.arguments(&call.args));
         if !self.is_this(receiver) {
             self.check_receiver(callee, &args);

@@ -23,7 +23,8 @@ impl<'a> Lowering<'a, '_> {
             }
             ExprKind::Not(operand) => this.branch(operand, otherwise, then),
             ExprKind::Logical(is_and, operands) => {
-                for operand in operands {
+                let (last, others) = operands.split_last().expect("an operator has operands");
+                for operand in others {
                     let next = this.new_block();
                     let (if_true, if_false) = if *is_and {
                         (next, otherwise)
@@ -33,7 +34,7 @@ impl<'a> Lowering<'a, '_> {
                     this.branch(operand, if_true, if_false);
                     this.enter(next);
                 }
-                this.jump(if *is_and { then } else { otherwise });
+                this.branch(last, then, otherwise);
             }
             ExprKind::Sequence(setup, last) => {
                 this.statements(setup);

@@ -44,23 +44,42 @@ impl From<Reg> for Value {
 }
 
 impl Lowering<'_, '_> {
+    /// Drops the blocks that nothing leads to, and ends those that only invalid C# can run off.
     pub(super) fn end(mut self) -> Function {
-        let unfinished = |block: &&mut Block| {
-            !block
-                .instrs
-                .last()
-                .is_some_and(|instr| instr.op.is_terminator())
+        let mut count = 0;
+        let mut number = |&is_reached: &bool| {
+            count += u32::from(is_reached);
+            BlockId(count - 1)
         };
-        let mut message = None;
-        for block in self.function.blocks.iter_mut().filter(unfinished) {
-            let message = *message.get_or_insert_with(|| {
-                self.linker
-                    .string("unreachable code was reached".encode_utf16().collect())
-            });
-            block
+        let numbers: Vec<BlockId> = self.is_reached.iter().map(&mut number).collect();
+        let mut is_reached = self.is_reached.iter();
+        self.function
+            .blocks
+            .retain(|_| is_reached.next() == Some(&true));
+        for block in &mut self.function.blocks {
+            block.handler = block.handler.map(|handler| numbers[handler.index()]);
+            match block
                 .instrs
-                .push(Instr::new(Op::Trap { message }, self.span));
+                .last_mut()
+                .filter(|last| last.op.is_terminator())
+            {
+                Some(last) => last
+                    .op
+                    .each_target_mut(|target| *target = numbers[target.index()]),
+                None => {
+                    let message = self.linker.string(
+                        "the end of a method was reached without a result"
+                            .encode_utf16()
+                            .collect(),
+                    );
+                    block
+                        .instrs
+                        .push(Instr::new(Op::Trap { message }, self.span));
+                }
+            }
+            block.instrs.shrink_to_fit();
         }
+        self.function.blocks.shrink_to_fit();
         self.function
     }
 

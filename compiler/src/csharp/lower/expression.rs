@@ -12,7 +12,7 @@ use crate::csharp::symbols::Ty;
 use crate::csharp::tree::{Comparison, Expr, ExprKind};
 
 impl<'a> Lowering<'a, '_> {
-    /// The registers are the caller's: no later code changes them.
+    /// No later code changes the registers, and the caller must not.
     pub(super) fn value(&mut self, expr: &'a Expr) -> Value {
         let ty = self.concrete(expr.ty);
         if self.current.is_none() {
@@ -39,6 +39,7 @@ impl<'a> Lowering<'a, '_> {
                 let (string, index) = (self.value(text).reg(), self.value(index).reg());
                 self.define(|dst| Op::CharAt { dst, string, index }).into()
             }
+            ExprKind::Local(local) if let Some(value) = self.unchanging(*local) => value,
             ExprKind::Local(_) | ExprKind::Field(..) | ExprKind::Element(..) => {
                 let place = self.place(expr);
                 self.load(place)
@@ -49,7 +50,7 @@ impl<'a> Lowering<'a, '_> {
             }
             ExprKind::Ref(variable) => {
                 let place = self.place(variable);
-                self.address(place).into()
+                self.reference_to(place, ty).into()
             }
             ExprKind::Assign(variable, value) => {
                 let (place, value) = (self.place(variable), self.value(value));

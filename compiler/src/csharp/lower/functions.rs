@@ -180,7 +180,7 @@ impl<'a> Lowering<'a, '_> {
         } else {
             self.capture_words(local)
         };
-        let place = match self.iterator.as_ref().filter(|_| !variable.is_ref) {
+        let place = match &self.iterator {
             Some(iterator) => Place::in_object(
                 iterator.object,
                 iterator.class,

@@ -9,6 +9,7 @@ use super::Lowering;
 use super::emit::Value;
 use super::place::Place;
 use crate::csharp::link::{Class, Code, IteratorMethod, Target};
+use crate::csharp::problem::Problem;
 use crate::csharp::symbols::{LIBRARY, Ty};
 use crate::csharp::tree::{Expr, Function, LocalId};
 
@@ -47,13 +48,16 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn start_iterator(&mut self, code: Code, element: Ty, inputs: &[Value]) {
         let function = &self.body.functions[code.function];
         let base = self.sym.type_named("Mvm.Iterator", &[element], LIBRARY);
-        let Some(base) = base.filter(|_| {
-            !function
-                .params
-                .iter()
-                .any(|&param| self.body.locals[param].is_ref)
-        }) else {
-            return self.trap("an iterator cannot have `ref` or `out` parameters");
+        let has_reference = self
+            .body
+            .locals
+            .iter()
+            .any(|local| local.is_ref && local.function == code.function);
+        let Some(base) = base.filter(|_| !has_reference) else {
+            return self.linker.report(Problem::error(
+                self.span,
+                "an iterator cannot have `ref` or `out` variables",
+            ));
         };
         let class = self.linker.class_id(Class::Iterator(code, base));
         self.linker

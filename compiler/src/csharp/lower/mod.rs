@@ -57,7 +57,8 @@ pub(super) fn function<'w>(
         cleanups: Vec::new(),
         iterator: None,
     };
-    lowering.current = Some(lowering.new_block());
+    let entry = lowering.new_block();
+    lowering.resume_at(entry);
     match target {
         Target::Code(code) => lowering.method(code),
         Target::Lambda(code, class) => lowering.lambda(code, class),

@@ -99,6 +99,11 @@ impl<'a> Lowering<'a, '_> {
                     self.linker.words(ty),
                 )
             }
+            // A method of a struct may change the result.
+            _ if self.sym.scalar(ty).is_none() && self.sym.is_value_type(ty) => {
+                let value = self.value(expr);
+                self.concatenated(&[value]).into()
+            }
             _ => self.value(expr).into(),
         })
     }
@@ -153,6 +158,25 @@ impl<'a> Lowering<'a, '_> {
         let home = Home::Direct(self.registers_for(self.local_type(local)).into());
         self.homes.insert(local, home);
         home
+    }
+
+    /// The registers of a variable that keeps its first value.
+    pub(super) fn unchanging(&self, local: LocalId) -> Option<Value> {
+        match self
+            .homes
+            .get(&local)
+            .filter(|_| !self.body.locals[local].is_mutated)?
+        {
+            &Home::Direct(Place {
+                root: Root::Registers,
+                offset,
+                words,
+            }) => Some(Value {
+                first: offset,
+                words,
+            }),
+            _ => None,
+        }
     }
 
     pub(super) fn variable(&mut self, local: LocalId) -> Place {
@@ -227,11 +251,12 @@ impl<'a> Lowering<'a, '_> {
         }
     }
 
-    /// A store by the user's code, which an array of a derived type may refuse.
+    /// A store that an array of a derived type may refuse. In the library, variance can bring
+    /// any object to an array of a sealed type.
     pub(super) fn assign(&mut self, place: Place, value: Value, element: Ty) {
         if let Root::Element(array, _, ty) = place.root
-            && self.is_users
-            && !self.sym.is_sealed(element)
+            && !self.sym.is_value_type(element)
+            && !(self.is_users && self.sym.is_sealed(element))
             && self.linker.program.ty(ty).kind.element() == Some(self.linker.type_id(element))
         {
             self.emit(Op::CheckElement {
@@ -241,6 +266,19 @@ impl<'a> Lowering<'a, '_> {
             });
         }
         self.store(place, value);
+    }
+
+    /// For `ref`. Stores through an address are not checked, so an array must be of exactly its static type.
+    pub(super) fn reference_to(&mut self, place: Place, element: Ty) -> Reg {
+        if let Root::Element(array, _, ty) = place.root
+            && !self.sym.is_sealed(element)
+            && self.linker.program.ty(ty).kind.element() == Some(self.linker.type_id(element))
+            && let Some(check) = self.linker.library_method("Mvm.Casts", "CheckExactArray")
+        {
+            let wanted = self.number(ty.0.into());
+            self.call_directly(check, vec![array, wanted]);
+        }
+        self.address(place)
     }
 
     pub(super) fn address(&mut self, place: Place) -> Reg {

@@ -1,8 +1,8 @@
 //! Mistakes in a type's declaration that no use of it would show, and that would change its meaning.
 
-use super::{DefId, Member, MemberKind, Role, Symbols, Ty};
+use super::{DefId, Member, MemberId, MemberKind, Role, Symbols, Ty, TyKind};
 use crate::csharp::problem::Problem;
-use crate::syntax::ast::Modifiers;
+use crate::syntax::ast::{Modifiers, Variance};
 
 impl Symbols<'_> {
     pub fn declaration_problems(&self, id: DefId) -> Vec<Problem> {
@@ -48,6 +48,80 @@ impl Symbols<'_> {
             }
         }
         problems
+    }
+
+    /// Why `found` cannot run when `method` is called on an instance of `ty`.
+    pub fn implementation_problem(&self, ty: Ty, method: Member, found: Member) -> Option<Problem> {
+        let def = self.member(found.id);
+        let (given, wanted) = (self.type_of(found).ok(), self.type_of(method).ok()?);
+        let name = self.display_member(method);
+        if def.modifiers.has(Modifiers::ABSTRACT | Modifiers::STATIC) {
+            let span = self
+                .header(self.def_of(ty)?)
+                .parts
+                .first()?
+                .syntax
+                .name
+                .span;
+            Some(Problem::error(
+                span,
+                format!("`{}` does not implement `{name}`", self.display(ty)),
+            ))
+        } else {
+            let message = || {
+                format!(
+                    "this must give a `{}`, as `{name}` does",
+                    self.display(wanted)
+                )
+            };
+            (!self.keeps_words(given?, wanted)).then(|| Problem::error(def.span, message()))
+        }
+    }
+
+    /// An `in` or `out` type parameter that a virtual method uses against its direction.
+    pub fn variance_problem(&self, id: MemberId) -> Option<Problem> {
+        let (def, signature) = (self.member(id), self.declared_signature(id).ok()?);
+        let mut uses: Vec<(Ty, Variance)> = vec![(signature.returns, Variance::Out)];
+        for param in &signature.params {
+            uses.push((
+                param.ty,
+                if param.is_by_ref() {
+                    Variance::Invariant
+                } else {
+                    Variance::In
+                },
+            ));
+        }
+        while let Some((ty, direction)) = uses.pop() {
+            match (self.kind(ty), self.as_param(ty)) {
+                (_, Some(param))
+                    if ![Variance::Invariant, direction].contains(&param.syntax.variance) =>
+                {
+                    let message = format!(
+                        "the variance of `{}` does not allow this use of it",
+                        self.display(ty)
+                    );
+                    return Some(Problem::error(def.span, message));
+                }
+                (TyKind::Array(element), _) => uses.push((element, direction)),
+                (TyKind::Named(named, args), _) => {
+                    let inner = |at| match (self.variance(named, at), direction) {
+                        (Variance::Out, same) => same,
+                        (Variance::In, Variance::In) => Variance::Out,
+                        (Variance::In, Variance::Out) => Variance::In,
+                        _ => Variance::Invariant,
+                    };
+                    uses.extend(
+                        self.items(args)
+                            .iter()
+                            .enumerate()
+                            .map(|(at, &arg)| (arg, inner(at))),
+                    );
+                }
+                _ => {}
+            }
+        }
+        None
     }
 
     /// Conversion operators may differ in their results alone.

@@ -16,6 +16,56 @@ impl Symbols<'_> {
                 .is_some_and(|(base, _)| self.has_constraint(base, wanted))
     }
 
+    /// Says which constraint the type arguments of `ty`, or of a method of it, break.
+    pub fn unmet_constraint(&self, ty: Ty, method: Option<Member>) -> Option<String> {
+        let subst = method.map_or(self.subst_of(ty), |method| self.member_subst(method));
+        let of_method = method
+            .map(|method| self.member(method.id).type_params)
+            .unwrap_or_default();
+        let params = [
+            self.args(self.header(self.def_of(ty)?).this),
+            self.items(of_method),
+        ]
+        .concat();
+        params.into_iter().find_map(|param| {
+            let arg = self.substitute(param, subst);
+            let wanted = self.unmet_kind(param, arg).map(str::to_owned).or_else(|| {
+                let mut bounds = self
+                    .bounds(param)
+                    .into_iter()
+                    .map(|bound| self.substitute(bound, subst));
+                let unmet = bounds.find(|&bound| {
+                    !self.is_subtype(arg, bound) && self.missing_base(arg).is_none()
+                })?;
+                Some(format!("a `{}`", self.display(unmet)))
+            })?;
+            Some(format!(
+                "`{}` must be {wanted}, and `{}` is not",
+                self.display(param),
+                self.display(arg)
+            ))
+        })
+    }
+
+    fn unmet_kind(&self, param: Ty, arg: Ty) -> Option<&'static str> {
+        let wants = |constraint| self.has_constraint(param, &constraint);
+        if wants(Constraint::Class) && !self.is_reference_type(arg) {
+            Some("a reference type")
+        } else if wants(Constraint::Struct) && (!self.is_value_type(arg) || self.can_be_null(arg)) {
+            Some("a value type")
+        } else {
+            (wants(Constraint::New) && !self.is_constructible(arg))
+                .then_some("a type with a parameterless constructor")
+        }
+    }
+
+    /// Whether `new T()` is allowed.
+    pub fn is_constructible(&self, ty: Ty) -> bool {
+        self.is_value_type(ty)
+            || self.has_constraint(ty, &Constraint::New)
+            || (!self.is_abstract(ty) && self.parameterless_constructor(ty).is_some())
+    }
+
     /// The types that a type parameter is constrained to.
     pub(super) fn bounds(&self, ty: Ty) -> Vec<Ty> {
         if let Some((base, subst)) = self.inherited_param(ty) {

@@ -40,6 +40,11 @@ impl Symbols<'_> {
             || self.is_param(to) && self.is_subtype(from, to)
     }
 
+    /// An identity or a reference conversion.
+    pub fn keeps_words(&self, from: Ty, to: Ty) -> bool {
+        self.same(from, to) || (self.is_reference_type(from) && self.is_subtype(from, to))
+    }
+
     /// A cast that runs no operator of the user's.
     pub fn is_standard_explicit(&self, from: Ty, to: Ty) -> bool {
         if self.is_standard_implicit(from, to) {
@@ -147,9 +152,12 @@ impl Symbols<'_> {
         });
         let describe = |method| {
             let signature = self.signature(method).ok()?;
-            Some(UserConversion {
+            let [source] = &signature.params[..] else {
+                return None;
+            };
+            (!source.is_by_ref()).then_some(UserConversion {
                 method,
-                from: signature.params.first()?.ty,
+                from: source.ty,
                 to: signature.returns,
             })
         };

@@ -101,6 +101,9 @@ impl<'w> Declarer<'_, 'w> {
                     let kinds = [AccessorKind::Add, AccessorKind::Remove];
                     self.property(def, &kinds.map(|kind| (kind, Modifiers::default(), None)));
                 } else {
+                    if self.header.kind == TypeDeclKind::Interface {
+                        def.modifiers = def.modifiers | Modifiers::STATIC;
+                    }
                     self.add(def);
                 }
             }
@@ -154,7 +157,9 @@ impl<'w> Declarer<'_, 'w> {
     ) {
         let has_body = accessors.iter().any(|(_, _, body)| body.is_some());
         def.modifiers = self.with_implied_dispatch(def.modifiers, has_body);
-        let is_automatic = !has_body && !def.modifiers.has(Modifiers::ABSTRACT | Modifiers::EXTERN);
+        let is_automatic = !has_body
+            && def.param_syntax.is_empty()
+            && !def.modifiers.has(Modifiers::ABSTRACT | Modifiers::EXTERN);
         let backing = is_automatic.then(|| {
             let only_reads = accessors
                 .iter()
@@ -222,6 +227,12 @@ impl<'w> Declarer<'_, 'w> {
             MethodKind::Conversion { is_implicit: true } => names::IMPLICIT.into(),
             MethodKind::Conversion { is_implicit: false } => names::EXPLICIT.into(),
         };
+        if !matches!(
+            method.kind,
+            MethodKind::Ordinary | MethodKind::Constructor(_)
+        ) {
+            def.modifiers = def.modifiers | Modifiers::STATIC;
+        }
         let is_partial = def.modifiers.has(Modifiers::PARTIAL);
         if is_partial && method.body.is_none() && self.has_body_elsewhere(&def.name) {
             return;

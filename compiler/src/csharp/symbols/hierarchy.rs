@@ -83,8 +83,21 @@ impl<'w> Symbols<'w> {
     }
 
     fn can_be_base(&self, base: Ty, derived: DefId) -> bool {
+        // The library's code knows the layout of what derives from these.
+        let is_special = || {
+            [
+                "Array",
+                "Delegate",
+                "MulticastDelegate",
+                "Enum",
+                "ValueType",
+            ]
+            .iter()
+            .any(|name| self.is_library(base, "System", name))
+                || self.is_library(base, "Microsoft.Modeling", "ImmutableItems")
+        };
         self.decl_kind(base) == Some(TypeDeclKind::Class)
-            && (!self.is_sealed(base) || self.def(derived).project == LIBRARY)
+            && (self.def(derived).project == LIBRARY || !(self.is_sealed(base) || is_special()))
     }
 
     /// Whether `target` is the definition of `ty` or of one of its bases.
@@ -104,6 +117,13 @@ impl<'w> Symbols<'w> {
             }
         }
         false
+    }
+
+    /// Whether the type has no instances of its own.
+    pub fn is_abstract(&self, ty: Ty) -> bool {
+        let modifiers = self.def_of(ty).map(|def| self.header(def).modifiers);
+        self.is_interface(ty)
+            || modifiers.is_some_and(|all| all.has(Modifiers::ABSTRACT | Modifiers::STATIC))
     }
 
     pub fn is_sealed(&self, ty: Ty) -> bool {
@@ -294,7 +314,14 @@ impl<'w> Symbols<'w> {
     }
 
     pub fn variance(&self, id: DefId, position: usize) -> Variance {
-        let param = self.as_param(self.args(self.header(id).this)[position]);
+        let header = self.header(id);
+        let may_vary = matches!(
+            header.kind,
+            TypeDeclKind::Interface | TypeDeclKind::Delegate
+        );
+        let param = self
+            .as_param(self.args(header.this)[position])
+            .filter(|_| may_vary);
         param.map_or(Variance::Invariant, |param| param.syntax.variance)
     }
 

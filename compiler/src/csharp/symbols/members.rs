@@ -338,7 +338,8 @@ impl<'w> Symbols<'w> {
     /// For an `extern` constructor of the library, the static method that makes the object: its size
     /// depends on the arguments.
     pub fn factory(&self, constructor: Member) -> Option<Member> {
-        let is_extern = self.member(constructor.id).modifiers.has(Modifiers::EXTERN);
+        let is_extern = self.member(constructor.id).modifiers.has(Modifiers::EXTERN)
+            && self.is_from_library(constructor.owner);
         let methods = is_extern.then(|| self.declared_named(constructor.owner, "New"))?;
         methods
             .into_iter()
