@@ -10,7 +10,7 @@ use crate::interp::Threaded;
 use crate::natives::Native;
 use crate::optimize::{self, Constants};
 use crate::options::Engine;
-use crate::program::{FuncId, NativeId, TypeId};
+use crate::program::{FuncId, NativeId};
 use crate::scalar::Word;
 use crate::vm::JitStats;
 
@@ -85,16 +85,14 @@ impl Code {
     }
 
     #[inline]
-    pub fn native(&self, native: NativeId) -> Option<(&Native, &[TypeId])> {
+    pub fn native(&self, native: NativeId) -> Option<&Native> {
         match self.image.imports.get(native.index()) {
-            Some(import) => Some((
-                import.as_ref()?,
-                &self.image.program.natives[native.index()].type_args,
-            )),
-            None => Some((
-                &self.extension.as_ref()?.natives[native.index() - self.image.imports.len()],
-                &[],
-            )),
+            Some(import) => import.as_ref(),
+            None => self
+                .extension
+                .as_ref()?
+                .natives
+                .get(native.index() - self.image.imports.len()),
         }
     }
 

@@ -98,6 +98,7 @@ impl Context {
         &self.vm
     }
 
+    #[inline]
     pub fn program(&self) -> &Program {
         self.vm.program()
     }

@@ -62,7 +62,12 @@ impl Image {
             imports: program
                 .natives
                 .iter()
-                .map(|import| natives.functions.get(&*import.name).cloned())
+                .map(|import| {
+                    Some(Native {
+                        type_args: import.type_args.clone(),
+                        ..natives.functions.get(&*import.name)?.clone()
+                    })
+                })
                 .collect(),
             natives: Natives {
                 codecs: natives.codecs.clone(),

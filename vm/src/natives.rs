@@ -25,6 +25,9 @@ pub struct Native {
     pub(crate) writes: bool,
     pub(crate) takes_open_values: bool,
     pub(crate) observes_state: bool,
+    pub(crate) tests_for_open_values: bool,
+    /// Those of the import that it is bound to.
+    pub(crate) type_args: Vec<TypeId>,
 }
 
 impl Native {
@@ -37,6 +40,8 @@ impl Native {
             writes: false,
             takes_open_values: false,
             observes_state: false,
+            tests_for_open_values: false,
+            type_args: Vec::new(),
         }
     }
 
@@ -56,6 +61,15 @@ impl Native {
         Native {
             takes_open_values: true,
             ..self
+        }
+    }
+
+    /// It only tests for open values, so the optimiser takes it to be false.
+    #[must_use]
+    pub fn testing_for_open_values(self) -> Native {
+        Native {
+            tests_for_open_values: true,
+            ..self.taking_open_values()
         }
     }
 

@@ -133,6 +133,7 @@ impl TypeKind {
     }
 
     /// The primitive type of a number, or the one under an enum.
+    #[inline]
     pub fn scalar(&self) -> Option<Scalar> {
         match *self {
             TypeKind::Primitive(scalar)
@@ -145,6 +146,7 @@ impl TypeKind {
 }
 
 impl Program {
+    #[inline]
     pub fn ty(&self, ty: TypeId) -> &TypeDef {
         &self.types[ty.index()]
     }

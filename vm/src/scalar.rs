@@ -60,14 +60,17 @@ pub enum Cmp {
 }
 
 impl Scalar {
+    #[inline(always)]
     pub const fn is_float(self) -> bool {
         matches!(self, Scalar::F32 | Scalar::F64)
     }
 
+    #[inline(always)]
     pub const fn is_signed(self) -> bool {
         matches!(self, Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64)
     }
 
+    #[inline(always)]
     pub const fn bits(self) -> u32 {
         match self {
             Scalar::Bool => 1,
@@ -79,6 +82,7 @@ impl Scalar {
     }
 
     /// The least and the greatest value of an integer type.
+    #[inline(always)]
     pub const fn range(self) -> (i128, i128) {
         if self.is_signed() {
             (-(1 << (self.bits() - 1)), (1 << (self.bits() - 1)) - 1)

@@ -1,28 +1,51 @@
 //! The instructions that are too big for a tier to carry itself. Both call this one definition.
 
 use crate::bytecode::Op;
+use crate::code::Code;
 use crate::context::{Context, Words};
 use crate::fault::{FailureKind, Fault, Stop};
-use crate::natives::NativeCall;
+use crate::natives::{Native, NativeCall};
 use crate::open;
 use crate::program::NativeId;
 use crate::scalar::Word;
 
-/// Runs `op` on the words that it reads, in operand order.
-#[inline]
-pub(crate) fn serve(
-    cx: &mut Context,
-    op: &Op,
-    inputs: &[Word],
-    outputs: &mut [Word],
-) -> Result<(), Stop> {
-    match *op {
-        Op::CallNative { native, .. } => call_native(cx, native, inputs, outputs),
-        _ => {
-            let result = compute(cx, op, inputs)?;
-            outputs.iter_mut().for_each(|output| *output = result);
-            Ok(())
+pub(crate) trait Service {
+    /// Runs on the words that an instruction reads, in operand order.
+    fn serve(&self, cx: &mut Context, inputs: &[Word], outputs: &mut [Word]) -> Result<(), Stop>;
+}
+
+impl Service for Op {
+    #[inline]
+    fn serve(&self, cx: &mut Context, inputs: &[Word], outputs: &mut [Word]) -> Result<(), Stop> {
+        if let Op::CallNative { native, .. } = *self {
+            return call_native(cx, native, inputs, outputs);
         }
+        let result = compute(cx, self, inputs)?;
+        outputs.iter_mut().for_each(|output| *output = result);
+        Ok(())
+    }
+}
+
+impl Service for Native {
+    #[inline(always)]
+    fn serve(&self, cx: &mut Context, args: &[Word], results: &mut [Word]) -> Result<(), Stop> {
+        (self.body)(
+            cx,
+            NativeCall {
+                args,
+                results,
+                type_args: &self.type_args,
+            },
+        )
+    }
+}
+
+/// The native that `op` calls, to which concrete code can go straight.
+pub(crate) fn plain_native<'a>(code: &'a Code, op: &Op) -> Option<&'a Native> {
+    if let Op::CallNative { native, .. } = *op {
+        code.native(native)
+    } else {
+        None
     }
 }
 
@@ -78,14 +101,13 @@ fn compute(cx: &mut Context, op: &Op, inputs: &[Word]) -> Result<Word, Stop> {
     })
 }
 
-#[inline]
 fn call_native(
     cx: &mut Context,
     id: NativeId,
     args: &[Word],
     results: &mut [Word],
 ) -> Result<(), Stop> {
-    let Some((native, type_args)) = cx.code().native(id) else {
+    let Some(native) = cx.code().native(id) else {
         let message = format!(
             "no host has registered `{}`",
             cx.program().natives[id.index()].name
@@ -97,21 +119,7 @@ fn call_native(
             .iter()
             .map(|&arg| cx.concrete(arg))
             .collect::<Result<Words, Stop>>()?;
-        return (native.body)(
-            cx,
-            NativeCall {
-                args: &args,
-                results,
-                type_args,
-            },
-        );
+        return native.serve(cx, &args, results);
     }
-    (native.body)(
-        cx,
-        NativeCall {
-            args,
-            results,
-            type_args,
-        },
-    )
+    native.serve(cx, args, results)
 }

@@ -16,6 +16,16 @@ pub struct VerifyError {
 }
 
 pub(crate) fn verify(program: &Program) -> Result<(), VerifyError> {
+    if program
+        .types
+        .get(program.hooks.string.index())
+        .is_none_or(|def| def.kind != TypeKind::String)
+    {
+        return Err(VerifyError {
+            function: "the program".into(),
+            problem: "it has no string type".into(),
+        });
+    }
     let statics = program.extent(&program.statics);
     for function in &program.functions {
         let check = Check {

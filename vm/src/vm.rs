@@ -33,6 +33,7 @@ impl Vm {
         })
     }
 
+    #[inline]
     pub fn program(&self) -> &Program {
         &self.code.image.program
     }

@@ -69,13 +69,15 @@ pub(crate) fn slots_of(program: &Program, ty: TypeId) -> Vec<Slot> {
 }
 
 impl Slot {
+    /// A word that is no part of the state.
+    pub const IGNORED: Slot = Slot {
+        kind: SlotKind::Transient,
+        ty: TypeId(0),
+    };
+
     /// The words of a record. Those outside `part`, the state or the untracked rest, are transient.
     pub fn of_fields(program: &Program, fields: &[Field], part: Storage) -> Vec<Slot> {
-        let unused = Slot {
-            kind: SlotKind::Transient,
-            ty: TypeId(0),
-        };
-        let mut slots = vec![unused; program.extent(fields) as usize];
+        let mut slots = vec![Slot::IGNORED; program.extent(fields) as usize];
         for field in fields
             .iter()
             .filter(|field| (field.storage == Storage::Untracked) == (part == Storage::Untracked))

@@ -11,6 +11,8 @@ use crate::scalar::{BinOp, Cmp, Scalar, Word};
 /// A table may have this many entries for each key.
 const SPARSEST_TABLE: u64 = 4;
 
+const LONGEST_COPIED_BLOCK: usize = 4;
+
 /// A comparison as a branch handler takes it.
 struct Test<'a> {
     cmp: Cmp,
@@ -49,6 +51,7 @@ impl<'a> Lowering<'a> {
         }
         match (test, &last.op) {
             (Some(test), _) => self.branch(test, step),
+            (None, &Op::Jump { target }) if self.is_short_tail(target) => self.block(target),
             (None, &Op::Jump { target }) => self.jump(target),
             (
                 None,
@@ -70,6 +73,23 @@ impl<'a> Lowering<'a> {
 
     fn is_constant(&self, instr: &Instr) -> bool {
         matches!(instr.op, Op::Const { dst, .. } if self.usage.constant(dst).is_some())
+    }
+
+    /// Whether a copy of `target` is better than a jump to it: it is short, and returns or closes a loop.
+    fn is_short_tail(&self, target: BlockId) -> bool {
+        let block = &self.function.blocks[target.index()];
+        let ends = matches!(block.terminator(), Op::Return { .. })
+            || block.successors().iter().any(|&next| next <= target);
+        let is_short = block
+            .instrs
+            .iter()
+            .filter(|instr| !self.is_constant(instr))
+            .nth(LONGEST_COPIED_BLOCK)
+            .is_none();
+        ends && is_short
+            && !self.is_back(target)
+            && self.following != Some(target)
+            && block.handler.is_none()
     }
 
     /// Every loop has an edge to a block that comes no later, so those edges count fuel.

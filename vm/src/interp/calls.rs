@@ -15,9 +15,10 @@ use crate::heap::{Addr, Obj};
 use crate::image::NO_METHOD;
 use crate::program::FuncId;
 use crate::scalar::Word;
-use crate::services::serve;
+use crate::services::Service;
 
 const DISTANCE_BITS: u32 = 24;
+const INSTS_PER_TICK: usize = 24;
 
 pub(super) fn call_operand(distance: usize, depth: u32) -> u32 {
     // A frame too large to describe is also too large for the stack, so the call fails cleanly.
@@ -73,6 +74,8 @@ fn interpret(
         return Err(cx.too_deep());
     }
     fp.slice_mut(args.len()).copy_from_slice(args);
+    // A long function without loops would otherwise take too few samples to count as hot.
+    cx.ticks -= (function.insts.len() / INSTS_PER_TICK) as i64;
     let mut cursor = push_frame(Addr::of(&HOST[0]), fp, function, depth).tick(cx);
     while cursor.ip != Addr(0) {
         cursor = (cursor.inst().run)(cursor, cx);
@@ -220,18 +223,23 @@ pub(super) fn give_back(cursor: Cursor, cx: &mut Context) -> Cursor {
     caller.next(cx)
 }
 
-/// Runs the service for the instruction that `wide` points at. Its `b` inputs are in the registers
+/// Runs the service that `wide` points at. Its `b` inputs are in the registers
 /// from `a` on, and its `d` outputs go to those from `c` on.
+pub(super) fn service<S: Service>(cursor: Cursor, cx: &mut Context) -> Cursor {
+    match serve::<S>(cursor, cx) {
+        Ok(()) => cursor.next(cx),
+        Err(stop) => unwind(cursor, cx, stop),
+    }
+}
+
+/// Out of line, so that nothing on the stack stands in the way of the handler's tail call.
 #[inline(never)]
-pub(super) fn service(cursor: Cursor, cx: &mut Context) -> Cursor {
+fn serve<S: Service>(cursor: Cursor, cx: &mut Context) -> Result<(), Stop> {
     let inst = cursor.inst();
     cursor.step_aside(cx);
     let inputs = cursor.fp.plus(inst.a as usize).slice(inst.b as usize);
     let outputs = cursor.fp.plus(inst.c as usize).slice_mut(inst.d as usize);
-    match serve(cx, Addr(inst.wide).target(), inputs, outputs) {
-        Ok(()) => cursor.moved(INST_BYTES as u32),
-        Err(stop) => unwind(cursor, cx, stop),
-    }
+    Addr(inst.wide).target::<S>().serve(cx, inputs, outputs)
 }
 
 #[cold]

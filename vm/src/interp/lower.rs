@@ -5,9 +5,11 @@ use super::{FRAME_HEADER, Handler, INST_BYTES, Inst, Origin, Threaded, handlers}
 use crate::bytecode::{BlockId, Function, Instr, Op, Reg, Role};
 use crate::code::Code;
 use crate::heap::{Addr, LENGTH};
+use crate::natives::Native;
 use crate::optimize::Usage;
 use crate::program::{FuncId, TypeId};
 use crate::scalar::{BinOp, Cmp, Scalar, Word};
+use crate::services::plain_native;
 
 pub(super) struct Lowering<'a> {
     pub code: &'a Code,
@@ -256,7 +258,7 @@ impl<'a> Lowering<'a> {
                 let words = image.layout(ty).words(0);
                 if words <= handlers::SMALL_OBJECT_WORDS {
                     self.emit(handlers::new_object, [dst.0, words as u32, ty.0, 0], 0);
-                    self.emit(calls::service, [0, 0, dst.0, 1], Addr::of(op).0);
+                    self.emit(calls::service::<Op>, [0, 0, dst.0, 1], Addr::of(op).0);
                     return Some(());
                 }
                 return None;
@@ -470,15 +472,20 @@ impl<'a> Lowering<'a> {
         } else {
             self.above() + inputs.len() as u32
         };
+        let (run, service): (Handler, _) = match plain_native(self.code, op).filter(|_| !self.open)
+        {
+            Some(native) => (calls::service::<Native>, Addr::of(native)),
+            None => (calls::service::<Op>, Addr::of(op)),
+        };
         self.emit(
-            calls::service,
+            run,
             [
                 first_input,
                 inputs.len() as u32,
                 first_output,
                 outputs.len() as u32,
             ],
-            Addr::of(op).0,
+            service.0,
         );
         for (at, output) in outputs.iter().enumerate().filter(|_| !direct) {
             self.emit(

@@ -14,9 +14,10 @@ use crate::bytecode::Instr;
 use crate::context::{Context, Words};
 use crate::fault::{Fault, Stop};
 use crate::heap::Addr;
+use crate::interp;
 use crate::program::FuncId;
 use crate::scalar::Word;
-use crate::{interp, services};
+use crate::services::Service;
 
 pub(super) const REGISTER_ARGS: usize = 4;
 
@@ -68,19 +69,18 @@ extern "C" fn interpret(
     })
 }
 
-/// Runs an instruction's service. `buffer` holds its inputs, then room for its outputs.
-pub(super) extern "C" fn serve(
+/// Runs a service. `buffer` holds its inputs, then room for its outputs.
+pub(super) extern "C" fn serve<S: Service>(
     cx: &mut Context,
     link: Word,
-    instr: &Instr,
+    service: &S,
     buffer: Addr,
     inputs: usize,
     outputs: usize,
 ) {
     cx.depth = link as i64 >> 32;
-    if let Err(stop) = services::serve(
+    if let Err(stop) = service.serve(
         cx,
-        &instr.op,
         buffer.slice(inputs),
         buffer.plus(inputs).slice_mut(outputs),
     ) {

@@ -14,8 +14,10 @@ use crate::context::Context;
 use crate::fault::Stop;
 use crate::heap::Addr;
 use crate::image::NO_METHOD;
+use crate::natives::Native;
 use crate::program::{FuncId, Selector};
 use crate::scalar::Word;
+use crate::services;
 
 const STATUS: usize = offset_of!(Context, status);
 const FUEL: usize = offset_of!(Context, fuel);
@@ -326,7 +328,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Runs the current instruction through `services`, and gives its outputs.
-    pub(super) fn service(&mut self, op: &Op) -> Vec<Value> {
+    pub(super) fn service(&mut self, op: &'a Op) -> Vec<Value> {
         let (inputs, outputs) = (op.inputs(), op.outputs().len());
         let buffer = self.builder.ins().stack_addr(I64, self.buffer, 0);
         for (at, &input) in inputs.iter().enumerate() {
@@ -334,14 +336,18 @@ impl<'a> Translator<'a> {
             self.store(buffer, at as u32, value);
         }
         self.save_fuel();
-        let [serve, instr, taken, given] = [
-            Addr::of(abi::serve as *const u8).0,
-            Addr::of(self.instr).0,
+        let (serve, service) = match services::plain_native(self.code, op) {
+            Some(native) => (abi::serve::<Native> as *const u8, Addr::of(native)),
+            None => (abi::serve::<Op> as *const u8, Addr::of(op)),
+        };
+        let [serve, service, taken, given] = [
+            Addr::of(serve).0,
+            service.0,
             inputs.len() as Word,
             outputs as Word,
         ]
         .map(|word| self.word(word));
-        self.call_address(serve, &[self.cx, self.link, instr, buffer, taken, given]);
+        self.call_address(serve, &[self.cx, self.link, service, buffer, taken, given]);
         self.reload_fuel();
         self.check_status();
         (0..outputs)

@@ -16,7 +16,7 @@ type Body = fn(&mut Context, NativeCall<'_>) -> Result<(), Stop>;
 pub fn register(natives: &mut Natives) {
     natives.add(
         "open.is_open",
-        Native::new(is_value_open).taking_open_values(),
+        Native::new(is_value_open).testing_for_open_values(),
     );
     natives.add(
         "condition.restrict",

@@ -111,6 +111,11 @@ impl Folder<'_> {
                     b,
                 });
             }
+            Op::CallNative {
+                native,
+                ref results,
+                ..
+            } if self.code.native(native)?.tests_for_open_values => (*results.first()?, 0),
             Op::TypeOf { dst, object } => (dst, self.exact_type(object)?.0.into()),
             Op::IsInstance { dst, object, .. } if constant(object) == Some(0) => (dst, 0),
             Op::IsInstance { dst, object, ty } => (

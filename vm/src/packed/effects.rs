@@ -3,6 +3,7 @@
 use std::iter::repeat;
 
 use ahash::{HashMap, HashSet};
+use indexmap::IndexSet;
 
 use crate::context::Context;
 use crate::heap::{Obj, SlotKind};
@@ -28,42 +29,28 @@ pub(super) struct Effects {
 }
 
 impl Effects {
-    /// None if a native needs the general expander.
-    pub fn of(image: &Image, roots: impl IntoIterator<Item = FuncId>) -> Option<Effects> {
-        let program = &image.program;
-        let hooks = [
-            program.hooks.create_exception,
-            program.hooks.exception_message,
-        ];
-        let (mut effects, mut callers) = (
-            Effects::default(),
-            HashMap::<FuncId, Vec<FuncId>>::default(),
-        );
-        let mut pending: Vec<FuncId> = roots
-            .into_iter()
-            .chain(hooks.into_iter().flatten())
-            .collect();
-        let mut seen = HashSet::default();
-        while let Some(func) = pending.pop() {
-            if !seen.insert(func) {
-                continue;
-            }
-            effects.reachable.push(func);
+    /// None if a native needs the general expander. `cx` has just decoded the initial state.
+    pub fn of(cx: &Context, roots: impl IntoIterator<Item = FuncId>) -> Option<Effects> {
+        let (image, program) = (cx.image(), cx.program());
+        let mut effects = Effects {
+            reachable: reachable(cx, roots),
+            ..Effects::default()
+        };
+        let mut callers = HashMap::<FuncId, Vec<FuncId>>::default();
+        for func in effects.reachable.clone() {
             let function = program.function(func);
             let fresh = fresh_objects(function);
-            for instr in function.instrs() {
-                if !(is_store(&instr.op)
-                    && instr
-                        .op
+            for op in function.instrs().map(|instr| &instr.op) {
+                if !(is_store(op)
+                    && op
                         .dereferenced()
                         .is_some_and(|object| fresh.contains(&object)))
                 {
-                    effects.note(image, func, &instr.op)?;
+                    effects.note(image, func, op)?;
                 }
-                for callee in callees(image, &instr.op) {
-                    callers.entry(callee).or_default().push(func);
-                    pending.push(callee);
-                }
+                callees(image, op)
+                    .into_iter()
+                    .for_each(|callee| callers.entry(callee).or_default().push(func));
             }
         }
         // A memoised function is pure by its word, and one that only throws leaves nothing behind.
@@ -201,6 +188,52 @@ impl Effects {
             _ => false,
         }
     }
+}
+
+/// The functions that `roots` can come to call. A virtual call reaches only the classes that
+/// these functions make, or that the initial state holds.
+fn reachable(cx: &Context, roots: impl IntoIterator<Item = FuncId>) -> Vec<FuncId> {
+    let (image, program) = (cx.image(), cx.program());
+    let mut functions: IndexSet<FuncId> = roots.into_iter().collect();
+    let mut made: HashSet<TypeId> = cx
+        .walk
+        .queue
+        .iter()
+        .map(|waiting| waiting.object.ty())
+        .collect();
+    let (mut selectors, mut done) = (HashSet::default(), 0);
+    while let Some(&func) = functions.get_index(done) {
+        done += 1;
+        for instr in program.function(func).instrs() {
+            match instr.op {
+                Op::Call { func, .. } => functions.extend([func]),
+                Op::Catch { .. } => functions.extend(program.hooks.create_exception),
+                Op::New { ty, .. } if made.insert(ty) => {
+                    functions.extend(
+                        program
+                            .ty(ty)
+                            .methods
+                            .iter()
+                            .filter(|method| selectors.contains(&method.0))
+                            .map(|method| method.1),
+                    );
+                }
+                Op::CallVirtual { selector, .. } if selectors.insert(selector) => {
+                    let exists =
+                        |ty: TypeId| program.ty(ty).kind != TypeKind::Class || made.contains(&ty);
+                    functions.extend(
+                        image
+                            .implementations(selector)
+                            .iter()
+                            .filter(|method| exists(method.0))
+                            .map(|method| method.1),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+    functions.into_iter().collect()
 }
 
 pub(super) fn is_store(op: &Op) -> bool {

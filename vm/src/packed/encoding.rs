@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ahash::HashSet;
+use ahash::{HashMap, HashSet};
 
 use super::schema::{Class, SHAPE_CLASS, Schema};
 use super::shapes::{Leaves, Shape};
@@ -27,25 +27,42 @@ pub(super) struct Bits {
 /// The accessors take a state with a spare word after it, as a field may straddle two.
 impl Bits {
     #[inline(always)]
+    pub fn stored(self, state: &[Word]) -> Word {
+        let pair = &state[self.start as usize / 64..][..2];
+        ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (self.start % 64)) as Word & self.mask
+    }
+
+    #[inline(always)]
+    pub fn toggle(self, state: &mut [Word], flips: Word) {
+        let (pair, flips) = (
+            &mut state[self.start as usize / 64..][..2],
+            u128::from(flips) << (self.start % 64),
+        );
+        pair[0] ^= flips as Word;
+        pair[1] ^= (flips >> 64) as Word;
+    }
+
+    #[inline(always)]
     pub fn read(self, state: &[Word]) -> Word {
-        let at = self.start as usize / 64;
-        let pair = u128::from(state[at + 1]) << 64 | u128::from(state[at]);
-        ((pair >> (self.start % 64)) as Word & self.mask).wrapping_add(self.lowest)
+        self.stored(state).wrapping_add(self.lowest)
     }
 
     /// False if the number does not fit.
     #[inline(always)]
     pub fn write(self, state: &mut [Word], number: Word) -> bool {
-        let (at, shift, stored) = (
-            self.start as usize / 64,
-            self.start % 64,
-            number.wrapping_sub(self.lowest),
-        );
-        let flips =
-            u128::from((self.read(state).wrapping_sub(self.lowest) ^ stored) & self.mask) << shift;
-        state[at] ^= flips as Word;
-        state[at + 1] ^= (flips >> 64) as Word;
+        let stored = number.wrapping_sub(self.lowest);
+        self.toggle(state, (self.stored(state) ^ stored) & self.mask);
         stored <= self.mask
+    }
+
+    /// These bits and `next` as one run, if they are neighbours and fit in a word.
+    pub fn joined(self, next: Bits) -> Option<Bits> {
+        let width = self.mask.count_ones();
+        let fits = self.start + width == next.start && width + next.mask.count_ones() <= 64;
+        fits.then(|| Bits {
+            mask: self.mask | next.mask << width,
+            ..self
+        })
     }
 }
 
@@ -59,7 +76,8 @@ struct Range {
 /// What an encoding had no room for.
 #[derive(Default)]
 pub(super) struct Overflows {
-    pub numbers: HashSet<(Class, Word)>,
+    /// By class, the least and the greatest number.
+    pub numbers: HashMap<Class, (i64, i64)>,
     pub lists: HashSet<(TypeId, usize)>,
 }
 
@@ -73,8 +91,19 @@ impl Overflows {
     }
 
     #[cold]
-    fn note(&mut self, class: Class, number: Word) {
-        self.numbers.insert((class, number));
+    pub fn note(&mut self, class: Class, number: Word) {
+        let (least, greatest) = self.numbers.entry(class).or_default();
+        (*least, *greatest) = ((number as i64).min(*least), (number as i64).max(*greatest));
+    }
+
+    /// False if `more` is empty.
+    pub fn add(&mut self, more: Overflows) -> bool {
+        for (&class, &(least, greatest)) in &more.numbers {
+            self.note(class, least as Word);
+            self.note(class, greatest as Word);
+        }
+        self.lists.extend(&more.lists);
+        !(more.numbers.is_empty() && more.lists.is_empty())
     }
 }
 
@@ -296,15 +325,17 @@ impl Widening<'_> {
             .iter()
             .map(|range| range.map(|range| (range.lowest, 0)))
             .collect();
-        for &(class, number) in &overflows.numbers {
+        for (&class, &(least, greatest)) in &overflows.numbers {
             let (lowest, highest) = spans[class as usize].get_or_insert((0, 0));
-            // A number that keeps falling would otherwise need a new encoding for each step down.
-            if (number as i64) < *lowest {
-                *lowest = (number as i64).saturating_add(
-                    (number as i64 + 1).saturating_mul(1 + i64::from(*lowest < 0) * 2),
-                );
+            if least < *lowest {
+                // A number that keeps falling would otherwise need a new encoding for each step down.
+                *lowest = if *lowest < 0 {
+                    least.saturating_mul(4)
+                } else {
+                    least
+                };
             }
-            *highest = (*highest).max(number as i64);
+            *highest = greatest;
         }
         let mut admit = |class: Class, lowest: i64, highest: i64| {
             if let Some(span) = &mut spans[class as usize] {

@@ -341,10 +341,9 @@ impl Generator<'_> {
 
     fn calls_writer(&self, op: &Op) -> bool {
         match *op {
-            Op::CallNative { native, .. } => self
-                .code
-                .native(native)
-                .is_some_and(|(native, _)| native.writes),
+            Op::CallNative { native, .. } => {
+                self.code.native(native).is_some_and(|native| native.writes)
+            }
             _ => callees(&self.code.image, op)
                 .iter()
                 .any(|callee| self.effects.writers.contains(callee)),

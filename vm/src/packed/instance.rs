@@ -1,8 +1,12 @@
 //! A shape as objects in one thread's memory, ready to take the leaves of any state of that shape.
 
+use std::iter::repeat;
 use std::mem;
 
 use ahash::HashSet;
+use hashbrown::HashTable;
+
+use super::commit::Reshaping;
 
 use super::encoding::{Bits, Encoding};
 use super::schema::{Class, Kind, Role, Schema};
@@ -45,6 +49,12 @@ pub(super) struct List {
 }
 
 impl List {
+    /// Its count, if that is part of its shape.
+    #[inline]
+    pub fn exact_count(&self) -> Option<u32> {
+        self.length.map(|_| self.count.get(0) as u32)
+    }
+
     /// Zeroes the elements of a flat list that no longer count. False if the shape has changed.
     #[inline]
     pub fn settle(&self) -> bool {
@@ -74,6 +84,10 @@ pub(super) struct Instance {
     pub lists: Vec<List>,
     /// Any change may reorder a set of objects, and so change the shape.
     pub reorders: bool,
+    /// The changes of shape that steps from here have made.
+    pub reshapings: HashTable<Reshaping>,
+    /// For each of its words, the slot that it is and its place in its record.
+    slots: Vec<(Slot, u32)>,
     pub fits: bool,
 }
 
@@ -219,13 +233,27 @@ impl Instance {
             lists: Vec::new(),
             reorders: cx.walk.queue.iter().any(is_set),
             fits: false,
+            reshapings: HashTable::new(),
+            slots: vec![(Slot::IGNORED, 0); words],
         };
+        for object in cx.walk.queue.iter().map(|waiting| waiting.object) {
+            let layout = cx.layout(object.ty());
+            for (record, (at, &slot)) in layout
+                .records(object)
+                .flat_map(|record| repeat(record).zip(layout.slots.iter().enumerate()))
+            {
+                let word = record.plus(at).words_since(start);
+                instance.slots[word] = (slot, at as u32);
+                if slot.kind != SlotKind::Transient {
+                    instance.meanings[schema.roots.len() + word] = Meaning::Structure;
+                }
+            }
+        }
+        instance.meanings[..schema.roots.len()].fill(Meaning::Structure);
         let runs = builder.runs(cx);
         let (places, end) = encoding.place(cx.image(), schema, &runs);
         instance.fits = end as usize <= encoding.width * 64;
-        for &place in &builder.pointers {
-            *instance.meaning(schema, place) = Meaning::Structure;
-        }
+
         for (&(place, kind), (class, bits)) in builder.leaves.iter().zip(places) {
             *instance.meaning(schema, place) = Meaning::Leaf(instance.leaves.len() as u32);
             let shadow = place.address().plus(if place.owner.is_some() {
@@ -243,6 +271,28 @@ impl Instance {
         }
         instance.lists = builder.lists;
         Ok((instance, runs))
+    }
+
+    /// The slot, the record and the place in it of the word that has this place among the meanings.
+    #[inline]
+    pub fn word(&self, schema: &Schema, statics: Addr, place: usize) -> (Slot, Addr, usize) {
+        match place.checked_sub(schema.roots.len()) {
+            Some(word) => {
+                let (slot, at) = self.slots[word];
+                (slot, self.start.plus(word - at as usize), at as usize)
+            }
+            None => {
+                let cell = schema.roots[place].0 as usize;
+                (schema.pinning.cells[cell].slot, statics, cell)
+            }
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Instance>()
+            + size_of_val(&*self.leaves)
+            + size_of_val(&*self.meanings)
+            + size_of_val(&*self.slots)
     }
 
     fn meaning(&mut self, schema: &Schema, place: Place) -> &mut Meaning {

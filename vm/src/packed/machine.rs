@@ -57,6 +57,7 @@ pub(super) struct Run {
 pub(super) struct Shared {
     pub shapes: Shapes,
     pub by_id: Vec<Arc<Shape>>,
+    /// All that ever overflowed: an abandoned wave will meet the same values again.
     pub overflows: Overflows,
 }
 
@@ -93,16 +94,17 @@ impl Machine {
             .into_iter()
             .flatten()
             .copied();
+        let mut cx = vm.context();
+        cx.restore(&plan.initial).ok()?;
         let effects = Effects::of(
-            image,
+            &cx,
             rules
                 .iter()
                 .flatten()
                 .map(|call| call.func)
                 .chain(predicates),
         )?;
-        let mut cx = vm.context();
-        cx.restore(&plan.initial).ok()?;
+
         let outside_the_state = image
             .program
             .types
@@ -114,7 +116,7 @@ impl Machine {
                 .any(|slot| slot.may_hold_objects(&image.program));
         if outside_the_state
             || !cx.exposed().is_empty()
-            || !effects.spares(&cx, &Effects::of(image, plan.assumes.iter().copied())?)
+            || !effects.spares(&cx, &Effects::of(&cx, plan.assumes.iter().copied())?)
         {
             return None;
         }

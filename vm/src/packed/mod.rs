@@ -10,6 +10,8 @@
 //! a rule that changes the shape pays for a walk over the heap.
 
 mod assemble;
+mod commit;
+mod compare;
 mod effects;
 mod encoding;
 mod generate;

@@ -6,7 +6,7 @@ use super::effects::Effects;
 use crate::context::Context;
 use crate::heap::{Addr, Flag, Obj, Sharing, Slot, SlotKind};
 use crate::optimize::Known;
-use crate::program::TypeId;
+
 use crate::scalar::{Scalar, Word};
 
 /// More than this stays in the heap, so that comparing the statics with their shadow stays cheap.
@@ -34,11 +34,6 @@ pub(super) struct Pinning {
     pub numbered: Vec<u32>,
 }
 
-const IGNORED: Slot = Slot {
-    kind: SlotKind::Transient,
-    ty: TypeId(0),
-};
-
 impl Pinning {
     /// `cx` has just decoded the initial state.
     pub fn of(cx: &Context, effects: &Effects) -> Pinning {
@@ -57,7 +52,7 @@ impl Pinning {
         }
         let control = Slot {
             kind: SlotKind::Scalar(Scalar::U32),
-            ..IGNORED
+            ..Slot::IGNORED
         };
         pinning.cells.push(Cell {
             slot: control,
@@ -118,7 +113,7 @@ impl Pinning {
             let within = offset
                 .checked_sub(body)
                 .map(|word| word % layout.slots.len());
-            let mut slot = within.map_or(IGNORED, |within| layout.slots[within]);
+            let mut slot = within.map_or(Slot::IGNORED, |within| layout.slots[within]);
             if let SlotKind::Prefix { count } = &mut slot.kind {
                 *count += first + (offset - within.unwrap_or(0)) as u32;
             }

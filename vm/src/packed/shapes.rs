@@ -1,14 +1,20 @@
 //! Heap shapes: what is left of a state when its leaves are taken out. All threads share their ids.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use hashbrown::HashTable;
 
+use super::encoding::Encoding;
 use super::schema::{Class, Kind, Schema};
-use crate::heap::{Layout, Obj, Sharing, Slot, mix};
+use crate::heap::{Addr, Layout, Obj, Sharing, Slot, mix};
+use crate::image::Image;
 use crate::program::TypeId;
 use crate::scalar::Word;
 use crate::snapshot::{INTERNED, NULL, Sink};
+
+/// Marks the code of an object at which a walk has stopped.
+const OLD_OBJECT: u64 = 1 << 31;
 
 /// What a state holds beside its fixed fields.
 pub(super) struct Shape {
@@ -33,7 +39,7 @@ pub(super) struct Shapes {
 }
 
 #[inline]
-fn hash(codes: &[u32]) -> u64 {
+pub(super) fn hash(codes: &[u32]) -> u64 {
     let sum = codes
         .iter()
         .fold(0u64, |sum, &code| sum.rotate_left(5) ^ u64::from(code));
@@ -63,18 +69,52 @@ pub(super) fn kind_of(code: u64) -> Kind {
     }
 }
 
-/// Splits a heap into the codes of its shape and the numbers of its leaves.
+/// A heap, or part of one, as the codes of its shape and the numbers of its leaves.
+#[derive(Default)]
+pub(super) struct Split {
+    pub codes: Vec<u32>,
+    pub numbers: Vec<Word>,
+    /// Where each leaf was found. The padding of a list is nowhere.
+    pub addresses: Vec<Addr>,
+}
+
 pub(super) struct Splitter<'a> {
-    pub codes: &'a mut Vec<u32>,
-    pub numbers: &'a mut Vec<Word>,
-    pub layouts: &'a [Layout],
-    pub schema: &'a Schema,
-    pub capacities: &'a [u32],
+    pub split: &'a mut Split,
+    layouts: &'a [Layout],
+    schema: &'a Schema,
+    capacities: &'a [u32],
+    at: Addr,
+    /// The walk stops at objects that lie here.
+    pub old_objects: Range<Addr>,
+    pub met_old_list: bool,
     /// A flat list that is longer than its type's capacity.
     pub too_long: Option<(TypeId, usize)>,
 }
 
-impl Splitter<'_> {
+impl<'a> Splitter<'a> {
+    #[inline]
+    pub fn new(
+        split: &'a mut Split,
+        image: &'a Image,
+        schema: &'a Schema,
+        encoding: &'a Encoding,
+    ) -> Splitter<'a> {
+        split.codes.clear();
+        split.numbers.clear();
+        split.addresses.clear();
+        let nowhere = Addr(0);
+        Splitter {
+            split,
+            layouts: &image.layouts,
+            schema,
+            capacities: &encoding.capacities,
+            at: nowhere,
+            old_objects: nowhere..nowhere,
+            met_old_list: false,
+            too_long: None,
+        }
+    }
+
     #[inline(always)]
     fn leaf(&mut self, code: u64, number: Word) {
         self.structure(code);
@@ -85,12 +125,28 @@ impl Splitter<'_> {
 impl Sink for Splitter<'_> {
     #[inline(always)]
     fn structure(&mut self, code: u64) {
-        self.codes.push(code as u32);
+        self.split.codes.push(code as u32);
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, word: Addr) {
+        self.at = word;
+    }
+
+    #[inline(always)]
+    fn stops_at(&mut self, object: Obj, is_list: bool) -> bool {
+        let is_old = self.old_objects.contains(&object.0);
+        if is_old {
+            self.met_old_list |= is_list;
+            self.structure(OLD_OBJECT | object.0.words_since(self.old_objects.start) as u64);
+        }
+        is_old
     }
 
     #[inline(always)]
     fn scalar(&mut self, word: Word) {
-        self.numbers.push(word);
+        self.split.numbers.push(word);
+        self.split.addresses.push(self.at);
     }
 
     #[inline(always)]

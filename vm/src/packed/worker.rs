@@ -134,13 +134,11 @@ impl Worker {
         let found = self
             .cx
             .with_packer(|packer, _| mem::take(&mut packer.overflows));
-        if found.numbers.is_empty() && found.lists.is_empty() {
-            return Ok(());
+        if self.machine.shared().overflows.add(found) {
+            Err(Interrupt::Widen)
+        } else {
+            Ok(())
         }
-        let all = &mut self.machine.shared().overflows;
-        all.numbers.extend(found.numbers);
-        all.lists.extend(found.lists);
-        Err(Interrupt::Widen)
     }
 
     /// Appends the successors of each of `parents` to `successors`, and tells `expanded` of each parent.
@@ -186,7 +184,7 @@ impl Worker {
     /// `stored` visits. The other workers must be forked anew. Gives the function that appends the
     /// new form of a state.
     pub fn widen(&mut self, stored: Stored<'_>) -> impl FnMut(&[Word], &mut Vec<Word>) + use<> {
-        let (old, mut shared) = (Arc::clone(self.encoding()), self.machine.shared());
+        let (old, shared) = (Arc::clone(self.encoding()), self.machine.shared());
         let shape_of = {
             let bits = old.shape;
             move |state: &[Word]| bits.read(&[state[0], 0]) as usize
@@ -198,14 +196,14 @@ impl Worker {
                 .zip(state)
                 .for_each(|(bits, word)| *bits |= word)
         });
-        let overflows = mem::take(&mut shared.overflows);
+
         let widening = Widening {
             image: &self.machine.vm.code.image,
             schema: &self.machine.schema,
             shapes: &shared.by_id,
             old: &old,
         };
-        let new = Arc::new(widening.next(&used, &overflows));
+        let new = Arc::new(widening.next(&used, &shared.overflows));
         let moves: Vec<_> = shared
             .by_id
             .iter()

@@ -20,6 +20,14 @@ pub(crate) trait Sink {
     /// An object that lies among the statics.
     fn pinned(&mut self, _number: u32) {}
 
+    /// Hears which word comes next.
+    fn visit(&mut self, _word: Addr) {}
+
+    /// Whether the sink has dealt with an object that is not interned, so that the walk leaves it alone.
+    fn stops_at(&mut self, _object: Obj, _is_list: bool) -> bool {
+        false
+    }
+
     /// Hears of a list of type `array` with `count` elements, and gives the length that it stands
     /// as. The missing elements are zero.
     fn list(&mut self, _array: TypeId, count: usize) -> usize {
@@ -86,15 +94,23 @@ impl<S: Sink> Encoder<'_, S> {
             for record in layout.records(object).take(records as usize) {
                 self.record(&layout.slots, record.plus(shadow))?;
             }
-            for slot in (0..padding).flat_map(|_| &layout.slots) {
-                match slot.kind {
-                    SlotKind::Scalar(_) => self.sink.scalar(0),
-                    SlotKind::Reference | SlotKind::Prefix { .. } => self.sink.null(*slot),
-                    SlotKind::Transient => {}
-                }
+            if padding > 0 {
+                self.pad(layout, padding);
             }
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn pad(&mut self, layout: &Layout, elements: u32) {
+        self.sink.visit(Addr(0));
+        for slot in (0..elements).flat_map(|_| &layout.slots) {
+            match slot.kind {
+                SlotKind::Scalar(_) => self.sink.scalar(0),
+                SlotKind::Reference | SlotKind::Prefix { .. } => self.sink.null(*slot),
+                SlotKind::Transient => {}
+            }
+        }
     }
 
     #[inline(always)]
@@ -108,6 +124,7 @@ impl<S: Sink> Encoder<'_, S> {
     #[inline(always)]
     pub fn slot(&mut self, slot: Slot, record: Addr, at: usize) -> Result<(), Stop> {
         let word = record.get(at);
+        self.sink.visit(record.plus(at));
         let prefix = match slot.kind {
             SlotKind::Scalar(_) => {
                 self.sink.scalar(self.sink.canonical(self.cx, word));
@@ -135,6 +152,9 @@ impl<S: Sink> Encoder<'_, S> {
         };
         if object.has(Flag::Interned) {
             self.sink.interned(object);
+            return Ok(());
+        }
+        if self.sink.stops_at(object, prefix.is_some()) {
             return Ok(());
         }
         let layout = &self.layouts[object.ty().index()];
