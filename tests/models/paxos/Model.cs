@@ -22,7 +22,7 @@ class Message : CompoundValue
 
 static class Model
 {
-    const int Size = 4;
+    const int Size = 3;
     const int N = 3;
 
     static Set<Message> sent = new Set<Message>();

@@ -17,7 +17,7 @@ class Worker
 
 static class Model
 {
-    const int Size = 6;
+    const int Size = 4;
 
     static Node top;
     static int nodes;

@@ -59,6 +59,8 @@ pub struct Function {
     /// The result depends only on the content of immutable arguments, so it may be remembered.
     /// Bit `n` is set if parameter word `n` is a reference, and bit `params + n` if result word `n` is.
     pub memoize: Option<u64>,
+    /// It is rarely called, so a copy of it would only make its callers longer.
+    pub never_inline: bool,
 }
 
 #[derive(Clone, Debug, Default)]

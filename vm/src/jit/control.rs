@@ -185,19 +185,48 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn leave_if(&mut self, condition: Value, trouble: &'static Trouble) {
-        let usual = self.unlikely(condition);
+        // Nobody reads the stack traces of a packed machine, so its checks share their exits.
+        let usual = if self.code.extension.is_some() {
+            let (exit, usual) = (self.shortcut(trouble), self.builder.create_block());
+            self.builder.ins().brif(condition, exit, &[], usual, &[]);
+            usual
+        } else {
+            let usual = self.unlikely(condition);
+            self.report(self.handler, trouble);
+            usual
+        };
+        self.open(usual);
+    }
+
+    fn shortcut(&mut self, trouble: &'static Trouble) -> ir::Block {
+        let known = self
+            .shortcuts
+            .iter()
+            .find(|known| (known.0, known.1) == (self.handler, trouble));
+        known.map(|known| known.2).unwrap_or_else(|| {
+            let block = self.builder.create_block();
+            self.shortcuts.push((self.handler, trouble, block));
+            block
+        })
+    }
+
+    fn report(&mut self, handler: Option<BlockId>, trouble: &'static Trouble) {
         let builder = &mut self.builder;
         let reporter = *self
             .reporters
-            .entry(self.handler)
+            .entry(handler)
             .or_insert_with(|| builder.create_block());
         let args =
             [Addr::of(self.instr), Addr::of(trouble)].map(|address| self.word(address.0).into());
         self.builder.ins().jump(reporter, &args);
-        self.open(usual);
     }
 
     pub(super) fn fill_reporters(&mut self) {
+        for (handler, trouble, block) in std::mem::take(&mut self.shortcuts) {
+            self.builder.set_cold_block(block);
+            self.open(block);
+            self.report(handler, trouble);
+        }
         let mut reporters: Vec<_> = self.reporters.drain().collect();
         reporters.sort();
         for (handler, block) in reporters {

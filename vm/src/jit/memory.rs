@@ -18,6 +18,8 @@ use crate::scalar::{Cmp, Word};
 /// Larger objects are zeroed by the service.
 const LARGEST_INLINE_OBJECT: usize = 24;
 
+const REMEMBERED_CHECKS: usize = 24;
+
 impl<'a> Translator<'a> {
     pub(super) fn memory(&mut self, op: &'a Op) -> bool {
         let (dst, value) = match *op {
@@ -125,20 +127,24 @@ impl<'a> Translator<'a> {
         self.builder.ins().iadd_imm_s(base, i64::from(words) * 8)
     }
 
+    /// Notes that it is checked from here on.
+    fn is_unchecked(&mut self, reference: Value, index: Option<Value>) -> bool {
+        let is_new = !self
+            .checked
+            .iter()
+            .rev()
+            .take(REMEMBERED_CHECKS)
+            .any(|&known| known == (reference, index));
+        self.checked.extend(is_new.then_some((reference, index)));
+        is_new
+    }
+
     /// The register's value, checked for null.
     fn pointer(&mut self, reg: Reg) -> Value {
         let value = self.get(reg);
-        if !self.static_addresses.contains_key(&reg)
-            && !self
-                .not_null
-                .iter()
-                .rev()
-                .take(16)
-                .any(|&known| known == value)
-        {
+        if !self.static_addresses.contains_key(&reg) && self.is_unchecked(value, None) {
             let is_null = self.builder.ins().icmp_imm_s(IntCC::Equal, value, 0);
             self.leave_if(is_null, &Trouble::Fault(Fault::NullReference));
-            self.not_null.push(value);
         }
         value
     }
@@ -185,12 +191,15 @@ impl<'a> Translator<'a> {
 
     /// An element, checked for bounds, as a base and a number of words after it.
     fn element(&mut self, array: Reg, index: Reg, element_bytes: u32) -> (Value, u32) {
-        let (length, position) = (self.length(array), self.get(index));
-        let outside = self
-            .builder
-            .ins()
-            .icmp(IntCC::UnsignedGreaterThanOrEqual, position, length);
-        self.leave_if(outside, &Trouble::Fault(Fault::IndexOutOfRange));
+        let (reference, position) = (self.get(array), self.get(index));
+        if self.is_unchecked(reference, Some(position)) {
+            let length = self.length(array);
+            let outside =
+                self.builder
+                    .ins()
+                    .icmp(IntCC::UnsignedGreaterThanOrEqual, position, length);
+            self.leave_if(outside, &Trouble::Fault(Fault::IndexOutOfRange));
+        }
         let (base, words) = match self.static_addresses.get(&array) {
             Some(&slot) => (self.statics, slot),
             None => (self.get(array), 0),
@@ -225,7 +234,7 @@ impl<'a> Translator<'a> {
             object
         };
         let object = self.either(fits, true, bump, |this| this.service(op)[0]);
-        self.not_null.push(object);
+        self.checked.push((object, None));
         object
     }
 

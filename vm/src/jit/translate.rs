@@ -18,7 +18,7 @@ use super::abi::{REGISTER_ARGS, Trouble};
 use crate::bytecode::{BlockId, Function, Instr, Op, Reg};
 use crate::code::Code;
 use crate::context::Context;
-use crate::optimize::{Liveness, Usage};
+use crate::optimize::{self, Liveness, Usage};
 use crate::program::FuncId;
 use crate::scalar::Word;
 
@@ -38,6 +38,8 @@ pub(super) struct Translator<'a> {
     pub func: FuncId,
     pub builder: FunctionBuilder<'a>,
     pub call_conv: CallConv,
+    /// Blocks that report trouble without saying where, by handler.
+    pub shortcuts: Vec<(Option<BlockId>, &'static Trouble, ir::Block)>,
     /// For direct recursion.
     pub itself: Option<ir::FuncRef>,
     pub blocks: Vec<ir::Block>,
@@ -58,8 +60,8 @@ pub(super) struct Translator<'a> {
     pub reporters: HashMap<Option<BlockId>, ir::Block>,
     /// Registers whose one value is the address of this static.
     pub static_addresses: HashMap<Reg, u32>,
-    /// Values that this block has checked for null.
-    pub not_null: Vec<Value>,
+    /// The references that the path to here has checked for null, some with an index for bounds.
+    pub checked: Vec<(Value, Option<Value>)>,
 }
 
 pub(super) fn signature(call_conv: CallConv, params: usize) -> Signature {
@@ -112,9 +114,33 @@ pub(super) fn translate(
         itself,
     );
     translator.prologue(function, resume);
+    let (predecessors, mut starts_late) = (
+        optimize::predecessor_counts(function),
+        vec![false; function.blocks.len()],
+    );
+    for (at, block) in function.blocks.iter().enumerate() {
+        // Back edges and the ways into handlers are made after the block that they lead to.
+        let late = block
+            .successors()
+            .into_iter()
+            .filter(|&next| next.index() <= at || Some(next) == block.handler);
+        late.chain(resume)
+            .for_each(|next| starts_late[next.index()] = true);
+    }
     for (at, block) in function.blocks.iter().enumerate() {
         (translator.block, translator.handler) = (BlockId(at as u32), block.handler);
-        translator.not_null.clear();
+        if !starts_late[at] {
+            translator.builder.seal_block(translator.blocks[at]);
+        }
+        // What the block before has checked still holds if control comes from there alone.
+        if predecessors[at] != 1
+            || starts_late[at]
+            || !function.blocks[at.saturating_sub(1)]
+                .successors()
+                .contains(&translator.block)
+        {
+            translator.checked.clear();
+        }
         translator.builder.switch_to_block(translator.blocks[at]);
         if block.is_cold() && at != 0 {
             translator.builder.set_cold_block(translator.blocks[at]);
@@ -142,6 +168,7 @@ impl<'a> Translator<'a> {
         let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
+        builder.seal_block(entry);
         let (cx, link) = (
             builder.block_params(entry)[0],
             builder.block_params(entry)[1],
@@ -201,8 +228,9 @@ impl<'a> Translator<'a> {
             handler: None,
             instr: &function.blocks[0].instrs[0],
             reporters: HashMap::default(),
+            shortcuts: Vec::new(),
             static_addresses: function.instrs().filter_map(static_address).collect(),
-            not_null: Vec::new(),
+            checked: Vec::new(),
             builder,
         }
     }

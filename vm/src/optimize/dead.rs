@@ -36,7 +36,10 @@ pub(super) fn remove(function: &mut Function) -> bool {
                             && write_directly(&mut block.instrs, src, dst))
                 }
                 _ if instr.op.outputs().into_iter().any(needed) => false,
-                _ => is_removable(&mut instr.op, &kept),
+                _ => {
+                    was_checked(&instr.op, &block.instrs, &usage)
+                        || is_removable(&mut instr.op, &kept)
+                }
             };
             if removable {
                 changed = true;
@@ -87,6 +90,34 @@ fn write_directly(before: &mut [Instr], src: Reg, dst: Reg) -> bool {
     false
 }
 
+/// The array and the index that it checks for bounds.
+fn element(op: &Op) -> Option<(Reg, Reg)> {
+    match *op {
+        Op::LoadElem { array, index, .. }
+        | Op::StoreElem { array, index, .. }
+        | Op::ElemAddr { array, index, .. } => Some((array, index)),
+        _ => None,
+    }
+}
+
+/// Whether `op` only reads an element that one of the instructions just before it has reached.
+fn was_checked(op: &Op, before: &[Instr], usage: &Usage) -> bool {
+    let (Some((array, index)), false) = (element(op), matches!(op, Op::StoreElem { .. })) else {
+        return false;
+    };
+    let keeps_both = |earlier: &&Instr| {
+        !earlier
+            .op
+            .outputs()
+            .iter()
+            .any(|&output| output == array || output == index)
+    };
+    let mut recent = before.iter().rev().take(COPY_WINDOW).take_while(keeps_both);
+    !usage.is_addressed(array)
+        && !usage.is_addressed(index)
+        && recent.any(|earlier| element(&earlier.op) == Some((array, index)))
+}
+
 /// For an instruction whose result is unused. One that must stay for its null check is cut down to that.
 /// `after` holds the rest of the block, last first.
 fn is_removable(op: &mut Op, after: &[Instr]) -> bool {
@@ -101,11 +132,9 @@ fn is_removable(op: &mut Op, after: &[Instr]) -> bool {
     let next = next_failures.find(|next| !unchanged(next));
     match *op {
         Op::New { .. } => true,
-        Op::ElemAddr { array, index, .. } | Op::LoadElem { array, index, .. } => matches!(
-            next,
-            Some(&(Op::LoadElem { array: a, index: i, .. } | Op::StoreElem { array: a, index: i, .. } | Op::ElemAddr { array: a, index: i, .. }))
-                if (a, i) == (array, index)
-        ),
+        Op::ElemAddr { .. } | Op::LoadElem { .. } => {
+            next.is_some_and(|next| element(next) == element(op))
+        }
         Op::Load { .. }
         | Op::FieldAddr { .. }
         | Op::Length { .. }

@@ -57,7 +57,7 @@ fn skip_empty_blocks(function: &mut Function) {
 }
 
 /// How many edges lead to each reachable block. The entry has one from the caller.
-pub(super) fn predecessor_counts(function: &Function) -> Vec<u32> {
+pub(crate) fn predecessor_counts(function: &Function) -> Vec<u32> {
     let mut counts = vec![0; function.blocks.len()];
     let mut pending = vec![BlockId(0)];
     while let Some(block) = pending.pop() {
@@ -147,6 +147,7 @@ pub(super) fn thread_jumps(function: &mut Function) -> bool {
 
 fn decides(usage: &Usage, block: &Block, test: &Block) -> bool {
     let (flag, other) = match *test.terminator() {
+        Op::Branch { a, b, .. } if usage.constant(a).is_some() => (b, Some(a)),
         Op::Branch { a, b, .. } => (a, Some(b)),
         Op::Switch { src, .. } => (src, None),
         _ => return false,

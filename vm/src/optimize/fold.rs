@@ -34,6 +34,12 @@ impl Folder<'_> {
         }
         self.value(op)
             .or_else(|| self.access(op))
+            .or_else(|| {
+                Some(Op::Move {
+                    dst: *op.outputs().first()?,
+                    src: self.facts.loaded(op)?,
+                })
+            })
             .or_else(|| self.control(op))
             .map(Folded::Into)
     }

@@ -49,7 +49,8 @@ fn is_worthwhile(
     caller_size: usize,
 ) -> bool {
     // Simplifying a body costs time even if it is then too large.
-    if code.source(callee).size() > 4 * BUDGETS[2].0
+    if code.source(callee).never_inline
+        || code.source(callee).size() > 4 * BUDGETS[2].0
         || site.inlined_calls().any(|outer| outer.callee == callee)
     {
         return false;

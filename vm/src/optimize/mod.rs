@@ -3,6 +3,7 @@
 //! It needs no SSA form. Most registers are written once, so what is known of them holds
 //! everywhere; of the others it knows what a path without joins shows. Each pass feeds the next.
 
+mod available;
 mod constants;
 mod dead;
 mod flow;
@@ -14,6 +15,8 @@ mod propagate;
 mod usage;
 
 pub(crate) use constants::{Constants, Known};
+#[cfg(feature = "jit")]
+pub(crate) use flow::predecessor_counts;
 pub(crate) use flow::tidy;
 pub(crate) use inline::{splice, split};
 #[cfg(feature = "jit")]

@@ -1,6 +1,7 @@
 //! Carries what is known of each register forward, and has `fold` rewrite instructions with it.
 
 use super::Usage;
+use super::available::{Available, Location};
 use super::flow::predecessor_counts;
 use super::fold::{Folded, Folder};
 use crate::bytecode::{BlockId, Function, Op, Reg, Role};
@@ -53,6 +54,7 @@ pub(super) struct Facts {
     global: Vec<Fact>,
     on_path: Vec<Write>,
     undo: Vec<(Reg, Write)>,
+    available: Available,
     time: u32,
 }
 
@@ -115,6 +117,34 @@ impl Facts {
         }
     }
 
+    /// A register that already holds what `load` would read.
+    pub fn loaded(&self, load: &Op) -> Option<Reg> {
+        // An addressed register is memory too: writing it changes words, and a store may change it.
+        let unchanged_since = |reg: Reg, time| {
+            self.on_path[reg.index()].time <= time && !self.usage.is_addressed(reg)
+        };
+        self.available.find(Location::of(load)?.0, unchanged_since)
+    }
+
+    fn pass(&mut self, op: &Op) {
+        let fact = Fact::of(op);
+        op.outputs()
+            .into_iter()
+            .for_each(|reg| self.record(reg, fact));
+        self.available.record(op, self.time);
+        if op
+            .outputs()
+            .into_iter()
+            .any(|reg| self.usage.is_addressed(reg))
+        {
+            self.available.forget();
+        }
+    }
+
+    fn position(&self) -> (usize, usize) {
+        (self.undo.len(), self.available.len())
+    }
+
     fn record(&mut self, reg: Reg, mut fact: Fact) {
         if self.usage.is_addressed(reg)
             || !fact.all_sources(|source| !self.usage.is_addressed(source))
@@ -135,7 +165,8 @@ impl Facts {
         self.undo.push((reg, old));
     }
 
-    fn rewind(&mut self, length: usize) {
+    fn rewind(&mut self, (length, available): (usize, usize)) {
+        self.available.rewind(available);
         for (reg, write) in self.undo.drain(length..).rev() {
             self.on_path[reg.index()] = write;
         }
@@ -156,6 +187,7 @@ pub(super) fn run(code: &Code, function: &mut Function) -> bool {
             registers
         ],
         undo: Vec::new(),
+        available: Available::default(),
         time: 0,
     };
     let counts = predecessor_counts(function);
@@ -168,22 +200,17 @@ pub(super) fn run(code: &Code, function: &mut Function) -> bool {
         .for_each(|handler| starts_path[handler.index()] = true);
     let mut changed = false;
     for root in (0..function.blocks.len()).filter(|&at| starts_path[at]) {
-        let mut pending = vec![(BlockId(root as u32), 0)];
+        let mut pending = vec![(BlockId(root as u32), (0, 0))];
         while let Some((id, known)) = pending.pop() {
             facts.rewind(known);
             let block = &mut function.blocks[id.index()];
             for mut instr in std::mem::take(&mut block.instrs) {
                 let stays = rewrite(code, &facts, &mut instr.op, &mut changed);
-                let fact = Fact::of(&instr.op);
-                instr.op.each_reg(|&reg, role| {
-                    if role == Role::Def {
-                        facts.record(reg, fact)
-                    }
-                });
+                facts.pass(&instr.op);
                 block.instrs.extend(stays.then_some(instr));
             }
             block.terminator().each_target(|&next| {
-                pending.extend((!starts_path[next.index()]).then_some((next, facts.undo.len())))
+                pending.extend((!starts_path[next.index()]).then_some((next, facts.position())))
             });
         }
     }

@@ -7,7 +7,7 @@
 use ahash::HashMap;
 
 use super::compare::each_difference;
-use super::encoding::{Bits, Overflows};
+use super::encoding::{Bits, Overflows, add_move, apply_moves};
 use super::instance::{Field, Instance, Meaning};
 use super::packer::Packer;
 use super::schema::{Class, Register, Role, SHAPE_CLASS};
@@ -58,9 +58,7 @@ impl Reshaping {
                 .zip(&self.base)
                 .map(|((word, mask), base)| word & mask | base),
         );
-        for &(from, to) in &self.moves {
-            to.toggle(new, from.stored(old));
-        }
+        apply_moves(&self.moves, old, new);
         for &(place, bits, class) in &self.described {
             overflows.write(new, bits, class, numbers[place as usize]);
         }
@@ -300,14 +298,7 @@ impl Packer {
                 in_parent.get(address),
             ) {
                 (Some(&place), _) => described.push((place, leaf.bits, leaf.class)),
-                (None, Some(_)) if leaf.bits.mask == 0 => {}
-                (None, Some(&from)) => match moves
-                    .last()
-                    .and_then(|last| last.0.joined(from).zip(last.1.joined(leaf.bits)))
-                {
-                    Some(longer) => moves.last_mut().into_iter().for_each(|last| *last = longer),
-                    None => moves.push((from, leaf.bits)),
-                },
+                (None, Some(&from)) => add_move(&mut moves, from, leaf.bits),
                 (None, None) => _ = leaf.bits.write(&mut base, 0),
             }
         }

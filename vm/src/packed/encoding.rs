@@ -13,7 +13,7 @@ use crate::scalar::Word;
 
 /// Wider states are left to the general encoding.
 pub const MOST_WORDS: usize = 256;
-/// Spare bits go to classes that may grow, up to so many each.
+/// Spare bits go to classes that may grow, about so many each at most.
 const MOST_PADDING: u32 = 12;
 
 /// A run of bits that holds a number, less the lowest that it can hold.
@@ -56,13 +56,36 @@ impl Bits {
     }
 
     /// These bits and `next` as one run, if they are neighbours and fit in a word.
-    pub fn joined(self, next: Bits) -> Option<Bits> {
+    fn joined(self, next: Bits) -> Option<Bits> {
         let width = self.mask.count_ones();
         let fits = self.start + width == next.start && width + next.mask.count_ones() <= 64;
         fits.then(|| Bits {
             mask: self.mask | next.mask << width,
             ..self
         })
+    }
+}
+
+/// Adds the move of a field, as part of the one before if both only copy bits.
+pub(super) fn add_move(moves: &mut Vec<(Bits, Bits)>, from: Bits, to: Bits) {
+    let copies = |(from, to): (Bits, Bits)| (from.mask, from.lowest) == (to.mask, to.lowest);
+    match moves
+        .last_mut()
+        .filter(|last| copies(**last) && copies((from, to)))
+    {
+        _ if to.mask == 0 => {}
+        Some(last) if let Some(longer) = last.0.joined(from).zip(last.1.joined(to)) => {
+            *last = longer
+        }
+        _ => moves.push((from, to)),
+    }
+}
+
+/// Copies fields into a state in which their places are zero.
+#[inline(always)]
+pub(super) fn apply_moves(moves: &[(Bits, Bits)], old: &[Word], new: &mut [Word]) {
+    for &(from, to) in moves {
+        to.toggle(new, from.read(old).wrapping_sub(to.lowest));
     }
 }
 
@@ -284,8 +307,17 @@ impl Widening<'_> {
                 && self.schema.declared[*class].is_none()
         };
         let mut growing: Vec<usize> = (0..encoding.ranges.len()).filter(may_grow).collect();
-        for _ in 0..MOST_PADDING {
+        // The classes that have needed the most bits are the likeliest to need more, so they come first.
+        let needed: Vec<u32> = encoding
+            .ranges
+            .iter()
+            .map(|range| range.map_or(0, |range| range.bits))
+            .collect();
+        for round in 0..2 * MOST_PADDING {
             growing.retain(|&class| {
+                if needed[class] + round < MOST_PADDING {
+                    return true;
+                }
                 let mut ranges = encoding.ranges.clone();
                 ranges[class] = ranges[class].map(|range| Range {
                     bits: (range.bits + 1).min(64),
@@ -409,11 +441,12 @@ impl Widening<'_> {
             .iter()
             .copied()
             .zip(new.fixed.iter().copied());
+        let mut moves = Vec::new();
         [(self.old.shape, new.shape)]
             .into_iter()
             .chain(fixed)
             .chain(leaves)
-            .filter(|(_, to)| to.mask != 0)
-            .collect()
+            .for_each(|(from, to)| add_move(&mut moves, from, to));
+        moves
     }
 }

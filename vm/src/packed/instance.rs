@@ -16,7 +16,7 @@ use crate::fault::Stop;
 use crate::heap::{Addr, Arena, Layout, Obj, Slot, SlotKind};
 use crate::program::TypeId;
 use crate::scalar::Word;
-use crate::snapshot::{Decoder, Place, Source, Waiting};
+use crate::snapshot::{Decoder, INTERNED, Place, Source, Waiting};
 
 /// A list whose length is part of its shape can take so many more elements before it must grow.
 const SPARE_ELEMENTS: usize = 2;
@@ -112,6 +112,14 @@ impl Place {
 impl Source for Builder<'_> {
     fn structure(&mut self) -> u64 {
         self.codes.next().copied().unwrap_or_default().into()
+    }
+
+    fn reference(&mut self, slot: Slot) -> u64 {
+        if self.schema.always_interned[slot.ty.index()] {
+            INTERNED + 2 * u64::from(slot.ty.0)
+        } else {
+            self.structure()
+        }
     }
 
     fn scalar(&mut self, place: Place) -> Word {

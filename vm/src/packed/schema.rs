@@ -86,12 +86,30 @@ pub(super) struct Schema {
     /// For each array type, whether its elements are all leaves, so that a list of them has the
     /// same shape at every length.
     pub flat_lists: Vec<bool>,
+    /// For each type, whether a reference of it is null or an interned value of just that type.
+    pub always_interned: Vec<bool>,
     /// A walk over the heap may reorder a set of objects where it lies.
     pub sorts_in_place: bool,
 }
 
 impl Schema {
     pub fn new(image: &Image, pinning: Pinning, controls: usize) -> Schema {
+        let is_leaf = |ty: TypeId| {
+            image.layout(ty).sharing == Sharing::Value
+                && !image.has_subtypes(ty)
+                && !image.program.may_hold_objects(ty)
+        };
+        let always_interned: Vec<bool> = (0..image.layouts.len() as u32)
+            .map(TypeId)
+            .map(is_leaf)
+            .collect();
+        let leaf_kind = |slot: Slot| match slot.kind {
+            SlotKind::Scalar(_) => Some(Kind::Scalar),
+            SlotKind::Reference if always_interned[slot.ty.index()] => {
+                Some(Kind::Interned(slot.ty))
+            }
+            _ => None,
+        };
         let mut declared = vec![None];
         let mut first_class = Vec::new();
         for layout in &image.layouts {
@@ -122,7 +140,7 @@ impl Schema {
                 });
                 declared.len() as Class - 1
             });
-            if let Some(kind) = leaf_kind(image, cell.slot) {
+            if let Some(kind) = leaf_kind(cell.slot) {
                 let counts = counts.contains(&at);
                 roles.push(Role::Fixed(fixed.len() as u32));
                 fixed.push(Fixed {
@@ -147,7 +165,7 @@ impl Schema {
         let is_flat = |slots: &[Slot]| {
             slots
                 .iter()
-                .all(|&slot| slot.kind == SlotKind::Transient || leaf_kind(image, slot).is_some())
+                .all(|&slot| slot.kind == SlotKind::Transient || leaf_kind(slot).is_some())
         };
         let flat_lists = image
             .layouts
@@ -156,6 +174,7 @@ impl Schema {
             .collect();
         let sorts_in_place = image.layouts.iter().any(|layout| layout.has_unordered_keys);
         Schema {
+            always_interned,
             sorts_in_place,
             pinning,
             roles,
@@ -185,20 +204,6 @@ impl Schema {
     /// The slot of a memo table's address. The next holds the shift that turns a hash into an index.
     pub fn memo(&self, table: usize) -> u32 {
         self.register(Register::Cursor) + REGISTERS + table as u32 * MEMO_WORDS
-    }
-}
-
-/// The kind of a slot that can never refer to the heap.
-fn leaf_kind(image: &Image, slot: Slot) -> Option<Kind> {
-    let always_interned = || {
-        image.layout(slot.ty).sharing == Sharing::Value
-            && !image.has_subtypes(slot.ty)
-            && !slot.may_hold_objects(&image.program)
-    };
-    match slot.kind {
-        SlotKind::Scalar(_) => Some(Kind::Scalar),
-        SlotKind::Reference if always_interned() => Some(Kind::Interned(slot.ty)),
-        _ => None,
     }
 }
 

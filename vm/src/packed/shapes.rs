@@ -115,9 +115,12 @@ impl<'a> Splitter<'a> {
         }
     }
 
+    /// A slot that is always a leaf has no code, so a flat list's capacity is no part of a shape.
     #[inline(always)]
-    fn leaf(&mut self, code: u64, number: Word) {
-        self.structure(code);
+    fn leaf(&mut self, slot: Slot, code: u64, number: Word) {
+        if !self.schema.always_interned[slot.ty.index()] {
+            self.structure(code);
+        }
         self.scalar(number);
     }
 }
@@ -153,6 +156,7 @@ impl Sink for Splitter<'_> {
     fn null(&mut self, slot: Slot) {
         let holds_values = self.layouts[slot.ty.index()].sharing == Sharing::Value;
         self.leaf(
+            slot,
             if holds_values {
                 INTERNED + 2 * u64::from(slot.ty.0)
             } else {
@@ -163,8 +167,9 @@ impl Sink for Splitter<'_> {
     }
 
     #[inline(always)]
-    fn interned(&mut self, value: Obj) {
+    fn interned(&mut self, slot: Slot, value: Obj) {
         self.leaf(
+            slot,
             INTERNED + 2 * u64::from(value.ty().0),
             Word::from(value.id()) + 1,
         );
@@ -172,7 +177,8 @@ impl Sink for Splitter<'_> {
 
     #[inline(always)]
     fn pinned(&mut self, number: u32) {
-        self.leaf(NULL, Word::from(number) + 1);
+        self.structure(NULL);
+        self.scalar(Word::from(number) + 1);
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use super::Plan;
-use super::encoding::{Encoding, MOST_WORDS, Widening};
+use super::encoding::{Encoding, MOST_WORDS, Widening, apply_moves};
 use super::machine::Machine;
 use super::packer::Packer;
 use super::schema::Register;
@@ -186,8 +186,8 @@ impl Worker {
     pub fn widen(&mut self, stored: Stored<'_>) -> impl FnMut(&[Word], &mut Vec<Word>) + use<> {
         let (old, shared) = (Arc::clone(self.encoding()), self.machine.shared());
         let shape_of = {
-            let bits = old.shape;
-            move |state: &[Word]| bits.read(&[state[0], 0]) as usize
+            let mask = old.shape.mask;
+            move |state: &[Word]| (state[0] & mask) as usize
         };
         let mut used = vec![vec![0; old.width + 1]; shared.by_id.len()];
         stored(&mut |state| {
@@ -218,9 +218,7 @@ impl Worker {
         move |state, out| {
             before[..state.len()].copy_from_slice(state);
             after.fill(0);
-            moves[shape_of(state)]
-                .iter()
-                .for_each(|(from, to)| _ = to.write(&mut after, from.read(&before)));
+            apply_moves(&moves[shape_of(state)], &before, &mut after);
             out.extend_from_slice(&after[..after.len() - 1]);
         }
     }

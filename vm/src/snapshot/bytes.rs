@@ -34,7 +34,7 @@ impl Sink for Writer<'_> {
     }
 
     #[inline(always)]
-    fn interned(&mut self, value: Obj) {
+    fn interned(&mut self, _: Slot, value: Obj) {
         self.structure(INTERNED + 2 * u64::from(value.ty().0));
         self.structure(
             if self.by_content {

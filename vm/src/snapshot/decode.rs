@@ -20,6 +20,11 @@ pub(crate) struct Place {
 /// Gives back what a `Sink` took.
 pub(crate) trait Source {
     fn structure(&mut self) -> u64;
+    /// How the reference in `slot` starts.
+    fn reference(&mut self, _slot: Slot) -> u64 {
+        self.structure()
+    }
+
     fn scalar(&mut self, place: Place) -> Word;
     /// The reference that starts with a `code` of the sink's own.
     fn leaf(&mut self, cx: &mut Context, code: u64, place: Place) -> Word;
@@ -100,7 +105,7 @@ impl<S: Source> Decoder<'_, S> {
 
     #[inline(always)]
     fn reference(&mut self, slot: Slot, place: Place) -> Result<Word, Stop> {
-        let object = match self.source.structure() {
+        let object = match self.source.reference(slot) {
             NEW_OBJECT => self.new_object()?,
             OPEN => return Ok(self.source.scalar(place)),
             code @ KNOWN_OBJECT.. if code % 2 == KNOWN_OBJECT % 2 => {

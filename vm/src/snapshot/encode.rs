@@ -16,7 +16,7 @@ pub(crate) trait Sink {
     fn structure(&mut self, code: u64);
     fn scalar(&mut self, word: Word);
     fn null(&mut self, slot: Slot);
-    fn interned(&mut self, value: Obj);
+    fn interned(&mut self, slot: Slot, value: Obj);
     /// An object that lies among the statics.
     fn pinned(&mut self, _number: u32) {}
 
@@ -151,7 +151,7 @@ impl<S: Sink> Encoder<'_, S> {
             return Ok(());
         };
         if object.has(Flag::Interned) {
-            self.sink.interned(object);
+            self.sink.interned(slot, object);
             return Ok(());
         }
         if self.sink.stops_at(object, prefix.is_some()) {
@@ -166,7 +166,7 @@ impl<S: Sink> Encoder<'_, S> {
             None if layout.sharing == Sharing::Value
                 && let Some(value) = self.cx.intern(object)? =>
             {
-                self.sink.interned(value)
+                self.sink.interned(slot, value)
             }
             None => self.new_object(layout, object, prefix),
         }
