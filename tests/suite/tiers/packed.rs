@@ -31,9 +31,14 @@ fn assert_packed_agrees(csharp: &str, cord: &str, ways: &[(Engine, usize)]) -> E
     for &(engine, threads) in ways {
         let packed = benchmark(csharp, cord, engine, threads, Keep::Verdict);
         assert!(packed.packed, "not packed: {csharp}\n{cord}");
+        let [found, expected] = [&packed, &general].map(|run| &run.exploration);
         assert_eq!(
-            packed.exploration.summary(),
-            general.exploration.summary(),
+            found.counts, expected.counts,
+            "{engine:?}: {csharp}\n{cord}"
+        );
+        assert_eq!(
+            found.summary(),
+            expected.summary(),
             "{engine:?}: {csharp}\n{cord}"
         );
     }

@@ -293,10 +293,7 @@ impl Packer {
             .iter()
             .zip(&whole.addresses)
         {
-            match (
-                in_description.get(address).filter(|_| *address != Addr(0)),
-                in_parent.get(address),
-            ) {
+            match (in_description.get(address), in_parent.get(address)) {
                 (Some(&place), _) => described.push((place, leaf.bits, leaf.class)),
                 (None, Some(&from)) => add_move(&mut moves, from, leaf.bits),
                 (None, None) => _ = leaf.bits.write(&mut base, 0),

@@ -74,7 +74,7 @@ pub(super) fn kind_of(code: u64) -> Kind {
 pub(super) struct Split {
     pub codes: Vec<u32>,
     pub numbers: Vec<Word>,
-    /// Where each leaf was found. The padding of a list is nowhere.
+    /// Where each leaf was found.
     pub addresses: Vec<Addr>,
 }
 

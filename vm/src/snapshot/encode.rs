@@ -1,5 +1,7 @@
 //! The canonical walk over the heap, which tells a sink what it meets.
 
+use std::ops::Range;
+
 use super::{KNOWN_OBJECT, NEW_OBJECT, NewObject, OPEN, Waiting};
 use crate::context::Context;
 use crate::fault::Stop;
@@ -95,16 +97,29 @@ impl<S: Sink> Encoder<'_, S> {
                 self.record(&layout.slots, record.plus(shadow))?;
             }
             if padding > 0 {
-                self.pad(layout, padding);
+                self.pad(
+                    layout,
+                    object,
+                    records as usize..(records + padding) as usize,
+                );
             }
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn pad(&mut self, layout: &Layout, elements: u32) {
-        self.sink.visit(Addr(0));
-        for slot in (0..elements).flat_map(|_| &layout.slots) {
+    fn pad(&mut self, layout: &Layout, array: Obj, elements: Range<usize>) {
+        let stride = layout.slots.len();
+        for (word, slot) in
+            (elements.start * stride..elements.end * stride).zip(layout.slots.iter().cycle())
+        {
+            // A word past the end of the array gets an address that nothing else has.
+            let exists = word < array.length() * stride;
+            self.sink.visit(if exists {
+                array.elements().plus(word)
+            } else {
+                Addr(array.word() + ((word as Word + 1) << 48))
+            });
             match slot.kind {
                 SlotKind::Scalar(_) => self.sink.scalar(0),
                 SlotKind::Reference | SlotKind::Prefix { .. } => self.sink.null(*slot),
