@@ -1,7 +1,8 @@
 //! Generated programs give one result unoptimised, interpreted and compiled.
 
+use mvm::{Engine, Model};
 use mvm_compiler::{Input, Project, Workspace};
-use mvm_tests::eval_on_both_tiers;
+use mvm_tests::ok;
 use mvm_vm::native::Registry;
 use mvm_vm::{Options, Vm};
 
@@ -32,10 +33,17 @@ fn the_optimiser_and_both_tiers_agree() {
     for seed in seeds(16) {
         let source = generate(seed);
         println!("seed {seed}");
-        assert_eq!(
-            eval_on_both_tiers(&source, "Program.Run()"),
-            unoptimized(&source),
-            "{source}"
-        );
+        let expected = unoptimized(&source);
+        for engine in [Engine::Interp, Engine::Jit] {
+            let model = ok(Model::builder()
+                .text("Model.cs", &source)
+                .engine(engine)
+                .build());
+            assert_eq!(
+                ok(model.eval("Program.Run()")),
+                expected,
+                "{engine:?}:\n{source}\n"
+            );
+        }
     }
 }

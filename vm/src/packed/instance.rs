@@ -10,7 +10,7 @@ use super::commit::Reshaping;
 
 use super::encoding::{Bits, Encoding};
 use super::schema::{Class, Kind, Role, Schema};
-use super::shapes::{Leaves, kind_of};
+use super::shapes::{Leaves, kind_of, null_code};
 use crate::context::Context;
 use crate::fault::Stop;
 use crate::heap::{Addr, Arena, Layout, Obj, Slot, SlotKind};
@@ -29,6 +29,8 @@ pub(super) struct Field {
     pub bits: Bits,
     pub kind: Kind,
     pub class: Class,
+    /// Whether null is of its kind. In a slot of a wider type it is not.
+    pub nullable: bool,
 }
 
 /// What a change to a word of an instance, or to a root, amounts to.
@@ -263,13 +265,18 @@ impl Instance {
         instance.fits = end as usize <= encoding.width * 64;
 
         for (&(place, kind), (class, bits)) in builder.leaves.iter().zip(places) {
-            *instance.meaning(schema, place) = Meaning::Leaf(instance.leaves.len() as u32);
+            let position = instance.position(schema, place);
+            instance.meanings[position] = Meaning::Leaf(instance.leaves.len() as u32);
             let shadow = place.address().plus(if place.owner.is_some() {
                 words
             } else {
                 schema.shadow() as usize
             });
+            let slot = instance.word(schema, statics, position).0;
+            let nullable =
+                kind == Kind::Scalar || kind == kind_of(null_code(&cx.image().layouts, slot));
             instance.leaves.push(Field {
+                nullable,
                 at: place.address(),
                 shadow,
                 bits,
@@ -303,11 +310,11 @@ impl Instance {
             + size_of_val(&*self.slots)
     }
 
-    fn meaning(&mut self, schema: &Schema, place: Place) -> &mut Meaning {
-        let position = place
+    /// Where a word is among the meanings.
+    fn position(&self, schema: &Schema, place: Place) -> usize {
+        place
             .root(schema)
-            .unwrap_or_else(|| schema.roots.len() + place.address().words_since(self.start));
-        &mut self.meanings[position]
+            .unwrap_or_else(|| schema.roots.len() + place.address().words_since(self.start))
     }
 }
 

@@ -60,7 +60,7 @@ impl Field {
             (Kind::Pinned, Some(object)) => {
                 (object.mark() != 0 && !object.has(Flag::Interned)).then_some(word)
             }
-            _ => Some(word),
+            _ => self.nullable.then_some(word),
         };
         Ok(leaf.map(|leaf| self.kind.number_of_leaf(leaf)))
     }
@@ -141,6 +141,7 @@ impl Packer {
         for ((field, fixed), &bits) in (0..).zip(&schema.fixed).zip(&encoding.fixed) {
             let at = statics.plus(fixed.cell as usize);
             self.fixed.push(Field {
+                nullable: true,
                 at,
                 shadow: at.plus(schema.shadow() as usize),
                 bits,

@@ -69,6 +69,15 @@ pub(super) fn kind_of(code: u64) -> Kind {
     }
 }
 
+#[inline(always)]
+pub(super) fn null_code(layouts: &[Layout], slot: Slot) -> u64 {
+    if layouts[slot.ty.index()].sharing == Sharing::Value {
+        INTERNED + 2 * u64::from(slot.ty.0)
+    } else {
+        NULL
+    }
+}
+
 /// A heap, or part of one, as the codes of its shape and the numbers of its leaves.
 #[derive(Default)]
 pub(super) struct Split {
@@ -154,16 +163,7 @@ impl Sink for Splitter<'_> {
 
     #[inline(always)]
     fn null(&mut self, slot: Slot) {
-        let holds_values = self.layouts[slot.ty.index()].sharing == Sharing::Value;
-        self.leaf(
-            slot,
-            if holds_values {
-                INTERNED + 2 * u64::from(slot.ty.0)
-            } else {
-                NULL
-            },
-            0,
-        );
+        self.leaf(slot, null_code(self.layouts, slot), 0);
     }
 
     #[inline(always)]
