@@ -62,7 +62,7 @@ impl Machine {
         let jit: Vec<_> = vms.map(Vm::jit_stats).collect();
         let packed_words = watched
             .map(|(_, width)| width.load(Ordering::Relaxed))
-            .filter(|&words| words <= mvm_vm::packed::MOST_WORDS);
+            .filter(|&words| words > 0);
         Ok(Benchmark {
             exploration,
             time,

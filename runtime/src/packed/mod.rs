@@ -18,7 +18,7 @@ use crate::{Error, Result};
 
 pub(crate) struct Packed {
     worker: Worker,
-    /// The words in a state, for whoever watches the exploration.
+    /// The words in a state, or zero once it has given up, for whoever watches the exploration.
     width: Arc<AtomicUsize>,
 }
 
@@ -30,6 +30,17 @@ impl Packed {
         Some(Packed {
             width: Arc::new(worker.width().into()),
             worker,
+        })
+    }
+
+    fn expansion(&self, outcome: Result<(), Interrupt>) -> Result<Expansion> {
+        Ok(match outcome {
+            Ok(()) => Expansion::Done,
+            Err(Interrupt::Widen) => Expansion::Widen,
+            Err(Interrupt::GiveUp) => {
+                self.width.store(0, Ordering::Relaxed);
+                Expansion::GiveUp
+            }
         })
     }
 
@@ -100,39 +111,31 @@ fn translate_call(cx: &mut Context, call: &behavior::Call) -> Option<packed::Cal
     })
 }
 
-fn expansion(outcome: Result<(), Interrupt>) -> Result<Expansion> {
-    Ok(match outcome {
-        Ok(()) => Expansion::Done,
-        Err(Interrupt::Widen) => Expansion::Widen,
-        Err(Interrupt::GiveUp) => Expansion::GiveUp,
-    })
-}
-
 impl BatchExpander for Packed {
     fn width(&self) -> Option<usize> {
         Some(self.worker.width())
     }
 
     fn initial(&mut self, out: &mut Successors) -> Result<Expansion> {
-        expansion(
-            self.worker
-                .initial()
-                .map(|state| out.states.words.extend(state)),
-        )
+        let outcome = self
+            .worker
+            .initial()
+            .map(|state| out.states.words.extend(state));
+        self.expansion(outcome)
     }
 
     fn expand(&mut self, parents: Batch<'_>, out: &mut Successors) -> Result<Expansion> {
-        expansion(
-            self.worker
-                .expand(parents.words, &mut out.states.words, |expanded| {
-                    out.counts.push(expanded.successors);
-                    out.flags.push(match expanded.verdict {
-                        Verdict::Plain => Flags::NONE,
-                        Verdict::Accepting => Flags::ACCEPTING,
-                        Verdict::Error => Flags::ERROR,
-                    });
-                }),
-        )
+        let outcome = self
+            .worker
+            .expand(parents.words, &mut out.states.words, |expanded| {
+                out.counts.push(expanded.successors);
+                out.flags.push(match expanded.verdict {
+                    Verdict::Plain => Flags::NONE,
+                    Verdict::Accepting => Flags::ACCEPTING,
+                    Verdict::Error => Flags::ERROR,
+                });
+            });
+        self.expansion(outcome)
     }
 
     fn fork(&self) -> Result<Box<dyn BatchExpander>> {

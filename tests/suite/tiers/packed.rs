@@ -30,7 +30,10 @@ fn assert_packed_agrees(csharp: &str, cord: &str, ways: &[(Engine, usize)]) -> E
     assert!(!general.packed);
     for &(engine, threads) in ways {
         let packed = benchmark(csharp, cord, engine, threads, Keep::Verdict);
-        assert!(packed.packed, "not packed: {csharp}\n{cord}");
+        assert!(
+            packed.packed || general.exploration.counts.transitions == 0,
+            "not packed: {csharp}\n{cord}"
+        );
         let [found, expected] = [&packed, &general].map(|run| &run.exploration);
         assert_eq!(
             found.counts, expected.counts,

@@ -2,7 +2,7 @@
 
 use mvm::{Engine, Model};
 use mvm_compiler::{Input, Project, Workspace};
-use mvm_tests::ok;
+use mvm_tests::{eval_on_both_tiers, ok};
 use mvm_vm::native::Registry;
 use mvm_vm::{Options, Vm};
 
@@ -45,5 +45,21 @@ fn the_optimiser_and_both_tiers_agree() {
                 "{engine:?}:\n{source}\n"
             );
         }
+    }
+}
+
+#[test]
+fn division_by_a_constant_truncates_toward_zero() {
+    const DIVIDENDS: [i32; 9] = [i32::MIN, -65537, -32, -17, -1, 0, 16, 65536, i32::MAX];
+    for divisor in [2, 3, 16, 65537, 1 << 30, i32::MAX] {
+        let source = format!(
+            "static class P {{ public static string Run(params int[] all) {{
+                string text = null; foreach (int n in all) text += n / {divisor} + \":\" + n % {divisor} + \" \"; return text; }} }}"
+        );
+        let expected: String = DIVIDENDS
+            .map(|n| format!("{}:{} ", n / divisor, n % divisor))
+            .concat();
+        let call = format!("P.Run({})", DIVIDENDS.map(|n| n.to_string()).join(", "));
+        assert_eq!(eval_on_both_tiers(&source, &call), expected);
     }
 }

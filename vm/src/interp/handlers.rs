@@ -58,9 +58,10 @@ pub(super) fn binary(op: BinOp, ty: Scalar, immediate: bool) -> Option<Handler> 
         }))))
 }
 
-/// The multiplier for `divide_by_constant`, for a divisor of 2 or more.
+/// The multiplier for `divide_by_constant`, for a divisor of 3 or more. It must be a little too
+/// large, also for a power of two.
 pub(super) fn reciprocal(divisor: u32) -> Word {
-    Word::MAX / Word::from(divisor) + 1
+    ((1u128 << 64) / u128::from(divisor)) as Word + 1
 }
 
 /// Divides the `int` in register `b` by `c`, whose reciprocal is `wide`.

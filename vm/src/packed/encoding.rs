@@ -12,7 +12,7 @@ use crate::program::TypeId;
 use crate::scalar::Word;
 
 /// Wider states are left to the general encoding.
-pub const MOST_WORDS: usize = 256;
+pub(super) const MOST_WORDS: usize = 256;
 /// Spare bits go to classes that may grow, about so many each at most.
 const MOST_PADDING: u32 = 12;
 

@@ -24,7 +24,6 @@ mod schema;
 mod shapes;
 mod worker;
 
-pub use encoding::MOST_WORDS;
 pub(crate) use packer::Packer;
 pub use worker::{Expanded, Interrupt, Stored, Verdict, Worker};
 
