@@ -2,6 +2,7 @@
 using System;
 using System.Collections;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using Mvm;
 
 namespace Microsoft.Modeling
@@ -134,14 +135,17 @@ namespace Microsoft.Modeling
         int Find(K key)
         {
             KeyValuePair<K, V>[] items = Items;
-            if (ContentOrder<K>.MustScan(items.Length, key))
-            {
-                for (int i = 0; i < items.Length; i++)
-                    if (Vm.Equal<K>(items[i].Key, key)) return i;
-                return -1;
-            }
+            if (!ContentOrder<K>.MustScan(items.Length, key)) return Search(key);
+            for (int i = 0; i < items.Length; i++)
+                if (Vm.Equal<K>(items[i].Key, key)) return i;
+            return -1;
+        }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        int Search(K key)
+        {
             int last = UpperBound(key) - 1;
-            return last >= 0 && Vm.Equal<K>(items[last].Key, key) ? last : -1;
+            return last >= 0 && Vm.Equal<K>(Items[last].Key, key) ? last : -1;
         }
 
         int UpperBound(K key)

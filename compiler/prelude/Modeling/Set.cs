@@ -2,6 +2,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Runtime.CompilerServices;
 using Mvm;
 
 namespace Microsoft.Modeling
@@ -94,9 +95,11 @@ namespace Microsoft.Modeling
 
         public override string ToString() => Print("{", "}");
 
-        int Find(T item)
+        int Find(T item) => ContentOrder<T>.MustScan(Count, item) ? Scan(item, 0, Count) : Search(item);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        int Search(T item)
         {
-            if (ContentOrder<T>.MustScan(Count, item)) return Scan(item, 0, Count);
             int last = UpperBound(item) - 1;
             return last >= 0 && Vm.Equal<T>(Items[last], item) ? last : -1;
         }
@@ -123,6 +126,7 @@ namespace Microsoft.Modeling
         }
 
         /// <summary>Sorts an array that nobody else holds and drops its repeats.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
         static Set<T> Arrange(T[] items)
         {
             Sorting.Stable<T, ContentOrder<T>>(items, new ContentOrder<T>());

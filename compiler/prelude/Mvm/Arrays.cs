@@ -1,6 +1,7 @@
 // Array routines that the collections share.
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 
 namespace Mvm
 {
@@ -34,6 +35,7 @@ namespace Mvm
         }
 
         /// <summary>A larger array with the same first `count` elements.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
         internal static T[] Grown<T>(T[] source, int count, int needed)
         {
             T[] result = new T[Math.Max(needed, count * 2 + 2)];

@@ -5,6 +5,7 @@
 // holes, so the order of insertion is not state. The index is never state: it is built on demand.
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 
 namespace Mvm
 {
@@ -53,34 +54,24 @@ namespace Mvm
 
         internal bool IsLive(int slot) => entries[slot].Hole == 0;
 
-        internal int Find(K key)
-        {
-            if (Vm.IsOpen<K>(key)) return Scan(key);
-            if (InSpan(key)) return index[Vm.As<K, int>(key)];
-            if (buckets == 0) return span == 0 ? ScanAndIndex(key) : -1;
-            int slot = index[Bucket(key)];
-            while (slot >= 0 && !Matches(entries[slot].Key, key)) slot = index[slot];
-            return slot;
-        }
+        /// <summary>The key's slot, or -1.</summary>
+        internal int Find(K key) => InSpan(key) ? index[Vm.As<K, int>(key)] : Search(key);
 
         /// <summary>Adds a key that is absent.</summary>
         internal void Insert(K key, V value, bool keepsOrder)
         {
             version++;
-            int slot;
-            if (keepsOrder && free != 0)
+            int slot = free - 1;
+            if (keepsOrder && slot >= 0)
             {
-                slot = free - 1;
                 free = entries[slot].Hole - 1;
                 holes--;
             }
             else slot = Extend(key, keepsOrder);
-            entries[slot].Key = key;
-            entries[slot].Value = value;
-            entries[slot].Hole = 0;
+            entries[slot] = new Entry { Key = key, Value = value };
             if (InSpan(key)) index[Vm.As<K, int>(key)] = slot;
-            else if (buckets != 0 && !Vm.IsOpen<K>(key)) Link(slot);
-            else if (span != 0 || buckets != 0) DropIndex();
+            else if (span != 0 || Vm.IsOpen<K>(key)) DropIndex();
+            else if (buckets != 0) Link(slot);
         }
 
         /// <summary>Removes the key, which is in the slot.</summary>
@@ -90,18 +81,13 @@ namespace Mvm
             else if (buckets != 0) Unlink(slot);
             // A hole at the end that would be filled last is the same as no hole.
             if (free == 0 && slot == used - 1) used--;
-            else if (keepsOrder)
+            else if (!keepsOrder) CloseGap(slot);
+            else
             {
                 if (Vm.MayBeState<Table<K, V>>()) entries[slot] = default(Entry);
                 entries[slot].Hole = free + 1;
                 free = slot + 1;
                 holes++;
-            }
-            else
-            {
-                used--;
-                Arrays.Copy<Entry>(entries, slot + 1, entries, slot, used - slot);
-                DropIndex();
             }
         }
 
@@ -113,6 +99,15 @@ namespace Mvm
             return slot;
         }
 
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        void CloseGap(int slot)
+        {
+            used--;
+            Arrays.Copy<Entry>(entries, slot + 1, entries, slot, used - slot);
+            DropIndex();
+        }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
         int Extend(K key, bool keepsOrder)
         {
             if (used == entries.Length)
@@ -137,21 +132,26 @@ namespace Mvm
             return low;
         }
 
-        int Scan(K key)
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        int Search(K key)
         {
+            if (!Vm.IsOpen<K>(key))
+            {
+                if (buckets != 0)
+                {
+                    int link = index[Bucket(key)];
+                    while (link >= 0 && !Matches(entries[link].Key, key)) link = index[link];
+                    return link;
+                }
+                if (span != 0) return -1;
+                // Most steps search a restored table only a few times, which an index would not repay.
+                if ((used > Vm.ScanLimit || !Vm.MayBeState<Table<K, V>>()) && ++scans > Vm.ScanLimit) BuildIndex();
+            }
             for (int slot = 0; slot < used; slot++)
-                if (Matches(slot, key)) return slot;
+                if (IsLive(slot) && Matches(entries[slot].Key, key)) return slot;
             return -1;
         }
 
-        /// <summary>Most steps search a restored table only a few times, which an index would not repay.</summary>
-        int ScanAndIndex(K key)
-        {
-            if ((used > Vm.ScanLimit || !Vm.MayBeState<Table<K, V>>()) && ++scans > Vm.ScanLimit) BuildIndex();
-            return Scan(key);
-        }
-
-        bool Matches(int slot, K key) => IsLive(slot) && Matches(entries[slot].Key, key);
         bool Matches(K held, K key) => comparer == null ? Equality.Equal<K>(held, key) : comparer.Equals(held, key);
         bool InSpan(K key) => Vm.IsInteger<K>() && !Vm.IsOpen<K>(key) && Vm.As<K, ulong>(key) < span;
 
@@ -162,6 +162,7 @@ namespace Mvm
             scans = 0;
         }
 
+        [MethodImpl(MethodImplOptions.NoInlining)]
         void BuildIndex()
         {
             ulong greatest = 0, limit = 8 * (ulong)used + 64;
@@ -183,6 +184,7 @@ namespace Mvm
             }
         }
 
+        [MethodImpl(MethodImplOptions.NoInlining)]
         void Link(int slot)
         {
             int bucket = Bucket(entries[slot].Key);
@@ -190,6 +192,7 @@ namespace Mvm
             index[bucket] = slot;
         }
 
+        [MethodImpl(MethodImplOptions.NoInlining)]
         void Unlink(int slot)
         {
             int link = Bucket(entries[slot].Key);

@@ -1,5 +1,6 @@
 // Values as text: for concatenation, interpolation and composite formats.
 using System;
+using System.Runtime.CompilerServices;
 
 namespace Mvm
 {
@@ -13,7 +14,7 @@ namespace Mvm
         internal static string Format<T>(T value, int alignment, string format)
         {
             string text = format == null ? Hole<T>(value) : Styled<T>(value, format);
-            return alignment < 0 ? text.PadRight(-alignment) : text.PadLeft(alignment);
+            return alignment == 0 ? text : alignment < 0 ? text.PadRight(-alignment) : text.PadLeft(alignment);
         }
 
         static string Styled<T>(T value, string format) =>
@@ -28,24 +29,24 @@ namespace Mvm
         /// <summary>string.Format of up to three arguments, with no array.</summary>
         internal static string Compose(string format, int count, object a, object b, object c)
         {
-            int used = UsedArguments(format, count);
-            if (used < 0) return Compose(format, Arrays.Slice<object>(new object[] { a, b, c }, 0, count));
+            int used = PlainArguments(format, count);
+            if (used < 0) return Compose(format, new object[] { a, b, c }, count);
             return Fill(format, (used & 1) == 0 ? null : Hole(a), (used & 2) == 0 ? null : Hole(b), (used & 4) == 0 ? null : Hole(c));
         }
 
-        internal static string Compose(string format, object[] args)
+        internal static string Compose(string format, object[] args) =>
+            Compose(format, args ?? throw new ArgumentNullException("args"), args.Length);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        static string Compose(string format, object[] args, int count)
         {
-            Errors.CheckNotNull(args, "args");
-            int[] arguments = HoleArguments(format, args.Length);
+            int[] arguments = HoleArguments(format, count);
             string[] texts = HoleFormats(format);
             for (int hole = 0; hole < texts.Length; hole++) texts[hole] = Format(args[arguments[hole]], 0, texts[hole]);
             return FillHoles(format, texts);
         }
 
         /// <summary>A bit for each argument that is used, or -1 if a hole has a format of its own.</summary>
-        [Memoize]
-        static int UsedArguments(string format, int count) => PlainArguments(format, count);
-
         [Native("format.plain_arguments")] static extern int PlainArguments(string format, int count);
         [Native("format.fill")] static extern string Fill(string format, string a, string b, string c);
         [Native("format.hole_arguments")] static extern int[] HoleArguments(string format, int count);

@@ -1,4 +1,4 @@
-// Attributes that models commonly name. Only Flags has an effect.
+// Attributes that models commonly name. Only Flags and NoInlining have an effect.
 namespace System
 {
     public sealed class FlagsAttribute : Attribute { }
@@ -8,5 +8,16 @@ namespace System
     public sealed class ObsoleteAttribute : Attribute
     {
         public ObsoleteAttribute(string message = null, bool error = false) { }
+    }
+}
+
+namespace System.Runtime.CompilerServices
+{
+    [Flags]
+    public enum MethodImplOptions { NoInlining = 8, AggressiveInlining = 256, AggressiveOptimization = 512 }
+
+    public sealed class MethodImplAttribute : Attribute
+    {
+        public MethodImplAttribute(MethodImplOptions methodImplOptions) { }
     }
 }
