@@ -159,7 +159,7 @@ impl Machine {
             false => testing::Suite::of(&self.0, &interrupt.options())?.run(&mut system, &options),
         });
         let report = interrupt.conclude(report)?;
-        Ok((report.to_json().to_string(), report.to_string()))
+        Ok((report.to_json().to_string(), system::describe(&report)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Makes the Python half's bridge to a system under test an adapter.
 
-use mvm::testing::{self, Adapter, AdapterError, Invocation, Reply};
+use mvm::testing::{self, Adapter, AdapterError, Invocation, Reply, Report, Verdict};
 use pyo3::exceptions::{PyException, PyNotImplementedError, PyValueError};
 use pyo3::prelude::*;
 
@@ -50,6 +50,22 @@ impl Adapter for System {
         let reply: String = self.run(|bridge| bridge.call_method1("call", (call,))?.extract())?;
         serde_json::from_str(&reply).map_err(broken)
     }
+}
+
+/// The verdict, the first reason why it is no pass, and the coverage.
+pub fn describe(report: &Report) -> String {
+    let failure = report.failures().map(|(_, failure)| failure.to_string());
+    let doubts = report.cases.iter().filter_map(|case| match &case.verdict {
+        Verdict::Inconclusive(why) => Some(why.clone()),
+        _ => None,
+    });
+    let reason = failure.chain(report.aborted.clone()).chain(doubts).take(1);
+    let verdict = format!("{}: {}", report.machine, report.verdict());
+    let parts = [verdict]
+        .into_iter()
+        .chain(reason)
+        .chain([report.coverage.to_string()]);
+    Vec::from_iter(parts.map(|part| part.trim_end().to_owned())).join("\n")
 }
 
 #[pyclass(frozen)]
