@@ -321,11 +321,19 @@ impl Expansion<'_> {
     /// Makes one move of a run in which some move throws.
     #[cold]
     fn run_alone(&mut self, control: usize, position: usize) -> Result<(), Stop> {
-        let step = &self.machine.plan.controls[control].moves[position];
+        let moves = &self.machine.plan.controls[control].moves;
+        let step = &moves[position];
         self.set(Register::NextControl, step.next.into());
         let (func, words) = self.machine.step(&step.calls);
         match self.call(func, &words)? {
             Some(_) => Ok(()),
+            // Branches of a scenario that make the same calls end in the same error.
+            None if moves[..position]
+                .iter()
+                .any(|earlier| earlier.calls == step.calls) =>
+            {
+                Ok(())
+            }
             None => self
                 .cx
                 .with_packer(|packer, cx| packer.emit_error(cx, position as u32)),
