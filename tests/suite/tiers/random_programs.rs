@@ -63,3 +63,10 @@ fn division_by_a_constant_truncates_toward_zero() {
         assert_eq!(eval_on_both_tiers(&source, &call), expected);
     }
 }
+
+#[test]
+fn an_index_is_checked_before_the_arguments_are_evaluated() {
+    let source = "struct Tally { int sum; public void Add(int n) { sum += n; } }
+        static class P { public static int Run(Tally[] all, int n) { try { all[n].Add(n++); } catch { } return n; } }";
+    assert_eq!(eval_on_both_tiers(source, "P.Run(new Tally[1], 5)"), "5");
+}

@@ -38,7 +38,7 @@ pub(super) fn remove(function: &mut Function) -> bool {
                 _ if instr.op.outputs().into_iter().any(needed) => false,
                 _ => {
                     was_checked(&instr.op, &block.instrs, &usage)
-                        || is_removable(&mut instr.op, &kept)
+                        || is_removable(&mut instr.op, &kept, watched)
                 }
             };
             if removable {
@@ -119,15 +119,16 @@ fn was_checked(op: &Op, before: &[Instr], usage: &Usage) -> bool {
 }
 
 /// For an instruction whose result is unused. One that must stay for its null check is cut down to that.
-/// `after` holds the rest of the block, last first.
-fn is_removable(op: &mut Op, after: &[Instr]) -> bool {
+/// `after` holds the rest of the block, last first. A check may be left to a later instruction
+/// if nothing that a handler can see happens in between.
+fn is_removable(op: &mut Op, after: &[Instr], watched: impl Fn(Reg) -> bool) -> bool {
     let mut next_failures = after.iter().rev().take(COPY_WINDOW).map(|instr| &instr.op);
     let unchanged = |next: &&Op| {
         next.is_pure()
             && !next
                 .outputs()
                 .iter()
-                .any(|output| op.inputs().contains(output))
+                .any(|&output| op.inputs().contains(&output) || watched(output))
     };
     let next = next_failures.find(|next| !unchanged(next));
     match *op {
