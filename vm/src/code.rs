@@ -15,7 +15,7 @@ use crate::scalar::Word;
 use crate::vm::JitStats;
 
 /// Instructions that Cranelift compiles in the time that one sample of interpreting takes.
-const INSTRUCTIONS_PER_SAMPLE: usize = 4;
+const INSTRUCTIONS_PER_SAMPLE: usize = 3;
 const SAMPLES_PER_FUNCTION: usize = 16;
 
 pub(crate) struct Code {
@@ -45,6 +45,7 @@ pub(crate) struct Forms {
     threaded: OnceLock<Threaded>,
     open: OnceLock<Threaded>,
     samples: AtomicU32,
+    only_reads: OnceLock<bool>,
 }
 
 /// How to run a function now.
@@ -94,6 +95,12 @@ impl Code {
                 .natives
                 .get(native.index() - self.image.imports.len()),
         }
+    }
+
+    pub fn only_reads(&self, func: FuncId) -> bool {
+        *self.forms[func.index()]
+            .only_reads
+            .get_or_init(|| optimize::only_reads(self, func))
     }
 
     /// Cleaned up, with nothing inlined: the form that is inlined into callers.

@@ -20,17 +20,21 @@ pub(crate) fn mix(hash: u64, word: Word) -> u64 {
 
 impl Context {
     /// Whether two concrete references are equal: values by content, objects by identity.
+    #[inline]
     pub fn content_equal(&self, a: Word, b: Word) -> bool {
-        if a == b {
-            return true;
+        match (Obj::from_word(a), Obj::from_word(b)) {
+            (Some(a), Some(b)) if a != b && !(a.has(Flag::Interned) && b.has(Flag::Interned)) => {
+                self.parts_equal(a, b)
+            }
+            _ => a == b,
         }
-        let (Some(a), Some(b)) = (Obj::from_word(a), Obj::from_word(b)) else {
-            return false;
-        };
+    }
+
+    #[inline(never)]
+    fn parts_equal(&self, a: Obj, b: Obj) -> bool {
         let layout = self.layout(a.ty());
         if a.ty() != b.ty()
             || layout.sharing == Sharing::Identity
-            || (a.has(Flag::Interned) && b.has(Flag::Interned))
             || layout.length(a) != layout.length(b)
         {
             return false;

@@ -235,6 +235,12 @@ pub(super) fn new_object(c: Cursor, cx: &mut Context) -> Cursor {
     c.moved(super::INST_BYTES as u32).next(cx)
 }
 
+/// Compares registers `b` and `c` by content.
+pub(super) fn content_equal(c: Cursor, cx: &mut Context) -> Cursor {
+    let equal = cx.content_equal(c.get(c.inst().b), c.get(c.inst().c));
+    c.give(cx, equal.into())
+}
+
 /// Word `c` of the object or address in register `b`.
 pub(super) fn load(c: Cursor, cx: &mut Context) -> Cursor {
     let base = attempt!(c, cx, pointer(c, c.inst().b));

@@ -248,6 +248,11 @@ impl<'a> Lowering<'a> {
                     value,
                 )
             }
+            Op::ContentEqual { dst, a, b } => (
+                handlers::content_equal,
+                [dst.0, self.reg(a), self.reg(b), 0],
+                0,
+            ),
             Op::LoadStatic { dst, slot } => (handlers::load_static, [dst.0, slot, 0, 0], 0),
             Op::StoreStatic { slot, src } => {
                 (handlers::store_static, [self.reg(src), slot, 0, 0], 0)

@@ -18,6 +18,7 @@ use crate::scalar::{Cmp, Word};
 /// Larger objects are zeroed by the service.
 const LARGEST_INLINE_OBJECT: usize = 24;
 
+static INTERNED_HEADER: Word = Flag::Interned as Word;
 const REMEMBERED_CHECKS: usize = 24;
 
 impl<'a> Translator<'a> {
@@ -41,13 +42,7 @@ impl<'a> Translator<'a> {
             }
             Op::TypeOf { dst, object } => (dst, self.type_of(object)),
             Op::IsInstance { dst, object, ty } => (dst, self.is_instance(object, ty)),
-            Op::ContentEqual { dst, a, b } => {
-                let same = self.test(Cmp::Eq, a, b);
-                (
-                    dst,
-                    self.either(same, false, |this| this.word(1), |this| this.service(op)[0]),
-                )
-            }
+            Op::ContentEqual { dst, a, b } => (dst, self.content_equal(op, a, b)),
             Op::Length { dst, array } => (dst, self.length(array)),
             Op::LoadElem {
                 dst,
@@ -175,6 +170,25 @@ impl<'a> Translator<'a> {
             this.lookup(table, ty)
         };
         self.either(object, false, test, |this| this.word(0))
+    }
+
+    /// Two interned values are equal only if they are the same one.
+    fn content_equal(&mut self, op: &'a Op, a: Reg, b: Reg) -> Value {
+        let same = self.test(Cmp::Eq, a, b);
+        let same = self.builder.ins().uextend(I64, same);
+        // Null reads the header of a stand-in that counts as interned.
+        let stand_in = self.word(Addr::of(&INTERNED_HEADER).0);
+        let [a, b] = [a, b].map(|reg| {
+            let reference = self.get(reg);
+            let object = self.builder.ins().select(reference, reference, stand_in);
+            self.load(object, 0)
+        });
+        let headers = self.builder.ins().band(a, b);
+        let both_interned = self
+            .builder
+            .ins()
+            .icmp_imm_s(IntCC::SignedLessThan, headers, 0);
+        self.either(both_interned, false, |_| same, |this| this.service(op)[0])
     }
 
     fn length(&mut self, array: Reg) -> Value {

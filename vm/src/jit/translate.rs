@@ -142,7 +142,8 @@ pub(super) fn translate(
             translator.checked.clear();
         }
         translator.builder.switch_to_block(translator.blocks[at]);
-        if block.is_cold() && at != 0 {
+        let is_rare = |instr: &Instr| matches!(instr.op, Op::Call { func, .. } if code.source(func).never_inline);
+        if at != 0 && (block.is_cold() || block.instrs.iter().any(is_rare)) {
             translator.builder.set_cold_block(translator.blocks[at]);
         }
         for instr in &block.instrs {

@@ -1,9 +1,14 @@
 //! Remembers what recent loads and stores on the path left in registers, so that no word is read twice.
 
 use crate::bytecode::{Op, Reg};
+use crate::code::Code;
+use crate::program::FuncId;
 
 /// So many of the latest entries are searched.
 const REMEMBERED: usize = 32;
+
+/// A function that reaches more than so many others is taken to write.
+const MOST_READERS: usize = 24;
 
 /// A word of memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,6 +16,8 @@ pub(super) enum Location {
     Static(u32),
     Field(Reg, u32),
     Element(Reg, Reg, u32),
+    /// What a function that only reads returns for these arguments.
+    Result(FuncId, [Option<Reg>; 2]),
     /// These two never change.
     Length(Reg),
     Type(Reg),
@@ -35,7 +42,7 @@ pub(super) struct Available {
 
 impl Location {
     /// What `op` reads or writes, with the register that then holds the same word.
-    pub fn of(op: &Op) -> Option<(Location, Reg)> {
+    pub fn of(code: &Code, op: &Op) -> Option<(Location, Reg)> {
         Some(match *op {
             Op::LoadStatic { slot, dst: reg } | Op::StoreStatic { slot, src: reg } => {
                 (Location::Static(slot), reg)
@@ -65,6 +72,14 @@ impl Location {
                 src: reg,
                 ..
             } => (Location::Element(array, index, offset), reg),
+            Op::Call {
+                func,
+                ref args,
+                ref results,
+            } if args.len() <= 2 && results.len() == 1 && code.only_reads(func) => (
+                Location::Result(func, [0, 1].map(|at| args.get(at).copied())),
+                results[0],
+            ),
             Op::Length { dst, array } => (Location::Length(array), dst),
             Op::TypeOf { dst, object } => (Location::Type(object), dst),
             _ => return None,
@@ -74,6 +89,7 @@ impl Location {
     fn registers(self) -> [Option<Reg>; 2] {
         match self {
             Location::Static(_) => [None, None],
+            Location::Result(_, args) => args,
             Location::Field(reg, _) | Location::Length(reg) | Location::Type(reg) => {
                 [Some(reg), None]
             }
@@ -110,8 +126,8 @@ impl Available {
     }
 
     /// Notes an instruction whose results were written at `time` at the latest.
-    pub fn record(&mut self, op: &Op, time: u32) {
-        match (Location::of(op), op.outputs().first()) {
+    pub fn record(&mut self, code: &Code, op: &Op, time: u32) {
+        match (Location::of(code, op), op.outputs().first()) {
             (Some((location, reg)), None) => self.events.extend([
                 Event::Wrote(location),
                 Event::Holds {
@@ -128,6 +144,7 @@ impl Available {
                     time,
                 })
             }
+            _ if matches!(*op, Op::Call { func, .. } if code.only_reads(func)) => {}
             _ if matches!(
                 op,
                 Op::Call { .. }
@@ -172,4 +189,44 @@ impl Available {
         }
         None
     }
+}
+
+/// Whether `func` and all that it calls leave memory as it is, and allocate nothing.
+pub(crate) fn only_reads(code: &Code, func: FuncId) -> bool {
+    let mut functions = vec![func];
+    let mut done = 0;
+    while let Some(&func) = functions.get(done) {
+        done += 1;
+        // What leads to a throw makes its exception, but then the call has no result.
+        let blocks = &code.source(func).blocks;
+        let may_catch = blocks.iter().any(|block| block.handler.is_some());
+        for instr in blocks
+            .iter()
+            .filter(|block| !block.is_cold())
+            .flat_map(|block| &block.instrs)
+        {
+            match instr.op {
+                Op::Call { func, .. } => {
+                    functions.extend((!functions.contains(&func)).then_some(func))
+                }
+                Op::CallNative { native, .. }
+                    if code
+                        .native(native)
+                        .is_some_and(|native| native.tests_for_open_values) => {}
+                Op::StoreStatic { .. }
+                | Op::Store { .. }
+                | Op::StoreElem { .. }
+                | Op::New { .. }
+                | Op::NewArray { .. } => return false,
+                Op::CallVirtual { .. } | Op::CallNative { .. } | Op::Attempt { .. } => {
+                    return false;
+                }
+                _ => {}
+            }
+        }
+        if may_catch || blocks.is_empty() || functions.len() > MOST_READERS {
+            return false;
+        }
+    }
+    true
 }

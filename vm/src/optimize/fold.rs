@@ -37,7 +37,7 @@ impl Folder<'_> {
             .or_else(|| {
                 Some(Op::Move {
                     dst: *op.outputs().first()?,
-                    src: self.facts.loaded(op)?,
+                    src: self.facts.loaded(self.code, op)?,
                 })
             })
             .or_else(|| self.control(op))

@@ -14,6 +14,7 @@ mod objects;
 mod propagate;
 mod usage;
 
+pub(crate) use available::only_reads;
 pub(crate) use constants::{Constants, Known};
 #[cfg(feature = "jit")]
 pub(crate) use flow::predecessor_counts;

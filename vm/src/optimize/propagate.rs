@@ -118,20 +118,21 @@ impl Facts {
     }
 
     /// A register that already holds what `load` would read.
-    pub fn loaded(&self, load: &Op) -> Option<Reg> {
+    pub fn loaded(&self, code: &Code, load: &Op) -> Option<Reg> {
         // An addressed register is memory too: writing it changes words, and a store may change it.
         let unchanged_since = |reg: Reg, time| {
             self.on_path[reg.index()].time <= time && !self.usage.is_addressed(reg)
         };
-        self.available.find(Location::of(load)?.0, unchanged_since)
+        self.available
+            .find(Location::of(code, load)?.0, unchanged_since)
     }
 
-    fn pass(&mut self, op: &Op) {
+    fn pass(&mut self, code: &Code, op: &Op) {
         let fact = Fact::of(op);
         op.outputs()
             .into_iter()
             .for_each(|reg| self.record(reg, fact));
-        self.available.record(op, self.time);
+        self.available.record(code, op, self.time);
         if op
             .outputs()
             .into_iter()
@@ -206,7 +207,7 @@ pub(super) fn run(code: &Code, function: &mut Function) -> bool {
             let block = &mut function.blocks[id.index()];
             for mut instr in std::mem::take(&mut block.instrs) {
                 let stays = rewrite(code, &facts, &mut instr.op, &mut changed);
-                facts.pass(&instr.op);
+                facts.pass(code, &instr.op);
                 block.instrs.extend(stays.then_some(instr));
             }
             block.terminator().each_target(|&next| {

@@ -24,7 +24,9 @@ use crate::scalar::Word;
 use crate::vm::Vm;
 
 /// A rule is specialised for each of its rows of arguments while all copies together stay this small.
-const MOST_SPECIALIZED_INSTRUCTIONS: usize = 8000;
+const MOST_SPECIALIZED_INSTRUCTIONS: usize = 3000;
+/// Constants do less for a rule that loops, so fewer copies pay.
+const MOST_SPECIALIZED_WITH_LOOPS: usize = 400;
 /// Cranelift takes more than linear time on longer functions.
 const MOST_MOVES_IN_A_RUN: usize = 64;
 
@@ -262,7 +264,12 @@ impl Machine {
             argument_words(calls),
         );
         let specialize = || {
-            let fits = body.size() * self.rows_of_rule[rule] <= MOST_SPECIALIZED_INSTRUCTIONS;
+            let most = if body.has_loop() {
+                MOST_SPECIALIZED_WITH_LOOPS
+            } else {
+                MOST_SPECIALIZED_INSTRUCTIONS
+            };
+            let fits = body.size() * self.rows_of_rule[rule] <= most || words.is_empty();
             let special = fits
                 .then(|| generator.specialize(body_id, body, &words))
                 .filter(|special| generator.can_embed(special));
