@@ -6,6 +6,9 @@ use std::rc::Rc;
 use mvm_vm::{FuncId, Program, Span, TypeId};
 
 use super::bind::{Returns, Semantics};
+use super::info::{
+    Attribute, MemberClass, MemberInfo, Parameter, Signature, Synthetic, TypeClass, TypeInfo,
+};
 use super::link::{Linker, Target};
 use super::problem::Problem;
 use super::symbols::{
@@ -14,90 +17,7 @@ use super::symbols::{
 };
 use super::{Constant, MAIN_PROJECT, Member, ProjectId, Scope, Sources, Ty};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::ast::{self, Ident, Modifiers, Name, Passing, TypeDeclKind};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TypeClass {
-    Void,
-    /// `bool`, `char` or a number other than `decimal`.
-    Primitive,
-    String,
-    Enum,
-    Struct,
-    Class,
-    Interface,
-    Delegate,
-    Array(Ty),
-    Nullable(Ty),
-}
-
-#[derive(Clone, Debug)]
-pub struct TypeInfo {
-    pub class: TypeClass,
-    pub name: Name,
-    /// `Namespace.Outer.Inner`, without type arguments.
-    pub full_name: String,
-    pub args: Vec<Ty>,
-    pub modifiers: Modifiers,
-    pub outer: Option<Ty>,
-    pub span: Option<Span>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MemberClass {
-    Field,
-    /// Also a member of an enum.
-    Constant,
-    Property,
-    Event,
-    Method,
-    Constructor,
-}
-
-#[derive(Clone, Debug)]
-pub struct MemberInfo {
-    pub class: MemberClass,
-    /// A constructor has the name of its type.
-    pub name: Name,
-    pub owner: Ty,
-    /// With those that C# implies.
-    pub modifiers: Modifiers,
-    pub is_generic: bool,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub struct Signature {
-    pub params: Vec<Parameter>,
-    /// For a field, a property or an event, its type.
-    pub returns: Ty,
-}
-
-#[derive(Clone, Debug)]
-pub struct Parameter {
-    pub name: Ident,
-    pub ty: Ty,
-    pub passing: Passing,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Attribute<'w> {
-    /// The last part of the name, without the suffix `Attribute`.
-    pub name: &'w str,
-    pub syntax: &'w ast::Attribute,
-    /// Where its arguments are resolved.
-    pub scope: Scope,
-}
-
-/// A static function that no C# file declares.
-pub struct Synthetic<'a> {
-    pub name: String,
-    pub scope: Scope,
-    pub params: Vec<Parameter>,
-    /// `None` for the type that the expression has.
-    pub returns: Option<Ty>,
-    pub code: &'a ast::Code,
-}
+use crate::syntax::ast::{self, Ident, Modifiers, TypeDeclKind};
 
 /// Links one program. Errors in the code that it reaches are kept until [`Compiler::finish`].
 pub struct Compiler<'w> {
@@ -162,11 +82,6 @@ impl<'w> Compiler<'w> {
         );
         self.sym()
             .add_scope(imports, ScopeKind::Namespace(NamespaceId::GLOBAL))
-    }
-
-    /// A scope in which the static members of `ty` need no qualifier.
-    pub fn scope_inside(&self, ty: Ty, outer: Scope) -> Scope {
-        self.sym().add_scope(outer, ScopeKind::Type(ty))
     }
 
     /// A scope with every namespace of the main project, and the everyday ones of the library.
@@ -395,7 +310,9 @@ impl<'w> Compiler<'w> {
     }
 
     pub fn type_attributes(&self, ty: Ty) -> Vec<Attribute<'w>> {
-        (self.sym().type_attributes(ty).into_iter())
+        self.sym()
+            .type_attributes(ty)
+            .into_iter()
             .flat_map(|(list, scope)| attributes(list, scope))
             .collect()
     }

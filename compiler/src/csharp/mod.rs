@@ -6,17 +6,18 @@
 mod api;
 mod bind;
 mod constant;
+mod info;
 mod link;
 mod lower;
 mod problem;
 mod symbols;
 mod tree;
 
-pub use api::{
-    Attribute, Compiler, MemberClass, MemberInfo, Parameter, Signature, Synthetic, TypeClass,
-    TypeInfo,
-};
+pub use api::Compiler;
 pub use constant::Constant;
+pub use info::{
+    Attribute, MemberClass, MemberInfo, Parameter, Signature, Synthetic, TypeClass, TypeInfo,
+};
 pub use symbols::{Member, Scope, Ty};
 
 use crate::source::SourceMap;

@@ -128,3 +128,26 @@ fn a_struct_that_contains_itself_or_is_huge_is_refused() {
             .starts_with("a struct can have at most 4096 fields")
     );
 }
+
+#[test]
+fn types_that_double_in_each_statement_are_refused() {
+    let doubling = numbered(60, |at| format!("var v{} = (v{at}, v{at}); ", at + 1));
+    let members = format!("static object F<T>(T v0) {{ {doubling} return v60; }}");
+    assert_eq!(
+        messages(&running(&members, "return F(1);")),
+        ["the type of this expression is too large"]
+    );
+}
+
+#[test]
+fn a_very_long_line_of_base_classes_is_refused() {
+    let classes = |count: usize| {
+        numbered(count, |at| format!("class C{at} : C{} {{ }} ", at + 1))
+            + &format!("class C{count} {{ public int N = 1; }}")
+    };
+    assert_eq!(result(&running(&classes(100), "return new C0().N;")), "1");
+    assert!(
+        messages(&running(&classes(1000), "return new C0().N;"))[0]
+            .ends_with("has more than 256 base types")
+    );
+}

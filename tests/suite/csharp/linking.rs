@@ -125,3 +125,20 @@ fn the_fields_of_a_native_type_are_no_state_and_a_write_to_them_is_warned_of() {
         );
     }
 }
+
+#[test]
+fn equal_delegates_make_equal_states_whether_or_not_they_are_one_object() {
+    let source = "using System; using Microsoft.Modeling;
+        static class Rules
+        {
+            static Func<int> first = Make(1), second = first;
+            static Func<int> Make(int n) => () => n;
+            [Rule] static void Toggle() { Condition.IsTrue(first() == 1); second = Make(second()); }
+        }";
+    let graph = mvm_tests::graph(source, TOGGLE, "Program");
+    assert_eq!(
+        graph.states().len(),
+        2,
+        "one state, and the one inside the call"
+    );
+}

@@ -62,6 +62,7 @@ macro_rules! classes {
 classes! {
     arithmetic Arithmetic,
     arrays Arrays,
+    binding Binding,
     classes Classes,
     closures Closures,
     collections Collections,

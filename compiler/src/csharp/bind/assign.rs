@@ -2,9 +2,9 @@
 
 use super::Binder;
 use super::access::Access;
+use super::arithmetic::is_shift;
 use super::names::Meaning;
 use super::operand::Operand;
-use super::operators::is_shift;
 use crate::csharp::problem::{Res, fail};
 use crate::csharp::symbols::{Member, MemberKind, Role, Ty, names};
 use crate::csharp::tree::{Expr, ExprKind, Stmt};

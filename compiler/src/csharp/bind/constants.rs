@@ -114,7 +114,8 @@ impl<'w> Binder<'_, 'w> {
             return self.decimal_constant(member, deferred);
         }
         // Inside an enum's declaration, its members are plain numbers.
-        let ty = (self.enum_being_declared())
+        let ty = self
+            .enum_being_declared()
             .and_then(|_| self.sym.enum_underlying(ty))
             .unwrap_or(ty);
         Ok(self.constant(self.semantics.constant(member.id)?, ty))

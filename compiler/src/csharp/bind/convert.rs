@@ -26,7 +26,8 @@ impl Binder<'_, '_> {
                                 .zip(types.iter())
                                 .all(|(element, &ty)| this.converts(element, ty))
                     }
-                    None => (this.natural_type(operand))
+                    None => this
+                        .natural_type(operand)
                         .is_some_and(|ty| this.sym.converts_implicitly(ty, to)),
                 }
             }
@@ -45,7 +46,8 @@ impl Binder<'_, '_> {
     }
 
     fn user_conversion(&self, value: &Expr, to: Ty, is_cast: bool) -> Option<UserConversion> {
-        (self.sym).user_conversion(value.ty, to, is_cast, |ty| self.constant_fits(value, ty))
+        self.sym
+            .user_conversion(value.ty, to, is_cast, |ty| self.constant_fits(value, ty))
     }
 
     /// Whether a constant converts although its type does not: `byte b = 1`, or zero to an enum.
@@ -272,7 +274,7 @@ impl Binder<'_, '_> {
             .into_iter()
             .flat_map(|name| sym.declared_named(Ty::DECIMAL, name));
         let method = operators.find(|&method| {
-            (sym.signature(method)).is_ok_and(|signature| {
+            sym.signature(method).is_ok_and(|signature| {
                 (signature.params[0].ty, signature.returns) == (source, target)
             })
         });

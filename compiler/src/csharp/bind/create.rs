@@ -289,10 +289,10 @@ impl Binder<'_, '_> {
             .filter(|_| ty != Ty::STRING)
             .is_some_and(|wanted| {
                 elements.iter().all(|(element, is_spread)| match is_spread {
-                    true => (self
+                    true => self
                         .natural_type(element)
-                        .and_then(|ty| sym.enumerated_type(ty)))
-                    .is_some_and(|ty| sym.converts_implicitly(ty, wanted)),
+                        .and_then(|ty| sym.enumerated_type(ty))
+                        .is_some_and(|ty| sym.converts_implicitly(ty, wanted)),
                     false => self.converts(element, wanted),
                 })
             })

@@ -1,10 +1,18 @@
 //! `throw`, `try` and `using`.
 
-use super::Binder;
+use mvm_vm::Span;
+
+use super::{Binder, Frame};
 use crate::csharp::problem::Res;
 use crate::csharp::symbols::{Member, Ty};
 use crate::csharp::tree::{Entry, Expr, ExprKind, LabelId, LocalId, Stmt};
 use crate::syntax::ast::{self, StmtKind};
+
+/// How one resource of a `using` is acquired and released.
+struct Stage {
+    before: Vec<Stmt>,
+    after: Vec<Stmt>,
+}
 
 impl Binder<'_, '_> {
     fn exception_type(&self) -> Res<Ty> {
@@ -57,7 +65,7 @@ impl Binder<'_, '_> {
         };
         // No jump leaves a `finally` block.
         let (function, caught) = (self.frame.function, self.frame.caught);
-        let inner = super::Frame {
+        let inner = Frame {
             function,
             caught,
             in_finally: true,
@@ -122,47 +130,51 @@ impl Binder<'_, '_> {
         out: &mut Vec<Stmt>,
         body: impl FnOnce(&mut Self, &mut Vec<Stmt>),
     ) {
-        let mut stages: Vec<(Vec<Stmt>, Vec<Stmt>)> = Vec::new();
-        let mut acquire =
-            |this: &mut Self, bind: &dyn Fn(&mut Self, &mut Vec<Stmt>) -> Res<Option<Expr>>| {
-                let (mut before, mut after) = (Vec::new(), Vec::new());
-                this.attempt(resource.span, &mut before, |this, before| {
-                    if let Some(value) = bind(this, before)? {
-                        if !this
-                            .sym
-                            .converts_implicitly(value.ty, this.dispose_method()?.owner)
-                        {
-                            return this
-                                .fail(format!("`{}` is not `IDisposable`", this.show(value.ty)));
-                        }
-                        after.push(this.disposal(value)?);
-                    }
-                    Ok(())
-                });
-                stages.push((before, after));
-            };
-        match &resource.kind {
+        let stages: Vec<Stage> = match &resource.kind {
             StmtKind::Locals(locals) => {
-                for variable in &locals.variables {
-                    acquire(self, &|this, out| {
+                let declare = |variable| {
+                    self.acquire(resource.span, |this, out| {
                         Ok(this
                             .declare_variable(locals, variable, out)
                             .map(|local| this.local(local)))
-                    });
-                }
+                    })
+                };
+                locals.variables.iter().map(declare).collect()
             }
-            StmtKind::Expr(value) => acquire(self, &|this, out| {
+            StmtKind::Expr(value) => vec![self.acquire(resource.span, |this, out| {
                 this.value(value).map(|value| Some(this.hold(value, out)))
-            }),
-            _ => {}
-        }
+            })],
+            _ => Vec::new(),
+        };
         let mut inner = Vec::new();
         body(self, &mut inner);
-        for (mut before, after) in stages.into_iter().rev() {
+        for Stage { mut before, after } in stages.into_iter().rev() {
             before.push(Stmt::Finally(inner, after));
             inner = before;
         }
         out.append(&mut inner);
+    }
+
+    /// `bind` gives the variable that holds a resource.
+    fn acquire(
+        &mut self,
+        span: Span,
+        bind: impl FnOnce(&mut Self, &mut Vec<Stmt>) -> Res<Option<Expr>>,
+    ) -> Stage {
+        let (mut before, mut after) = (Vec::new(), Vec::new());
+        self.attempt(span, &mut before, |this, before| {
+            if let Some(value) = bind(this, before)? {
+                if !this
+                    .sym
+                    .converts_implicitly(value.ty, this.dispose_method()?.owner)
+                {
+                    return this.fail(format!("`{}` is not `IDisposable`", this.show(value.ty)));
+                }
+                after.push(this.disposal(value)?);
+            }
+            Ok(())
+        });
+        Stage { before, after }
     }
 
     pub(super) fn dispose_method(&self) -> Res<Member> {

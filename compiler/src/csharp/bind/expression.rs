@@ -4,7 +4,7 @@ use super::Binder;
 use super::lambda::Lambda;
 use super::operand::{Choice, Form, Operand};
 use crate::csharp::problem::{Res, fail};
-use crate::csharp::symbols::Ty;
+use crate::csharp::symbols::{LARGEST_TYPE, Ty};
 use crate::csharp::tree::{Expr, ExprKind};
 use crate::syntax::ast::{self, ExprKind as Syntax};
 
@@ -51,8 +51,9 @@ impl Binder<'_, '_> {
 
     /// A problem in a condition is reported here, so that the code under it is still checked.
     pub(super) fn condition(&mut self, syntax: &ast::Expr) -> Expr {
-        let condition =
-            (self.operand(syntax)).and_then(|operand| self.convert_to_condition(operand));
+        let condition = self
+            .operand(syntax)
+            .and_then(|operand| self.convert_to_condition(operand));
         self.at(syntax.span, |this| this.recover(condition, Ty::BOOL))
     }
 
@@ -102,7 +103,13 @@ impl Binder<'_, '_> {
                 }
                 _ => Form::Value(this.typed_expression(syntax)?),
             };
-            Ok(this.pending(form))
+            let operand = this.pending(form);
+            match this.natural_type(&operand) {
+                Some(ty) if this.sym.written_size(ty) > LARGEST_TYPE => {
+                    this.fail("the type of this expression is too large")
+                }
+                _ => Ok(operand),
+            }
         })
     }
 
@@ -115,7 +122,10 @@ impl Binder<'_, '_> {
             Syntax::IfNotNull(target, rest) => {
                 self.conditional_access(target, &mut |this| this.value(rest))
             }
-            Syntax::Receiver => (self.receivers.last().map(Expr::duplicate))
+            Syntax::Receiver => self
+                .receivers
+                .last()
+                .map(Expr::duplicate)
                 .ok_or_else(|| self.error("expected an expression")),
             Syntax::Unary(op, operand) => self.unary(*op, operand),
             Syntax::Binary(op, left, right) => self.binary(*op, left, right),

@@ -238,7 +238,7 @@ impl Binder<'_, '_> {
     pub(super) fn natural_lambda_type(&mut self, lambda: &Lambda) -> Res<Option<Ty>> {
         let written = lambda.syntax.params.as_deref().unwrap_or_default();
         let params = self.sym.resolve_params(self.scope, written)?;
-        (self.inferred_result(lambda, &params)?)
+        self.inferred_result(lambda, &params)?
             .map(|result| self.func_or_action(&params, result))
             .transpose()
     }

@@ -6,6 +6,9 @@ use crate::csharp::symbols::{Implementation, MemberKind, Ty};
 use crate::csharp::tree::{Entry, Expr, Stmt};
 use crate::syntax::ast::{self, BinaryOp, Code, Designation, ExprKind as Syntax};
 
+/// Binds what is done with one item.
+type Visitor<'v, B> = &'v mut dyn FnMut(&mut B, Expr, &mut Vec<Stmt>) -> Res<()>;
+/// Binds a part of a round.
 type Part<'p, B> = &'p mut dyn FnMut(&mut B, &mut Vec<Stmt>) -> Res<()>;
 
 impl Binder<'_, '_> {
@@ -124,7 +127,7 @@ impl Binder<'_, '_> {
         &mut self,
         array: Expr,
         element: Ty,
-        each: &mut dyn FnMut(&mut Self, Expr, &mut Vec<Stmt>) -> Res<()>,
+        each: Visitor<Self>,
         out: &mut Vec<Stmt>,
     ) -> Res<()> {
         let (array, index) = (self.hold(array, out), self.hold(self.int(0), out));
@@ -152,7 +155,7 @@ impl Binder<'_, '_> {
     fn iterate_by_enumerator(
         &mut self,
         mut source: Expr,
-        each: &mut dyn FnMut(&mut Self, Expr, &mut Vec<Stmt>) -> Res<()>,
+        each: Visitor<Self>,
         out: &mut Vec<Stmt>,
     ) -> Res<()> {
         let sym = self.sym;

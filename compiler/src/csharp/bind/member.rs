@@ -71,7 +71,7 @@ impl Semantics<'_> {
             params,
             returns: body.functions[0].returns,
         };
-        let member = (self.symbols).declare_unlisted(
+        let member = self.symbols.declare_unlisted(
             Ty::VOID,
             scope,
             name,

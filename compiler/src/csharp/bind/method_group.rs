@@ -43,8 +43,9 @@ impl Binder<'_, '_> {
             let mut applicable = self.applicable(&methods, &group.type_args, &args, is_extension);
             applicable.retain(|candidate| {
                 let mut pairs = args.iter().zip(&candidate.types).skip(is_extension.into());
+                let changes_receiver = is_extension && candidate.signature.params[0].is_by_ref();
                 !candidate.is_expanded
-                    && !(is_extension && candidate.signature.params[0].is_by_ref())
+                    && !changes_receiver
                     && candidate.signature.params.len() == args.len()
                     && pairs.all(|(arg, &ty)| {
                         arg.value

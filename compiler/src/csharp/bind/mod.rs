@@ -2,6 +2,7 @@
 
 mod access;
 mod arguments;
+mod arithmetic;
 mod assign;
 mod build;
 mod call;

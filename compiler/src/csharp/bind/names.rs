@@ -92,7 +92,8 @@ impl Binder<'_, '_> {
                 }
                 _ => (Vec::new(), false),
             };
-            let members: Vec<Member> = (owners.into_iter())
+            let members: Vec<Member> = owners
+                .into_iter()
                 .flat_map(|owner| self.candidates(owner, &ident.name, &type_args, is_invoked))
                 .collect();
             if !members.is_empty() {
@@ -309,7 +310,7 @@ impl Binder<'_, '_> {
         if ty == Ty::VOID || ty == Ty::NULL {
             return fail(ident.span, format!("`{}` has no members", self.show(ty)));
         }
-        let position = (self.sym.element_names(ty)).and_then(|names| {
+        let position = self.sym.element_names(ty).and_then(|names| {
             names
                 .iter()
                 .position(|name| name.as_ref() == Some(&ident.name))
@@ -388,7 +389,7 @@ impl Binder<'_, '_> {
         // Instance members need no instance here, so only the first name is checked.
         if let Syntax::Name(first) = &root.kind {
             let name = &first.ident.name;
-            let is_member = (self.sym.scopes(self.scope))
+            let is_member = self.sym.scopes(self.scope)
                 .any(|data| matches!(data.kind, ScopeKind::Type(ty) if !self.sym.lookup(ty, name).is_empty()));
             if self.variables.get(name).is_none() && !is_member {
                 self.meaning(root, false)?;

@@ -97,7 +97,9 @@ impl Binder<'_, '_> {
             }
         }
         let common = self.sym.common_type(&types);
-        (common.into_iter().chain(types))
+        common
+            .into_iter()
+            .chain(types)
             .find(|&ty| operands.iter().all(|operand| self.converts(operand, ty)))
     }
 

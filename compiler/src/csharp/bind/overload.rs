@@ -101,10 +101,9 @@ impl Binder<'_, '_> {
         })?;
         let normal = self.fit_form(method, &declared, type_args, args, is_extension, false);
         match (normal, declared.params.last()) {
-            (Err(misfit), Some(last)) if last.is_params => {
-                (self.fit_form(method, &declared, type_args, args, is_extension, true))
-                    .map_err(|other| std::cmp::max_by_key(misfit, other, Misfit::nearness))
-            }
+            (Err(misfit), Some(last)) if last.is_params => self
+                .fit_form(method, &declared, type_args, args, is_extension, true)
+                .map_err(|other| std::cmp::max_by_key(misfit, other, Misfit::nearness)),
             (normal, _) => normal,
         }
     }
@@ -326,7 +325,8 @@ impl Binder<'_, '_> {
                     .filter(|&ty| ty != Ty::VOID);
                 let has_result =
                     |signature: &Sig| inferred.is_some() && signature.returns != Ty::VOID;
-                (has_result(&first).cmp(&has_result(&second)))
+                has_result(&first)
+                    .cmp(&has_result(&second))
                     .then_with(|| self.compare_targets(inferred, first.returns, second.returns))
             }
             _ => self.compare_targets(self.natural_type(operand), a, b),
@@ -342,7 +342,8 @@ impl Binder<'_, '_> {
                 .filter(|s| !s.is_float())
                 .map(|scalar| scalar.is_signed())
         };
-        (is_exact(a).cmp(&is_exact(b)))
+        is_exact(a)
+            .cmp(&is_exact(b))
             .then_with(|| {
                 sym.converts_implicitly(a, b)
                     .cmp(&sym.converts_implicitly(b, a))
@@ -438,9 +439,11 @@ impl Binder<'_, '_> {
 
 /// `Greater` if some part is and none is `Less`, and the other way round.
 fn dominance(parts: impl IntoIterator<Item = Ordering>) -> Ordering {
-    let (wins, loses) = (parts.into_iter()).fold((false, false), |(wins, loses), part| {
-        (wins || part.is_gt(), loses || part.is_lt())
-    });
+    let (wins, loses) = parts
+        .into_iter()
+        .fold((false, false), |(wins, loses), part| {
+            (wins || part.is_gt(), loses || part.is_lt())
+        });
     wins.cmp(&loses)
 }
 
@@ -450,7 +453,9 @@ fn match_positions(signature: &Sig, args: &[Arg], is_expanded: bool) -> Result<V
     let mut positions = Vec::with_capacity(args.len());
     for (at, arg) in args.iter().enumerate() {
         let position = match arg.name {
-            Some(name) => (params.iter().position(|param| param.name.name == name.name))
+            Some(name) => params
+                .iter()
+                .position(|param| param.name.name == name.name)
                 .filter(|position| !positions.contains(position))
                 .ok_or(Misfit::NoSuchName(at))?,
             None if is_expanded => at.min(params.len() - 1),

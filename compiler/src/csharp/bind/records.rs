@@ -205,7 +205,8 @@ impl Binder<'_, '_> {
     fn cloned(&mut self, ty: Ty) -> Res<Expr> {
         let this = self.this_value()?;
         let copies = |constructor: &Member| {
-            (self.sym.signature(*constructor))
+            self.sym
+                .signature(*constructor)
                 .is_ok_and(|signature| matches!(&signature.params[..], [only] if only.ty == ty))
         };
         let copy = match self

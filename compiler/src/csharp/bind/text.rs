@@ -49,7 +49,7 @@ impl Binder<'_, '_> {
             .declared_named(Ty::STRING, "Concat")
             .into_iter()
             .find(|&method| {
-                (self.sym.signature(method)).is_ok_and(|signature| {
+                self.sym.signature(method).is_ok_and(|signature| {
                     signature.params.len() == count
                         && signature.params.iter().all(|param| param.ty == Ty::STRING)
                 })
@@ -57,7 +57,8 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn join(&mut self, mut parts: Vec<Expr>) -> Res<Expr> {
-        let literals: Option<Vec<&[u16]>> = (parts.iter())
+        let literals: Option<Vec<&[u16]>> = parts
+            .iter()
             .map(|part| match part.constant() {
                 Some(Constant::String(text)) => Some(&**text),
                 _ => None,

@@ -210,7 +210,9 @@ impl Binder<'_, '_> {
                     .inner
                     .iter()
                     .flat_map(|&inner| &functions[inner].captures);
-                let mut all: Vec<LocalId> = (inherited.chain(&functions[id].captures).copied())
+                let mut all: Vec<LocalId> = inherited
+                    .chain(&functions[id].captures)
+                    .copied()
                     .filter(|&local| locals[local].function != id)
                     .collect();
                 all.sort_unstable();

@@ -126,7 +126,11 @@ impl Linker<'_> {
         // The library marks some classes whose bases are not marked.
         let is_library_base =
             sym.is_from_library(ty) && !sym.is_sealed(ty) && sym.array_shape(ty).is_none();
-        ty == Ty::STRING || is_library_base || sym.is_interface(ty) || sym.shape(ty).is_some()
+        ty == Ty::STRING
+            || is_library_base
+            || sym.is_delegate(ty)
+            || sym.is_interface(ty)
+            || sym.shape(ty).is_some()
     }
 
     /// Whether an object with identity may be reached from a value of this type.

@@ -17,13 +17,10 @@ pub(super) use types::Class;
 
 use super::bind::Semantics;
 use super::problem::Problem;
-use super::symbols::{DefId, LIBRARY, Member, MemberId, Symbols, Ty};
+use super::symbols::{DefId, LARGEST_TYPE, LIBRARY, Member, MemberId, Symbols, Ty};
 use super::tree::FunctionId;
 use super::{MAIN_PROJECT, lower};
 use crate::diagnostic::Diagnostic;
-
-/// How many names it may take to write a type. Only generics that expand without end come near.
-const LARGEST_TYPE: u32 = 400;
 
 /// A member's code, or a lambda or local function in it, for some type arguments.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -109,6 +109,9 @@ impl Linker<'_> {
                 .map(|&arg| self.type_id(arg))
                 .collect();
             def.kind = self.kind_of(ty);
+        } else if self.sym().is_delegate(ty) {
+            // Whether two equal delegates are one object must not tell states apart.
+            def.kind = TypeKind::Compound;
         }
         let is_needed_whole = !def.kind.is_reference() || !matches!(class, Class::Declared(_));
         self.program.types[id.index()] = def;

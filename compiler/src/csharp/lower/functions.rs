@@ -6,7 +6,7 @@ use super::Lowering;
 use super::emit::Value;
 use super::place::{Home, Place};
 use crate::csharp::link::{Class, Code, WordKind};
-use crate::csharp::symbols::{Member, Ty, find_attribute, names};
+use crate::csharp::symbols::{Member, Ty, find_attribute, forbids_inlining, names};
 use crate::csharp::tree::{Call, Function, FunctionId, LocalId};
 
 impl<'a> Lowering<'a, '_> {
@@ -70,11 +70,12 @@ impl<'a> Lowering<'a, '_> {
             self.function.results = self.linker.words(code.member.owner);
             self.declare(this);
         }
-        if code.function == 0
-            && !self.is_users
-            && find_attribute(self.sym.member(code.member.id).attributes, "Memoize").is_some()
-        {
-            self.function.memoize = self.reference_mask(function);
+        if code.function == 0 {
+            let attributes = self.sym.member(code.member.id).attributes;
+            self.function.never_inline = forbids_inlining(attributes);
+            if !self.is_users && find_attribute(attributes, "Memoize").is_some() {
+                self.function.memoize = self.reference_mask(function);
+            }
         }
         self.run(function, params);
     }

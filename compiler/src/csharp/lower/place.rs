@@ -251,13 +251,16 @@ impl<'a> Lowering<'a, '_> {
         }
     }
 
-    /// A store that an array of a derived type may refuse. In the library, variance can bring
-    /// any object to an array of a sealed type.
+    /// Whether a variable of type `ty` is a whole element of `array`, which may be of a derived type.
+    fn may_be_covariant(&mut self, array: TypeId, ty: Ty) -> bool {
+        !self.sym.is_sealed(ty)
+            && self.linker.program.ty(array).kind.element() == Some(self.linker.type_id(ty))
+    }
+
+    /// A store that an array of a derived type may refuse.
     pub(super) fn assign(&mut self, place: Place, value: Value, element: Ty) {
         if let Root::Element(array, _, ty) = place.root
-            && !self.sym.is_value_type(element)
-            && !(self.is_users && self.sym.is_sealed(element))
-            && self.linker.program.ty(ty).kind.element() == Some(self.linker.type_id(element))
+            && self.may_be_covariant(ty, element)
         {
             self.emit(Op::CheckElement {
                 array,
@@ -271,8 +274,7 @@ impl<'a> Lowering<'a, '_> {
     /// For `ref`. Stores through an address are not checked, so an array must be of exactly its static type.
     pub(super) fn reference_to(&mut self, place: Place, element: Ty) -> Reg {
         if let Root::Element(array, _, ty) = place.root
-            && !self.sym.is_sealed(element)
-            && self.linker.program.ty(ty).kind.element() == Some(self.linker.type_id(element))
+            && self.may_be_covariant(ty, element)
             && let Some(check) = self.linker.library_method("Mvm.Casts", "CheckExactArray")
         {
             let wanted = self.number(ty.0.into());

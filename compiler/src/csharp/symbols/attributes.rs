@@ -30,28 +30,37 @@ pub(in crate::csharp) fn text_argument(attributes: &[Attribute], name: &str) -> 
     }
 }
 
+/// `[MethodImpl(MethodImplOptions.NoInlining)]`.
+pub(in crate::csharp) fn forbids_inlining(attributes: &[Attribute]) -> bool {
+    let options =
+        find_attribute(attributes, "MethodImpl").and_then(|attribute| attribute.args.first());
+    options.is_some_and(|options| matches!(&options.value.kind, ExprKind::Member(_, last) if &*last.ident.name == "NoInlining"))
+}
+
 impl<'w> Symbols<'w> {
     /// The attributes of each partial declaration of `ty`, with the scope of their arguments.
     pub fn type_attributes(&self, ty: Ty) -> Vec<(&'w [Attribute], Scope)> {
         let Some(id) = self.def_of(ty) else {
             return Vec::new();
         };
-        (self.header(id).parts.iter())
+        self.header(id)
+            .parts
+            .iter()
             .map(|part| (part.syntax.attributes.as_slice(), part.inside))
             .collect()
     }
 
     pub fn has_attribute(&self, ty: Ty, name: &str) -> bool {
-        (self.type_attributes(ty).iter())
+        self.type_attributes(ty)
+            .iter()
             .any(|(attributes, _)| find_attribute(attributes, name).is_some())
     }
 
     /// What `[Shape]` says of a class of the library, or of one that derives from such a class.
     pub fn shape(&self, ty: Ty) -> Option<String> {
-        (self
-            .base_chain(ty)
-            .filter(|&class| class != Ty::OBJECT && self.is_from_library(class)))
-        .flat_map(|class| self.type_attributes(class))
-        .find_map(|(attributes, _)| text_argument(attributes, "Shape"))
+        self.base_chain(ty)
+            .filter(|&class| class != Ty::OBJECT && self.is_from_library(class))
+            .flat_map(|class| self.type_attributes(class))
+            .find_map(|(attributes, _)| text_argument(attributes, "Shape"))
     }
 }

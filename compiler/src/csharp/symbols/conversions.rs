@@ -126,11 +126,13 @@ impl Symbols<'_> {
         };
         let sources = || candidates.iter().map(|op| op.from);
         let targets = || candidates.iter().map(|op| op.to);
-        let best_source = (sources().find(|&ty| self.same(ty, from)))
+        let best_source = sources()
+            .find(|&ty| self.same(ty, from))
             .or_else(|| sources().find(|&ty| self.same(ty, source)))
             .or_else(|| narrowest(sources().filter(|&ty| takes_source(ty)).collect()))
             .or_else(|| widest(sources().collect()))?;
-        let best_target = (targets().find(|&ty| self.same(ty, target)))
+        let best_target = targets()
+            .find(|&ty| self.same(ty, target))
             .or_else(|| widest(targets().filter(|&ty| encompassed(ty, to)).collect()))
             .or_else(|| narrowest(targets().collect()))?;
         candidates

@@ -3,11 +3,14 @@
 use std::rc::Rc;
 
 use ahash::HashSet;
+use indexmap::IndexSet;
 
 use super::{DefId, LIBRARY, Symbols, Ty, TyKind};
 use crate::csharp::problem::{Problem, with_stack};
 use crate::syntax::ast::{self, Modifiers, TypeDeclKind, TypeKind, Variance};
 
+/// From how many of the user's definitions a type may derive.
+const MOST_ANCESTORS: usize = 256;
 /// How many supertypes a type may have. Only inheritance that expands without end comes near.
 const MOST_SUPERTYPES: usize = 2000;
 /// How deep variance is followed into type arguments.
@@ -46,8 +49,8 @@ impl<'w> Symbols<'w> {
             listed.flat_map(|part| part.syntax.bases.iter().map(move |ty| (part, ty)))
         {
             match self.resolve_type(part.head, syntax) {
-                Ok(base) if self.reaches(base, id) => {
-                    let message = format!("`{}` derives from itself", self.def(id).name);
+                Ok(base) if let Some(fault) = self.ancestry_fault(base, id) => {
+                    let message = format!("`{}` {fault}", self.def(id).name);
                     bases.problem = Some(Problem::error(syntax.span, message));
                 }
                 Ok(base) if self.is_interface(base) => bases.interfaces.push(base),
@@ -100,23 +103,28 @@ impl<'w> Symbols<'w> {
             && (self.def(derived).project == LIBRARY || !(self.is_sealed(base) || is_special()))
     }
 
-    /// Whether `target` is the definition of `ty` or of one of its bases.
-    fn reaches(&self, ty: Ty, target: DefId) -> bool {
-        let mut seen: Vec<DefId> = self.def_of(ty).into_iter().collect();
+    /// Why the definition `derived` cannot have `base` in its base list.
+    fn ancestry_fault(&self, base: Ty, derived: DefId) -> Option<String> {
+        let mut seen: IndexSet<DefId, ahash::RandomState> = self.def_of(base).into_iter().collect();
         let mut next = 0;
-        while let Some(&id) = seen.get(next) {
-            if id == target {
-                return true;
-            }
+        while let Some(&id) = seen.get_index(next) {
             next += 1;
-            if self.def(id).project != LIBRARY {
+            if id == derived {
+                return Some("derives from itself".to_owned());
+            } else if next > MOST_ANCESTORS {
+                return Some(format!("has more than {MOST_ANCESTORS} base types"));
+            } else if self.def(id).project != LIBRARY {
                 let bases = self.bases(id);
-                for base in bases.class.iter().chain(&bases.interfaces) {
-                    seen.extend(self.def_of(*base).filter(|id| !seen.contains(id)));
-                }
+                seen.extend(
+                    bases
+                        .class
+                        .iter()
+                        .chain(&bases.interfaces)
+                        .filter_map(|&base| self.def_of(base)),
+                );
             }
         }
-        false
+        None
     }
 
     /// Whether the type has no instances of its own.
@@ -212,7 +220,8 @@ impl<'w> Symbols<'w> {
 
     /// Why members of `ty` may be missing.
     pub fn missing_base(&self, ty: Ty) -> Option<Problem> {
-        (self.base_chain(ty)).find_map(|ty| self.bases(self.def_of(ty)?).problem.clone())
+        self.base_chain(ty)
+            .find_map(|ty| self.bases(self.def_of(ty)?).problem.clone())
     }
 
     /// The interfaces in the base list of `ty`, or the types in its constraints.
@@ -281,7 +290,9 @@ impl<'w> Symbols<'w> {
         {
             return self.is_subtype(self.array_of(*wanted), of);
         }
-        (self.supertypes(ty).iter()).any(|&base| self.is_variant_of(base, of))
+        self.supertypes(ty)
+            .iter()
+            .any(|&base| self.is_variant_of(base, of))
     }
 
     fn is_reference_subtype(&self, ty: Ty, of: Ty) -> bool {

@@ -185,7 +185,11 @@ impl<'w> Symbols<'w> {
         let namesakes = types.entry(name).or_default();
         let is_same = |&id: &DefId| (self.def(id).arity, self.def(id).project) == (arity, project);
         namesakes.iter().copied().find(is_same).unwrap_or_else(|| {
-            let id = DefId((self.index.defs).push(Def::new(name.into(), arity, home, project)));
+            let id = DefId(
+                self.index
+                    .defs
+                    .push(Def::new(name.into(), arity, home, project)),
+            );
             namesakes.push(id);
             if project != LIBRARY {
                 self.index.declared.borrow_mut().push(id);
@@ -210,7 +214,10 @@ impl<'w> Symbols<'w> {
             let usings = Cow::Borrowed(syntax.usings.as_slice());
             scope = self.add_imports(scope, usings, outer.is_none(), false);
             let global = syntax.usings.iter().filter(|using| using.is_global);
-            (self.index.global_usings.borrow_mut()).extend(global.map(|using| (project, using)));
+            self.index
+                .global_usings
+                .borrow_mut()
+                .extend(global.map(|using| (project, using)));
         }
         for decl in &syntax.types {
             let id = self.declare_def(namespace, &decl.name.name, decl.type_params.len(), project);
@@ -252,7 +259,10 @@ impl<'w> Symbols<'w> {
         let by_name = self.index.library_extensions.get_or_init(|| {
             let mut by_name: HashMap<_, Vec<_>> = HashMap::default();
             for entry in self.sources.library_extensions() {
-                (by_name.entry(entry.name).or_default()).push((entry.namespace, entry.file));
+                by_name
+                    .entry(entry.name)
+                    .or_default()
+                    .push((entry.namespace, entry.file));
             }
             by_name
         });
@@ -363,10 +373,14 @@ impl<'w> Symbols<'w> {
             parts: Vec::new(),
             nested: IndexMap::default(),
         };
-        let outer_params =
-            (def.outer).map_or(Tys::EMPTY, |outer| self.arg_list(self.header(outer).this));
+        let outer_params = def
+            .outer
+            .map_or(Tys::EMPTY, |outer| self.arg_list(self.header(outer).this));
         let constrained = declarations.iter().rev().max_by_key(|(syntax, _)| {
-            (syntax.type_params.iter()).any(|param| !param.constraints.is_empty())
+            syntax
+                .type_params
+                .iter()
+                .any(|param| !param.constraints.is_empty())
         });
         let Some(&(first, around)) = constrained else {
             return header;
@@ -416,6 +430,7 @@ impl<'w> Symbols<'w> {
     }
 
     pub fn is_from_library(&self, ty: Ty) -> bool {
-        (self.def_of(ty)).is_none_or(|id| self.def(id).project == LIBRARY)
+        self.def_of(ty)
+            .is_none_or(|id| self.def(id).project == LIBRARY)
     }
 }

@@ -27,7 +27,8 @@ impl Symbols<'_> {
 
     /// The names of the members that code in `scope` may use on a `ty`.
     pub fn member_names(&self, scope: Scope, ty: Ty) -> Vec<Name> {
-        (self.supertypes(ty).iter())
+        self.supertypes(ty)
+            .iter()
             .flat_map(|&owner| self.declared_members(owner))
             .filter(|&member| self.is_accessible(scope, member))
             .map(|member| self.member(member.id).name.clone())
@@ -67,7 +68,8 @@ impl Symbols<'_> {
                 }
                 _ => Vec::new(),
             };
-            let mut methods: Vec<Member> = (classes.into_iter())
+            let mut methods: Vec<Member> = classes
+                .into_iter()
                 .filter(|&class| data.project != LIBRARY || self.is_from_library(class))
                 .flat_map(|class| self.declared_named(class, name))
                 .filter(|&method| {

@@ -246,7 +246,8 @@ impl<'w> MemberDef<'w> {
     }
 
     pub fn is_virtual(&self) -> bool {
-        (self.modifiers).has(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE)
+        self.modifiers
+            .has(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE)
     }
 
     pub fn is_method(&self) -> bool {
@@ -321,7 +322,9 @@ impl<'w> Symbols<'w> {
             let def = self.member(field.id);
             def.is_field() && !def.is_static()
         };
-        (self.declared_members(ty).into_iter().filter(is_stored))
+        self.declared_members(ty)
+            .into_iter()
+            .filter(is_stored)
             .filter_map(|field| Some((field, self.type_of(field).ok()?)))
             .collect()
     }

@@ -10,6 +10,7 @@ mod hierarchy;
 mod index;
 mod lookup;
 mod members;
+mod missing;
 mod overrides;
 mod resolve;
 mod synthesize;
@@ -20,14 +21,14 @@ use std::rc::Rc;
 
 use ahash::HashMap;
 
-pub(super) use attributes::{attribute_name, find_attribute, text_argument};
+pub(super) use attributes::{attribute_name, find_attribute, forbids_inlining, text_argument};
 pub(super) use conversions::UserConversion;
 pub(super) use index::{Def, DefId, Index, LIBRARY, NamespaceId, ScopeKind};
 pub(super) use members::{
     Implementation, MemberDef, MemberId, MemberKind, Param, Role, Sig, Synthesized, names,
 };
 pub(super) use resolve::Entity;
-pub(super) use types::{Subst, TyKind, Tys};
+pub(super) use types::{LARGEST_TYPE, Subst, TyKind, Tys};
 
 pub use index::Scope;
 pub use members::Member;

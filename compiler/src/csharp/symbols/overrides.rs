@@ -1,12 +1,14 @@
 //! Which method a virtual or interface call runs on an object of a given type.
 
-use super::{Member, Sig, Symbols, Ty};
+use super::{Member, Sig, Symbols, Ty, TyKind};
 use crate::syntax::ast::Modifiers;
 
 impl Symbols<'_> {
     pub fn same_params(&self, a: &Sig, b: &Sig) -> bool {
         a.params.len() == b.params.len()
-            && (a.params.iter().zip(&b.params))
+            && a.params
+                .iter()
+                .zip(&b.params)
                 .all(|(a, b)| a.is_by_ref() == b.is_by_ref() && self.same(a.ty, b.ty))
     }
 
@@ -34,7 +36,9 @@ impl Symbols<'_> {
         }
         // The declarations are compared, since two overloads may coincide for some type arguments.
         let declared = self.member_of(self.header(def.owner).this, member.id);
-        let found = (self.base_chain(declared.owner).skip(1))
+        let found = self
+            .base_chain(declared.owner)
+            .skip(1)
             .flat_map(|base| self.declared_named(base, &def.name))
             .filter(|other| self.member(other.id).is_virtual())
             .find_map(|other| self.matching(other, declared))?;
@@ -63,24 +67,27 @@ impl Symbols<'_> {
             return method;
         }
         let original = self.original(method).id;
-        (self
-            .base_chain(ty)
-            .flat_map(|class| self.declared_named(class, &def.name)))
-        .find(|&candidate| self.original(candidate).id == original)
-        .map_or(method, |found| Member {
-            args: method.args,
-            ..found
-        })
+        self.base_chain(ty)
+            .flat_map(|class| self.declared_named(class, &def.name))
+            .find(|&candidate| self.original(candidate).id == original)
+            .map_or(method, |found| Member {
+                args: method.args,
+                ..found
+            })
     }
 
     fn interface_implementation(&self, ty: Ty, method: Member) -> Member {
+        // A `string[]` is an `IList<object>` by being an `object[]`.
+        let ty = match (self.kind(ty), &*self.args(method.owner)) {
+            (TyKind::Array(_), &[element]) => self.array_of(element),
+            _ => ty,
+        };
         let supertypes = self.supertypes(ty);
         // Through variance, the type may implement another form of the interface.
         let forms = || supertypes.iter().copied();
-        let same_definition = |&form: &Ty| self.def_of(form) == self.def_of(method.owner);
-        let interface = (forms().find(|&form| self.same(form, method.owner)))
-            .or_else(|| forms().find(|&form| self.is_variant_of(form, method.owner)))
-            .or_else(|| forms().find(same_definition));
+        let interface = forms()
+            .find(|&form| self.same(form, method.owner))
+            .or_else(|| forms().find(|&form| self.is_variant_of(form, method.owner)));
         let method = Member {
             owner: interface.unwrap_or(method.owner),
             ..method
@@ -95,20 +102,22 @@ impl Symbols<'_> {
             })
         };
         let implicit = |class: Ty| {
-            (self.declared_named(class, &name).into_iter())
+            self.declared_named(class, &name)
+                .into_iter()
                 .filter(|other| self.member(other.id).modifiers.has(Modifiers::PUBLIC))
                 .filter(|other| !self.member(other.id).is_static())
                 .find_map(|other| self.matching(other, method))
         };
-        (self
-            .base_chain(ty)
-            .skip_while(|class| !lists_interface(class)))
-        .find_map(|class| {
-            self.explicit_implementation(class, method)
-                .or_else(|| implicit(class))
-        })
-        .or_else(|| forms().find_map(|interface| self.explicit_implementation(interface, method)))
-        .unwrap_or(method)
+        self.base_chain(ty)
+            .skip_while(|class| !lists_interface(class))
+            .find_map(|class| {
+                self.explicit_implementation(class, method)
+                    .or_else(|| implicit(class))
+            })
+            .or_else(|| {
+                forms().find_map(|interface| self.explicit_implementation(interface, method))
+            })
+            .unwrap_or(method)
     }
 
     fn explicit_implementation(&self, ty: Ty, method: Member) -> Option<Member> {

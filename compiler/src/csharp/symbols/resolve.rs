@@ -2,12 +2,11 @@
 
 use mvm_vm::Span;
 
-use super::index::Imports;
+use super::index::{Imports, ScopeData};
 use super::types::RECTANGULAR;
 use super::{DefId, LIBRARY, NamespaceId, Scope, ScopeKind, Symbols, Ty};
 use crate::csharp::problem::{Problem, Res, fail, with_stack};
 use crate::csharp::{MAIN_PROJECT, ProjectId};
-use crate::diagnostic::{Diagnostic, closest};
 use crate::syntax::ast::{self, Ident, Modifiers, Name, TypeKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,13 +14,6 @@ pub(in crate::csharp) enum Entity {
     Namespace(NamespaceId),
     Type(Ty),
 }
-
-/// Types of .NET's everyday namespaces that a model may name although the library lacks them.
-const ABSENT_TYPES: &str = "Activator AppDomain ArraySegment Buffer \
-    CancellationToken DateOnly DateTimeOffset Directory Environment File FileStream GC Hashtable \
-    HttpClient Int128 IntPtr Interlocked Memory MemoryStream Monitor Path ReadOnlyMemory ReadOnlySpan \
-    Span Stream StreamReader StreamWriter StringReader StringWriter Task Thread TimeOnly TimeZoneInfo \
-    Timer UIntPtr Uri Version WeakReference dynamic nint nuint";
 
 impl<'w> Symbols<'w> {
     pub fn resolve_type(&self, scope: Scope, syntax: &ast::Type) -> Res<Ty> {
@@ -106,7 +98,7 @@ impl<'w> Symbols<'w> {
     }
 
     pub fn library_type(&self, full_name: &str, args: &[Ty], span: Span) -> Res<Ty> {
-        (self.type_named(full_name, args, LIBRARY))
+        self.type_named(full_name, args, LIBRARY)
             .ok_or_else(|| Problem::unsupported(span, &format!("`{full_name}`")))
     }
 
@@ -124,14 +116,17 @@ impl<'w> Symbols<'w> {
     }
 
     pub fn resolve_path(&self, scope: Scope, path: &ast::Path) -> Res<Entity> {
-        let mut found = (path.alias.as_ref())
+        let mut found = path
+            .alias
+            .as_ref()
             .map(|alias| self.resolve_alias(scope, alias))
             .transpose()?;
         for ast::Segment { ident, type_args } in &path.segments {
             let args = self.resolve_types(scope, type_args)?;
             found = Some(match found {
                 Some(outer) => self.resolve_in(scope, outer, ident, &args)?,
-                None => (self.find(scope, ident, &args)?)
+                None => self
+                    .find(scope, ident, &args)?
                     .ok_or_else(|| self.unknown_name(scope, ident, "type", Vec::new()))?,
             });
         }
@@ -155,16 +150,19 @@ impl<'w> Symbols<'w> {
         args: &[Ty],
     ) -> Res<Entity> {
         let name = &ident.name;
-        (self.find_in(outer, name, args, self.project_of(scope))).ok_or_else(|| {
-            let (place, offers) = match outer {
-                Entity::Namespace(id) => (self.namespace(id).full_name.clone(), self.names_in(id)),
-                Entity::Type(ty) => (self.display(ty), self.nested_names(ty)),
-            };
-            let is_of_dotnet =
-                ["System", "Microsoft"].contains(&place.split('.').next().unwrap_or(""));
-            let message = format!("there is no `{name}` in `{place}`");
-            self.missing(scope, ident, message, offers, is_of_dotnet)
-        })
+        self.find_in(outer, name, args, self.project_of(scope))
+            .ok_or_else(|| {
+                let (place, offers) = match outer {
+                    Entity::Namespace(id) => {
+                        (self.namespace(id).full_name.clone(), self.names_in(id))
+                    }
+                    Entity::Type(ty) => (self.display(ty), self.nested_names(ty)),
+                };
+                let is_of_dotnet =
+                    ["System", "Microsoft"].contains(&place.split('.').next().unwrap_or(""));
+                let message = format!("there is no `{name}` in `{place}`");
+                self.missing(scope, ident, message, offers, is_of_dotnet)
+            })
     }
 
     pub fn find_in(
@@ -196,7 +194,8 @@ impl<'w> Symbols<'w> {
         from: ProjectId,
     ) -> Option<DefId> {
         let namesakes = self.namespace(namespace).types.borrow().get(name)?.clone();
-        (namesakes.into_iter())
+        namesakes
+            .into_iter()
             .filter(|&id| self.def(id).arity == arity && self.is_visible(id, from))
             .min_by_key(|&id| self.distance(from, id))
     }
@@ -258,12 +257,7 @@ impl<'w> Symbols<'w> {
     }
 
     /// Looks a simple name up in one scope alone.
-    pub fn find_at(
-        &self,
-        data: &super::index::ScopeData<'w>,
-        ident: &Ident,
-        args: &[Ty],
-    ) -> Res<Option<Entity>> {
+    pub fn find_at(&self, data: &ScopeData<'w>, ident: &Ident, args: &[Ty]) -> Res<Option<Entity>> {
         let name = &*ident.name;
         Ok(match (&data.kind, data.parent) {
             (ScopeKind::TypeParams(params), _) if args.is_empty() => {
@@ -307,10 +301,15 @@ impl<'w> Symbols<'w> {
         {
             return self.resolve_using(bare, using).map(Some);
         }
-        let in_namespaces = (self.imported_namespaces(imports, bare).iter()).filter_map(|&id| {
-            Some(self.named(self.find_def(id, name, args.len(), project)?, args))
-        });
-        let in_types = (self.imported_types(imports, bare).into_iter())
+        let in_namespaces = self
+            .imported_namespaces(imports, bare)
+            .iter()
+            .filter_map(|&id| {
+                Some(self.named(self.find_def(id, name, args.len(), project)?, args))
+            });
+        let in_types = self
+            .imported_types(imports, bare)
+            .into_iter()
             .filter_map(|ty| self.find_nested(ty, name, args));
         let mut offers: Vec<Ty> = in_namespaces.chain(in_types).collect();
         // The library has more than the framework that an old model was written for, so it yields.
@@ -341,7 +340,11 @@ impl<'w> Symbols<'w> {
         imports: &'a Imports<'w>,
         project: ProjectId,
     ) -> impl Iterator<Item = &'a ast::Using> + use<'a, 'w> {
-        let global: Vec<&ast::Using> = (self.index.global_usings.borrow().iter())
+        let global: Vec<&ast::Using> = self
+            .index
+            .global_usings
+            .borrow()
+            .iter()
             .filter(|(home, _)| imports.with_global && *home == project)
             .map(|&(_, using)| using)
             .collect();
@@ -356,7 +359,11 @@ impl<'w> Symbols<'w> {
     }
 
     /// The namespace that a `using` names. No type is looked at, so this cannot depend on itself.
-    fn imported_namespace(&self, bare: Scope, using: &ast::Using) -> Option<NamespaceId> {
+    pub(super) fn imported_namespace(
+        &self,
+        bare: Scope,
+        using: &ast::Using,
+    ) -> Option<NamespaceId> {
         let TypeKind::Named(path) = &using.target.kind else {
             return None;
         };
@@ -383,7 +390,7 @@ impl<'w> Symbols<'w> {
         bare: Scope,
     ) -> &'a [NamespaceId] {
         imports.namespaces.get_or_init(|| {
-            (self.usings(imports, self.project_of(bare)))
+            self.usings(imports, self.project_of(bare))
                 .filter(|using| using.alias.is_none() && !using.is_static)
                 .filter_map(|using| self.imported_namespace(bare, using))
                 .collect()
@@ -392,131 +399,9 @@ impl<'w> Symbols<'w> {
 
     /// The types after `using static`.
     pub fn imported_types(&self, imports: &Imports<'w>, bare: Scope) -> Vec<Ty> {
-        (self.usings(imports, self.project_of(bare)))
+        self.usings(imports, self.project_of(bare))
             .filter(|using| using.is_static)
             .filter_map(|using| self.resolve_type(bare, &using.target).ok())
             .collect()
-    }
-
-    fn names_in(&self, id: NamespaceId) -> Vec<Name> {
-        let namespace = self.namespace(id);
-        let (types, children) = (namespace.types.borrow(), namespace.children.borrow());
-        types
-            .keys()
-            .chain(children.keys())
-            .map(|&name| name.into())
-            .collect()
-    }
-
-    fn nested_names(&self, ty: Ty) -> Vec<Name> {
-        let headers = self
-            .base_chain(ty)
-            .filter_map(|ty| Some(self.header(self.def_of(ty)?)));
-        headers
-            .flat_map(|header| {
-                header
-                    .nested
-                    .keys()
-                    .map(|key| key.0.into())
-                    .collect::<Vec<_>>()
-            })
-            .collect()
-    }
-
-    /// The problem of a simple name that means nothing in `scope`. `offers` are further names in sight.
-    pub fn unknown_name(
-        &self,
-        scope: Scope,
-        ident: &Ident,
-        noun: &str,
-        mut offers: Vec<Name>,
-    ) -> Problem {
-        let name = &*ident.name;
-        if ABSENT_TYPES.split_whitespace().any(|absent| absent == name)
-            && self.home_of(name).is_none()
-        {
-            return Problem::unsupported(ident.span, &format!("`{name}`"));
-        }
-        let mut imports_unknown_code = false;
-        for data in self.scopes(scope) {
-            match (&data.kind, data.parent) {
-                (ScopeKind::Namespace(id), _) => offers.extend(self.names_in(*id)),
-                (ScopeKind::Type(ty), _) => offers.extend(self.nested_names(*ty)),
-                (ScopeKind::Imports(imports), Some(bare)) => {
-                    let known = self.imported_namespaces(imports, bare);
-                    offers.extend(known.iter().flat_map(|&id| self.names_in(id)));
-                    imports_unknown_code |= (imports.usings.iter())
-                        .filter(|using| using.alias.is_none() && !using.is_static)
-                        .any(|using| self.imported_namespace(bare, using).is_none());
-                }
-                _ => {}
-            }
-        }
-        if offers.iter().any(|offer| **offer == *name) {
-            let message = format!("`{name}` has another number of type arguments");
-            return self.missing(scope, ident, message, Vec::new(), false);
-        }
-        let message = format!("cannot find the {noun} `{name}`");
-        match self.home_of(name) {
-            Some(home) => (self.missing(scope, ident, message, Vec::new(), false))
-                .with_help(format!("add `using {home};`")),
-            None => {
-                let may_be_type = imports_unknown_code && name.starts_with(char::is_uppercase);
-                self.missing(scope, ident, message, offers, may_be_type)
-            }
-        }
-    }
-
-    /// A namespace that has a type of this name.
-    fn home_of(&self, name: &str) -> Option<String> {
-        let mut homes = self
-            .namespaces()
-            .filter(|home| home.types.borrow().contains_key(name));
-        Some(
-            homes
-                .find(|home| home.full_name != "Mvm")?
-                .full_name
-                .clone(),
-        )
-    }
-
-    /// The problem of a name that was not found. It is a misspelling, unless code that mvm has no source
-    /// of may declare the name: then the code is valid C# that mvm cannot run.
-    pub fn missing(
-        &self,
-        scope: Scope,
-        ident: &Ident,
-        message: String,
-        offers: Vec<Name>,
-        may_exist: bool,
-    ) -> Problem {
-        let is_capitalized = |name: &str| name.starts_with(char::is_uppercase);
-        let alike = offers
-            .iter()
-            .filter(|offer| is_capitalized(offer) == is_capitalized(&ident.name));
-        let in_another_case = offers
-            .iter()
-            .filter(|offer| offer.eq_ignore_ascii_case(&ident.name));
-        let suggestion = closest(&ident.name, alike.chain(in_another_case));
-        let mut diagnostic = Diagnostic::error(ident.span, message);
-        if let Some(suggestion) = &suggestion {
-            diagnostic = diagnostic.with_help(format!("did you mean `{suggestion}`?"));
-        }
-        self.excused(
-            scope,
-            Problem(diagnostic),
-            may_exist && suggestion.is_none(),
-        )
-    }
-
-    /// Turns an error into a trap if `may_be_valid`, or if it lies in a referenced project: that one is
-    /// taken to compile on .NET.
-    pub fn excused(&self, scope: Scope, problem: Problem, may_be_valid: bool) -> Problem {
-        match self.project_of(scope) {
-            LIBRARY => problem,
-            MAIN_PROJECT if !may_be_valid => problem,
-            _ => Problem(problem.0.into_warning())
-                .with_help("mvm has a part of the .NET library and reads no binary references; running this code is an error"),
-        }
     }
 }

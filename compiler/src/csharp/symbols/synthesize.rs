@@ -75,7 +75,9 @@ impl<'w> Declarer<'_, 'w> {
     /// Whether a base class has a member of this name that is not abstract.
     fn inherits(&self, name: &str) -> bool {
         let symbols = self.symbols;
-        let mut inherited = (symbols.base_chain(self.header.this).skip(1))
+        let mut inherited = symbols
+            .base_chain(self.header.this)
+            .skip(1)
             .flat_map(|base| symbols.declared_named(base, name));
         inherited
             .next()
@@ -129,7 +131,9 @@ impl<'w> Declarer<'_, 'w> {
 
     fn record_members(&mut self, site: (Span, Scope)) {
         let (this, symbols) = (self.header.this, self.symbols);
-        let base_records: Vec<Ty> = (symbols.base_chain(this).skip(1))
+        let base_records: Vec<Ty> = symbols
+            .base_chain(this)
+            .skip(1)
             .filter(|&base| {
                 symbols
                     .def_of(base)

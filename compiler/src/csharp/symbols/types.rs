@@ -9,6 +9,9 @@ use mvm_vm::Scalar;
 use super::{DefId, MemberId, Scope, Symbols};
 use crate::syntax::ast::{self, Constraint, Name, TypeDeclKind, TypeKeyword};
 
+/// How many names it may take to write a type. Only generics that expand without end come near.
+pub(in crate::csharp) const LARGEST_TYPE: u32 = 400;
+
 /// A C# type. Two types are the same if their numbers are, but for the names of tuple elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ty(u32);
@@ -369,7 +372,8 @@ impl Symbols<'_> {
         let is_class = |&bound: &Ty| {
             self.decl_kind(bound) == Some(TypeDeclKind::Class) && !self.is_boxing_root(bound)
         };
-        (self.supertypes(ty).iter())
+        self.supertypes(ty)
+            .iter()
             .any(|bound| is_class(bound) || self.has_constraint(*bound, &Constraint::Class))
     }
 
