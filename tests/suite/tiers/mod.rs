@@ -6,3 +6,4 @@ mod machines;
 mod packed;
 mod programs;
 mod random_programs;
+mod reference;

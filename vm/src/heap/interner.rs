@@ -93,6 +93,10 @@ impl Interner {
         Some(copy)
     }
 
+    pub fn has_any(&self, ty: TypeId) -> bool {
+        !self.store().all.by_id[ty.index()].is_empty()
+    }
+
     pub fn holds(&self, address: Addr) -> bool {
         self.store().arena.holds(address)
     }

@@ -219,8 +219,11 @@ fn reachable(cx: &Context, roots: impl IntoIterator<Item = FuncId>) -> Vec<FuncI
                     );
                 }
                 Op::CallVirtual { selector, .. } if selectors.insert(selector) => {
-                    let exists =
-                        |ty: TypeId| program.ty(ty).kind != TypeKind::Class || made.contains(&ty);
+                    let exists = |ty: TypeId| {
+                        !matches!(program.ty(ty).kind, TypeKind::Class | TypeKind::Compound)
+                            || made.contains(&ty)
+                            || image.interner.has_any(ty)
+                    };
                     functions.extend(
                         image
                             .implementations(selector)
