@@ -14,10 +14,8 @@ trap 'rm -rf "$work"' EXIT
 export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1
 
 build() {
-    major=$(dotnet --version | cut -d. -f1)
     cp "$here"/*.cs "$here/Suite.csproj" "$1"
-    dotnet build "$1" --verbosity quiet --disable-build-servers --source "$work" \
-        -p:TargetFramework="net$major.0" --output "$1/bin"
+    dotnet build "$1" --verbosity quiet --disable-build-servers --source "$work" --output "$1/bin"
 }
 
 echo "C# suites, for MSTest and for the Protocol Test Framework"
