@@ -52,7 +52,7 @@ namespace Microsoft.Protocols.TestTools
 
         public void Assert(bool holds, string text)
         {
-            if (!holds) throw new Exception(text);
+            if (!holds) throw new TransactionFailedException(text);
         }
 
         public void AddEvent(EventInfo info, object target, params object[] args) => events.Enqueue(Tuple.Create(info, args));

@@ -106,7 +106,7 @@ fn generate(session: &Session, args: &Args, name: &str, threads: usize) -> Resul
     let suite = test::suite(&machine, &options)?;
     let (cases, switches) = (suite.cases(), machine.switches());
     let project = session.model().project_folder().unwrap_or(Path::new(""));
-    let usual = || project.join(switches.generated_test_path.replace('\\', "/"));
+    let usual = || verdicts::nearby(&project.join(switches.generated_test_path.replace('\\', "/")));
     Ok(Generated {
         folder: args.out.clone().unwrap_or_else(usual),
         files: generate::suite(cases, switches, args.lang)?,

@@ -50,7 +50,7 @@ pub(super) fn save_traces(
     adapter: &AdapterArgs,
     mut first_path: Option<&Path>,
 ) -> Vec<Replay> {
-    let folder = session.model().folder().unwrap_or(Path::new(""));
+    let folder = nearby(session.model().folder().unwrap_or(Path::new("")));
     let save = |(case, failure): (&Case, &Failure)| {
         let text = failure.trace_text(&report.machine);
         let name = format!(
@@ -77,6 +77,15 @@ pub(super) fn save_traces(
     distinct_failures(report)
         .into_iter()
         .filter_map(save)
+        .collect()
+}
+
+/// The path from the working folder, if it lies there.
+pub(super) fn nearby(path: &Path) -> PathBuf {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here)
+        .unwrap_or(path)
+        .components()
         .collect()
 }
 
@@ -199,13 +208,18 @@ fn print(report: &Report, replays: &[Replay]) {
         0 | 1 => String::new(),
         _ => format!(" ({})", tally.collect::<Vec<_>>().join(", ")),
     };
+    // After a failure, most of what is left uncovered says nothing.
+    let coverage = match detailed.is_empty() {
+        true => report.coverage.to_string(),
+        false => report.coverage.summary(),
+    };
     terminal::say(format_args!(
         "{}: {}{tally}; ran {} in {}\n{}",
         report.machine,
         report.verdict(),
         counted(report.steps, "step"),
         counted(report.tests, "test"),
-        report.coverage.to_string().trim_end(),
+        coverage.trim_end(),
     ));
 }
 

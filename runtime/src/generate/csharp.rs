@@ -2,15 +2,17 @@
 
 use mvm_compiler::cord::Switches;
 
+use super::csharp_aliases::Aliases;
+use super::csharp_fixture::Fixture;
 use super::notation::{Names, Notation, identifier, join, quoted};
 use super::outline::{Exit, GIVE_UP, Routine, Statement};
 use super::{File, MARK};
 use crate::graph::{Action, ActionKind, DataType, Header, Passing, Receiver, Shape};
 use crate::testing::{Pattern, Step};
 
-const MSTEST: &str = "Microsoft.VisualStudio.TestTools.UnitTesting";
-const PTF_BASE: &str = "Microsoft.Protocols.TestTools.PtfTestClassBase";
-const INDENT: &str = "            ";
+pub(super) const MSTEST: &str = "Microsoft.VisualStudio.TestTools.UnitTesting";
+pub(super) const PTF_BASE: &str = "Microsoft.Protocols.TestTools.PtfTestClassBase";
+pub(super) const INDENT: &str = "            ";
 const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const continue \
     decimal default delegate do double else enum event explicit extern false finally fixed float for \
     foreach goto if implicit in int interface internal is lock long namespace new null object operator \
@@ -79,6 +81,8 @@ pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) 
         "" => "GeneratedTests",
         name => name,
     };
+    let aliases = Aliases::of(header, namespace, &class);
+    let actions = header.actions.iter().map(|action| aliases.apply(action));
     let mut text = format!(
         "// <{MARK}>
 // The test cases of machine {machine}, written by `mvm generate`.
@@ -87,12 +91,13 @@ pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) 
 {assembly}namespace {namespace}
 {{
     using Spec = global::Mvm.Testing.Spec;
-
+{}
 {}    public partial class {class}{base}
     {{
 {}",
+        aliases.directives(),
         attributes("    ", &switches.test_class_attribute, "TestClass"),
-        Fixture::of(header).members(switches, is_ptf),
+        Fixture::of(actions).members(switches, is_ptf),
         machine = header.machine,
     );
     let mut names = Names::avoiding(&class);
@@ -109,7 +114,12 @@ pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) 
                 routine.state
             ),
         };
-        text.extend(routine.statements.iter().map(|it| statement(it, switches)));
+        text.extend(
+            routine
+                .statements
+                .iter()
+                .map(|it| statement(it, &aliases, switches)),
+        );
         text += &format!("{INDENT}{};\n        }}\n", exit(&routine.exit));
     }
     text += "    }\n}\n";
@@ -131,7 +141,7 @@ pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) 
 }
 
 /// The line for a switch that lists attributes. Unless it is set, MSTest's `usual` is meant.
-fn attributes(indent: &str, switch: &Option<String>, usual: &str) -> String {
+pub(super) fn attributes(indent: &str, switch: &Option<String>, usual: &str) -> String {
     match switch.as_deref().map(str::trim) {
         None => format!("{indent}[{MSTEST}.{usual}]\n"),
         Some("") => String::new(),
@@ -139,202 +149,8 @@ fn attributes(indent: &str, switch: &Option<String>, usual: &str) -> String {
     }
 }
 
-/// The code that connects a test to the system, and parts them again.
-#[derive(Default)]
-struct Fixture {
-    fields: String,
-    /// The adapter types, with the fields that hold their instances.
-    adapters: Vec<(String, String)>,
-    /// The declaring type and the member of each event.
-    events: Vec<(String, String)>,
-    subscribe: String,
-    unsubscribe: String,
-    handlers: String,
-}
-
-impl Fixture {
-    fn of(header: &Header) -> Self {
-        let mut fixture = Self::default();
-        let mut names = Names::avoiding("");
-        for action in &header.actions {
-            let adapter = (action.declaring_type.clone(), owner(action));
-            if action.receiver == Receiver::Adapter && !fixture.adapters.contains(&adapter) {
-                fixture.fields += &format!("        private {} {};\n", adapter.0, adapter.1);
-                fixture.adapters.push(adapter);
-            }
-            if action.kind == ActionKind::Event {
-                fixture.add_event(action, &names.fresh(&format!("On{}", action.member)));
-            }
-        }
-        fixture
-    }
-
-    fn add_event(&mut self, event: &Action, handler: &str) {
-        let (ty, member) = (&event.declaring_type, escaped(&event.member));
-        self.events.push((ty.clone(), event.member.clone()));
-        let names = || (1..=event.parameters.len()).map(|number| format!("arg{number}"));
-        let raise = |target| {
-            format!(
-                "Raise({}, {target}, new object[] {{ {} }})",
-                quoted(&event.name()),
-                join(names())
-            )
-        };
-        if event.receiver == Receiver::Instance {
-            self.subscribe += &format!(
-                "{INDENT}test.OnBound<{ty}>((tester, target) =>\n\
-                 {INDENT}    target.{member} += ({}) => tester.{});\n",
-                join(names()),
-                raise("target")
-            );
-            return;
-        }
-        let types = event.parameters.iter().map(|it| &it.data_type.name);
-        let parameters = join(types.zip(names()).map(|(ty, name)| format!("{ty} {name}")));
-        self.subscribe += &format!("{INDENT}{}.{member} += {handler};\n", owner(event));
-        self.unsubscribe += &format!("{INDENT}{}.{member} -= {handler};\n", owner(event));
-        self.handlers += &format!(
-            "\n        private void {handler}({parameters})\n        {{\n{INDENT}test.{};\n        }}\n",
-            raise("null")
-        );
-    }
-
-    fn members(&self, switches: &Switches, is_ptf: bool) -> String {
-        let (proceed, quiescence) = (
-            switches.proceed_control_timeout,
-            switches.quiescence_timeout,
-        );
-        let mut start = match is_ptf {
-            true => vec![
-                format!("SetSwitch(\"ProceedControlTimeout\", \"{proceed}\");"),
-                format!("SetSwitch(\"QuiescenceTimeout\", \"{quiescence}\");"),
-                "InitializeTestManager();".into(),
-                "test = new Mvm.Testing.PtfTester(Manager, ProceedControlTimeout, QuiescenceTimeout);".into(),
-            ],
-            false => vec![format!("test = new Mvm.Testing.Tester({proceed}, {quiescence});")],
-        };
-        if is_ptf {
-            let declare = |(ty, member): &(_, String)| {
-                format!("test.Declare(typeof({ty}), {});", quoted(member))
-            };
-            start.extend(self.events.iter().map(declare));
-        }
-        if switches.suppress_generated_test_logging {
-            start.push("test.Logs = false;".into());
-        }
-        let source = if is_ptf { "" } else { "test." };
-        let fetch = |(ty, field): &(String, String)| {
-            format!("{field} = ({ty}){source}GetAdapter(typeof({ty}));")
-        };
-        start.extend(self.adapters.iter().map(fetch));
-        let start: String = start
-            .iter()
-            .map(|line| format!("{INDENT}{line}\n"))
-            .collect();
-        let Self {
-            fields,
-            subscribe,
-            unsubscribe,
-            handlers,
-            ..
-        } = self;
-        // PTF refuses MSTest's attributes for these two methods, and calls its own.
-        let head = |switch, usual, name| match is_ptf {
-            true => format!("        protected override void {usual}()"),
-            false => format!(
-                "{}        public void {name}()",
-                attributes("        ", switch, usual)
-            ),
-        };
-        let (tester, stop) = match is_ptf {
-            true => (
-                "PtfTester",
-                "base.TestCleanup();\n            CleanupTestManager();",
-            ),
-            false => ("Tester", "test.Dispose();"),
-        };
-        format!(
-            "        private Mvm.Testing.{tester} test;
-{fields}
-        // Implement these in another part of this class to give each test a fresh system.
-        partial void SetUpSystem();
-        partial void TearDownSystem();
-{}
-{}
-        {{
-{start}            SetUpSystem();
-{subscribe}        }}
-
-{}
-        {{
-{unsubscribe}            TearDownSystem();
-            {stop}
-        }}
-{handlers}",
-            class_members(switches, is_ptf),
-            head(
-                &switches.test_initialize_attribute,
-                "TestInitialize",
-                "StartModelTest"
-            ),
-            head(
-                &switches.test_cleanup_attribute,
-                "TestCleanup",
-                "EndModelTest"
-            ),
-        )
-    }
-}
-
-/// The methods that run once for the class: PTF needs them, and others may ask for them.
-fn class_members(switches: &Switches, is_ptf: bool) -> String {
-    let (initialize, cleanup) = (
-        &switches.class_initialize_attribute,
-        &switches.class_cleanup_attribute,
-    );
-    let takes_context = is_ptf
-        || initialize
-            .as_ref()
-            .is_some_and(|it| it.contains("ClassInitialize"));
-    let context = if takes_context {
-        format!("{MSTEST}.TestContext context")
-    } else {
-        String::new()
-    };
-    let member = |switch: &Option<String>, usual, name, parameter: &str, hook, ptf_call| {
-        if !is_ptf && switch.is_none() {
-            return String::new();
-        }
-        let ptf_call = if is_ptf {
-            format!("{INDENT}{PTF_BASE}.{ptf_call};\n")
-        } else {
-            String::new()
-        };
-        format!(
-            "\n        static partial void {hook}();\n\n{}        public static void {name}({parameter})\n        \
-             {{\n{ptf_call}{INDENT}{hook}();\n        }}\n",
-            attributes("        ", switch, usual)
-        )
-    };
-    member(
-        initialize,
-        "ClassInitialize",
-        "StartModelTests",
-        &context,
-        "SetUpClass",
-        "Initialize(context)",
-    ) + &member(
-        cleanup,
-        "ClassCleanup",
-        "EndModelTests",
-        "",
-        "TearDownClass",
-        "Cleanup()",
-    )
-}
-
 /// What stands before the member of a static or adapter action.
-fn owner(action: &Action) -> String {
+pub(super) fn owner(action: &Action) -> String {
     let name = action.name();
     match action.receiver {
         Receiver::Adapter => format!(
@@ -345,7 +161,7 @@ fn owner(action: &Action) -> String {
     }
 }
 
-fn statement(statement: &Statement, switches: &Switches) -> String {
+fn statement(statement: &Statement, aliases: &Aliases, switches: &Switches) -> String {
     let (question, arms) = match statement {
         Statement::Call(label, step) => {
             let action = label
@@ -356,7 +172,7 @@ fn statement(statement: &Statement, switches: &Switches) -> String {
                 true => String::new(),
                 false => format!("{INDENT}test.Comment({});\n", quoted(&label.text)),
             };
-            return format!("{log}{INDENT}{}\n", call(action, step));
+            return format!("{log}{INDENT}{}\n", call(&aliases.apply(action), step));
         }
         Statement::Branch(question, arms) => (CSharp.method(question.method()), arms),
     };
@@ -385,7 +201,7 @@ fn exit(exit: &Exit) -> String {
 
 /// Calls the system, and hands its outputs to the tester.
 fn call(action: &Action, step: &Step) -> String {
-    let (mut locals, mut outs, mut arguments) = (String::new(), Vec::new(), Vec::new());
+    let (mut locals, mut outs, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
     let mut inputs = step.args.iter();
     for parameter in &action.parameters {
         let (ty, local) = (&parameter.data_type, format!("out{}", outs.len() + 1));
@@ -400,10 +216,10 @@ fn call(action: &Action, step: &Step) -> String {
                 arguments.push(input());
                 continue;
             }
-            Passing::Out => (format!("{} {local}; ", ty.name), "out"),
-            Passing::Ref => (format!("{} {local} = {}; ", ty.name, input()), "ref"),
+            Passing::Out => (format!("{} {local};", ty.name), "out"),
+            Passing::Ref => (format!("{} {local} = {};", ty.name, input()), "ref"),
         };
-        locals += &declaration;
+        locals.push(declaration);
         arguments.push(format!("{keyword} {local}"));
         outs.push(local);
     }
@@ -420,10 +236,23 @@ fn call(action: &Action, step: &Step) -> String {
     let outs = format!("new object[] {{ {} }}", join(outs));
     match (has_result, locals.is_empty()) {
         (true, true) => format!("test.Returned({invocation});"),
-        (true, false) => format!("{{ {locals}test.Returned({invocation}, {outs}); }}"),
+        (true, false) => block(locals, [format!("test.Returned({invocation}, {outs});")]),
         (false, true) => format!("{invocation};"),
-        (false, false) => format!("{{ {locals}{invocation}; test.Returned(null, {outs}); }}"),
+        (false, false) => block(
+            locals,
+            [
+                format!("{invocation};"),
+                format!("test.Returned(null, {outs});"),
+            ],
+        ),
     }
+}
+
+/// Gives the locals of one call a scope of their own.
+fn block(locals: Vec<String>, statements: impl IntoIterator<Item = String>) -> String {
+    let lines = locals.into_iter().chain(statements);
+    let lines: String = lines.map(|line| format!("{INDENT}    {line}\n")).collect();
+    format!("{{\n{lines}{INDENT}}}")
 }
 
 /// Accessors have the names of methods, but C# calls them through their property.

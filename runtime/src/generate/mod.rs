@@ -5,6 +5,8 @@
 
 mod csharp;
 mod csharp_adapter;
+mod csharp_aliases;
+mod csharp_fixture;
 mod json;
 mod notation;
 mod outline;

@@ -12,6 +12,8 @@ use crate::graph::StepKind;
 /// The most uncovered steps that are named in a report, and on a terminal.
 const MAX_LISTED: usize = 1_000;
 const MAX_PRINTED: usize = 10;
+/// How much of the way to each is shown.
+const MAX_WAY: usize = 3;
 
 /// What a run covered. A call with its return is one step.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -36,6 +38,20 @@ pub struct Uncovered {
 }
 
 impl Coverage {
+    /// The counts, in one line.
+    pub fn summary(&self) -> String {
+        let known = if self.complete { "" } else { " known" };
+        let steps = format!(
+            "covered {} of {}{known} steps",
+            self.steps_covered, self.steps
+        );
+        let covered = self.covered_requirements.len();
+        match covered + self.uncovered_requirements.len() {
+            0 => steps,
+            all => format!("{steps} and {covered} of {all}{known} requirements"),
+        }
+    }
+
     pub(super) fn of(space: &Space) -> Self {
         let mut coverage = Self {
             complete: true,
@@ -92,8 +108,15 @@ impl Coverage {
             let conditions = label.preconstraints.iter().chain(&last.constraints);
             let conditions: String = conditions.map(|it| format!(" [{it}]")).collect();
             let earlier = std::iter::successors(entries[edge.source], |it| entries[it.source]);
-            let earlier = earlier.filter(|it| it.kind != StepKind::Return).take(4);
-            let mut after: Vec<_> = earlier.map(|it| it.action.label.text.clone()).collect();
+            let earlier = earlier.filter(|it| it.kind != StepKind::Return);
+            let mut after: Vec<_> = earlier
+                .take(MAX_WAY + 1)
+                .map(|it| it.action.label.text.clone())
+                .collect();
+            after
+                .iter_mut()
+                .skip(MAX_WAY)
+                .for_each(|first| *first = "...".into());
             after.reverse();
             let outputs = back.map_or("", |back| outputs(&back.action.label));
             self.uncovered_steps.push(Uncovered {
@@ -119,17 +142,7 @@ impl Coverage {
 
 impl Display for Coverage {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let known = if self.complete { "" } else { " known" };
-        write!(
-            f,
-            "covered {} of {}{known} steps",
-            self.steps_covered, self.steps
-        )?;
-        let covered = self.covered_requirements.len();
-        match covered + self.uncovered_requirements.len() {
-            0 => writeln!(f)?,
-            all => writeln!(f, " and {covered} of {all}{known} requirements")?,
-        }
+        writeln!(f, "{}", self.summary())?;
         for Uncovered { step, after, .. } in self.uncovered_steps.iter().take(MAX_PRINTED) {
             match after.join("; ") {
                 start if start.is_empty() => writeln!(f, "  not covered: {step}, at the start")?,

@@ -157,25 +157,35 @@ impl Failure {
         }))
     }
 
-    /// A call shares its line with its return.
+    /// A call shares its line with its return. The values of variables follow at the end.
     fn trace_lines(&self) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        for TraceStep { label, exchange } in &self.trace {
-            let mut text = match label.kind {
-                StepKind::Return => outputs(label).to_owned(),
-                _ => label.text.clone(),
-            };
-            let mut values = label.arguments.iter().chain(&label.result);
-            if values.any(mvm_vm::Value::is_symbolic) {
-                let seen = exchange.describe("");
-                text += &format!("   (seen: {})", seen.trim_start_matches("return /"));
+        let line = |steps: &[TraceStep]| {
+            let (mut text, mut seen) = (String::new(), Vec::new());
+            for TraceStep { label, exchange } in steps {
+                text += if label.kind == StepKind::Return {
+                    outputs(label)
+                } else {
+                    &label.text
+                };
+                let values = label
+                    .arguments
+                    .iter()
+                    .chain(&label.result)
+                    .zip(exchange.values());
+                let values = values.filter(|(value, _)| value.is_symbolic());
+                seen.extend(
+                    values.map(|(value, json)| excerpt(format!("{value} is {json}").as_bytes())),
+                );
             }
-            match lines.last_mut().filter(|_| label.kind == StepKind::Return) {
-                Some(call) => *call += &text,
-                None => lines.push(text),
+            match seen.is_empty() {
+                true => text,
+                false => format!("{text} where {}", seen.join(", ")),
             }
-        }
-        lines
+        };
+        let lines = self
+            .trace
+            .chunk_by(|_, next| next.label.kind == StepKind::Return);
+        lines.map(line).collect()
     }
 }
 
@@ -228,8 +238,11 @@ impl Display for Failure {
         if !matches!(self.reason, Reason::DeadEnd | Reason::ModelError(_)) {
             let mut expected = self.expectations();
             if expected.is_empty() {
-                let is_call = self.reason == Reason::IllegalCall;
-                expected.push(if is_call { "no call" } else { "no event" }.into());
+                expected.push(match self.reason {
+                    Reason::IllegalCall => "no call".into(),
+                    Reason::WrongReturn => "no return: the model allows none here".into(),
+                    _ => "no event".into(),
+                });
             }
             section(f, "expected:", &expected)?;
             section(f, "observed:", &[self.observed()])?;

@@ -321,8 +321,29 @@ impl Judge {
         path
     }
 
-    /// Describes the test that has just failed.
-    pub(super) fn failure(&self, reason: Reason, rejected: Option<Box<Exchange>>) -> Failure {
+    /// Describes the test that has just failed. Where the model could not list all its steps, a
+    /// mismatch is its own fault.
+    pub(super) fn failure(
+        &mut self,
+        reason: Reason,
+        rejected: Option<Box<Exchange>>,
+    ) -> Result<Failure, Error> {
+        let is_mismatch = rejected.is_some() || reason == Reason::Silence;
+        let mut edges = self.enabled().map(|edge| &self.space.edges[edge]);
+        let unlisted = edges
+            .find(|edge| is_mismatch && edge.action.label.action.is_none())
+            .map(|edge| edge.target);
+        drop(edges);
+        Ok(match unlisted {
+            Some(error) => {
+                let fault = self.space.fault(error)?;
+                self.describe(Reason::ModelError(fault.to_string()), None)
+            }
+            None => self.describe(reason, rejected),
+        })
+    }
+
+    fn describe(&self, reason: Reason, rejected: Option<Box<Exchange>>) -> Failure {
         let kind = match (&reason, &rejected) {
             (_, Some(exchange)) => Some(exchange.kind()),
             (Reason::Silence, _) => Some(StepKind::Event),

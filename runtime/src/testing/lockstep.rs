@@ -84,7 +84,7 @@ impl<'a> Lockstep<'a> {
             Ok(Ending::Abandoned) => Ok(Verdict::Unfinished),
             Err(Stop::Inconclusive(why)) => Ok(Verdict::Inconclusive(why)),
             Err(Stop::Failed(reason, rejected)) => {
-                let mut failure = self.judge.failure(reason, rejected);
+                let mut failure = self.judge.failure(reason, rejected)?;
                 failure.log = self.adapter.log();
                 Ok(Verdict::Failed(Box::new(failure)))
             }

@@ -162,7 +162,7 @@ pub(super) fn check(judge: &mut Judge, test: &[Entry]) -> Result<Legality> {
         }),
         Err(Stop::Failed(reason, rejected)) => Ok(Legality::Illegal {
             line,
-            failure: Box::new(judge.failure(reason, rejected)),
+            failure: Box::new(judge.failure(reason, rejected)?),
         }),
         Err(Stop::Inconclusive(why)) => Err(Error::NoVerdict(format!("line {line}: {why}"))),
         Err(Stop::Aborted(error)) => Err(error),

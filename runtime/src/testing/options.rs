@@ -27,8 +27,11 @@ pub struct Options {
     pub max_time: Option<Duration>,
     pub max_steps: Option<u64>,
     pub max_tests: Option<u64>,
-    /// The steps after which an on-the-fly test makes for an accepting state. Unless set, it varies.
+    /// The calls, returns and events after which an on-the-fly test makes for an accepting state.
+    /// Unless set, it varies.
     pub test_length: Option<u64>,
+    /// An on-the-fly test goes on for at least so many steps, even past full coverage.
+    pub min_test_length: u64,
     /// How often each case of a suite runs.
     pub runs: u64,
     /// Whether a suite's first failure skips its other cases.
@@ -53,6 +56,7 @@ impl Options {
             max_steps: None,
             max_tests: switches.on_the_fly_maximum_experiment_count,
             test_length: (switches.path_depth_bound).filter(|_| switches.is_set("PathDepthBound")),
+            min_test_length: switches.on_the_fly_minimum_path_depth.unwrap_or(0),
             runs: switches.re_runs.max(1),
             fail_fast: false,
             steering_time: Duration::from_secs(5),

@@ -24,7 +24,7 @@ pub enum Pattern {
     Decimal(Arc<str>),
     /// The round-trip text of a `DateTime`, `TimeSpan`, `Guid` or other native value.
     Native(Arc<str>),
-    /// A struct or compound value: its type's full name, and its fields.
+    /// A struct or compound value: its type's name, and its fields.
     Record(Arc<str>, Vec<(Arc<str>, Pattern)>),
     List(Vec<Pattern>),
     /// Elements in any order. A map is a set of two-element lists.
@@ -73,7 +73,8 @@ impl From<&Value> for Pattern {
                 let fields = fields
                     .iter()
                     .map(|(name, field)| (name.clone(), field.into()));
-                Self::Record(ty.clone(), fields.collect())
+                let name = ty.rsplit(['.', '+']).next().filter(|_| !ty.contains('<'));
+                Self::Record(name.map_or_else(|| ty.clone(), Arc::from), fields.collect())
             }
             Value::Array(items) | Value::Sequence(items) => Self::List(patterns(items)),
             Value::Set(items) => Self::Set(patterns(items)),
@@ -85,6 +86,9 @@ impl From<&Value> for Pattern {
             }
             Value::Object { .. } => Self::Object(value.to_string().into()),
             Value::Native { ty, text } if &**ty == "System.Decimal" => Self::Decimal(text.clone()),
+            Value::Native { ty, text } if &**ty == "System.DateTime" => {
+                Self::Native(with_ticks(text).into())
+            }
             Value::Native { text, .. } => Self::Native(text.clone()),
             Value::Open(name) if &**name == "_" => Self::Any,
             Value::Open(name) => Self::Variable(name.clone()),
@@ -109,6 +113,16 @@ impl From<&Relation> for Pattern {
             Relation::Differs(other) => Self::NoneOf(vec![Self::Variable(other.clone())]),
         }
     }
+}
+
+/// A time in .NET's round-trip form, whose seconds always have seven decimals.
+fn with_ticks(time: &str) -> String {
+    let (seconds, rest) = time
+        .split_at_checked("0001-01-01T00:00:00".len())
+        .unwrap_or((time, ""));
+    let rest = rest.trim_start_matches('.');
+    let zone = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    format!("{seconds}.{:0<7}{zone}", &rest[..rest.len() - zone.len()])
 }
 
 pub(super) fn patterns(values: &[Value]) -> Vec<Pattern> {

@@ -34,7 +34,7 @@ pub(super) fn shrink(run: &mut Lockstep, failure: Box<Failure>) -> Box<Failure> 
     let patience = run.patience;
     let hurried = run.options.proceed_timeout + run.slowest_event * 4 + Duration::from_millis(50);
     run.patience = patience.min(hurried);
-    run.judge.counts = false;
+    (run.judge.counts, run.judge.space.wants_all) = (false, false);
     let mut shrinker = Shrinker {
         script: calls_of(&failure),
         best: failure.clone(),

@@ -58,8 +58,8 @@ pub(super) struct Space {
     states: IndexSet<Box<[u64]>, RandomState>,
     moves: HashMap<Arc<Label>, Rc<Move>>,
     choices: HashMap<(String, String), usize>,
-    /// Whether coverage counts every step that is met, or only those of a graph.
-    wants_all: bool,
+    /// Whether coverage counts the steps that are met from now on.
+    pub wants_all: bool,
     /// The number of wanted steps that have not been taken.
     untaken: usize,
     pub initial: Vec<NodeId>,

@@ -45,6 +45,16 @@ impl Exchange {
         }
     }
 
+    /// The arguments or outputs, then the result of a return.
+    pub(super) fn values(&self) -> impl Iterator<Item = &Json> {
+        let (arguments, result) = match self {
+            Self::Call(call) => (&call.args, None),
+            Self::Event(event) => (&event.args, None),
+            Self::Return(reply) => (&reply.outs, Some(&reply.value)),
+        };
+        arguments.iter().chain(result)
+    }
+
     /// Like a label, but with the adapter's own values.
     pub(super) fn describe(&self, pending_call: &str) -> String {
         let joined = |values: &[Json], prefix: &str| {

@@ -91,8 +91,15 @@ pub(super) fn run(run: &mut Lockstep, report: &mut Report) -> Result<()> {
 
 impl Walk {
     fn is_over(&self, run: &Lockstep) -> bool {
-        (self.ends_when_covered && run.judge.space.untaken() == 0)
-            || run.options.max_steps.is_some_and(|most| run.steps >= most)
+        self.is_done(run) || self.is_at_limit(run)
+    }
+
+    fn is_done(&self, run: &Lockstep) -> bool {
+        self.ends_when_covered && run.judge.space.untaken() == 0
+    }
+
+    fn is_at_limit(&self, run: &Lockstep) -> bool {
+        run.options.max_steps.is_some_and(|most| run.steps >= most)
             || self.deadline.is_some_and(|end| Instant::now() >= end)
     }
 
@@ -101,9 +108,10 @@ impl Walk {
         let fixed_length = run.options.test_length;
         // Short tests find what a fresh system gets wrong, long ones what builds up.
         let mut length = fixed_length.unwrap_or_else(|| 16 << self.steering.draw(8));
-        while !self.is_over(run) {
+        while !self.is_at_limit(run) {
             let done = run.judge.trace.len() as u64;
-            if done >= length {
+            let may_end = done >= run.options.min_test_length;
+            if may_end && (done >= length || self.is_done(run)) {
                 break;
             }
             if run.steps < self.wander_until {
@@ -112,14 +120,14 @@ impl Walk {
                 }
                 continue;
             }
-            let depth = fixed_length.map_or(u64::MAX, |length| length - done);
+            let depth = fixed_length.map_or(u64::MAX, |length| length.saturating_sub(done));
             match self.steering.advance(run, depth)? {
                 // The way to a distant goal must not use up the test.
                 Progress::Moved if fixed_length.is_none() && done == 0 => {
                     length += 2 * self.steering.distance();
                 }
                 Progress::Moved => {}
-                Progress::NoGoal if done > 0 && run.judge.space.untaken() > 0 => break,
+                Progress::NoGoal if done > 0 && may_end && run.judge.space.untaken() > 0 => break,
                 Progress::NoGoal => {
                     // At least as long as the search took, which bounds the time spent on searches.
                     self.wander_until = run.steps + length + run.judge.space.edges.len() as u64;

@@ -91,7 +91,7 @@ fn a_failure_says_what_went_wrong_and_can_be_replayed() {
     assert_eq!(replay(&["--", PYTHON, "it's.py"]).code, 1);
     assert_eq!(replay(&["--", PYTHON, "adapter.py"]).code, 0);
     assert!(
-        replay(&[]).stdout.contains(":9: step 4 is illegal"),
+        replay(&[]).stdout.contains(":8: step 4 is illegal"),
         "{:?}",
         replay(&[])
     );

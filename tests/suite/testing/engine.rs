@@ -291,3 +291,43 @@ fn with_no_limit_a_walk_ends_at_full_coverage() {
     assert!(report.passed() && report.coverage.complete && report.steps < 20);
     assert_eq!(report.coverage.steps_covered, report.coverage.steps);
 }
+
+#[test]
+fn a_minimum_depth_outlasts_full_coverage() {
+    let clauses = format!("{BELL} switch OnTheFlyMinimumPathDepth = 100;");
+    let machine = machine("", &clauses, "Press*");
+    let mut quiet = system(|(), _, _| Ok(Reply::void()));
+    let options = Options::of(machine.switches());
+    assert_eq!(
+        ok(testing::on_the_fly(&machine, &mut quiet, &options)).steps,
+        50
+    );
+}
+
+#[test]
+fn an_output_that_the_model_cannot_list_is_not_blamed_on_the_system() {
+    let machine = machine(
+        r#"static class Model {
+            static int last;
+            [Rule(Action = "call Next()")] static void Ask() { }
+            [Rule(Action = "return Next/id")] static void Answer(int id) { last = id; }
+        }"#,
+        "action abstract static int S.Next();",
+        "P",
+    );
+    for report in both_ways(&machine, &mut system(|(), _, _| Ok(Reply::value(7)))) {
+        assert!(matches!(failure(&report).reason, Reason::ModelError(_)));
+    }
+}
+
+#[test]
+fn a_system_that_never_pauses_still_gets_its_calls() {
+    let mut presses = 0;
+    let mut ticking = system(|(), _, events| {
+        presses += 1;
+        (0..500).for_each(|_| events.raise("S.Ring", [json!(1)]));
+        Ok(Reply::void())
+    });
+    assert_passed(&on_the_fly(&scenario("(Press | Ring(1))*"), &mut ticking));
+    assert!(presses > 1);
+}

@@ -11,6 +11,8 @@ use proptest::prelude::{Rng, RngExt};
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 const SAMPLE: &str = include_str!("fixtures/shop/trace.jsonl");
+/// So many of the first scraps are values.
+const VALUES: usize = 15;
 const SCRAPS: [&str; 24] = [
     "null",
     "true",
@@ -50,15 +52,20 @@ fn damage(random: &mut impl Rng, text: &str) -> String {
         tokens.extend([token, mark].into_iter().filter(|it| !it.is_empty()));
     }
     let deep = "[".repeat(5_000);
-    for _ in 0..1 + below(random, 3) {
+    for _ in 0..1 + below(random, 2) {
         let (here, there) = (below(random, tokens.len()), below(random, tokens.len()));
         let scrap = SCRAPS[below(random, SCRAPS.len())];
-        match below(random, 12) {
+
+        let is_value =
+            |&at: &usize| [":", "["].contains(&tokens[at - 1]) && !["{", "["].contains(&tokens[at]);
+        let value = (here.max(1)..tokens.len()).find(is_value).unwrap_or(here);
+        match below(random, 16) {
             0 => tokens[here] = &deep,
             1 => tokens[here] = "",
             2 => tokens.insert(here, scrap),
             3..6 => tokens[here] = tokens[there],
-            _ => tokens[here] = scrap,
+            6 => tokens[here] = scrap,
+            _ => tokens[value] = SCRAPS[below(random, VALUES)],
         }
     }
     tokens.concat()

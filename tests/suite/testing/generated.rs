@@ -129,7 +129,7 @@ fn csharp_honours_its_switches() {
         "TestClassBase=Mine.Base",
         "TestClassAttribute=",
         "TestMethodAttribute=Fact, Trait(\"a\", \"b\")",
-        "TestCaseName=T_$MachineName$",
+        "TestCaseName=T_Visits",
     ];
     generate(
         &folder,

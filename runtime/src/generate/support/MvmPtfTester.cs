@@ -71,9 +71,9 @@ namespace Mvm.Testing
         }
 
         /// <summary>Rolls the manager's transaction back unless the condition holds.</summary>
-        private static void Require(bool condition, Step step)
+        private void Require(bool condition, Step step)
         {
-            if (!condition) throw new TransactionFailedException("expected " + step);
+            manager.Assert(condition, "expected " + step);
         }
     }
 }

@@ -148,7 +148,7 @@ namespace Mvm.Testing
                 Build = (declared, bindings) =>
                 {
                     Type type = declared.IsValueType ? declared : declared.Assembly.GetTypes()
-                        .FirstOrDefault(it => it.FullName.Replace('+', '.') == typeName.Replace('+', '.')) ?? declared;
+                        .FirstOrDefault(it => it.Name == typeName && declared.IsAssignableFrom(it)) ?? declared;
 #pragma warning disable SYSLIB0050 // The replacement is missing from the .NET Framework.
                     object value = System.Runtime.Serialization.FormatterServices.GetUninitializedObject(type);
 #pragma warning restore SYSLIB0050
