@@ -220,7 +220,7 @@ fn advice(stop: Stop) -> Option<String> {
         Stop::StopAtError => "--switch StopAtError=false".into(),
         _ => format!("--switch {}=none", stop.name()),
     };
-    Some(format!("To go past {}: {option}", stop.name()))
+    Some(format!("To go further, use {option}"))
 }
 
 /// Each state with its transitions, a call and its return on one line.

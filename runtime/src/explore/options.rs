@@ -78,8 +78,13 @@ impl Options {
     pub fn thread_count(&self) -> usize {
         /// Each thread deals states out to every other, which stops paying somewhere below this.
         const MOST: usize = 64;
+        /// The address space that a thread's stacks, heap and allocator reserve.
+        const RESERVED_BYTES: u64 = 256 << 20;
+        let affordable = (super::watch::address_space() / RESERVED_BYTES).clamp(1, MOST as u64);
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.threads.unwrap_or_else(cores).clamp(1, MOST)
+        self.threads
+            .unwrap_or_else(cores)
+            .clamp(1, affordable as usize)
     }
 }
 

@@ -82,7 +82,8 @@ impl Watch {
                 .options
                 .max_memory
                 .unwrap_or_else(|| default_limit(&mut system));
-            (system, limit.min(address_space_limit()))
+            // A growing vector briefly needs thrice its size in addresses.
+            (system, limit.min(address_space() / 3))
         });
         match resident_bytes(system) + growth > *limit {
             true => Err(Stop::Memory),
@@ -113,17 +114,13 @@ fn default_limit(system: &mut System) -> u64 {
     }
 }
 
-/// What a `ulimit` leaves for resident memory. A growing vector briefly needs thrice its size.
-fn address_space_limit() -> u64 {
+/// The address space that a `ulimit` allows.
+pub(super) fn address_space() -> u64 {
     #[cfg(target_os = "linux")]
     {
         use rustix::process::{Resource, getrlimit};
         let limits = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
-        limits
-            .into_iter()
-            .flatten()
-            .min()
-            .map_or(u64::MAX, |limit| limit / 3)
+        limits.into_iter().flatten().min().unwrap_or(u64::MAX)
     }
     #[cfg(not(target_os = "linux"))]
     u64::MAX

@@ -85,3 +85,17 @@ fn ctrl_c_reports_what_was_found() {
         (3, Some("interrupt"))
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_threads_work_under_a_limit_on_address_space() {
+    let script = r#"ulimit -v 400000 && exec "$0" run . --threads 32 --json"#;
+    let (folder, mut shell) = (project(), std::process::Command::new("sh"));
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_mvm-under-test")]);
+    let output = super::Output::from(shell.current_dir(folder.path()).output().unwrap());
+    assert_eq!(
+        (output.code, output.stdout.lines().count()),
+        (1, 4),
+        "{output:?}"
+    );
+}

@@ -8,6 +8,7 @@
 
 mod crew;
 mod hardware;
+mod pace;
 mod route;
 mod states;
 mod table;
@@ -18,9 +19,10 @@ mod widen;
 
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use self::crew::Crew;
+use self::pace::{Effort, Pace};
 use self::states::States;
 use self::wave::{Task, Wave, lock, read, write};
 use super::watch::Watch;
@@ -29,17 +31,6 @@ use crate::Result;
 use crate::graph::{Counts, Flags};
 
 pub(super) use self::trace::Path;
-
-/// A run stays on one thread until it has lasted this long.
-const ALONE_FOR: Duration = Duration::from_millis(2);
-
-/// Less work than this is not worth handing out.
-const LEAST_SHARED_WORK: Duration = Duration::from_micros(30);
-
-/// A chunk's successors should fit the cache, and it should end soon enough to notice an interrupt.
-const CHUNK_WORDS: usize = 6 << 10;
-const CHUNK_TIME: Duration = Duration::from_millis(4);
-const MOST_CHUNK_PARENTS: usize = 4 << 10;
 
 /// What the search found. Paths lead to the first errors and to the first dead end.
 #[derive(Default)]
@@ -146,9 +137,7 @@ struct Search<'a> {
     history: Option<Vec<Level>>,
     errors: Vec<usize>,
     dead_ends: Vec<usize>,
-    chunk_size: usize,
-    /// What one parent took in the last wave.
-    time_per_parent: Duration,
+    pace: Pace,
     /// Since the last wave that went through.
     widenings: u32,
 }
@@ -168,8 +157,7 @@ impl<'a> Search<'a> {
             history: keeps_history.then(Vec::new),
             errors: Vec::new(),
             dead_ends: Vec::new(),
-            chunk_size: 1,
-            time_per_parent: Duration::ZERO,
+            pace: Pace::new(),
             widenings: 0,
         }
     }
@@ -178,8 +166,7 @@ impl<'a> Search<'a> {
         let mut initial = self.initial()?;
         self.wave.supply(&mut initial);
         self.admit(1)?;
-        let started = Instant::now();
-        let mut now = started;
+        let mut now = Instant::now();
         loop {
             let level_end = self.begin_level();
             if self.next == level_end {
@@ -191,15 +178,17 @@ impl<'a> Search<'a> {
                 };
             }
             while self.next < level_end {
-                let work = self.time_per_parent.as_nanos() * (level_end - self.next) as u128;
-                let shares = work > LEAST_SHARED_WORK.as_nanos() && now - started > ALONE_FOR;
-                let threads = match shares {
+                let threads = match self.pace.shares(level_end - self.next, now) {
                     true => self.crew.get_or_insert_with(&start_crew).size(),
                     false => 1,
                 };
-                let parents = self.advance(level_end, threads)?;
-                let before = std::mem::replace(&mut now, Instant::now());
-                self.adapt(parents, (now - before) * threads as u32);
+                let effort = self.advance(level_end, threads)?;
+                now = Instant::now();
+                match effort {
+                    Some(effort) => self.pace.learn(&effort, now),
+                    // An encoding is fitted to the states stored, so some must be before it changes again.
+                    None => self.pace.start_over(),
+                }
                 let (wave, counts, depth, next) = (self.wave, self.counts, self.depth, self.next);
                 let progress = || progress(wave, counts, depth, next);
                 self.watch.check_at(now, progress).map_err(Halt::Stopped)?;
@@ -240,8 +229,8 @@ impl<'a> Search<'a> {
         queue.len()
     }
 
-    /// Runs one wave, and returns the number of parents that are done.
-    fn advance(&mut self, level_end: usize, threads: usize) -> Result<usize, Halt> {
+    /// Runs one wave; `None` if it was abandoned for a widening.
+    fn advance(&mut self, level_end: usize, threads: usize) -> Result<Option<Effort>, Halt> {
         for member in &self.wave.members[1..threads] {
             let forked = &mut lock(member).expander;
             if forked.is_none() {
@@ -250,13 +239,21 @@ impl<'a> Search<'a> {
         }
         let parents = self
             .wave
-            .plan(self.next..level_end, self.chunk_size, threads);
+            .plan(self.next..level_end, self.pace.chunk_size, threads);
+        let start = Instant::now();
         self.perform(Task::Expand, threads);
+        let mut effort = Effort {
+            parents,
+            elapsed: start.elapsed(),
+            ..Effort::default()
+        };
         let mut transitions = 0;
         let mut needs_widening = false;
         for chunk in self.wave.chunks() {
             let chunk = &mut *write(chunk);
             transitions += chunk.successors.len() as u64;
+            effort.successor_words += chunk.successors.rows.words.len();
+            effort.work += chunk.time;
             if self
                 .bounds
                 .steps_per_state
@@ -274,7 +271,7 @@ impl<'a> Search<'a> {
         if needs_widening {
             self.errors.retain(|&state| state < self.next);
             self.dead_ends.retain(|&state| state < self.next);
-            return self.widen().map(|()| 0);
+            return self.widen().map(|()| None);
         }
         self.widenings = 0;
         if self.last_level == Some(self.depth) {
@@ -286,7 +283,7 @@ impl<'a> Search<'a> {
         self.next += parents;
         match self.may_reach_a_bound() {
             true => Err(Halt::NearBound),
-            false => Ok(parents),
+            false => Ok(Some(effort)),
         }
     }
 
@@ -350,25 +347,6 @@ impl<'a> Search<'a> {
         exceeds(self.bounds.states, states + transitions)
             || exceeds(self.bounds.steps, 2 * transitions)
             || (self.last_level.is_none() && exceeds(self.bounds.path_depth, 2 * self.depth + 2))
-    }
-
-    /// Sizes the next chunks by what the last `parents` cost.
-    fn adapt(&mut self, parents: usize, work: Duration) {
-        if parents == 0 {
-            // An encoding is fitted to the states stored, so a few must be before it changes again.
-            (self.chunk_size, self.time_per_parent) = (1, Duration::ZERO);
-            return;
-        }
-        let chunks = self.wave.chunks().iter();
-        let words: usize = chunks
-            .map(|chunk| read(chunk).successors.rows.words.len())
-            .sum();
-        self.time_per_parent = work / parents as u32;
-        let by_time =
-            CHUNK_TIME.as_nanos() as usize / (self.time_per_parent.as_nanos() as usize + 1);
-        let by_size = CHUNK_WORDS * parents / (words + 1);
-        let most = MOST_CHUNK_PARENTS.min(self.chunk_size * 4);
-        self.chunk_size = by_time.min(by_size).clamp(1, most);
     }
 }
 

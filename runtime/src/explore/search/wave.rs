@@ -7,6 +7,7 @@ use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::time::{Duration, Instant};
 
 use super::route::{Lane, route};
 use super::states::States;
@@ -37,6 +38,8 @@ pub(super) struct Chunk {
     /// The parents without a transition that are errors or do not accept.
     pub notable: Vec<(usize, Flags)>,
     pub most_transitions: u32,
+    /// What expanding took.
+    pub time: Duration,
     pub new_states: States,
     /// For each shard, its successors, and which of those are new.
     lanes: Vec<Lane>,
@@ -90,6 +93,7 @@ impl Wave {
             successors: States::default(),
             notable: Vec::new(),
             most_transitions: 0,
+            time: Duration::ZERO,
             new_states: States::default(),
             lanes: several(threads, Lane::default),
             fresh: several(threads, Mutex::default),
@@ -219,6 +223,7 @@ impl Member {
 impl Chunk {
     /// Tells whether all went well.
     fn expand(&mut self, queue: &States, member: &mut Member) -> bool {
+        let start = Instant::now();
         let (outcome, output) = member.expand(queue, self.parents.clone(), &mut self.successors);
         self.outcome = outcome;
         self.most_transitions = output.counts.iter().copied().max().unwrap_or(0);
@@ -233,6 +238,7 @@ impl Chunk {
         if is_done {
             route(&self.successors, &mut self.lanes, &mut member.scratch);
         }
+        self.time = start.elapsed();
         is_done
     }
 

@@ -1,9 +1,10 @@
 //! Converts a search's states when its expander needs a roomier encoding.
 
+use super::pace::CHUNK_WORDS;
 use super::states::States;
 use super::visited::Shard;
 use super::wave::{lock, write};
-use super::{CHUNK_WORDS, Halt, Search};
+use super::{Halt, Search};
 
 /// An expander that needs more widenings than this to get one step further never will.
 const MOST_IN_A_ROW: u32 = 200;
