@@ -13,6 +13,8 @@ use crate::syntax::{MAX_NESTING, with_stack};
 
 /// The most operators and invocations in one machine, with all that it invokes written out.
 const MAX_SIZE: usize = 1_000_000;
+/// Nobody reads more errors than this, and each costs a search for what was meant.
+const MAX_ERRORS: usize = 200;
 const MAX_DEPTH: u32 = 2 * MAX_NESTING;
 
 /// A variable with its domain.
@@ -104,6 +106,8 @@ impl<'w> Linker<'w> {
             _ => self.refuse_size(),
         };
         self.explored.depth -= 1;
+        self.explored.errors += usize::from(resolved.is_err());
+        self.explored.is_refused |= self.explored.errors > MAX_ERRORS;
         self.or_report(resolved)
             .unwrap_or(Expression::Sequence(Vec::new()))
     }

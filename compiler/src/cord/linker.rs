@@ -59,7 +59,8 @@ pub(super) struct Explored<'w> {
     pub callers: Vec<&'w cord::Machine>,
     pub depth: u32,
     pub size: usize,
-    /// It is too large or too deep, which has been reported.
+    pub errors: usize,
+    /// It is too large, too deep or too broken, which has been reported.
     pub is_refused: bool,
 }
 

@@ -27,6 +27,11 @@ fn assert_refused(csharp: &str, cord: &str, expected: &str) {
 
 #[test]
 fn deep_csharp() {
+    assert_refused(
+        &format!("namespace {} {{ }}", nested("A.", "A", "")),
+        "",
+        "nested more than 256",
+    );
     let cord = format!("{CONFIG} machine M() : C {{ construct model program }}");
     for statement in [
         format!("x = {};", nested("(", "1", ")")),
@@ -71,6 +76,7 @@ fn deep_csharp() {
 fn deep_cord() {
     for body in [
         nested("(", "F", ")"),
+        nested("a.", "F", ""),
         nested("", "F", "*"),
         nested("", "F", " & F"),
         nested("", "F", " || F ||| F"),

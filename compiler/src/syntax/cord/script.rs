@@ -57,7 +57,7 @@ impl Parser<'_> {
                 self.ident()?
             });
         }
-        Ok(names)
+        self.check_length(&names).map(|()| names)
     }
 
     fn config(&mut self) -> Result<Config> {

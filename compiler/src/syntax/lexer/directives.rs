@@ -1,5 +1,6 @@
 //! Preprocessor lines: `#if` and its kin choose the text, and the others are skipped.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{line_end, next_token};
@@ -9,9 +10,9 @@ use crate::syntax::token::Kind;
 pub struct Directives<'a> {
     /// Whether `inactive` comes from an earlier pass over the whole file.
     is_replay: bool,
-    symbols: Vec<&'a str>,
-    /// Symbols from `#define` and `#undef`, the latest last.
-    overrides: Vec<(String, bool)>,
+    symbols: &'a [String],
+    /// Symbols from `#define` and `#undef`.
+    overrides: BTreeMap<String, bool>,
     open: Vec<Conditional>,
     /// Text that conditions leave out, each from the `#` of its directive, in order.
     pub inactive: Vec<Range<u32>>,
@@ -27,8 +28,8 @@ impl<'a> Directives<'a> {
     pub fn evaluated(defines: &'a [String]) -> Self {
         Self {
             is_replay: false,
-            symbols: defines.iter().map(String::as_str).collect(),
-            overrides: Vec::new(),
+            symbols: defines,
+            overrides: BTreeMap::new(),
             open: Vec::new(),
             inactive: Vec::new(),
             errors: Vec::new(),
@@ -84,7 +85,7 @@ impl<'a> Directives<'a> {
             "define" | "undef" => {
                 let (_, start, end) = next_token(argument, 0, 0);
                 self.overrides
-                    .push((argument[start..end].to_owned(), name == "define"));
+                    .insert(argument[start..end].to_owned(), name == "define");
             }
             "error" => fail(format!("#error: {}", argument.trim())),
             "elif" | "else" | "region" | "endregion" | "pragma" | "nullable" | "line"
@@ -150,11 +151,8 @@ impl<'a> Directives<'a> {
     }
 
     fn is_defined(&self, symbol: &str) -> bool {
-        let latest = self.overrides.iter().rfind(|(name, _)| name == symbol);
-        latest.map_or_else(
-            || self.symbols.contains(&symbol),
-            |&(_, is_defined)| is_defined,
-        )
+        let is_given = || self.symbols.iter().any(|given| given == symbol);
+        self.overrides.get(symbol).copied().unwrap_or_else(is_given)
     }
 }
 

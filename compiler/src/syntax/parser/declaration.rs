@@ -92,6 +92,7 @@ impl Parser<'_> {
 
     fn namespace(&mut self) -> Result<Namespace> {
         let name = self.separated(Kind::Dot, Self::ident)?;
+        self.check_length(&name)?;
         let mut namespace = Namespace {
             name,
             ..Namespace::default()

@@ -265,7 +265,10 @@ impl<'a> Parser<'a> {
             Kind::Unknown if found == "\0" => {
                 "the file holds a zero byte; if it is UTF-16, save it with a byte order mark".into()
             }
-            Kind::Unknown => format!("unexpected character `{}`", found.escape_debug()),
+            Kind::Unknown => format!(
+                "unexpected character {:?}",
+                found.chars().next().unwrap_or_default()
+            ),
             Kind::Unterminated => match found.as_bytes() {
                 [b'/', ..] => "this comment has no closing `*/`",
                 [b'{', ..] => "this code has no closing `.}`",
@@ -327,6 +330,15 @@ impl<'a> Parser<'a> {
             self.span(),
             format!("this is nested more than {MAX_NESTING} levels deep"),
         )
+    }
+
+    /// Each part of a dotted name is a level of nesting to whatever resolves it.
+    pub(super) fn check_length(&self, names: &[Ident]) -> Result<()> {
+        if names.len() > MAX_NESTING as usize {
+            Err(self.too_deep())
+        } else {
+            Ok(())
+        }
     }
 
     /// One or more items with `separator` between them.
