@@ -243,6 +243,12 @@ public static class Binding
         return Show(Do(() => objects[0] = "s"), Do(() => list[0] = 1), Do(() => Set(ref shapes[0])), Do(() => Set(ref plain[0])), Do(() => Array.Fill(objects, 1)), Do(() => new List<object> { 1 }.CopyTo(objects)) != "done");
     }
 
+    public static string DelegateOfADelegate()
+    {
+        Predicate<int> positive = n => n > 0; var other = new Func<int, bool>(positive); var same = new Predicate<int>(positive);
+        return Show(other(1), other(0), same == positive, same == new Predicate<int>(positive), Try(() => new Func<int, bool>(Id<Predicate<int>>(null))) is string);
+    }
+
     public static string ScopesAndShadows()
     {
         var log = new Log(); int Level = 3; Shape Shape = new Square();

@@ -13,7 +13,7 @@ impl Binder<'_, '_> {
     pub(super) fn create(&mut self, ty: Ty, syntax: &ast::New) -> Res<Expr> {
         let mut args = self.arguments(&syntax.args)?;
         if self.sym.is_delegate(ty) && args.len() == 1 {
-            return self.convert(args.remove(0).value, ty);
+            return self.new_delegate(args.remove(0).value, ty);
         }
         let created = self.construct(ty, args)?;
         self.initialized(created, &syntax.initializers)

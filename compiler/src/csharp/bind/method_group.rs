@@ -3,6 +3,7 @@
 use super::Binder;
 use super::call::{Arg, Group, Receiver};
 use super::lambda::LAMBDA;
+use super::operand::{Form, Operand};
 use super::overload::Candidate;
 use crate::csharp::problem::{Problem, Res};
 use crate::csharp::symbols::{Member, Param, Sig, Ty};
@@ -122,6 +123,31 @@ impl Binder<'_, '_> {
         };
         let call = self.call_node(chosen.member, receiver, Vec::new(), base)?;
         Ok(self.node(ExprKind::MethodDelegate(call), ty))
+    }
+
+    /// `new D(x)`. If `x` is a delegate, the new one calls its `Invoke`.
+    pub(super) fn new_delegate(&mut self, operand: Operand, ty: Ty) -> Res<Expr> {
+        let invoke = operand
+            .value()
+            .and_then(|value| self.sym.invoke_method(value.ty));
+        match (invoke, operand.form) {
+            (Some(invoke), Form::Value(delegate)) => {
+                let name = Ident {
+                    name: "Invoke".into(),
+                    span: operand.span,
+                };
+                self.convert_group(
+                    Group {
+                        name,
+                        type_args: Vec::new(),
+                        methods: vec![invoke],
+                        receiver: Receiver::Value(delegate),
+                    },
+                    ty,
+                )
+            }
+            (_, form) => self.convert(Operand { form, ..operand }, ty),
+        }
     }
 
     /// A lambda that calls a local function, and so carries what that captures.

@@ -374,11 +374,15 @@ impl Binder<'_, '_> {
             return self.error("there is no method to call");
         };
         let name = sym.display_member(method);
-        let lambda_problem = args.iter().find_map(|arg| match &arg.value.form {
+        let argument_problem = args.iter().find_map(|arg| match &arg.value.form {
             Form::Lambda(lambda) => lambda.problem(),
+            Form::Group(group) => group
+                .methods
+                .iter()
+                .find_map(|&method| sym.signature(method).err()),
             _ => None,
         });
-        let mut problem = match (misfit, lambda_problem) {
+        let mut problem = match (misfit, argument_problem) {
             (Misfit::Unresolved(problem) | Misfit::Constraint(problem), _) | (_, Some(problem)) => {
                 return problem;
             }
