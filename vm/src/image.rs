@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use ahash::HashMap;
 
-use crate::heap::{Addr, FIRST_ELEMENT, Interner, LENGTH, Layout, Obj, Slot};
+use crate::heap::{Addr, FIRST_ELEMENT, Interner, LENGTH, Layout, Obj, Sharing, Slot};
 use crate::natives::{Native, Natives};
 use crate::options::Options;
 use crate::profile::Profile;
@@ -136,6 +136,15 @@ impl Image {
 
     pub fn has_subtypes(&self, ty: TypeId) -> bool {
         self.instance_table(ty).iter().sum::<Word>() > 1
+    }
+
+    /// The interned empty collection, if the type is an immutable one.
+    pub fn empty(&self, ty: TypeId) -> Option<Obj> {
+        let mut words: [Word; FIRST_ELEMENT] = [ty.0.into(), 0];
+        (self.layout(ty).sharing == Sharing::Value).then(|| {
+            self.interner
+                .share(self.layout(ty), Obj(Addr::of(words.as_mut_ptr())))
+        })?
     }
 
     /// The interned string, or none if memory is out.

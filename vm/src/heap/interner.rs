@@ -184,6 +184,14 @@ impl Context {
                 if slot.kind == SlotKind::Transient {
                     word = 0;
                 } else if let Some(part) = Obj::from_word(word).filter(|_| slot.is_reference()) {
+                    if part.has(Flag::Interned) {
+                        record.set(at, word);
+                        continue;
+                    }
+                    if self.layout(part.ty()).sharing != Sharing::Value {
+                        value.raise(Flag::HoldsObjects);
+                        return Ok(false);
+                    }
                     // The flag ends a cycle, and spares a long chain from being walked once per link.
                     value.raise(Flag::HoldsObjects);
                     let Some(shared) = deeply(|| self.intern(part))? else {

@@ -78,6 +78,9 @@ impl Folder<'_> {
         let constant = |reg| self.facts.constant(reg);
         let (dst, value) = match *op {
             Op::Literal { dst, string } => (dst, self.code.image.literal(string)?.word()),
+            Op::NewArray { dst, ty, length } if constant(length) == Some(0) => {
+                (dst, self.code.image.empty(ty)?.word())
+            }
             Op::Move { dst, src } => match self.facts.get(src) {
                 Fact::Static { slot, words } => return Some(Op::StaticAddr { dst, slot, words }),
                 _ => (dst, constant(src)?),

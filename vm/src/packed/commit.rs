@@ -8,9 +8,9 @@ use ahash::HashMap;
 
 use super::compare::each_difference;
 use super::encoding::{Bits, Overflows, add_move, apply_moves};
-use super::instance::{Field, Instance, Meaning};
+use super::instance::{Instance, Meaning};
 use super::packer::Packer;
-use super::schema::{Class, Register, Role, SHAPE_CLASS};
+use super::schema::{Class, LOG_WORDS, Register, Role, SHAPE_CLASS};
 use super::shapes::{Split, Splitter, hash};
 use crate::context::Context;
 use crate::fault::Stop;
@@ -66,14 +66,21 @@ impl Reshaping {
 }
 
 impl Packer {
-    /// Emits what memory holds as a successor, and undoes the step.
+    /// Emits what memory holds as a successor, and undoes the step. It has logged so many writes, and
+    /// may have `touched` the statics beside those.
     #[inline]
-    pub(super) fn commit(&mut self, cx: &mut Context) -> Result<(), Stop> {
+    pub(super) fn commit(
+        &mut self,
+        cx: &mut Context,
+        logged: usize,
+        touched: bool,
+    ) -> Result<(), Stop> {
         self.successor
             .iter_mut()
             .zip(&self.parent)
             .for_each(|(word, parent)| *word = *parent);
-        if !self.patch(cx)? {
+        let same_lengths = self.find_changes(cx.statics.start, logged, touched);
+        if !(self.patch(cx)? && same_lengths) {
             self.reshape(cx)?;
         }
         for (at, shadow) in self.scratch.changed.drain(..) {
@@ -112,6 +119,61 @@ impl Packer {
         Ok(())
     }
 
+    /// Lists the words that differ from their shadows. False if a list has another length or array.
+    #[inline(always)]
+    fn find_changes(&mut self, statics: Addr, logged: usize, touched: bool) -> bool {
+        let (schema, instance, changed) = (
+            &self.machine.schema,
+            &self.instances[self.current].instance,
+            &mut self.scratch.changed,
+        );
+        let (cells, shadow, start, words) = (
+            statics.plus(schema.changing.start),
+            schema.shadow() as usize,
+            instance.start,
+            instance.words,
+        );
+        let log_is_whole = logged <= LOG_WORDS as usize;
+        let mut note = |at: Addr, distance: usize| {
+            if at.get(0) != at.get(distance)
+                && !(log_is_whole && changed.iter().any(|known| known.0 == at))
+            {
+                changed.push((at, at.plus(distance)));
+            }
+        };
+        let mut same_lengths = true;
+        for list in &instance.lists {
+            same_lengths &= list.settle(|cleared| {
+                if log_is_whole {
+                    note(cleared, words)
+                }
+            });
+        }
+        if touched || !log_is_whole {
+            each_difference(cells, cells.plus(shadow), schema.changing.len(), |at| {
+                note(cells.plus(at), shadow)
+            });
+        }
+        if !log_is_whole {
+            each_difference(start, start.plus(words), words, |at| {
+                note(start.plus(at), words)
+            });
+            return same_lengths;
+        }
+        // The other addresses are those of new objects and of variables.
+        for &at in statics
+            .plus(schema.register(Register::Log) as usize)
+            .slice::<Addr>(logged)
+        {
+            if at.words_since(start) < words {
+                note(at, words);
+            } else if at.words_since(statics) < shadow {
+                note(at, shadow);
+            }
+        }
+        same_lengths
+    }
+
     /// Writes each changed field into the successor. False if the shape may have changed too.
     #[inline(always)]
     fn patch(&mut self, cx: &mut Context) -> Result<bool, Stop> {
@@ -121,57 +183,38 @@ impl Packer {
             structural,
             ..
         } = &mut self.scratch;
-        let same_lengths = instance
-            .lists
-            .iter()
-            .fold(true, |same, list| list.settle() & same);
-        let (cells, shadow) = (
-            cx.statics.start.plus(schema.changing.start),
-            schema.shadow() as usize,
-        );
-        each_difference(cells, cells.plus(shadow), schema.changing.len(), |at| {
-            changed.push((cells.plus(at), cells.plus(at + shadow)))
-        });
-        let (start, words, changed_cells) = (instance.start, instance.words, changed.len());
-        each_difference(start, start.plus(words), words, |at| {
-            changed.push((start.plus(at), start.plus(at + words)))
-        });
-
         structural.clear();
-        let mut write = |field: &Field, cx: &mut Context| {
-            let number = field.number(cx)?;
-            Ok(number
-                .map(|number| {
-                    self.overflows
-                        .write(&mut self.successor, field.bits, field.class, number)
-                })
-                .is_some())
-        };
-        for (position, &(at, _)) in changed.iter().enumerate() {
-            let place = if position >= changed_cells {
-                schema.roots.len() + at.words_since(start)
-            } else {
-                match schema.roles[at.words_since(cx.statics.start)] {
-                    Role::Root(root) => root as usize,
-                    Role::Fixed(field) => {
-                        write(&self.fixed[field as usize], cx)?;
-                        continue;
-                    }
-                    Role::None => continue,
+        for &(at, _) in &*changed {
+            let place = match schema.roles.get(at.words_since(cx.statics.start)) {
+                None => schema.roots.len() + at.words_since(instance.start),
+                Some(&Role::Root(root)) => root as usize,
+                Some(&Role::Fixed(field)) => {
+                    self.fixed[field as usize].pack(
+                        cx,
+                        &mut self.successor,
+                        &mut self.overflows,
+                    )?;
+                    continue;
                 }
+                Some(Role::None) => continue,
             };
             match instance.meanings[place] {
                 Meaning::Nothing => {}
-                Meaning::Leaf(leaf) if write(&instance.leaves[leaf as usize], cx)? => {}
+                Meaning::Leaf(leaf)
+                    if instance.leaves[leaf as usize].pack(
+                        cx,
+                        &mut self.successor,
+                        &mut self.overflows,
+                    )? => {}
                 Meaning::Leaf(_) | Meaning::Structure => structural.push(place as u32),
             }
         }
-        Ok(same_lengths && structural.is_empty() && !instance.reorders)
+        Ok(structural.is_empty() && !instance.reorders)
     }
 
     #[inline(never)]
     fn reshape(&mut self, cx: &mut Context) -> Result<(), Stop> {
-        if self.machine.schema.sorts_in_place || !self.describe(cx)? {
+        if self.machine.schema.sorts_in_place || !self.describe::<false>(cx)? {
             return self.pack_heap(cx).map(drop);
         }
         let Scratch {
@@ -194,6 +237,7 @@ impl Packer {
             );
             std::mem::swap(&mut self.successor, reshaped);
         } else if let Some((id, target)) = self.pack_heap(cx)? {
+            self.describe::<true>(cx)?;
             self.learn(id, target);
         }
         Ok(())
@@ -201,14 +245,14 @@ impl Packer {
 
     /// False if the change is too odd to be described.
     #[inline]
-    fn describe(&mut self, cx: &mut Context) -> Result<bool, Stop> {
+    fn describe<const TRACES: bool>(&mut self, cx: &mut Context) -> Result<bool, Stop> {
         let (instance, statics) = (&self.instances[self.current].instance, cx.statics.start);
         let Scratch {
             description,
             structural,
             ..
         } = &mut self.scratch;
-        let mut splitter = Splitter::new(
+        let mut splitter = Splitter::<TRACES>::new(
             description,
             cx.image(),
             &self.machine.schema,
@@ -236,7 +280,7 @@ impl Packer {
     pub(super) fn pack_heap(&mut self, cx: &mut Context) -> Result<Option<(u32, usize)>, Stop> {
         let (schema, statics) = (&self.machine.schema, cx.statics.start);
         let mut splitter =
-            Splitter::new(&mut self.scratch.whole, cx.image(), schema, &self.encoding);
+            Splitter::<true>::new(&mut self.scratch.whole, cx.image(), schema, &self.encoding);
         Encoder::run(cx, &mut splitter, |encoder| {
             schema.roots.iter().try_for_each(|&(cell, _)| {
                 encoder.slot(

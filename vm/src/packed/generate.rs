@@ -2,7 +2,7 @@
 //!
 //! A *body* makes a move's calls and asks the filters. A *step* runs a body, then emits the
 //! successor and undoes the writes. Where it can see every write, the step patches just those
-//! fields in line; otherwise the packer compares memory with its shadow.
+//! fields in line; otherwise the packer does, from a log of addresses or by comparing memory with its shadow.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -11,17 +11,20 @@ use ahash::HashMap;
 
 use super::assemble::Assembler;
 use super::effects::{Effects, callees, fresh_objects, is_store};
-use super::schema::{Descriptor, Kind, Register, Role, Schema};
+use super::schema::{Descriptor, Kind, LOG_WORDS, Register, Role, Schema};
 use super::{Argument, Call, Plan, Verdict};
 use crate::bytecode::{BlockId, Function, Op, Reg};
 use crate::code::Code;
 use crate::heap::FIRST_ELEMENT;
 use crate::optimize::{self, Usage};
 use crate::program::{FuncId, NativeId};
-use crate::scalar::{BinOp, Cmp, Word};
+use crate::scalar::{BinOp, Cmp, Scalar, Word};
 
 /// A store to an unknown element of a longer array is left to the packer.
 const MOST_PATCHED_ELEMENTS: u32 = 24;
+
+/// The count of logged writes after a call that may have written anything.
+const UNLOGGED: Word = LOG_WORDS as Word + 1;
 
 pub(super) struct Generator<'a> {
     pub code: &'a Code,
@@ -36,9 +39,10 @@ pub(super) struct Generator<'a> {
 struct Writes {
     /// The cells that it may have written directly.
     cells: BTreeSet<u32>,
-    /// Registers that say whether it wrote one of those, and whether it wrote anything else.
+    /// Whether it wrote one of those.
     touched: Reg,
-    dirty: Reg,
+    /// How many other words it wrote. Up to `LOG_WORDS`, the log has their addresses.
+    logged: Reg,
 }
 
 /// The words that `calls` pass, which are a body's parameters.
@@ -205,6 +209,10 @@ impl Generator<'_> {
                 self.schema.register(Register::NextControl),
             );
             writes.cells.insert(self.schema.control);
+            code.push(Op::Const {
+                dst: writes.touched,
+                value: 1,
+            });
         }
         self.emit(&mut code, &writes);
         optimize::simplify(self.code, code.function)
@@ -223,7 +231,7 @@ impl Generator<'_> {
         let mut writes = Writes {
             cells: BTreeSet::new(),
             touched: code.constant(0),
-            dirty: code.constant(Word::from(!embeds)),
+            logged: code.constant(if embeds { 0 } else { UNLOGGED }),
         };
         let (then, args) = (code.block(), code.params());
         let call = match disabled {
@@ -244,15 +252,15 @@ impl Generator<'_> {
         if disabled.is_none() {
             code.push(Op::Jump { target: then });
         }
-        code.current = then;
         if embeds {
             let first = code.function.blocks.len();
             optimize::splice(&mut code.function, block, position, func, body);
-            self.track(&mut code.function, first, &mut writes);
+            self.track(code, first, &mut writes);
             if let Some(disabled) = disabled {
                 self.attempt_calls(&mut code.function, first, disabled);
             }
         }
+        code.current = then;
         writes
     }
 
@@ -281,8 +289,9 @@ impl Generator<'_> {
         }
     }
 
-    /// Sets one of the flags of `writes` before each write in the blocks from `first` on.
-    fn track(&self, function: &mut Function, first: usize, writes: &mut Writes) {
+    /// Notes each write in the blocks from `first` on, before it is made.
+    fn track(&self, code: &mut Assembler, first: usize, writes: &mut Writes) {
+        let function = &code.function;
         let (usage, fresh) = (Usage::of(function), fresh_objects(function));
         let pinned = |op: &Op| match *op {
             Op::StaticAddr { dst, slot, words }
@@ -301,30 +310,97 @@ impl Generator<'_> {
             Role::Fixed(field) => !self.schema.fixed[field as usize].counts,
             Role::Root(_) => false,
         };
-        for block in &mut function.blocks[first..] {
-            for instr in std::mem::take(&mut block.instrs) {
+        for at in first..code.function.blocks.len() {
+            code.current = BlockId(at as u32);
+            for instr in std::mem::take(&mut code.function.blocks[at].instrs) {
                 let target = instr.op.dereferenced().filter(|_| is_store(&instr.op));
-                let cells = match (&instr.op, target) {
-                    (&Op::StoreStatic { slot, .. }, _) => Some(slot..slot + 1),
-                    (_, target) => target.and_then(|target| pinned.get(&target).cloned()),
+                let cells = match instr.op {
+                    Op::StoreStatic { slot, .. } => Some(slot..slot + 1),
+                    _ => target.and_then(|target| pinned.get(&target).cloned()),
                 };
-                let flag = match (cells, target) {
-                    (Some(cells), _) if cells.clone().all(patchable) => {
+                match cells.filter(|cells| cells.clone().all(patchable)) {
+                    Some(cells) => {
                         writes
                             .cells
                             .extend(cells.filter(|&cell| self.may_write(&instr.op, cell, &pinned)));
-                        Some(writes.touched)
+                        code.push(Op::Const {
+                            dst: writes.touched,
+                            value: 1,
+                        });
                     }
-                    (None, Some(target)) if fresh.contains(&target) => None,
-                    _ => (is_store(&instr.op) || self.calls_writer(&instr.op))
-                        .then_some(writes.dirty),
-                };
-                block
-                    .instrs
-                    .extend(flag.map(|dst| instr.with(Op::Const { dst, value: 1 })));
-                block.instrs.push(instr);
+                    None if target.is_some_and(|target| fresh.contains(&target)) => {}
+                    None if self.calls_writer(&instr.op) => {
+                        _ = code.push(Op::Const {
+                            dst: writes.logged,
+                            value: UNLOGGED,
+                        })
+                    }
+                    None => self.log(code, &instr.op, writes.logged),
+                }
+                code.function.blocks[at].instrs.push(instr);
             }
         }
+    }
+
+    /// If `op` is a store, logs the address that it is about to write.
+    fn log(&self, code: &mut Assembler, op: &Op, count: Reg) {
+        let src = match *op {
+            Op::StoreStatic { slot, .. } => code.value(|dst| Op::StaticAddr {
+                dst,
+                slot,
+                words: 1,
+            }),
+            Op::Store {
+                base,
+                offset,
+                owner,
+                ..
+            } => code.value(|dst| Op::FieldAddr {
+                dst,
+                base,
+                offset,
+                words: 1,
+                owner,
+            }),
+            Op::StoreElem {
+                array,
+                index,
+                offset,
+                ty,
+                ..
+            } => {
+                let element = code.value(|dst| Op::ElemAddr {
+                    dst,
+                    array,
+                    index,
+                    ty,
+                });
+                code.binary_with(BinOp::Add, element, Word::from(offset) * 8)
+            }
+            _ => return,
+        };
+        let log = code.value(|dst| Op::StaticAddr {
+            dst,
+            slot: self.schema.register(Register::Log),
+            words: LOG_WORDS,
+        });
+        let position = code.binary_with(BinOp::And, count, Word::from(LOG_WORDS - 1));
+        let offset = code.binary_with(BinOp::Shl, position, 3);
+        let base = code.binary(BinOp::Add, log, offset);
+        code.push(Op::Store {
+            base,
+            offset: 0,
+            src,
+            owner: None,
+        });
+        let one = code.constant(1);
+        code.push(Op::Binary {
+            op: BinOp::Add,
+            ty: Scalar::U64,
+            dst: count,
+            a: count,
+            b: one,
+        });
     }
 
     /// Of the cells of a pinned array, a store reaches one word of each element.
@@ -358,11 +434,17 @@ impl Generator<'_> {
     }
 
     /// Fills `block` with a call of the packer, and a return.
-    fn leave_to_packer(code: &mut Assembler, block: BlockId, native: NativeId, values: Vec<Reg>) {
+    fn leave_to_packer(
+        code: &mut Assembler,
+        block: BlockId,
+        native: NativeId,
+        args: Vec<Reg>,
+        values: Vec<Reg>,
+    ) {
         code.current = block;
         code.push(Op::CallNative {
             native,
-            args: Vec::new(),
+            args,
             results: Vec::new(),
         });
         code.push(Op::Return { values });
@@ -370,7 +452,7 @@ impl Generator<'_> {
 
     fn undo(&self, code: &mut Assembler, writes: &Writes, values: Vec<Reg>) {
         let (dirty, done) = (code.block(), code.block());
-        code.require_with(Cmp::Eq, writes.dirty, 0, dirty);
+        code.require_with(Cmp::Eq, writes.logged, 0, dirty);
         code.require_with(Cmp::Ne, writes.touched, 0, done);
         self.restore(code, writes);
         code.push(Op::Jump { target: done });
@@ -378,12 +460,12 @@ impl Generator<'_> {
         code.push(Op::Return {
             values: values.clone(),
         });
-        Generator::leave_to_packer(code, dirty, self.roll_back, values);
+        Generator::leave_to_packer(code, dirty, self.roll_back, Vec::new(), values);
     }
 
     fn emit(&self, code: &mut Assembler, writes: &Writes) {
         let (schema, slow) = (self.schema, code.block());
-        code.require_with(Cmp::Eq, writes.dirty, 0, slow);
+        code.require_with(Cmp::Eq, writes.logged, 0, slow);
         let cursor = code.load_static(schema.register(Register::Cursor));
         for &cell in &writes.cells {
             let Role::Fixed(field) = schema.roles[cell as usize] else {
@@ -427,7 +509,13 @@ impl Generator<'_> {
             src,
         });
         code.push(Op::Return { values: Vec::new() });
-        Generator::leave_to_packer(code, slow, self.commit, Vec::new());
+        Generator::leave_to_packer(
+            code,
+            slow,
+            self.commit,
+            vec![writes.logged, writes.touched],
+            Vec::new(),
+        );
     }
 }
 

@@ -57,9 +57,9 @@ impl List {
         self.length.map(|_| self.count.get(0) as u32)
     }
 
-    /// Zeroes the elements of a flat list that no longer count. False if the shape has changed.
+    /// Zeroes the elements of a flat list that no longer count, and tells of each word. False if the shape has changed.
     #[inline]
-    pub fn settle(&self) -> bool {
+    pub fn settle(&self, mut cleared: impl FnMut(Addr)) -> bool {
         let count = self.count.get(0);
         if let Some(length) = self.length {
             return count == length;
@@ -67,8 +67,14 @@ impl List {
         // An array that the list has let go of may have another owner by now.
         let kept = self.holder.get(0) == self.array.word();
         if kept {
-            (count as usize * self.stride..self.array.length() * self.stride)
-                .for_each(|at| self.array.elements().set(at, 0));
+            for at in (count as usize * self.stride..self.array.length() * self.stride)
+                .map(|word| self.array.elements().plus(word))
+            {
+                if at.get(0) != 0 {
+                    at.set(0, 0);
+                    cleared(at);
+                }
+            }
         }
         kept
     }

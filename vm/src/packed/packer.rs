@@ -48,9 +48,14 @@ pub(super) struct Built {
 const NO_INSTANCE: usize = usize::MAX;
 
 impl Field {
-    /// None if the word is no leaf of this field's kind.
+    /// Writes the word into `state`. False if it is no leaf of this field's kind.
     #[inline(always)]
-    pub fn number(&self, cx: &mut Context) -> Result<Option<Word>, Stop> {
+    pub fn pack(
+        &self,
+        cx: &mut Context,
+        state: &mut [Word],
+        overflows: &mut Overflows,
+    ) -> Result<bool, Stop> {
         let word = self.at.get(0);
         let leaf = match (self.kind, Obj::from_word(word)) {
             (Kind::Interned(ty), Some(value)) => cx
@@ -62,7 +67,9 @@ impl Field {
             }
             _ => self.nullable.then_some(word),
         };
-        Ok(leaf.map(|leaf| self.kind.number_of_leaf(leaf)))
+        let Some(leaf) = leaf else { return Ok(false) };
+        overflows.write(state, self.bits, self.class, self.kind.number_of_leaf(leaf));
+        Ok(true)
     }
 
     #[inline(always)]
@@ -125,7 +132,11 @@ impl Packer {
             Ok(())
         };
         vec![
-            Native::new(|cx, _| cx.with_packer(Packer::commit)),
+            Native::new(|cx, call| {
+                cx.with_packer(|packer, cx| {
+                    packer.commit(cx, call.args[0] as usize, call.args[1] != 0)
+                })
+            }),
             Native::new(move |cx, _| cx.with_packer(roll_back)),
         ]
     }
@@ -309,9 +320,7 @@ impl Packer {
     /// Packs memory that no state was unpacked into.
     pub(super) fn pack_whole(&mut self, cx: &mut Context) -> Result<&[Word], Stop> {
         for field in &self.fixed {
-            let number = field.number(cx)?.unwrap_or_default();
-            self.overflows
-                .write(&mut self.successor, field.bits, field.class, number);
+            field.pack(cx, &mut self.successor, &mut self.overflows)?;
         }
         self.pack_heap(cx)?;
         Ok(&self.successor[..self.encoding.width])

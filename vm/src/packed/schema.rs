@@ -64,10 +64,14 @@ pub(super) enum Register {
     WidthBytes,
     /// The control state that the move under way leads to.
     NextControl,
+    /// The first of `LOG_WORDS` addresses that the step has written.
+    Log,
 }
 
+pub(super) const LOG_WORDS: u32 = 32;
+
 const DESCRIPTOR_WORDS: u32 = 5;
-const REGISTERS: u32 = 3;
+const REGISTERS: u32 = Register::Log as u32 + LOG_WORDS;
 const MEMO_WORDS: u32 = 2;
 
 /// The statics are laid out as: cells, their shadows, descriptors, registers, and memo tables.

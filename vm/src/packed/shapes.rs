@@ -87,7 +87,8 @@ pub(super) struct Split {
     pub addresses: Vec<Addr>,
 }
 
-pub(super) struct Splitter<'a> {
+/// It notes the addresses of leaves only if it `TRACES`.
+pub(super) struct Splitter<'a, const TRACES: bool> {
     pub split: &'a mut Split,
     layouts: &'a [Layout],
     schema: &'a Schema,
@@ -100,14 +101,14 @@ pub(super) struct Splitter<'a> {
     pub too_long: Option<(TypeId, usize)>,
 }
 
-impl<'a> Splitter<'a> {
+impl<'a, const TRACES: bool> Splitter<'a, TRACES> {
     #[inline]
     pub fn new(
         split: &'a mut Split,
         image: &'a Image,
         schema: &'a Schema,
         encoding: &'a Encoding,
-    ) -> Splitter<'a> {
+    ) -> Self {
         split.codes.clear();
         split.numbers.clear();
         split.addresses.clear();
@@ -134,7 +135,7 @@ impl<'a> Splitter<'a> {
     }
 }
 
-impl Sink for Splitter<'_> {
+impl<const TRACES: bool> Sink for Splitter<'_, TRACES> {
     #[inline(always)]
     fn structure(&mut self, code: u64) {
         self.split.codes.push(code as u32);
@@ -142,7 +143,9 @@ impl Sink for Splitter<'_> {
 
     #[inline(always)]
     fn visit(&mut self, word: Addr) {
-        self.at = word;
+        if TRACES {
+            self.at = word;
+        }
     }
 
     #[inline(always)]
@@ -158,7 +161,9 @@ impl Sink for Splitter<'_> {
     #[inline(always)]
     fn scalar(&mut self, word: Word) {
         self.split.numbers.push(word);
-        self.split.addresses.push(self.at);
+        if TRACES {
+            self.split.addresses.push(self.at);
+        }
     }
 
     #[inline(always)]
