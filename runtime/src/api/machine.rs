@@ -7,7 +7,7 @@ use mvm_compiler::diagnostic::Report;
 use mvm_vm::FuncId;
 
 use crate::Result;
-use crate::behavior::CompiledMachine;
+use crate::behavior::{CompiledMachine, Direct};
 use crate::explore::{BatchExpander, Expanders, Exploration, Keep, Options, Subject, Walker};
 use crate::graph::Graph;
 use crate::packed::Packed;
@@ -62,7 +62,10 @@ impl Machine {
 
     pub fn explore(&self, options: &Options) -> Result<Exploration> {
         let explored = self.for_exploration();
-        let packed = || Packed::new(&explored.compiled).map(Packed::boxed);
+        let packed = || {
+            let packed = Packed::new(&explored.compiled).map(Packed::boxed);
+            packed.or_else(|| Direct::boxed(&explored.compiled))
+        };
         explored.subject(options, &packed).explore(options)
     }
 

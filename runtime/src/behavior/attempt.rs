@@ -9,7 +9,7 @@ use mvm_vm::{Context, FuncId, Span, Stop, TypeId, Words};
 
 use super::machine::Shared;
 use super::model_program::ModelProgram;
-use super::plan::Notes;
+use super::notes::Notes;
 use super::rule::Rule;
 use super::signature::Signature;
 use super::state::{Header, PendingCall};
@@ -87,7 +87,7 @@ pub(super) struct Attempt<'m> {
     /// Each is set by its `let` or rule before anything reads it.
     pub variables: &'m mut [Option<Term>],
     /// While a plan is made, rules are noted here instead of run.
-    pub notes: Option<Notes>,
+    pub notes: Option<Box<Notes>>,
 
     pub data: Data<'m>,
     pub call: Option<Cow<'m, PendingCall>>,
@@ -125,6 +125,7 @@ impl<'m> Attempt<'m> {
         variables: &'m mut [Option<Term>],
         (source, source_data): &'m (Header, &'m [u8]),
     ) -> Attempt<'m> {
+        cx.cells.salt = source.control.progress();
         Attempt {
             machine,
             options,

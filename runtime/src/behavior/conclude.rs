@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use mvm_compiler::machine::{Phase, Role};
 use mvm_vm::open::{CellId, Domain, Strategy, Term};
 
+use smallvec::SmallVec;
+
 use super::attempt::require;
 use super::state::{self, ErrorMark, Header, PendingCall};
 use super::{Attempt, Control, Flow, Halt};
@@ -22,6 +24,7 @@ impl Attempt<'_> {
     pub(super) fn conclude(&mut self, control: Control) -> Flow<(Vec<Term>, Reached)> {
         self.run_rules()?;
         self.run_postconditions()?;
+        self.note_openings()?;
         self.expand()?;
         let phase = self.symbol.map(|symbol| symbol.phase);
         for at in 0..self.programs.len() {
@@ -96,15 +99,12 @@ impl Attempt<'_> {
             .map_or(Ok(true), |fault| Err(Halt::Fault(fault)))
     }
 
-    /// Gives values to the slots that should have them.
-    fn expand(&mut self) -> Flow<()> {
+    /// The values of the slots that are expanded.
+    pub(super) fn roots(&mut self) -> SmallVec<[Term; 4]> {
         let Some(symbol) = self.symbol.filter(|_| self.expands_inputs) else {
-            return Ok(());
+            return SmallVec::new();
         };
-        let (slots, mut roots) = (
-            &self.action(symbol.action).slots,
-            smallvec::SmallVec::<[Term; 4]>::new(),
-        );
+        let (slots, mut roots) = (&self.action(symbol.action).slots, SmallVec::new());
         for at in (0..slots.len()).filter(|&at| slots[at].role.is_in(symbol.phase)) {
             let is_new_object = slots[at].role == Role::Receiver && self.slots[at].term.is_none();
             let is_expanded = match symbol.phase {
@@ -117,6 +117,14 @@ impl Attempt<'_> {
                 roots.push(self.slot(at));
             }
         }
+        roots
+    }
+
+    fn expand(&mut self) -> Flow<()> {
+        if self.symbol.is_none() || !self.expands_inputs {
+            return Ok(());
+        }
+        let roots = self.roots();
         if !roots
             .iter()
             .all(|root| self.cx.cells.head(root).is_ground())

@@ -1,5 +1,6 @@
 //! Control states: how far a behavior has come.
 
+use std::fmt;
 use std::rc::Rc;
 
 use mvm_vm::open::Term;
@@ -22,6 +23,23 @@ pub(super) struct Position {
     /// The control states of its operands.
     pub parts: SmallVec<[Control; 2]>,
     pub values: Vec<Term>,
+}
+
+/// The indices, nested as the operators are: `1(0,-)`, with `-` for an operand that has not started.
+impl fmt::Display for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Control::Fresh => f.write_str("-"),
+            Control::Done => f.write_str("end"),
+            Control::At(position) if position.parts.iter().all(|part| *part == Control::Fresh) => {
+                position.index.fmt(f)
+            }
+            Control::At(position) => {
+                let parts: Vec<String> = position.parts.iter().map(Control::to_string).collect();
+                write!(f, "{}({})", position.index, parts.join(","))
+            }
+        }
+    }
 }
 
 impl Control {
@@ -65,6 +83,19 @@ impl Control {
 
     pub fn values(&self) -> &[Term] {
         self.position().map_or(&[], |position| &position.values)
+    }
+
+    /// A number that tells most positions apart, and is the same in every run.
+    pub fn progress(&self) -> u64 {
+        let Some(position) = self.position() else {
+            return (*self == Control::Done).into();
+        };
+        position
+            .parts
+            .iter()
+            .fold(position.index as u64 + 2, |sum, part| {
+                sum.wrapping_mul(1_000_003).wrapping_add(part.progress())
+            })
     }
 
     /// Appends the values that it holds, at any depth.

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use ahash::HashSet;
+use ahash::{HashMap, HashSet};
 use mvm_compiler::machine;
 use mvm_vm::open::Constraint;
 use mvm_vm::{Contents, Value};
 
-use super::{Attempt, Flow, Halt};
+use super::{Attempt, Control, Flow, Halt};
 use crate::graph::{Details, Fault, Node, Probe};
 use crate::{Error, Result};
 
@@ -80,6 +80,65 @@ fn type_name(value: &Value) -> &str {
     }
 }
 
+/// Shows each library collection that has one holder in that holder's place, and by its elements.
+fn inline_collections(contents: &mut Contents) {
+    let mut holders = HashMap::<Value, usize>::default();
+    let statics = contents.statics.iter().map(|(_, value)| value);
+    for value in statics.chain(contents.objects.iter().map(|(_, fields)| fields)) {
+        value.any(&mut |part| {
+            if let Value::Object { .. } = part {
+                *holders.entry(part.clone()).or_default() += 1;
+            }
+            false
+        });
+    }
+    let is_inlined = |(object, _): &mut (Value, Value)| {
+        let library = ["System.", "Microsoft.Modeling."];
+        holders.get(object) == Some(&1) && library.iter().any(|n| type_name(object).starts_with(n))
+    };
+    let mut inlined = contents.objects.extract_if(.., is_inlined).collect();
+    let statics = contents.statics.iter_mut().map(|(_, value)| value);
+    for value in statics.chain(contents.objects.iter_mut().map(|(_, fields)| fields)) {
+        substitute(value, &mut inlined, 0);
+    }
+    let mut too_deep: Vec<_> = inlined.into_iter().collect();
+    too_deep.sort();
+    contents.objects.extend(too_deep);
+}
+
+fn substitute(value: &mut Value, inlined: &mut HashMap<Value, Value>, depth: usize) {
+    const DEEPEST: usize = 8;
+
+    if depth < DEEPEST
+        && matches!(value, Value::Object { .. })
+        && let Some(found) = inlined.remove(value)
+    {
+        *value = match found {
+            // A container's only field, or a list's items beside its count.
+            Value::Struct { mut fields, .. } if fields.len() == 1 => fields.remove(0).1,
+            Value::Struct { ty, fields, .. } if ty.contains(".List<") => {
+                let mut parts = fields.into_iter().map(|(_, part)| part);
+                parts
+                    .find(|part| matches!(part, Value::Array(_)))
+                    .unwrap_or(Value::Array(Vec::new()))
+            }
+            other => other,
+        };
+    }
+    let mut visit = |part: &mut Value| substitute(part, inlined, depth + 1);
+    match value {
+        Value::Struct { fields, .. } => fields.iter_mut().for_each(|(_, part)| visit(part)),
+        Value::Array(items) | Value::Sequence(items) | Value::Set(items) => {
+            items.iter_mut().for_each(visit)
+        }
+        Value::Map(pairs) => pairs
+            .iter_mut()
+            .flat_map(|(key, part)| [key, part])
+            .for_each(visit),
+        _ => {}
+    }
+}
+
 /// `Class.field`, of `Namespace.Class.field`.
 fn short_name(name: &str) -> &str {
     name.rmatch_indices(['.', '+'])
@@ -96,6 +155,9 @@ impl Attempt<'_> {
     ) -> Result<Details> {
         let mut parts = Vec::new();
         parts.extend(fault.as_ref().map(|fault| fault.message.clone()));
+        if self.source.control != Control::Fresh {
+            parts.push(format!("Position({})", self.source.control));
+        }
         if !self.source.modes.is_empty() {
             parts.push(format!(
                 "Modes({})",
@@ -177,7 +239,8 @@ impl Attempt<'_> {
     }
 
     fn nodes(&mut self, nodes: &mut Nodes) -> Flow<Vec<Arc<Node>>> {
-        let (contents, program) = (self.contents()?, self.machine.vm.program());
+        let (mut contents, program) = (self.contents()?, self.machine.vm.program());
+        inline_collections(&mut contents);
         let mut all = Vec::new();
         for (name, value) in &contents.statics {
             let declared = program.statics.iter().find(|field| field.name == **name);

@@ -216,6 +216,7 @@ impl Matcher {
                 attempt.load()?;
                 is_in(&attempt.cx.cells.instances(*ty), attempt)
             }
+            Form::Members(code) if wanted && attempt.leaves_to_the_plan(term, code) => Ok(true),
             Form::Members(code) => {
                 let array = attempt.run(code)?[0];
                 let members = attempt.cx.read_items(array);

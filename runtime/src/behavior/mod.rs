@@ -8,16 +8,19 @@
 
 mod attempt;
 mod build;
+mod caller;
 mod conclude;
 mod construct;
 mod control;
 mod derive;
 mod describe;
 mod details;
+mod direct;
 mod label;
 mod machine;
 mod matcher;
 mod model_program;
+mod notes;
 mod parallel;
 mod plan;
 mod reach;
@@ -30,6 +33,7 @@ mod state;
 mod stepper;
 mod symbolic;
 
+pub(crate) use direct::Direct;
 pub use machine::CompiledMachine;
 pub use plan::{Acceptance, Argument, Call, Plan, PlannedControl, Transition};
 

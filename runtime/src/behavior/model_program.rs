@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use mvm_compiler::machine::{self, ActionId, Phase, Predicate, Symbol};
 use mvm_vm::open::{Settings, Strategy, Term};
-use mvm_vm::{FuncId, TypeId, Words};
-use smallvec::SmallVec;
+use mvm_vm::{Context, FuncId, Stop, TypeId, Words};
+use smallvec::{SmallVec, smallvec};
 
 use super::attempt::require;
 use super::machine::{Shared, settings_of};
@@ -239,21 +239,28 @@ fn first_broken<'p>(
         return Ok(None);
     }
     for predicate in predicates {
-        let Some(class) = predicate.receiver else {
-            match attempt.holds(predicate.function, &[])? {
-                true => continue,
-                false => return Ok(Some(predicate)),
-            }
-        };
         attempt.load()?;
-        let objects = attempt.cx.reachable_objects();
-        for object in attempt.check(objects)? {
-            if attempt.cx.program().is_subtype(object.ty(), class)
-                && !attempt.holds(predicate.function, &[object.word()])?
-            {
+        let receivers = receivers(predicate, attempt.cx);
+        for receiver in attempt.check(receivers)? {
+            if !attempt.holds(predicate.function, receiver.as_slice())? {
                 return Ok(Some(predicate));
             }
         }
     }
     Ok(None)
+}
+
+/// What a predicate is asked of: each object of its class, or once of nothing.
+pub(super) fn receivers(
+    predicate: &Predicate,
+    cx: &mut Context,
+) -> Result<SmallVec<[Option<u64>; 1]>, Stop> {
+    let Some(class) = predicate.receiver else {
+        return Ok(smallvec![None]);
+    };
+    let objects = cx.reachable_objects()?.into_iter();
+    Ok(objects
+        .filter(|object| cx.program().is_subtype(object.ty(), class))
+        .map(|object| Some(object.word()))
+        .collect())
 }

@@ -5,11 +5,13 @@
 
 use indexmap::IndexSet;
 use mvm_compiler::machine::{Passing, Predicate};
-use mvm_vm::open::Term;
+use mvm_vm::open::{Cell, Settings, Term};
+use mvm_vm::packed::Constants;
 use mvm_vm::{FuncId, TypeId};
 
 use super::build::is_recorded;
 use super::machine::{CompiledMachine, programs};
+use super::notes::Notes;
 use super::signature::descendants;
 use super::state;
 use super::stepper::{FoundStep, Stepper};
@@ -51,10 +53,11 @@ pub enum Acceptance {
 }
 
 /// An event, or a call with its return.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Transition {
     pub calls: Vec<Call>,
     pub target: usize,
+    pub(super) openings: Option<Openings>,
 }
 
 #[derive(Clone, Debug)]
@@ -70,44 +73,40 @@ pub struct Argument {
     pub value: Term,
 }
 
-/// What the tries of a dry run leave behind.
-#[derive(Default)]
-pub(super) struct Notes {
-    calls: Vec<Call>,
-    ran: IndexSet<FuncId>,
-    /// Something turned up that only a real run can decide.
-    is_spoilt: bool,
-    /// What the accepting conditions are taken to say.
-    pub model_accepts: bool,
+impl Call {
+    pub(super) fn is_closed(&self) -> bool {
+        self.arguments
+            .iter()
+            .all(|argument| argument.value.is_ground())
+    }
 }
 
-impl Notes {
-    pub fn restart(&mut self) {
-        self.calls.clear();
-    }
-
-    pub fn ran(&mut self, function: FuncId) {
-        self.ran.insert(function);
-    }
-
-    pub fn add(&mut self, call: Call, is_contested: bool) {
-        self.is_spoilt |= is_contested
-            || !call
-                .arguments
-                .iter()
-                .all(|argument| argument.value.is_ground());
-        self.calls.push(call);
-    }
-
-    pub fn take_calls(&mut self) -> Vec<Call> {
-        std::mem::take(&mut self.calls)
-    }
+/// The arguments of a transition that get their values anew in each state.
+#[derive(Clone, Debug)]
+pub(super) struct Openings {
+    pub cells: Vec<Cell>,
+    /// The cells in the step's values, in order.
+    pub leaves: Vec<Term>,
+    /// Each term is among the members that the function gives.
+    pub members: Vec<(Term, FuncId)>,
+    pub settings: Settings,
 }
 
 impl CompiledMachine {
     /// `None` unless it is one model program, perhaps under a scenario, whose rules get their
     /// arguments from lists and show no objects.
     pub fn plan(&self) -> Result<Option<Plan>> {
+        let is_closed = |plan: &Plan| {
+            plan.controls
+                .iter()
+                .flat_map(|control| &control.transitions)
+                .all(|transition| transition.openings.is_none())
+        };
+        Ok(self.open_plan()?.filter(is_closed))
+    }
+
+    /// The same, but some transitions may have openings.
+    pub(super) fn open_plan(&self) -> Result<Option<Plan>> {
         let (mut found, shared) = (programs(&self.body), &self.shared);
         let (Some(model), None) = (found.next(), found.next()) else {
             return Ok(None);
@@ -128,12 +127,31 @@ impl CompiledMachine {
         }
         let (mut stepper, mut initial) = (self.stepper(&Options::default()), Rows::default());
         stepper.initial(&mut initial)?;
-        stepper.notes = Some(Notes::default());
+
         let states: IndexSet<Vec<u64>> = initial.iter().map(<[u64]>::to_vec).collect();
         let Some(data) = states.first().map(|first| state::decode(first).1.to_vec()) else {
             return Ok(None);
         };
 
+        let mut cx = Box::new(shared.vm.context());
+        let predicates = model
+            .filters
+            .iter()
+            .chain(&model.invariants)
+            .chain(&model.accepting_conditions);
+        let writers = model
+            .rules
+            .iter()
+            .map(|rule| rule.function)
+            .chain(predicates.map(|predicate| predicate.function));
+        let Some(constants) = cx
+            .restore(&data)
+            .ok()
+            .and_then(|_| Constants::under(&cx, writers))
+        else {
+            return Ok(None);
+        };
+        stepper.notes = Some(Box::new(Notes::new(cx, data.clone(), constants)));
         let mut planner = Planner {
             stepper,
             states,
@@ -155,9 +173,29 @@ impl CompiledMachine {
             accepting_conditions: model.accepting_conditions.clone(),
             invariants: model.invariants.clone(),
             filters: model.filters.clone(),
-            assumes: notes.ran.into_iter().collect(),
+            assumes: notes.assumes(),
         }))
     }
+}
+
+/// Whether an open transition may make the same step as another, which the general expander would merge.
+fn may_overlap(transitions: &[Transition]) -> bool {
+    let kind = |transition: &Transition| {
+        (
+            transition.target,
+            transition.calls.first().map(|call| call.function),
+        )
+    };
+    let mut open = transitions
+        .iter()
+        .filter(|transition| transition.openings.is_some());
+    open.any(|open| {
+        transitions
+            .iter()
+            .filter(|other| kind(other) == kind(open))
+            .count()
+            > 1
+    })
 }
 
 struct Planner {
@@ -175,18 +213,24 @@ impl Planner {
         }
         let (found, mut transitions) = (self.stepper.find(state, false, false)?, Vec::new());
         for FoundStep {
-            key, target, calls, ..
+            key,
+            target,
+            planned,
+            ..
         } in found.steps
         {
+            let planned = planned.unwrap_or_default();
             let target = &found.words[target];
             let mut targets = vec![target.to_vec()];
             if key.kind() == StepKind::Call && self.is_plain(target) {
                 let returns = self.stepper.find(target, false, false)?;
                 if returns.steps.is_empty()
-                    || returns
-                        .steps
-                        .iter()
-                        .any(|step| !step.calls.is_empty() || !step.key.is_blank())
+                    || returns.steps.iter().any(|step| {
+                        !step.key.is_blank()
+                            || step.planned.as_ref().is_some_and(|planned| {
+                                !planned.calls.is_empty() || planned.openings.is_some()
+                            })
+                    })
                 {
                     return Ok(None);
                 }
@@ -196,12 +240,28 @@ impl Planner {
                     .map(|step| returns.words[step.target].to_vec())
                     .collect();
             }
+            // The rows of a call come before its returns, which a plan has no way to say.
+            if planned.openings.is_some() && targets.len() > 1 {
+                return Ok(None);
+            }
             let transition = |target| Transition {
-                calls: calls.clone(),
                 target: self.states.insert_full(target).0,
+                ..Transition::clone(&planned)
             };
             transitions.extend(targets.into_iter().map(transition));
         }
+        let Some(notes) = self
+            .stepper
+            .notes
+            .as_mut()
+            .filter(|_| !may_overlap(&transitions))
+        else {
+            return Ok(None);
+        };
+        let transitions: Vec<Transition> = transitions
+            .into_iter()
+            .flat_map(|transition| notes.closed(transition))
+            .collect();
         let accepts = match (self.accepts(state, false)?, self.accepts(state, true)?) {
             (Some(true), _) => Acceptance::Always,
             (Some(false), Some(true)) => Acceptance::ByModel,

@@ -14,7 +14,7 @@ use super::{Attempt, Flow};
 
 /// With up to this many rows of arguments, a rule is called with each; past it, running the rule
 /// on open values is faster. The steps are the same.
-const MOST_LISTED_ROWS: u128 = 128;
+pub(super) const MOST_LISTED_ROWS: u128 = 128;
 
 pub(super) struct Rule {
     definition: machine::Rule,
@@ -162,10 +162,10 @@ impl Rule {
             .taken()
             .map(|parameter| attempt.variable(parameter.variable))
             .collect();
-        let most_rows = if attempt.notes.is_some() {
-            attempt.cx.cells.goals.settings.limit.into()
-        } else {
-            MOST_LISTED_ROWS
+        let most_rows = match &attempt.notes {
+            Some(notes) if notes.has_members() => 0,
+            Some(_) => attempt.cx.cells.goals.settings.limit.into(),
+            None => MOST_LISTED_ROWS,
         };
         let is_expanded = attempt.expands_outputs
             || attempt
@@ -189,7 +189,10 @@ impl Rule {
             }
         }
         if attempt.notes.is_some() {
-            return self.note(attempt);
+            return self.note(
+                lists_values && self.definition.expansion_point != ExpansionPoint::None,
+                attempt,
+            );
         }
         self.call(attempt)?;
         let slots = &attempt.action(self.definition.action.action).slots;
@@ -218,12 +221,8 @@ impl Rule {
                 words.extend(value);
                 continue;
             }
-            let address = attempt.cx.new_variable(value.len());
+            let address = super::caller::variable(attempt.cx, &value);
             let address = attempt.check(address)?;
-            attempt
-                .cx
-                .referent(address, value.len())
-                .copy_from_slice(&value);
             words.push(address);
             written.push((parameter, address, value.len()));
         }
@@ -240,7 +239,7 @@ impl Rule {
     }
 
     /// Notes the call for a plan, instead of making it.
-    fn note(&self, attempt: &mut Attempt<'_>) -> Flow<()> {
+    fn note(&self, lists_values: bool, attempt: &mut Attempt<'_>) -> Flow<()> {
         let argument = |&Parameter {
                             variable,
                             ty,
@@ -275,10 +274,10 @@ impl Rule {
                 ..Default::default()
             }
         });
-        attempt
-            .notes
-            .iter_mut()
-            .for_each(|notes| notes.add(call.clone(), is_contested));
+        if let Some(notes) = &mut attempt.notes {
+            let is_selective = !lists_values && !call.is_closed();
+            notes.add(call, is_contested || is_selective);
+        }
         Ok(())
     }
 }

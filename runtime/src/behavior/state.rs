@@ -42,8 +42,24 @@ pub(super) struct ErrorMark {
 pub(super) fn decode(state: &[u64]) -> (Header, &[u8]) {
     let mut reader = Reader(bytemuck::cast_slice(state));
     let header = reader.header();
-    let end = reader.0.iter().rposition(|&byte| byte != 0).unwrap_or(0);
-    (header, &reader.0[..end])
+    (header, unpadded(reader.0))
+}
+
+/// Appends bytes as words. A mark tells them from the padding.
+pub(super) fn pad(bytes: &mut Vec<u8>, out: &mut Vec<u64>) {
+    bytes.push(1);
+    bytes.resize(bytes.len().next_multiple_of(8), 0);
+    out.extend(
+        bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&chunk| u64::from_ne_bytes(chunk)),
+    );
+}
+
+pub(super) fn unpadded(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.iter().rposition(|&byte| byte != 0).unwrap_or(0)]
 }
 
 /// Whether a state is between a call and its return, and no error.
@@ -66,18 +82,8 @@ pub(super) fn encode(
         rename,
     };
     writer.header(header);
-    let mut bytes = writer.bytes;
-    bytes.extend_from_slice(data);
-    // The mark tells the data from the padding.
-    bytes.push(1);
-    bytes.resize(bytes.len().next_multiple_of(8), 0);
-    out.extend(
-        bytes
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&chunk| u64::from_ne_bytes(chunk)),
-    );
+    writer.bytes.extend_from_slice(data);
+    pad(&mut writer.bytes, out);
 }
 
 struct Writer<'a> {

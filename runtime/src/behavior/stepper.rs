@@ -13,7 +13,8 @@ use super::conclude::Reached;
 use super::details::Nodes;
 use super::label::{LabelKey, Labels};
 use super::machine::Shared;
-use super::plan::{Call, Notes};
+use super::notes::Notes;
+use super::plan::Transition;
 use super::state::{self, Header};
 use super::{Attempt, Flow, Node};
 use crate::Result;
@@ -32,7 +33,7 @@ pub(super) struct Stepper {
     labels: Labels,
     nodes: Nodes,
     /// Present while a plan is made.
-    pub notes: Option<Notes>,
+    pub notes: Option<Box<Notes>>,
 }
 
 /// The steps out of one state.
@@ -49,8 +50,8 @@ pub(super) struct FoundStep {
     label: Option<Arc<Label>>,
     /// In [`Found::words`].
     pub target: Range<usize>,
-    /// For a plan: the rules that it would have run.
-    pub calls: Vec<Call>,
+    /// For a plan: what it would have run.
+    pub planned: Option<Box<Transition>>,
 }
 
 impl Stepper {
@@ -212,11 +213,10 @@ impl Found {
             key,
             label,
             target: start..self.words.len(),
-            calls: attempt
+            planned: attempt
                 .notes
                 .as_mut()
-                .map(Notes::take_calls)
-                .unwrap_or_default(),
+                .map(|notes| Box::new(notes.take_transition())),
         });
         Ok(())
     }
@@ -231,7 +231,13 @@ impl Found {
         let is_new: Vec<bool> = self
             .steps
             .iter()
-            .map(|step| seen.insert((&step.key, &self.words[step.target.clone()])))
+            .map(|step| {
+                seen.insert((&step.key, &self.words[step.target.clone()]))
+                    || step
+                        .planned
+                        .as_ref()
+                        .is_some_and(|planned| planned.openings.is_some())
+            })
             .collect();
         let mut is_new = is_new.into_iter();
         self.steps.retain(|_| is_new.next().unwrap_or(true));

@@ -2,6 +2,7 @@
 
 mod combinations;
 mod constructs;
+mod expanders;
 mod manual;
 mod open_values;
 mod programs;

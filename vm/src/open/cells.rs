@@ -121,6 +121,8 @@ pub struct Cells {
     pub(super) captures: Option<Vec<Capture>>,
     /// The cells without a value that a snapshot has met, in order.
     pub live: Vec<CellId>,
+    /// Varies what `Probability` draws between states that have the same data.
+    pub salt: u64,
     /// Set when a search for values was not exhaustive. It outlasts [`Cells::reset`].
     pub approximated: bool,
 }
@@ -137,6 +139,7 @@ impl Cells {
             candidate: None,
             captures: None,
             live: Vec::new(),
+            salt: 0,
             approximated: false,
         }
     }
@@ -160,6 +163,10 @@ impl Cells {
 
     pub fn captures(&self) -> &[Capture] {
         self.captures.as_deref().unwrap_or_default()
+    }
+
+    pub fn all(&self) -> &[Cell] {
+        &self.cells
     }
 
     pub fn is_empty(&self) -> bool {

@@ -108,7 +108,7 @@ impl Domain {
     }
 
     /// The member at `index`, which must be less than the size.
-    pub(super) fn member(&self, index: usize) -> Term {
+    pub fn member(&self, index: usize) -> Term {
         let mut rest = index as i128;
         match self {
             Domain::Integers(ranges) => {

@@ -20,6 +20,7 @@ pub(crate) fn resolve(cx: &mut Context, word: Word) -> Result<Word, Stop> {
     if let Some(known) = cx.cells.known(word) {
         return Ok(known);
     }
+    cx.solve(|cells| cells.continue_survey(&Term::Cell(cell)))?;
     let value = cx.solve(|cells| cells.value_head(&Term::Cell(cell)))?;
     let word = match value.word() {
         Some(word) => word,

@@ -47,6 +47,8 @@ pub struct Goals {
     /// The rules, by [`Candidate::structure`], whose code needs the values of so many arguments
     /// that their rows are chosen before it gets any. If a run adds one, the search must start over.
     pub hasty: Vec<Vec<u32>>,
+    /// The state has unknown parts, and the run only looks for bounds on the arguments.
+    pub(super) is_survey: bool,
 }
 
 impl Goals {
@@ -60,6 +62,7 @@ impl Goals {
         self.seeds.clear();
         self.inputs.clear();
         self.listed = 1;
+        self.is_survey = false;
     }
 }
 

@@ -15,6 +15,7 @@ mod goal;
 mod marshal;
 mod natives;
 mod split;
+mod survey;
 mod term;
 mod trail;
 mod witness;

@@ -3,7 +3,7 @@
 use super::{Capture, Cells, Cut, Strategy, Term, is_open};
 use crate::context::Context;
 use crate::fault::{FailureKind, Stop};
-use crate::heap::slots_of;
+use crate::heap::{mix, slots_of};
 use crate::natives::{Native, NativeCall, Natives};
 
 /// The names of the natives that steer parameter expansion start with this.
@@ -176,7 +176,8 @@ fn some(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 
 /// A `double` from 0 up to 1.
 fn draw(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
-    call.results[0] = ((cx.draw()? >> 11) as f64 / (1u64 << 53) as f64).to_bits();
+    call.results[0] =
+        ((mix(cx.draw()?, cx.cells.salt) >> 11) as f64 / (1u64 << 53) as f64).to_bits();
     Ok(())
 }
 

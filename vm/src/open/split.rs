@@ -109,6 +109,7 @@ impl Cells {
 
     /// Forks over the values of a free cell.
     pub(super) fn enumerate(&mut self, cell: CellId, fork: Fork) -> Result<Term, Cut> {
+        self.continue_survey(&Term::Cell(cell))?;
         if self.imply(cell)? || self.expand_rather_than_list(cell)? {
             return self.value_head(&Term::Cell(cell));
         }

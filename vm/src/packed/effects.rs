@@ -172,6 +172,10 @@ impl Effects {
         true
     }
 
+    pub fn writes_statics(&self) -> bool {
+        !self.statics.is_empty()
+    }
+
     pub fn writes_static(&self, slot: u32) -> bool {
         self.statics.contains(&slot)
     }

@@ -12,6 +12,7 @@
 mod assemble;
 mod commit;
 mod compare;
+mod constants;
 mod effects;
 mod encoding;
 mod generate;
@@ -24,6 +25,8 @@ mod schema;
 mod shapes;
 mod worker;
 
+pub use constants::Constants;
+pub use encoding::MOST_WORDS;
 pub(crate) use packer::Packer;
 pub use worker::{Expanded, Interrupt, Stored, Verdict, Worker};
 
