@@ -11,7 +11,7 @@ const STATE: &str = r#"
     static IEnumerable<Pair> Pairs => users.Select(u => new Pair { A = u, B = u > total });
     static IEnumerable<int> Counted() { total = 1; return users; }
     [Rule] static void Join(int u) { Condition.In(u, Ids); Condition.IsFalse(users.Contains(u)); users.Add(u); }
-    [Rule] static void Note(string s, bool b) { Condition.IsTrue(log.Count < 2 && (s == "x" || s == "y")); log.Add(s + b); }"#;
+    [Rule] static void Note(string s, bool b) { Condition.IsTrue(log.Count < 1 && (s == "x" || s == "y")); log.Add(s + b); }"#;
 
 /// Each is the rest of a model: a rule `F`, the declaration of its action, and a behavior.
 const CASES: [(&str, &str, &str); 11] = [
@@ -77,7 +77,7 @@ fn counts_and_traces_do_not_depend_on_whether_the_graph_is_kept() {
     for (rule, action, behavior) in CASES {
         for invariant in [
             "",
-            "[StateInvariant] static bool Holds => !(total > 2 && log.Count == 2 && users.Count == 3);",
+            "[StateInvariant] static bool Holds => !(total > 2 && log.Count == 1 && users.Count == 3);",
         ] {
             let config = format!(
                 "void S.Join(int u)\n void S.Note(string s, bool b)\n {action}\n switch ExplorationErrorBound = none"
