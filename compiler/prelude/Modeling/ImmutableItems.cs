@@ -94,13 +94,21 @@ namespace Mvm
     /// <summary>The order in which sets keep their elements and maps their keys.</summary>
     internal struct ContentOrder<T> : IComparer<T>
     {
-        public int Compare(T a, T b) => Vm.Compare<T>(a, b);
+        public int Compare(T a, T b) => Of(a, b);
+
+        /// <summary>Values that only the system under test knows come last, as they were added.</summary>
+        internal static int Of(T a, T b) =>
+            IsUnknown(a) ? (IsUnknown(b) ? 0 : 1) : IsUnknown(b) ? -1 : Vm.Compare<T>(a, b);
+
+        internal static bool MayEqual(T earlier, T later) => IsUnknown(later) || Of(earlier, later) == 0;
+
+        static bool IsUnknown(T value) => Vm.IsOpen<T>(value) && Vm.StaysOpen<T>(value);
 
         /// <summary>
         /// A scan pins an open key with one branch per element, and finds an object whose fields,
         /// and with them its place in the order, have changed since it was added.
         /// </summary>
-        internal static bool MustScan(int count, T key) =>
-            Vm.MayHoldObjects<T>() || count <= Vm.ScanLimit || Vm.IsOpen<T>(key);
+        internal static bool MustScan(object collection, int count, T key) =>
+            Vm.MayHoldObjects<T>() || count <= Vm.ScanLimit || Vm.IsOpen<T>(key) || Vm.IsOpen<object>(collection);
     }
 }

@@ -20,7 +20,7 @@ namespace Microsoft.Modeling
             KeyValuePair<K, V>[] items = Arrays.From<KeyValuePair<K, V>>(pairs);
             Sorting.Stable<KeyValuePair<K, V>, KeyOrder>(items, new KeyOrder());
             for (int i = 1; i < items.Length; i++)
-                for (int tie = i - 1; tie >= 0 && Vm.Compare<K>(items[tie].Key, items[i].Key) == 0; tie--)
+                for (int tie = i - 1; tie >= 0 && ContentOrder<K>.MayEqual(items[tie].Key, items[i].Key); tie--)
                     if (Vm.Equal<K>(items[tie].Key, items[i].Key)) throw KeyDefined();
             return Build<Map<K, V>>(items, 0, items.Length);
         }
@@ -135,7 +135,7 @@ namespace Microsoft.Modeling
         int Find(K key)
         {
             KeyValuePair<K, V>[] items = Items;
-            if (!ContentOrder<K>.MustScan(items.Length, key)) return Search(key);
+            if (!ContentOrder<K>.MustScan(this, items.Length, key)) return Search(key);
             for (int i = 0; i < items.Length; i++)
                 if (Vm.Equal<K>(items[i].Key, key)) return i;
             return -1;
@@ -154,7 +154,7 @@ namespace Microsoft.Modeling
             while (low < high)
             {
                 int middle = (low + high) >> 1;
-                if (Vm.Compare<K>(Items[middle].Key, key) <= 0) low = middle + 1;
+                if (ContentOrder<K>.Of(Items[middle].Key, key) <= 0) low = middle + 1;
                 else high = middle;
             }
             return low;
@@ -162,7 +162,7 @@ namespace Microsoft.Modeling
 
         struct KeyOrder : IComparer<KeyValuePair<K, V>>
         {
-            public int Compare(KeyValuePair<K, V> a, KeyValuePair<K, V> b) => Vm.Compare<K>(a.Key, b.Key);
+            public int Compare(KeyValuePair<K, V> a, KeyValuePair<K, V> b) => ContentOrder<K>.Of(a.Key, b.Key);
         }
 
         // The views are structs, so that a loop or a test over Keys or Values allocates nothing.

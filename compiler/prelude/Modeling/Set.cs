@@ -40,7 +40,7 @@ namespace Microsoft.Modeling
             for (int i = 0, j = 0; i + j < target.Length;)
             {
                 int next = i + j;
-                bool takeMine = j == theirs.Length || (i < mine.Length && Vm.Compare<T>(mine[i], theirs[j]) <= 0);
+                bool takeMine = j == theirs.Length || (i < mine.Length && ContentOrder<T>.Of(mine[i], theirs[j]) <= 0);
                 target[next] = takeMine ? mine[i++] : theirs[j++];
             }
             return result;
@@ -95,7 +95,7 @@ namespace Microsoft.Modeling
 
         public override string ToString() => Print("{", "}");
 
-        int Find(T item) => ContentOrder<T>.MustScan(Count, item) ? Scan(item, 0, Count) : Search(item);
+        int Find(T item) => ContentOrder<T>.MustScan(this, Count, item) ? Scan(item, 0, Count) : Search(item);
 
         [MethodImpl(MethodImplOptions.NoInlining)]
         int Search(T item)
@@ -110,7 +110,7 @@ namespace Microsoft.Modeling
             while (low < high)
             {
                 int middle = (low + high) >> 1;
-                if (Vm.Compare<T>(Items[middle], item) <= 0) low = middle + 1;
+                if (ContentOrder<T>.Of(Items[middle], item) <= 0) low = middle + 1;
                 else high = middle;
             }
             return low;
@@ -136,7 +136,7 @@ namespace Microsoft.Modeling
                 // Distinct objects can tie, so a repeat may lie anywhere among the ties.
                 int tie = count - 1;
                 while (tie >= 0 && !Vm.Equal<T>(items[tie], item))
-                    tie = Vm.Compare<T>(items[tie], item) == 0 ? tie - 1 : -1;
+                    tie = ContentOrder<T>.MayEqual(items[tie], item) ? tie - 1 : -1;
                 if (tie < 0) items[count++] = item;
             }
             return Build<Set<T>>(items, 0, count);

@@ -121,7 +121,7 @@ namespace Mvm
             while (low < high)
             {
                 int middle = (low + high) >> 1;
-                if (Vm.Compare<K>(entries[middle].Key, key) <= 0) low = middle + 1;
+                if (ContentOrder<K>.Of(entries[middle].Key, key) <= 0) low = middle + 1;
                 else high = middle;
             }
             if (low < end)

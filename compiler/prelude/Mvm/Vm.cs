@@ -44,6 +44,10 @@ namespace Mvm
         [Native("open.is_open")]
         internal static extern bool IsOpen<T>(T value);
 
+        /// <summary>Whether an open value has too many values to list, and the step will give it none.</summary>
+        [Native("open.stays_open")]
+        internal static extern bool StaysOpen<T>(T value);
+
         /// <summary>Agrees with Equal, and is the same in every run.</summary>
         [Native("object.content_hash")]
         internal static extern int ContentHash(object value);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use mvm_compiler::machine::{Phase, Role};
-use mvm_vm::open::{CellId, Domain, Strategy, Term};
+use mvm_vm::open::{CellId, Domain, Strategy, Term, UNBOUNDED};
 
 use smallvec::SmallVec;
 
@@ -51,6 +51,13 @@ impl Attempt<'_> {
         fault.location = fault
             .location
             .or_else(|| self.machine.sources.locate(self.origin));
+        let is_output = self
+            .symbol
+            .is_some_and(|symbol| symbol.phase != Phase::Call)
+            && self.expands_outputs;
+        if is_output && fault.message.starts_with(UNBOUNDED) {
+            fault.message += ". If the system under test chooses it, set `switch KeepOutputParametersUnexpanded = true`";
+        }
         let mut shown = Vec::new();
         let expanded = self.expand().and_then(|()| {
             shown = self.shown();

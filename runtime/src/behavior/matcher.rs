@@ -165,9 +165,7 @@ impl Matcher {
         match &self.form {
             Form::Any => Ok(()),
             Form::Value(value) => attempt.supply(slot, value.clone()),
-            Form::Variable(variable, path)
-                if attempt.slots[slot].term.is_none() && attempt.variables[*variable].is_some() =>
-            {
+            Form::Variable(variable, path) if attempt.slots[slot].term.is_none() => {
                 let value = field_of(*variable, path, attempt)?;
                 attempt.supply(slot, value)
             }

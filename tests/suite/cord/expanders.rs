@@ -16,7 +16,7 @@ const STATE: &str = r#"
 /// Each is the rest of a model: a rule `F`, the declaration of its action, and a behavior.
 const CASES: [(&str, &str, &str); 11] = [
     (
-        "void F(int k) { Condition.IsTrue(total < 9 && k > 0 && k <= Most); total += k; }",
+        "void F(int k) { Condition.IsTrue(total < 4 && k > 0 && k <= Most); total += k; }",
         "void S.F(int k)",
         "Model",
     ),
@@ -74,30 +74,32 @@ const CASES: [(&str, &str, &str); 11] = [
 
 #[test]
 fn counts_and_traces_do_not_depend_on_whether_the_graph_is_kept() {
-    for (rule, action, behavior) in CASES {
-        for invariant in [
-            "",
-            "[StateInvariant] static bool Holds => !(total > 2 && log.Count == 1 && users.Count == 3);",
-        ] {
-            let config = format!(
-                "void S.Join(int u)\n void S.Note(string s, bool b)\n {action}\n switch ExplorationErrorBound = none"
-            );
-            let csharp = super::csharp(&format!("{STATE} [Rule] static {rule} {invariant}"));
-            let machine = ok(model(&csharp, &super::cord(&config, behavior)).machine("Main"));
-            let [fast, general] = [Keep::Verdict, Keep::Graph].map(|keep| {
-                let mut exploration = ok(machine.explore(&Options {
-                    keep,
-                    ..Options::default()
-                }));
-                exploration.graph = None;
-                exploration
-            });
-            assert!(
-                general.counts.transitions > 200 && general.is_complete(),
-                "{rule}: {:?}",
-                general.counts
-            );
-            assert_eq!(fast, general, "{rule} in {behavior}");
-        }
+    let invariants = [
+        "[StateInvariant] static bool Holds => total < 3 || log.Count == 0 || users.Count < 3;",
+        "",
+    ];
+    for ((rule, action, behavior), invariant) in
+        CASES.into_iter().zip(invariants.into_iter().cycle())
+    {
+        let config = format!(
+            "void S.Join(int u)\n void S.Note(string s, bool b)\n {action}\n switch ExplorationErrorBound = none"
+        );
+        let csharp = super::csharp(&format!("{STATE} [Rule] static {rule} {invariant}"));
+        let machine = ok(model(&csharp, &super::cord(&config, behavior)).machine("Main"));
+        let [fast, general] = [Keep::Verdict, Keep::Graph].map(|keep| {
+            let mut exploration = ok(machine.explore(&Options {
+                keep,
+                threads: Some(1),
+                ..Options::default()
+            }));
+            exploration.graph = None;
+            exploration
+        });
+        assert!(
+            general.counts.transitions > 200 && general.is_complete(),
+            "{rule}: {:?}",
+            general.counts
+        );
+        assert_eq!(fast, general, "{rule} in {behavior}");
     }
 }

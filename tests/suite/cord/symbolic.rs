@@ -168,20 +168,28 @@ fn an_inequality_is_one_step_and_a_disjunction_two() {
 
 #[test]
 fn identifiers_that_the_system_picks_are_told_apart_and_passed_back() {
-    let members = "static Sequence<long> ids = new Sequence<long>();
-        [Rule] static void Opened(long id) { Condition.IsFalse(ids.Contains(id)); ids = ids.Add(id); }
-        [Rule] static void Close(long id) => Condition.IsTrue(ids.Contains(id));";
     let config = format!("{KEEP} event void S.Opened(long id)\n void S.Close(long id)");
     let both = "Opened(id); Opened(id1) [id1 != id]";
-    assert_runs(
-        members,
-        &config,
-        "(Opened; Opened; Close) || Model",
-        &[
-            &format!("{both}; Close(id)"),
-            &format!("{both}; Close(id1)"),
-        ],
-    );
+    let expected = [format!("{both}; Close(id)"), format!("{both}; Close(id1)")];
+    for (collection, add, has) in [
+        ("SequenceContainer<long>", "Add(id)", "Contains"),
+        ("SetContainer<long>", "Add(id)", "Contains"),
+        ("HashSet<long>", "Add(id)", "Contains"),
+        ("MapContainer<long, int>", "Add(id, 1)", "ContainsKey"),
+        ("Dictionary<long, int>", "Add(id, 1)", "ContainsKey"),
+    ] {
+        let members = format!(
+            "static {collection} ids = new {collection}();
+             [Rule] static void Opened(long id) {{ Condition.IsFalse(ids.{has}(id)); ids.{add}; }}
+             [Rule] static void Close(long id) {{ Condition.IsTrue(ids.{has}(id)); ids.Remove(id); }}"
+        );
+        assert_runs(
+            &members,
+            &config,
+            "(Opened; Opened; Close) || Model",
+            &[&expected[0], &expected[1]],
+        );
+    }
 }
 
 #[test]

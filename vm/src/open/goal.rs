@@ -200,6 +200,19 @@ impl Cells {
             .extend(inputs.iter().filter(|_| are_expanded).cloned());
     }
 
+    /// Whether a part of the term is too large to list, and is no argument that will be expanded.
+    pub(super) fn stays_open(&self, term: &Term) -> bool {
+        let expanded = self.expandable(&self.goals.inputs);
+        let is_large = |cell: CellId| {
+            self.cell(cell)
+                .domain()
+                .is_some_and(|domain| domain.size() > self.goals.settings.limit.into())
+        };
+        self.cells_in([term])
+            .into_iter()
+            .any(|cell| is_large(cell) && !expanded.contains(&cell))
+    }
+
     /// Comes before a fork over all values of a cell. True if it expanded the rule's arguments instead.
     pub(super) fn expand_rather_than_list(&mut self, cell: CellId) -> Result<bool, Cut> {
         /// More rows than this are not compared as paths.

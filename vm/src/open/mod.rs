@@ -27,6 +27,7 @@ pub use domain::Domain;
 pub(crate) use execute::{compute, computes, resolve};
 pub use goal::{Candidate, Goals, Settings, Strategy, too_many_rows};
 pub use natives::{CHOICE_NATIVES, COMBINATION_NATIVES, register};
+pub use split::UNBOUNDED;
 pub use term::{CellId, Term};
 pub use trail::{Fork, Trail};
 

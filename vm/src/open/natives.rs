@@ -22,6 +22,10 @@ pub fn register(natives: &mut Natives) {
         "condition.restrict",
         Native::new(restrict).taking_open_values(),
     );
+    natives.add(
+        "open.stays_open",
+        Native::new(stays_open).taking_open_values(),
+    );
     natives.add("open.fix", Native::new(fix));
     natives.add("condition.fail", Native::new(fail));
     natives.add("requirement.capture", Native::new(capture));
@@ -56,6 +60,13 @@ fn is_value_open(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
         words.any(|(slot, &word)| is_open(word) || (slot.is_reference() && cx.holds_open(word)))
     };
     call.results[0] = (!cx.cells.is_empty() && any_open(cx)).into();
+    Ok(())
+}
+
+/// `bool StaysOpen<T>(T value)`
+fn stays_open(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
+    let value = cx.read_term(call.type_args[0], call.args)?;
+    call.results[0] = cx.cells.stays_open(&value).into();
     Ok(())
 }
 

@@ -8,6 +8,9 @@ use super::{Cell, CellId, Cells, Cut, Domain, Fork, Term};
 use crate::program::{TypeId, TypeKind};
 use crate::scalar::{Cmp, Scalar, Word};
 
+/// How the message starts when a value has no domain to speak of.
+pub const UNBOUNDED: &str = "cannot generate values for";
+
 /// A formula is evaluated on every value of a domain up to this size.
 const MOST_EVALUATED: u128 = 1 << 16;
 
@@ -329,7 +332,7 @@ impl Cells {
             _ => "nothing bounds it".to_owned(),
         };
         Cut::Error(format!(
-            "cannot generate values for `{name}` ({}): {cause}. Give it a domain, such as \
+            "{UNBOUNDED} `{name}` ({}): {cause}. Give it a domain, such as \
              `Condition.In({name}, {example});` in the rule or in the action's `where {{. .}}`",
             ty.name
         ))

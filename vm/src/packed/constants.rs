@@ -13,12 +13,12 @@ impl Constants {
     /// None if one of `writers` needs the general expander. Here and below, `cx` has just restored
     /// the initial state.
     pub fn under(cx: &Context, writers: impl IntoIterator<Item = FuncId>) -> Option<Constants> {
-        Effects::of(cx.image(), writers).map(Constants)
+        Effects::of(cx, writers).map(Constants)
     }
 
     /// Whether `func` reads nothing else, and assigns to no static.
     pub fn suffice_for(&self, cx: &Context, func: FuncId) -> bool {
-        Effects::of(cx.image(), [func])
+        Effects::of(cx, [func])
             .is_some_and(|reader| !reader.writes_statics() && self.0.spares(cx, &reader))
     }
 

@@ -26,7 +26,6 @@ mod shapes;
 mod worker;
 
 pub use constants::Constants;
-pub use encoding::MOST_WORDS;
 pub(crate) use packer::Packer;
 pub use worker::{Expanded, Interrupt, Stored, Verdict, Worker};
 
