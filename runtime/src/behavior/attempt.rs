@@ -258,12 +258,11 @@ impl<'m> Attempt<'m> {
     }
 
     pub fn variable(&mut self, variable: VariableId) -> Term {
-        let declared = &self.machine.definition.variables[variable];
-        let fresh = || {
-            self.cx
-                .cells
-                .fresh(declared.ty, &declared.name.as_str().into())
-        };
+        let (ty, name) = (
+            self.machine.definition.variables[variable].ty,
+            &self.machine.variable_names[variable],
+        );
+        let fresh = || self.cx.cells.fresh(ty, name);
         self.variables[variable].get_or_insert_with(fresh).clone()
     }
 

@@ -58,6 +58,7 @@ impl Attempt<'_> {
         if is_output && fault.message.starts_with(UNBOUNDED) {
             fault.message += ". If the system under test chooses it, set `switch KeepOutputParametersUnexpanded = true`";
         }
+        self.call = self.source.call.as_ref().map(Cow::Borrowed);
         let mut shown = Vec::new();
         let expanded = self.expand().and_then(|()| {
             shown = self.shown();

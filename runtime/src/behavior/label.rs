@@ -19,7 +19,8 @@ const MOST_REMEMBERED: usize = 1 << 16;
 /// All that a label says, in a form that is cheap to make and compare.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct LabelKey {
-    pub symbol: Option<Symbol>,
+    pub kind: StepKind,
+    symbol: Option<Symbol>,
     /// Every cell stands as [`ANYTHING`]; `symbolic` has its name.
     pub values: Vec<Term>,
     captures: Vec<Capture>,
@@ -37,15 +38,6 @@ impl LabelKey {
     pub fn is_blank(&self) -> bool {
         self.symbolic.is_none() && self.values.iter().all(|value| *value == ANYTHING)
     }
-
-    pub fn kind(&self) -> StepKind {
-        match (&self.replayed, self.symbol.map(|symbol| symbol.phase)) {
-            (Some(label), _) => label.kind,
-            (None, None | Some(Phase::Call)) => StepKind::Call,
-            (None, Some(Phase::Return)) => StepKind::Return,
-            (None, Some(Phase::Event)) => StepKind::Event,
-        }
-    }
 }
 
 impl Attempt<'_> {
@@ -60,7 +52,17 @@ impl Attempt<'_> {
                 }
             }),
         };
+        let kind = match (
+            &self.replayed,
+            self.settled_symbol().map(|symbol| symbol.phase),
+        ) {
+            (Some(label), _) => label.kind,
+            (None, None | Some(Phase::Call)) => StepKind::Call,
+            (None, Some(Phase::Return)) => StepKind::Return,
+            (None, Some(Phase::Event)) => StepKind::Event,
+        };
         Ok(LabelKey {
+            kind,
             symbol: self.symbol,
             values: shown.iter().map(anonymous).collect(),
             captures: self.cx.cells.captures().to_vec(),
@@ -92,7 +94,8 @@ impl Attempt<'_> {
         }
         let mut label = match (&key.replayed, key.symbol) {
             (Some(label), _) => Label::clone(label),
-            (None, Some(symbol)) => self.action_label(symbol, shown)?,
+            (None, Some(symbol)) => self.action_label(key.kind, symbol, shown)?,
+            (None, None) if key.kind == StepKind::Return => Label::new(key.kind, "return <error>"),
             (None, None) => Label::new(StepKind::Call, "call <error>()"),
         };
         if let Some(symbolic) = key.symbolic.as_deref().cloned() {
@@ -123,9 +126,9 @@ impl Attempt<'_> {
         Ok(label)
     }
 
-    fn action_label(&mut self, symbol: Symbol, shown: &[Term]) -> Flow<Label> {
+    fn action_label(&mut self, kind: StepKind, symbol: Symbol, shown: &[Term]) -> Flow<Label> {
         let action = self.action(symbol.action);
-        let kind = [StepKind::Call, StepKind::Return, StepKind::Event][symbol.phase as usize];
+
         let mut label = Label::new(kind, "");
         label.action = Some(self.machine.actions[symbol.action].clone());
         for (slot, term) in action

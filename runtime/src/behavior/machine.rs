@@ -44,6 +44,7 @@ pub(super) struct Shared {
     /// The actions as graphs describe them.
     pub actions: Vec<Arc<graph::Action>>,
     pub slot_names: Vec<Vec<Arc<str>>>,
+    pub variable_names: Vec<Arc<str>>,
     /// For steps in which no model program takes part.
     pub settings: Settings,
     modes: IndexSet<String>,
@@ -293,6 +294,11 @@ impl Shared {
                 .actions
                 .iter()
                 .map(|action| Arc::new(describe::action(action, vm.program())))
+                .collect(),
+            variable_names: definition
+                .variables
+                .iter()
+                .map(|variable| variable.name.as_str().into())
                 .collect(),
             slot_names: definition.actions.iter().map(names).collect(),
             settings: settings_of(&definition.switches),

@@ -222,7 +222,7 @@ impl Planner {
             let planned = planned.unwrap_or_default();
             let target = &found.words[target];
             let mut targets = vec![target.to_vec()];
-            if key.kind() == StepKind::Call && self.is_plain(target) {
+            if key.kind == StepKind::Call && self.is_plain(target) {
                 let returns = self.stepper.find(target, false, false)?;
                 if returns.steps.is_empty()
                     || returns.steps.iter().any(|step| {

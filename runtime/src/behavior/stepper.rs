@@ -269,7 +269,7 @@ impl Expander for Stepper {
         let found = self.find(state, false, steps.wants_labels())?;
         for step in found.steps {
             let label = || Ok(step.label.expect("labels were asked for"));
-            steps.push(step.key.kind(), &found.words[step.target], label)?;
+            steps.push(step.key.kind, &found.words[step.target], label)?;
         }
         Ok(())
     }
