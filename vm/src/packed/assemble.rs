@@ -1,6 +1,7 @@
 //! A small builder for the bytecode that a packed machine generates.
 
 use crate::bytecode::{BlockId, Function, Instr, Op, Reg};
+use crate::heap::Addr;
 use crate::scalar::{BinOp, Cmp, Scalar, Word};
 use crate::span::Span;
 
@@ -79,6 +80,46 @@ impl Assembler {
 
     pub fn load(&mut self, base: Reg, offset: u32) -> Reg {
         self.value(|dst| Op::Load { dst, base, offset })
+    }
+
+    /// Runs `body` on the words of each of so many rows. The table must outlive the function.
+    pub fn each_row(
+        &mut self,
+        table: &[Word],
+        rows: usize,
+        body: impl FnOnce(&mut Assembler, Vec<Reg>),
+    ) {
+        if rows == 1 {
+            let words = table.iter().map(|&word| self.constant(word)).collect();
+            return body(self, words);
+        }
+        let (first, stride) = (Addr::of(table.as_ptr()), table.len() / rows);
+        let (row, top, done) = (self.constant(first.0), self.block(), self.block());
+        self.push(Op::Jump { target: top });
+        self.current = top;
+        let words = (0..stride as u32)
+            .map(|offset| self.load(row, offset))
+            .collect();
+        body(self, words);
+        let (bytes, end) = (
+            self.constant(stride as Word * 8),
+            self.constant(first.plus(table.len()).0),
+        );
+        self.push(Op::Binary {
+            op: BinOp::Add,
+            ty: Scalar::U64,
+            dst: row,
+            a: row,
+            b: bytes,
+        });
+        self.push(Op::Branch {
+            cmp: Cmp::Ne,
+            a: row,
+            b: end,
+            then: top,
+            otherwise: done,
+        });
+        self.current = done;
     }
 
     /// Goes on in a new block where the comparison holds, and at `otherwise` where it does not.

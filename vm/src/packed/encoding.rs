@@ -16,50 +16,62 @@ pub(super) const MOST_WORDS: usize = 256;
 /// Spare bits go to classes that may grow, about so many each at most.
 const MOST_PADDING: u32 = 12;
 
-/// A run of bits that holds a number, less the lowest that it can hold.
+/// A run of bits within one word that holds a number, less the lowest that it can hold.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bits {
-    pub start: u32,
+    pub word: u32,
+    pub shift: u32,
     pub mask: Word,
     pub lowest: Word,
 }
 
-/// The accessors take a state with a spare word after it, as a field may straddle two.
 impl Bits {
-    #[inline(always)]
-    pub fn stored(self, state: &[Word]) -> Word {
-        let pair = &state[self.start as usize / 64..][..2];
-        ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (self.start % 64)) as Word & self.mask
+    /// The next bits from `end` on that have room for `range`.
+    fn after(end: &mut u32, range: Range) -> Bits {
+        let start = if *end % 64 + range.bits > 64 {
+            end.next_multiple_of(64)
+        } else {
+            *end
+        };
+        *end = start + range.bits;
+        let start = if range.bits == 0 { 0 } else { start };
+        Bits {
+            word: start / 64,
+            shift: start % 64,
+            mask: range.mask(),
+            lowest: range.lowest as Word,
+        }
     }
 
+    /// Takes the word that holds it.
     #[inline(always)]
-    pub fn toggle(self, state: &mut [Word], flips: Word) {
-        let (pair, flips) = (
-            &mut state[self.start as usize / 64..][..2],
-            u128::from(flips) << (self.start % 64),
-        );
-        pair[0] ^= flips as Word;
-        pair[1] ^= (flips >> 64) as Word;
+    pub fn stored(self, word: Word) -> Word {
+        word >> self.shift & self.mask
     }
 
     #[inline(always)]
     pub fn read(self, state: &[Word]) -> Word {
-        self.stored(state).wrapping_add(self.lowest)
+        self.stored(state[self.word as usize])
+            .wrapping_add(self.lowest)
     }
 
-    /// False if the number does not fit.
+    /// The bits of its word to flip so that it holds `number`, if that fits.
     #[inline(always)]
-    pub fn write(self, state: &mut [Word], number: Word) -> bool {
+    pub fn flips(self, word: Word, number: Word) -> Option<Word> {
         let stored = number.wrapping_sub(self.lowest);
-        self.toggle(state, (self.stored(state) ^ stored) & self.mask);
-        stored <= self.mask
+        (stored <= self.mask).then(|| (self.stored(word) ^ stored) << self.shift)
     }
 
-    /// These bits and `next` as one run, if they are neighbours and fit in a word.
+    /// Writes a number that is known to fit where the bits are zero.
+    #[inline(always)]
+    pub fn fill(self, state: &mut [Word], number: Word) {
+        state[self.word as usize] |= number.wrapping_sub(self.lowest) << self.shift;
+    }
+
+    /// These bits and `next` as one run, if they are neighbours.
     fn joined(self, next: Bits) -> Option<Bits> {
         let width = self.mask.count_ones();
-        let fits = self.start + width == next.start && width + next.mask.count_ones() <= 64;
-        fits.then(|| Bits {
+        ((self.word, self.shift + width) == (next.word, next.shift)).then(|| Bits {
             mask: self.mask | next.mask << width,
             ..self
         })
@@ -85,7 +97,7 @@ pub(super) fn add_move(moves: &mut Vec<(Bits, Bits)>, from: Bits, to: Bits) {
 #[inline(always)]
 pub(super) fn apply_moves(moves: &[(Bits, Bits)], old: &[Word], new: &mut [Word]) {
     for &(from, to) in moves {
-        to.toggle(new, from.read(old).wrapping_sub(to.lowest));
+        to.fill(new, from.read(old));
     }
 }
 
@@ -105,11 +117,12 @@ pub(super) struct Overflows {
 }
 
 impl Overflows {
-    /// Writes a field, or notes that it has no room.
+    /// Writes a field where its bits are zero, or notes that it has no room.
     #[inline(always)]
-    pub fn write(&mut self, state: &mut [Word], bits: Bits, class: Class, number: Word) {
-        if !bits.write(state, number) {
-            self.note(class, number);
+    pub fn fill(&mut self, state: &mut [Word], bits: Bits, class: Class, number: Word) {
+        match bits.flips(0, number) {
+            Some(flips) => state[bits.word as usize] |= flips,
+            None => self.note(class, number),
         }
     }
 
@@ -167,27 +180,16 @@ impl Encoding {
         .with_width(1)
     }
 
-    /// No fixed field straddles two words, which keeps generated code short.
     fn lay_out(schema: &Schema, ranges: Vec<Option<Range>>, capacities: Vec<u32>) -> Encoding {
-        let mut end = 0u32;
+        let mut end = 0;
         let mut place = |range: Option<Range>, initial: Word| {
-            let Some(range) = range.filter(|range| range.bits > 0) else {
-                return Bits {
-                    lowest: initial,
-                    ..Bits::default()
-                };
-            };
-            let start = if end % 64 + range.bits > 64 {
-                end.next_multiple_of(64)
-            } else {
-                end
-            };
-            end = start + range.bits;
-            Bits {
-                start,
-                mask: range.mask(),
-                lowest: range.lowest as Word,
-            }
+            Bits::after(
+                &mut end,
+                range.unwrap_or(Range {
+                    lowest: initial as i64,
+                    bits: 0,
+                }),
+            )
         };
         let shape = place(ranges[SHAPE_CLASS as usize], 0);
         let fixed = schema
@@ -207,10 +209,10 @@ impl Encoding {
     }
 
     fn with_width(self, width: usize) -> Encoding {
-        let mut fixed_masks = vec![0; width + 1];
-        self.fixed.iter().for_each(|bits| {
-            fixed_masks[bits.start as usize / 64] |= bits.mask << (bits.start % 64)
-        });
+        let mut fixed_masks = vec![0; width];
+        self.fixed
+            .iter()
+            .for_each(|bits| fixed_masks[bits.word as usize] |= bits.mask << bits.shift);
         Encoding {
             width,
             fixed_masks,
@@ -251,15 +253,9 @@ impl Encoding {
     ) -> (Vec<(Class, Bits)>, u32) {
         let mut end = self.fixed_bits;
         let place = |(class, _)| {
-            let range = self.ranges[class as usize].unwrap_or_default();
-            end += range.bits;
             (
                 class,
-                Bits {
-                    start: if range.bits == 0 { 0 } else { end - range.bits },
-                    mask: range.mask(),
-                    lowest: range.lowest as Word,
-                },
+                Bits::after(&mut end, self.ranges[class as usize].unwrap_or_default()),
             )
         };
         (
@@ -277,9 +273,6 @@ pub(super) struct Widening<'a> {
     pub old: &'a Encoding,
 }
 
-/// How many leaves of each class a shape has.
-type Census = Vec<(Class, u32)>;
-
 impl Widening<'_> {
     /// An encoding with room for `overflows`, and for the stored states, of which `used` holds for
     /// each shape the bits that any has set.
@@ -288,20 +281,24 @@ impl Widening<'_> {
         for &(ty, count) in &overflows.lists {
             capacities[ty.index()] = capacities[ty.index()].max((count + count / 8) as u32);
         }
-        let mut encoding = Encoding::lay_out(self.schema, self.ranges(used, overflows), capacities);
-        let censuses = self.censuses(&encoding);
-        let bits = |encoding: &Encoding| {
-            let of = |census: &Census| {
-                census
-                    .iter()
-                    .map(|&(class, count)| {
-                        count * encoding.ranges[class as usize].map_or(0, |range| range.bits)
-                    })
-                    .sum()
-            };
-            (encoding.fixed_bits + censuses.iter().map(of).max().unwrap_or(0)) as usize
+        let tight = || {
+            Encoding::lay_out(
+                self.schema,
+                self.ranges(used, overflows),
+                capacities.clone(),
+            )
         };
-        let width = bits(&encoding).div_ceil(64).max(1);
+        let mut encoding = tight();
+        let end = |encoding: &Encoding, leaves: &[Leaves]| {
+            encoding.place(self.image, self.schema, leaves).1
+        };
+        let distinct: HashSet<&[Leaves]> = self.shapes.iter().map(|shape| &*shape.leaves).collect();
+        let largest = distinct
+            .iter()
+            .copied()
+            .max_by_key(|leaves| end(&encoding, leaves))
+            .unwrap_or_default();
+        let width = end(&encoding, largest).div_ceil(64).max(1);
         let may_grow = |class: &usize| {
             encoding.ranges[*class].is_some_and(|range| range.bits > 0)
                 && self.schema.declared[*class].is_none()
@@ -324,29 +321,18 @@ impl Widening<'_> {
                     ..range
                 });
                 let padded = Encoding::lay_out(self.schema, ranges, encoding.capacities.clone());
-                let fits = bits(&padded) <= width * 64;
+                let fits = end(&padded, largest) <= width * 64;
                 if fits {
                     encoding = padded;
                 }
                 fits
             });
         }
-        encoding.with_width(width)
-    }
-
-    fn censuses(&self, encoding: &Encoding) -> HashSet<Census> {
-        let census = |shape: &Arc<Shape>| {
-            let mut classes: Vec<Class> = encoding
-                .classes(self.image, self.schema, &shape.leaves)
-                .map(|(class, _)| class)
-                .collect();
-            classes.sort_unstable();
-            classes
-                .chunk_by(Class::eq)
-                .map(|run| (run[0], run.len() as u32))
-                .collect()
-        };
-        self.shapes.iter().map(census).collect()
+        // Another shape may have more of the leaves that were padded.
+        let fits = distinct
+            .iter()
+            .all(|leaves| end(&encoding, leaves) <= width * 64);
+        if fits { encoding } else { tight() }.with_width(width as usize)
     }
 
     /// The tightest ranges, so that padding which nothing has used is free again.

@@ -6,7 +6,7 @@ use std::mem;
 use ahash::HashSet;
 use hashbrown::HashTable;
 
-use super::commit::Reshaping;
+use super::reshape::Reshaping;
 
 use super::encoding::{Bits, Encoding};
 use super::schema::{Class, Kind, Role, Schema};

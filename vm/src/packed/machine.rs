@@ -28,7 +28,7 @@ const MOST_SPECIALIZED_INSTRUCTIONS: usize = 3000;
 /// Constants do less for a rule that loops, so fewer copies pay.
 const MOST_SPECIALIZED_WITH_LOOPS: usize = 400;
 /// Cranelift takes more than linear time on longer functions.
-const MOST_MOVES_IN_A_RUN: usize = 64;
+const MOVES_IN_A_RUN: usize = 64;
 
 pub(super) struct Machine {
     pub vm: Vm,
@@ -53,6 +53,8 @@ pub(super) struct Run {
     func: FuncId,
     control: usize,
     pub moves: Range<usize>,
+    /// What its function loops over.
+    tables: OnceLock<Vec<Vec<Word>>>,
 }
 
 #[derive(Default)]
@@ -78,6 +80,10 @@ fn without_words(calls: &[Call]) -> Vec<Call> {
             args: call.args.iter().map(blank).collect(),
         })
         .collect()
+}
+
+fn is_same_rule(a: &Move, b: &Move) -> bool {
+    without_words(&a.calls) == without_words(&b.calls)
 }
 
 impl Machine {
@@ -179,17 +185,22 @@ impl Machine {
             .map(|control| &control.moves)
             .enumerate()
         {
+            let mut ends = vec![0];
             let mut end = 0;
-            let run = |moves: &[Move]| {
-                end += moves.len();
-                Run {
-                    func: add(declare(0, 0)),
-                    control,
-                    moves: end - moves.len()..end,
-                }
+            for rows in moves.chunk_by(is_same_rule) {
+                end += rows.len();
+                ends.extend(
+                    (end - ends[ends.len() - 1] >= MOVES_IN_A_RUN || end == moves.len())
+                        .then_some(end),
+                );
+            }
+            let run = |ends: &[usize]| Run {
+                func: add(declare(0, 0)),
+                control,
+                moves: ends[0]..ends[1],
+                tables: OnceLock::new(),
             };
-            self.runs
-                .push(moves.chunks(MOST_MOVES_IN_A_RUN).map(run).collect());
+            self.runs.push(ends.windows(2).map(run).collect());
         }
         let mut natives = Packer::natives();
         let mut replacements = HashMap::default();
@@ -284,28 +295,41 @@ impl Machine {
         (any_words, words)
     }
 
-    /// The function that makes a run's moves, with their specialised steps inlined.
+    /// The function that makes a run's moves, with their steps inlined.
     pub fn run(&self, run: &Run) -> FuncId {
         self.vm.code.define(run.func, || {
             let mut code = Assembler::new("the steps of a state", 0, 0);
-            let mut places = Vec::new();
-            for step in &self.plan.controls[run.control].moves[run.moves.clone()] {
-                if self.plan.controls.len() > 1 {
-                    let src = code.constant(step.next.into());
-                    code.push(Op::StoreStatic {
-                        slot: self.schema.register(Register::NextControl),
-                        src,
+            let (mut places, mut tables) = (Vec::new(), Vec::new());
+            let moves = &self.plan.controls[run.control].moves[run.moves.clone()];
+            let steps: Vec<_> = moves
+                .iter()
+                .map(|step| (self.step(&step.calls), step.next))
+                .collect();
+            for rows in steps.chunk_by(|a, b| a.0.0 == b.0.0) {
+                let func = rows[0].0.0;
+                let table: Vec<Word> = rows
+                    .iter()
+                    .flat_map(|((_, words), next)| words.iter().copied().chain([Word::from(*next)]))
+                    .collect();
+                code.each_row(&table, rows.len(), |code, mut args| {
+                    if let (Some(src), 2..) = (args.pop(), self.plan.controls.len()) {
+                        code.push(Op::StoreStatic {
+                            slot: self.schema.register(Register::NextControl),
+                            src,
+                        });
+                    }
+                    // A step for any words is inlined only where a loop uses the copy often.
+                    let inlines = args.is_empty() || rows.len() > 2;
+                    let place = code.push(Op::Call {
+                        func,
+                        args,
+                        results: Vec::new(),
                     });
-                }
-                let (func, words) = self.step(&step.calls);
-                let args = words.iter().map(|&word| code.constant(word)).collect();
-                let place = code.push(Op::Call {
-                    func,
-                    args,
-                    results: Vec::new(),
+                    places.extend(inlines.then_some((place, func)));
                 });
-                places.extend(words.is_empty().then_some((place, func)));
+                tables.push(table);
             }
+            run.tables.get_or_init(|| tables);
             code.push(Op::Return { values: Vec::new() });
             for ((block, position), func) in places.into_iter().rev() {
                 optimize::splice(

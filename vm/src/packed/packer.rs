@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::commit::Scratch;
 use super::encoding::{Encoding, Overflows};
 use super::instance::{Field, Instance};
 use super::machine::Machine;
 use super::memo::Memo;
+use super::reshape::Scratch;
 use super::schema::{Descriptor, Kind, Register};
 use super::shapes::{Shape, Shapes};
 use crate::context::Context;
@@ -33,10 +33,17 @@ pub(crate) struct Packer {
     home: Arena,
     /// The size of the instances and what they have learnt, beside their objects.
     pub(super) learnt_bytes: usize,
-    /// The state in memory, with a spare word, and the place of its instance.
+    /// The state in memory,  and the place of its instance.
     pub(super) parent: Vec<Word>,
     pub(super) current: usize,
-    pub(super) successor: Vec<Word>,
+    /// The registers that hold the output cursor and the log.
+    pub(super) cursor: Addr,
+    pub(super) log: Addr,
+    pub(super) statics: Addr,
+    /// The words that the step at hand may have changed, where its log does not tell.
+    pub(super) written: Vec<Addr>,
+    /// The changed words that are no leaves now, by their place among the instance's meanings.
+    pub(super) structural: Vec<u32>,
     pub(super) scratch: Scratch,
 }
 
@@ -48,14 +55,9 @@ pub(super) struct Built {
 const NO_INSTANCE: usize = usize::MAX;
 
 impl Field {
-    /// Writes the word into `state`. False if it is no leaf of this field's kind.
+    /// The word as a number. None if it is no leaf of this field's kind.
     #[inline(always)]
-    pub fn pack(
-        &self,
-        cx: &mut Context,
-        state: &mut [Word],
-        overflows: &mut Overflows,
-    ) -> Result<bool, Stop> {
+    pub fn number(&self, cx: &mut Context) -> Result<Option<Word>, Stop> {
         let word = self.at.get(0);
         let leaf = match (self.kind, Obj::from_word(word)) {
             (Kind::Interned(ty), Some(value)) => cx
@@ -67,9 +69,7 @@ impl Field {
             }
             _ => self.nullable.then_some(word),
         };
-        let Some(leaf) = leaf else { return Ok(false) };
-        overflows.write(state, self.bits, self.class, self.kind.number_of_leaf(leaf));
-        Ok(true)
+        Ok(leaf.map(|leaf| self.kind.number_of_leaf(leaf)))
     }
 
     #[inline(always)]
@@ -104,7 +104,10 @@ impl Packer {
             .iter()
             .zip(&memos)
             .for_each(|(memoized, memo)| memoized.publish(memo, statics));
+        let register = |register| statics.plus(machine.schema.register(register) as usize);
         let mut packer = Packer {
+            cursor: register(Register::Cursor),
+            log: register(Register::Log),
             machine,
             encoding: Arc::clone(&encoding),
             memos,
@@ -118,7 +121,10 @@ impl Packer {
             home: Arena::new(cx.image().options.limits.arena_bytes),
             parent: Vec::new(),
             current: NO_INSTANCE,
-            successor: Vec::new(),
+
+            statics,
+            written: Vec::new(),
+            structural: Vec::new(),
             scratch: Scratch::default(),
         };
         packer.adopt(statics, encoding);
@@ -159,17 +165,19 @@ impl Packer {
                 kind: fixed.kind,
                 class: fixed.class,
             });
-            self.field_at_bit[bits.start as usize..][..bits.mask.count_ones() as usize].fill(field);
+            self.field_at_bit[(bits.word * 64 + bits.shift) as usize..]
+                [..bits.mask.count_ones() as usize]
+                .fill(field);
             for (word, value) in [
                 (Descriptor::Lowest, bits.lowest),
                 (Descriptor::Mask, bits.mask),
-                (Descriptor::Shift, Word::from(bits.start % 64)),
-                (Descriptor::ByteOffset, Word::from(bits.start / 64 * 8)),
+                (Descriptor::Shift, Word::from(bits.shift)),
+                (Descriptor::ByteOffset, Word::from(bits.word * 8)),
             ] {
                 statics.set(schema.descriptor(field, word) as usize, value);
             }
         }
-        (self.parent, self.successor) = (vec![0; encoding.width + 1], vec![0; encoding.width + 1]);
+        self.parent = vec![0; encoding.width];
         self.encoding = encoding;
         self.forget_instances();
     }
@@ -216,7 +224,7 @@ impl Packer {
     #[inline(always)]
     fn unpack_fixed(&self, cx: &mut Context, field: usize, word: Word) -> Word {
         let fixed = &self.fixed[field];
-        let stored = word.wrapping_shr(fixed.bits.start) & fixed.bits.mask;
+        let stored = fixed.bits.stored(word);
         fixed.put(cx, &[], stored.wrapping_add(fixed.bits.lowest));
         cx.statics.start.set(
             self.machine
@@ -224,18 +232,14 @@ impl Packer {
                 .descriptor(field as u32, Descriptor::Stored) as usize,
             stored,
         );
-        fixed.bits.mask.wrapping_shl(fixed.bits.start)
+        fixed.bits.mask << fixed.bits.shift
     }
 
     #[inline(never)]
     fn enter_shape(&mut self, cx: &mut Context, id: u32) -> Result<(), Stop> {
         if self.current == NO_INSTANCE {
             (0..self.fixed.len()).for_each(|field| {
-                _ = self.unpack_fixed(
-                    cx,
-                    field,
-                    self.parent[self.fixed[field].bits.start as usize / 64],
-                )
+                _ = self.unpack_fixed(cx, field, self.parent[self.fixed[field].bits.word as usize])
             });
         }
         self.current = self.instance(cx, id)?;
@@ -315,15 +319,6 @@ impl Packer {
                 .start
                 .copy_from(instance.start.plus(instance.words), instance.words);
         }
-    }
-
-    /// Packs memory that no state was unpacked into.
-    pub(super) fn pack_whole(&mut self, cx: &mut Context) -> Result<&[Word], Stop> {
-        for field in &self.fixed {
-            field.pack(cx, &mut self.successor, &mut self.overflows)?;
-        }
-        self.pack_heap(cx)?;
-        Ok(&self.successor[..self.encoding.width])
     }
 }
 

@@ -26,7 +26,7 @@ pub(super) struct Shape {
 }
 
 /// A run of leaves, in the order of the walk.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Leaves {
     One(Class),
     /// All elements of a flat list, as many as the encoding has room for.

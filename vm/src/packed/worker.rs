@@ -121,9 +121,7 @@ impl Worker {
 
     pub fn initial(&mut self) -> Result<Vec<Word>, Interrupt> {
         let mut fresh = self.fork().ok_or(Interrupt::GiveUp)?;
-        let state = fresh
-            .cx
-            .with_packer(|packer, cx| packer.pack_whole(cx).map(<[Word]>::to_vec))?;
+        let state = fresh.cx.with_packer(Packer::pack_whole)?;
         fresh.report_overflows().map(|()| state)
     }
 
@@ -189,7 +187,7 @@ impl Worker {
             let mask = old.shape.mask;
             move |state: &[Word]| (state[0] & mask) as usize
         };
-        let mut used = vec![vec![0; old.width + 1]; shared.by_id.len()];
+        let mut used = vec![vec![0; old.width]; shared.by_id.len()];
         stored(&mut |state| {
             used[shape_of(state)]
                 .iter_mut()
@@ -209,17 +207,16 @@ impl Worker {
             .iter()
             .map(|shape| widening.moves(&new, shape))
             .collect();
-        let (mut before, mut after) = (vec![0; old.width + 1], vec![0; new.width + 1]);
+        let width = new.width;
         if new.width != old.width {
             self.differences = Worker::differences(&self.machine, &new);
         }
         self.cx
             .with_packer(|packer, cx| packer.adopt(cx.statics.start, new));
         move |state, out| {
-            before[..state.len()].copy_from_slice(state);
-            after.fill(0);
-            apply_moves(&moves[shape_of(state)], &before, &mut after);
-            out.extend_from_slice(&after[..after.len() - 1]);
+            let start = out.len();
+            out.resize(start + width, 0);
+            apply_moves(&moves[shape_of(state)], state, &mut out[start..]);
         }
     }
 }
