@@ -22,6 +22,9 @@ impl Translator<'_> {
             Op::Binary { op, ty, dst, a, b } if ty.is_float() => {
                 (dst, self.float_binary(op, ty, a, b))
             }
+            Op::Binary { op, dst, a, b, .. } if self.proofs.is_counter(dst) => {
+                (dst, Some(self.integer_binary(op, Scalar::I64, a, b)))
+            }
             Op::Binary { op, ty, dst, a, b } => (dst, Some(self.integer_binary(op, ty, a, b))),
             Op::Convert {
                 from,

@@ -8,6 +8,7 @@ use cranelift_codegen::ir::{self, InstBuilder, Value};
 use cranelift_frontend::Switch;
 
 use super::abi::{self, REGISTER_ARGS, Trouble};
+use super::proofs::Claim;
 use super::translate::{Translator, signature};
 use crate::bytecode::{BlockId, Op, Reg};
 use crate::context::Context;
@@ -16,7 +17,7 @@ use crate::heap::Addr;
 use crate::image::NO_METHOD;
 use crate::natives::Native;
 use crate::program::{FuncId, Selector};
-use crate::scalar::Word;
+use crate::scalar::{Cmp, Word};
 use crate::services;
 
 const STATUS: usize = offset_of!(Context, status);
@@ -72,6 +73,10 @@ impl<'a> Translator<'a> {
                 otherwise,
             } => {
                 let holds = self.test(cmp, a, b);
+                if cmp == Cmp::Lt && self.proofs.is_counter(a) {
+                    let claim = Claim::Less(self.get(a), self.get(b));
+                    self.proofs.add_on_entry(then, claim);
+                }
                 let [then, otherwise] =
                     [then, otherwise].map(|target| self.edge(target, &mut back_edges));
                 self.builder.ins().brif(holds, then, &[], otherwise, &[]);

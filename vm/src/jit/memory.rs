@@ -7,6 +7,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 
 use super::abi::Trouble;
+use super::proofs::Claim;
 use super::translate::Translator;
 use crate::bytecode::{Op, Reg};
 use crate::context::Context;
@@ -19,7 +20,6 @@ use crate::scalar::{Cmp, Word};
 const LARGEST_INLINE_OBJECT: usize = 24;
 
 static INTERNED_HEADER: Word = Flag::Interned as Word;
-const REMEMBERED_CHECKS: usize = 24;
 
 impl<'a> Translator<'a> {
     pub(super) fn memory(&mut self, op: &'a Op) -> bool {
@@ -122,22 +122,19 @@ impl<'a> Translator<'a> {
         self.builder.ins().iadd_imm_s(base, i64::from(words) * 8)
     }
 
-    /// Notes that it is checked from here on.
-    fn is_unchecked(&mut self, reference: Value, index: Option<Value>) -> bool {
-        let is_new = !self
-            .checked
-            .iter()
-            .rev()
-            .take(REMEMBERED_CHECKS)
-            .any(|&known| known == (reference, index));
-        self.checked.extend(is_new.then_some((reference, index)));
+    /// Whether `claim` is yet to be checked, as the caller then does.
+    fn needs_check(&mut self, claim: Claim) -> bool {
+        let is_new = !self.proofs.holds(self.block, claim);
+        if is_new {
+            self.proofs.add(self.block, claim, None);
+        }
         is_new
     }
 
     /// The register's value, checked for null.
     fn pointer(&mut self, reg: Reg) -> Value {
         let value = self.get(reg);
-        if !self.static_addresses.contains_key(&reg) && self.is_unchecked(value, None) {
+        if !self.static_addresses.contains_key(&reg) && self.needs_check(Claim::NotNull(value)) {
             let is_null = self.builder.ins().icmp_imm_s(IntCC::Equal, value, 0);
             self.leave_if(is_null, &Trouble::Fault(Fault::NullReference));
         }
@@ -200,14 +197,28 @@ impl<'a> Translator<'a> {
             return self.word(length);
         }
         let array = self.pointer(array);
-        self.load(array, LENGTH as u32)
+        self.proofs
+            .value(self.block, Claim::Length(array))
+            .unwrap_or_else(|| {
+                let length = self.load(array, LENGTH as u32);
+                self.proofs
+                    .add(self.block, Claim::Length(array), Some(length));
+                length
+            })
     }
 
     /// An element, checked for bounds, as a base and a number of words after it.
     fn element(&mut self, array: Reg, index: Reg, element_bytes: u32) -> (Value, u32) {
         let (reference, position) = (self.get(array), self.get(index));
-        if self.is_unchecked(reference, Some(position)) {
-            let length = self.length(array);
+        let length = self.length(array);
+        let is_counted = self.proofs.is_counter(index)
+            && self.proofs.holds(self.block, Claim::Less(position, length));
+        if !is_counted
+            && self.needs_check(Claim::InBounds {
+                array: reference,
+                index: position,
+            })
+        {
             let outside =
                 self.builder
                     .ins()
@@ -248,7 +259,7 @@ impl<'a> Translator<'a> {
             object
         };
         let object = self.either(fits, true, bump, |this| this.service(op)[0]);
-        self.checked.push((object, None));
+        self.proofs.add(self.block, Claim::NotNull(object), None);
         object
     }
 

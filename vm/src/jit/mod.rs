@@ -4,6 +4,7 @@ mod abi;
 mod arithmetic;
 mod control;
 mod memory;
+mod proofs;
 mod translate;
 
 pub(crate) use abi::enter;

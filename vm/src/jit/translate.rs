@@ -15,10 +15,11 @@ use cranelift_jit::JITModule;
 use cranelift_module::Module;
 
 use super::abi::{REGISTER_ARGS, Trouble};
+use super::proofs::{Claim, Proofs};
 use crate::bytecode::{BlockId, Function, Instr, Op, Reg};
 use crate::code::Code;
 use crate::context::Context;
-use crate::optimize::{self, Liveness, Usage};
+use crate::optimize::{Liveness, Usage};
 use crate::program::FuncId;
 use crate::scalar::Word;
 
@@ -60,8 +61,8 @@ pub(super) struct Translator<'a> {
     pub reporters: HashMap<Option<BlockId>, ir::Block>,
     /// Registers whose one value is the address of this static.
     pub static_addresses: HashMap<Reg, u32>,
-    /// The references that the path to here has checked for null, some with an index for bounds.
-    pub checked: Vec<(Value, Option<Value>)>,
+    pub proofs: Proofs,
+    usage: Usage,
 }
 
 pub(super) fn signature(call_conv: CallConv, params: usize) -> Signature {
@@ -112,12 +113,10 @@ pub(super) fn translate(
         FunctionBuilder::new(target, scratch),
         call_conv,
         itself,
+        resume.unwrap_or_default(),
     );
     translator.prologue(function, resume);
-    let (predecessors, mut starts_late) = (
-        optimize::predecessor_counts(function),
-        vec![false; function.blocks.len()],
-    );
+    let mut starts_late = vec![false; function.blocks.len()];
     for (at, block) in function.blocks.iter().enumerate() {
         // Back edges and the ways into handlers are made after the block that they lead to.
         let late = block
@@ -131,15 +130,6 @@ pub(super) fn translate(
         (translator.block, translator.handler) = (BlockId(at as u32), block.handler);
         if !starts_late[at] {
             translator.builder.seal_block(translator.blocks[at]);
-        }
-        // What the block before has checked still holds if control comes from there alone.
-        if predecessors[at] != 1
-            || starts_late[at]
-            || !function.blocks[at.saturating_sub(1)]
-                .successors()
-                .contains(&translator.block)
-        {
-            translator.checked.clear();
         }
         translator.builder.switch_to_block(translator.blocks[at]);
         let is_rare = |instr: &Instr| matches!(instr.op, Op::Call { func, .. } if code.source(func).never_inline);
@@ -164,6 +154,7 @@ impl<'a> Translator<'a> {
         mut builder: FunctionBuilder<'a>,
         call_conv: CallConv,
         itself: Option<ir::FuncRef>,
+        entry_block: BlockId,
     ) -> Translator<'a> {
         let function = code.optimized(func);
         let entry = builder.create_block();
@@ -231,7 +222,8 @@ impl<'a> Translator<'a> {
             reporters: HashMap::default(),
             shortcuts: Vec::new(),
             static_addresses: function.instrs().filter_map(static_address).collect(),
-            checked: Vec::new(),
+            proofs: Proofs::new(function, &usage, entry_block),
+            usage,
             builder,
         }
     }
@@ -282,7 +274,13 @@ impl<'a> Translator<'a> {
                     self.load(spill, reg.0)
                 }
             };
-            self.set(reg, value);
+            match self.homes[reg.index()] {
+                // Where an interpreted call is taken over, a register may be written again later.
+                Home::Variable(variable) if resume.is_some() => {
+                    self.builder.def_var(variable, value)
+                }
+                _ => self.set(reg, value),
+            }
         }
         self.builder
             .ins()
@@ -335,7 +333,10 @@ impl<'a> Translator<'a> {
             Home::Local(value) => {
                 value.expect("a local register is written in its block before it is read")
             }
-            Home::Variable(variable) => self.builder.use_var(variable),
+            Home::Variable(variable) => self
+                .proofs
+                .value(self.block, Claim::Holds(reg))
+                .unwrap_or_else(|| self.builder.use_var(variable)),
             Home::Memory(_) => {
                 let address = self.address_of(reg);
                 self.load(address, 0)
@@ -347,7 +348,12 @@ impl<'a> Translator<'a> {
         match self.homes[reg.index()] {
             Home::Constant(_) => {}
             Home::Local(_) => self.homes[reg.index()] = Home::Local(Some(value)),
-            Home::Variable(variable) => self.builder.def_var(variable, value),
+            Home::Variable(variable) => {
+                self.builder.def_var(variable, value);
+                if self.usage.is_single(reg) {
+                    self.proofs.add(self.block, Claim::Holds(reg), Some(value));
+                }
+            }
             Home::Memory(_) => {
                 let address = self.address_of(reg);
                 self.store(address, 0, value);
