@@ -12,13 +12,15 @@ use super::judge::{Judge, Stop};
 use super::options::{INTERRUPT_INTERVAL, after};
 use super::report::Verdict;
 use super::route::{Lead, Reach, Router};
-use super::space::{Edge, EdgeId, Space};
+use super::space::{Edge, EdgeId, NodeId, Space};
 use super::{Adapter, AdapterError, Events, Exchange, Options};
 use crate::Error;
 use crate::graph::{Action, Flags, StepKind};
 
 /// After this many events in a row, the system counts as one that never pauses.
 const CHATTER: u64 = 100;
+/// The least time for which such a system may keep a test from its end.
+const LEAST_BURST: Duration = Duration::from_secs(10);
 /// The most steps that the way to the end of a test may take.
 const MAX_WIND_DOWN: u64 = 1_000_000;
 /// How many new states to search for an accepting one, and how many before failing a test for
@@ -40,6 +42,10 @@ pub(super) struct Lockstep<'a> {
     events: Events,
     /// The events since the last call.
     chatter: u64,
+    /// The states that those events have led through.
+    visited: Vec<NodeId>,
+    /// While events lead the model in a circle, as a heartbeat does: how long they were waited for.
+    circling: Option<Duration>,
     /// While the system never pauses: how many queued events to judge before going on.
     backlog: Option<usize>,
     /// How long the system has been silent in this state.
@@ -66,6 +72,8 @@ impl<'a> Lockstep<'a> {
             adapter,
             events: Events::default(),
             chatter: 0,
+            visited: Vec::new(),
+            circling: None,
             backlog: None,
             silence: None,
         }
@@ -131,43 +139,53 @@ impl<'a> Lockstep<'a> {
         self.event_within(self.patience)
     }
 
-    /// False while the system raises events without a pause.
+    /// False while the system raises events that lead nowhere, or without end.
     pub(super) fn is_quiet(&self) -> bool {
-        self.chatter < CHATTER
+        self.circling.is_none() && self.chatter < CHATTER
+    }
+
+    /// Whether events have led the model in a circle for a whole quiescence time-out, or where the
+    /// test may end.
+    pub(super) fn is_circling(&self) -> bool {
+        (self.circling).is_some_and(|time| time > self.patience || self.judge.offer().accepts)
     }
 
     /// Tries to take one edge of a route. False if the system does something else, or nothing.
     pub(super) fn attempt(&mut self, edge: EdgeId) -> Result<bool, Stop> {
-        match self.judge.space.edges[edge].kind {
-            StepKind::Return => {}
-            _ if !self.judge.is_enabled(edge) => return Ok(false),
-            StepKind::Event => {
-                let came = match self.judge.offer().calls {
-                    true => self.brief_event()?,
-                    false => self.await_event()?,
-                };
-                if !came {
-                    return Ok(false);
-                }
+        let kind = self.judge.space.edges[edge].kind;
+        if kind == StepKind::Return {
+            return Ok(self.judge.last().contains(&edge));
+        }
+        // Another event may leave the model where it is, and the edge still to be had.
+        while self.judge.is_enabled(edge) {
+            let came = match self.judge.offer().calls || !self.is_quiet() {
+                true => self.event_before_call()?,
+                false => self.await_event()?,
+            };
+            if !came && kind == StepKind::Event {
+                break;
             }
-            StepKind::Call | StepKind::Check => {
-                if !self.event_before_call()? {
-                    self.call(edge)?;
-                }
+            if !came {
+                self.call(edge)?;
+            }
+            if self.judge.last().contains(&edge) {
+                return Ok(true);
             }
         }
-        Ok(self.judge.last().contains(&edge))
+        Ok(false)
     }
 
     /// Leads the test to an accepting state, and judges the events that are left there.
     fn wind_down(&mut self) -> Result<Ending, Stop> {
         // The events that were awaited in vain.
         let mut missing: Vec<Arc<Action>> = Vec::new();
-        let (mut steps, mut deadline) = (0, after(self.patience));
-        while steps < MAX_WIND_DOWN && (self.is_quiet() || Instant::now() < deadline) {
+        let (mut steps, mut deadline) = (0, after(self.patience.max(LEAST_BURST)));
+        while steps < MAX_WIND_DOWN {
             steps += 1;
             if self.is_quiet() {
-                deadline = after(self.patience);
+                deadline = after(self.patience.max(LEAST_BURST));
+            } else if Instant::now() > deadline {
+                break;
             }
             let offer = self.judge.offer();
             let only_events = offer.events && !offer.calls;
@@ -246,11 +264,13 @@ impl<'a> Lockstep<'a> {
         Ok(true)
     }
 
-    /// Waits the proceed time-out for an event. If the system never pauses, only the events that
-    /// are queued already count, or no call would ever be made.
+    /// Waits the proceed time-out for an event. Events in a circle do not start it anew, and of a
+    /// flood only those count that are queued already, or no call would ever be made.
     fn brief_event(&mut self) -> Result<bool, Stop> {
-        if self.is_quiet() {
-            return self.event_within(self.options.proceed_timeout);
+        let spent = self.circling.unwrap_or_default();
+        let timeout = self.options.proceed_timeout.saturating_sub(spent);
+        if self.chatter < CHATTER {
+            return self.event_within(timeout);
         }
         let backlog = self.backlog.get_or_insert_with(|| self.events.waiting());
         if *backlog == 0 {
@@ -280,12 +300,18 @@ impl<'a> Lockstep<'a> {
         self.silence = None;
         self.chatter += 1;
         self.steps += 1;
+        if self.chatter < CHATTER {
+            self.visited.extend(self.judge.nodes());
+        }
         self.judge.observe(Exchange::Event(event))?;
+        let is_circle = self.judge.nodes().all(|node| self.visited.contains(&node));
+        self.circling = is_circle.then(|| self.circling.unwrap_or_default() + waited);
         Ok(true)
     }
 
     fn acted(&mut self) {
-        (self.chatter, self.backlog, self.silence) = (0, None, None);
+        (self.chatter, self.circling, self.backlog, self.silence) = (0, None, None, None);
+        self.visited.clear();
     }
 
     fn check_cancel(&self) -> Result<(), Error> {

@@ -58,15 +58,18 @@ pub(super) fn run(run: &mut Lockstep, suite: &Graph, report: &mut Report) -> Res
 /// Makes the calls of one case for as long as the system stays on one of its branches.
 fn follow(run: &mut Lockstep, suite: &Graph, mut state: StateId) -> Result<(), Stop> {
     // A system could keep a case in one of its cycles for ever.
-    for _ in 0..suite.steps().len() + 100 {
+    let mut steps_left = suite.steps().len() + 100;
+    while steps_left > 0 {
         let label = |step: &graph::Step| &**suite.label(step.label);
         let steps = suite.steps_from(state);
         let call = next_call(run, suite, steps);
         let expects_event = steps.iter().any(|step| label(step).kind == StepKind::Event);
         let came = match call {
             Some(_) => run.event_before_call()?,
-            None => expects_event && run.await_event()?,
+            None => expects_event && !run.is_circling() && run.await_event()?,
         };
+        // The engine itself sees to it that events do not put a call off for ever.
+        steps_left -= usize::from(call.is_none() || !came);
         let observed = match call {
             _ if came => steps,
             Some((edge, inside)) => {

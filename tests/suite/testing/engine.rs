@@ -331,3 +331,21 @@ fn a_system_that_never_pauses_still_gets_its_calls() {
     assert_passed(&on_the_fly(&scenario("(Press | Ring(1))*"), &mut ticking));
     assert!(presses > 1);
 }
+
+#[test]
+fn a_heartbeat_does_not_put_off_the_calls_of_a_case() {
+    let machine = scenario("(Press; Other) ||| Ring(0)*");
+    let mut others = 0;
+    let mut beating = system(|(), call, events| {
+        others += i32::from(call.action == "S.Other");
+        (0..150).for_each(|_| events.raise("S.Ring", [json!(0)]));
+        Ok(Reply::void())
+    });
+    let options = Options {
+        steering_time: Duration::ZERO,
+        ..options(&machine)
+    };
+    let suite = ok(testing::Suite::of(&machine, &Default::default()));
+    assert_passed(&ok(suite.run(&mut beating, &options)));
+    assert!(others > 0);
+}

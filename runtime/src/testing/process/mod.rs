@@ -69,10 +69,7 @@ impl Process {
             last_id: 0,
             line: Vec::new(),
         });
-        let timeout = match self.options.reply_timeout {
-            Some(timeout) => timeout,
-            None => self.options.reply_limit().max(START_TIMEOUT),
-        };
+        let timeout = self.options.reply_limit().max(START_TIMEOUT);
         let answer = connection.request("initialize", &self.greeting, timeout, &self.options)?;
         if answer["protocol"] != protocol::VERSION {
             return Err(AdapterError::Broken(format!(
