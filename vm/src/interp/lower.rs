@@ -231,7 +231,10 @@ impl<'a> Lowering<'a> {
                 [dst.0, 0, 0, 0],
                 image.literal(string)?.word(),
             ),
-            Op::Move { dst, src } => return Some(self.copy(dst.0, src)),
+            Op::Move { dst, src } => {
+                self.copy(dst.0, src);
+                return Some(());
+            }
             Op::Binary { op, ty, dst, a, b } => return self.binary(op, ty, dst, a, b),
             Op::Convert {
                 from,
@@ -360,24 +363,26 @@ impl<'a> Lowering<'a> {
                 ref results,
                 ..
             } => {
-                return Some(self.call(
+                self.call(
                     calls::call,
                     Addr::of(&self.code.forms[func.index()]),
                     args,
                     results,
-                ));
+                );
+                return Some(());
             }
             Op::CallVirtual {
                 selector,
                 ref args,
                 ref results,
             } => {
-                return Some(self.call(
+                self.call(
                     calls::call_virtual,
                     image.dispatch_table(selector)?,
                     args,
                     results,
-                ));
+                );
+                return Some(());
             }
             Op::Return { ref values } => {
                 for (at, &value) in values.iter().enumerate().skip(1) {

@@ -132,7 +132,8 @@ impl Backend {
             "cannot compile {}: {defined:?}",
             code.source(func).name
         );
-        defined.and_then(|()| module.finalize_definitions()).ok()?;
+        defined.ok()?;
+        module.finalize_definitions().ok()?;
         Some(Addr::of(module.get_finalized_function(id)))
     }
 }
