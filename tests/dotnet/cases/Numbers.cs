@@ -31,6 +31,7 @@ public static class Numbers
     public static string UnseededRandom() { var r = new Random(); return Show(Enumerable.Range(0, 50).Select(i => r.Next(3, 6)).Distinct().Order().Sum(), r.NextDouble() < 1); }
 
     public static string DecimalScale() => Show(Id(1.10m) + 2.205m, Id(1.50m) * 2.0m, Id(1.00m) - 1, Id(10m) / 4, Id(1.00m) / 1, Id(6.0m) / 2.00m, Id(1m) / 3, Id(2m) / 3, Id(7.5m) % 2, Id(0.00m) + 5, Id(0.0m) * 1.5m, -Id(1.0m), Id(0.1m) + 0.2m == 0.3m, Id(100m) / 0.1m);
+    public static string DecimalSmallResults() => Show(Id(-0.042m) % 66.452676m, Id(1e-20m) / 1e20m, Each(1.50m, "G0 R1"), Each(-0.01, "x#;y"));
     public static string DecimalFaults() => Show(Try(() => Id(decimal.MaxValue) + 1), Try(() => Id(1m) / 0), Try(() => (int)Id(3e10m)), Try(() => (decimal)Id(1e30)), Try(() => (decimal)Id(double.NaN)), Try(() => (byte)Id(-1m)), Try(() => decimal.Parse("1e3")), decimal.MinValue);
     public static string DecimalConversions() { decimal d = 5; d++; d *= 'a'; decimal? n = null; return Show(d, (int)Id(-2.9m), (double)Id(0.1m), (decimal)Id(1.0 / 3), (decimal)Id(0.1f), (decimal)Id(ulong.MaxValue), (decimal)Id(100.0), n + 1, (n ?? 2) > 1.5m, decimal.Parse("-1,234.50"), decimal.Parse("0.00"), new decimal(5, 0, 0, true, 2)); }
     public static string DecimalEquality() => Show(Id(1.0m) == 1.00m, 1.0m.Equals(1m), 1.0m.GetHashCode() == 1m.GetHashCode(), 2m.CompareTo(10m), new[] { 1.0m, 1m, 2m }.Distinct().Count(), new[] { 1.5m, 2.25m }.Sum(), new[] { 1m, 2m }.Average(), decimal.Round(2.5m), decimal.Round(1.2m, 3), Each(1234.50m, "G N1 0.# E2 G3"));

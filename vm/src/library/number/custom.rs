@@ -142,7 +142,7 @@ pub fn format(source: Source, format: &str) -> String {
         chosen = section(2);
     }
     let text = render(&sections[chosen], &number, exponent);
-    let shows_sign = chosen == 0 && !text.is_empty() && !(number.is_zero() && section(1) == 1);
+    let shows_sign = chosen == 0 && !(text.is_empty() && number.point == 0);
     format!(
         "{}{text}",
         if shows_sign { source.sign(&number) } else { "" }

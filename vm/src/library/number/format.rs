@@ -5,6 +5,7 @@ use crate::native::Exception;
 use crate::{Scalar, Word};
 
 const MAX_PRECISION: i32 = 60_000;
+const DECIMAL_DIGITS: i32 = 29;
 
 #[derive(Clone, Copy)]
 pub(super) enum Source {
@@ -24,9 +25,13 @@ impl Source {
         }
     }
 
+    fn is_real(self) -> bool {
+        matches!(self, Source::Single(_) | Source::Double(_))
+    }
+
     /// Only floating-point numbers have a negative zero.
     pub fn sign(self, rounded: &Number) -> &'static str {
-        let has_sign = !rounded.is_zero() || matches!(self, Source::Single(_) | Source::Double(_));
+        let has_sign = !rounded.is_zero() || self.is_real();
         if rounded.negative && has_sign {
             "-"
         } else {
@@ -117,8 +122,11 @@ fn any_format(source: Source, format: &str) -> Result<String, Exception> {
             number.round(decimals + 1);
             (source.sign(&number), scientific(number, decimals, e, 3))
         }
-        'G' => general(source, precision.filter(|&digits| digits > 0), e),
-        'R' => general(source, None, e),
+        'R' if source.is_real() => general(source, None, e),
+        'G' | 'R' => match (precision, source) {
+            (Some(0), Source::Decimal(..)) => general(source, Some(DECIMAL_DIGITS), e),
+            _ => general(source, precision.filter(|&digits| digits > 0), e),
+        },
         _ => return Err(invalid()),
     };
     Ok(format!("{sign}{text}"))

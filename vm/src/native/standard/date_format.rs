@@ -71,7 +71,7 @@ fn expand(format: &str) -> Result<&str, Exception> {
         "T" => "HH:mm:ss",
         "u" => "yyyy-MM-dd HH:mm:ssZ",
         "y" | "Y" => "yyyy MMMM",
-        _ if format.len() == 1 => return Err(bad_format()),
+        _ if format.chars().count() == 1 => return Err(bad_format()),
         _ => format,
     })
 }

@@ -10,6 +10,8 @@ use super::time_span::{DAY, HOUR, MILLISECOND, MINUTE, SECOND, TimeSpan, UNITS};
 use crate::native::{Exception, NativeType, Now, Registry};
 
 const FIRST_DAY: Date = Date::constant(1, 1, 1);
+/// A date that jiff can reach every other from in one step, and its distance from the first.
+const EPOCH: (Date, i64) = (Date::constant(1970, 1, 1), 719_162);
 const MAX_TICKS: i64 = 3_652_059 * DAY - 1;
 
 // The members of `DateTimeKind`.
@@ -191,7 +193,8 @@ impl DateTime {
     }
 
     pub fn date(self) -> Date {
-        FIRST_DAY.saturating_add(SignedDuration::from_hours(self.ticks / DAY * 24))
+        let (epoch, days) = EPOCH;
+        epoch.saturating_add(SignedDuration::from_hours((self.ticks / DAY - days) * 24))
     }
 
     pub fn plus(self, ticks: i128) -> Result<DateTime, Exception> {

@@ -64,15 +64,8 @@ pub fn register(registry: &mut Registry) {
         .operator("*", |a: Decimal, b: Decimal| {
             scaled(a.0.checked_mul(b.0), a.0.scale() + b.0.scale())
         })
-        .operator("/", |a: Decimal, b: Decimal| {
-            let quotient =
-                a.0.checked_div(b.divisor()?)
-                    .map(|quotient| quotient.normalize());
-            scaled(quotient, a.0.scale().saturating_sub(b.0.scale()))
-        })
-        .operator("%", |a: Decimal, b: Decimal| {
-            scaled(a.0.checked_rem(b.divisor()?), a.0.scale().max(b.0.scale()))
-        })
+        .operator("/", Decimal::quotient)
+        .operator("%", Decimal::remainder)
         .operator("-", |value: Decimal| Decimal(-value.0))
         .method("Rounded", |value: Decimal, places: i32, mode: i32| {
             match (places, ROUNDINGS.get(mode as usize)) {
@@ -166,6 +159,20 @@ fn scaled(result: Option<Exact>, scale: u32) -> Result<Decimal, Exception> {
 impl Decimal {
     fn plus(self, other: Exact) -> Result<Decimal, Exception> {
         scaled(self.0.checked_add(other), self.0.scale().max(other.scale()))
+    }
+
+    fn quotient(self, other: Decimal) -> Result<Decimal, Exception> {
+        let quotient = self.0.checked_div(other.divisor()?);
+        let exact = quotient.and_then(|quotient| quotient.checked_mul(other.0)) == Some(self.0);
+        let scale = self.0.scale().saturating_sub(other.0.scale());
+        scaled(quotient.map(|quotient| quotient.normalize()), if exact { scale } else { 0 })
+    }
+
+    fn remainder(self, other: Decimal) -> Result<Decimal, Exception> {
+        if self.0.abs() < other.divisor()?.abs() {
+            return Ok(self);
+        }
+        scaled(self.0.checked_rem(other.0), self.0.scale().max(other.0.scale()))
     }
 
     fn divisor(self) -> Result<Exact, Exception> {

@@ -49,6 +49,7 @@ fn tokens<'a>(mut format: &'a str, fields: &str) -> Result<Vec<Token<'a>>, Excep
         let (head, rest) = format.split_at(first.len_utf8());
         format = rest;
         match first {
+            '%' if rest.is_empty() || rest.starts_with('%') => return Err(bad_format()),
             '%' => {}
             '\'' | '"' => {
                 let (text, after) = rest.split_once(first).ok_or_else(bad_format)?;

@@ -187,9 +187,10 @@ impl FromStr for TimeSpan {
         if parts.len() > 4 {
             return Err(invalid());
         }
+        let counts: Result<Vec<u32>, _> = parts.iter().map(|part| part.parse()).collect();
         let mut total = i128::from(ticks);
-        for (part, (_, unit, per_next)) in parts.iter().zip(UNITS) {
-            let count = i64::from(part.parse::<u32>().map_err(|_| invalid())?);
+        for (count, (_, unit, per_next)) in counts.map_err(|_| invalid())?.into_iter().zip(UNITS) {
+            let count = i64::from(count);
             checked((count < per_next).then_some(0))?;
             total += i128::from(count) * i128::from(unit);
         }
