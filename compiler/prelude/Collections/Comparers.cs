@@ -48,7 +48,10 @@ namespace System
         public static StringComparer Ordinal => new StringComparer(StringComparison.Ordinal);
         public static StringComparer OrdinalIgnoreCase => new StringComparer(StringComparison.OrdinalIgnoreCase);
         public static StringComparer InvariantCulture => new StringComparer(StringComparison.InvariantCulture);
-        public static StringComparer InvariantCultureIgnoreCase => new StringComparer(StringComparison.InvariantCultureIgnoreCase);
+
+        public static StringComparer InvariantCultureIgnoreCase =>
+            new StringComparer(StringComparison.InvariantCultureIgnoreCase);
+
         public static StringComparer CurrentCulture => InvariantCulture;
         public static StringComparer CurrentCultureIgnoreCase => InvariantCultureIgnoreCase;
 

@@ -8,7 +8,12 @@ namespace System.Collections.Generic
         public Dictionary() : base(null) { }
         public Dictionary(int capacity) : this(capacity, null) { }
         public Dictionary(IEqualityComparer<K> comparer) : base(comparer) { }
-        public Dictionary(int capacity, IEqualityComparer<K> comparer) : base(comparer) { Errors.CheckNotNegative(capacity, "capacity"); }
+
+        public Dictionary(int capacity, IEqualityComparer<K> comparer) : base(comparer)
+        {
+            Errors.CheckNotNegative(capacity, "capacity");
+        }
+
         public Dictionary(IEnumerable<KeyValuePair<K, V>> collection) : this(collection, null) { }
 
         public Dictionary(IEnumerable<KeyValuePair<K, V>> collection, IEqualityComparer<K> comparer) : base(comparer)
@@ -174,8 +179,10 @@ namespace System.Collections.Generic
             public bool Contains(K key) => dictionary.ContainsKey(key);
             public void CopyTo(K[] array, int index) { foreach (K key in this) array[index++] = key; }
 
-            public KeyEnumerator<K, V, Enumerator> GetEnumerator() => new KeyEnumerator<K, V, Enumerator>(dictionary.GetEnumerator());
-            IEnumerator<K> IEnumerable<K>.GetEnumerator() => new KeyEnumerator<K, V, Enumerator>(new Enumerator(dictionary));
+            public KeyEnumerator<K, V, Enumerator> GetEnumerator() =>
+                new KeyEnumerator<K, V, Enumerator>(dictionary.GetEnumerator());
+            IEnumerator<K> IEnumerable<K>.GetEnumerator() =>
+                new KeyEnumerator<K, V, Enumerator>(new Enumerator(dictionary));
             IEnumerator IEnumerable.GetEnumerator() => new KeyEnumerator<K, V, Enumerator>(new Enumerator(dictionary));
         }
 
@@ -189,9 +196,12 @@ namespace System.Collections.Generic
             public bool Contains(V value) => dictionary.ContainsValue(value);
             public void CopyTo(V[] array, int index) { foreach (V value in this) array[index++] = value; }
 
-            public ValueEnumerator<K, V, Enumerator> GetEnumerator() => new ValueEnumerator<K, V, Enumerator>(dictionary.GetEnumerator());
-            IEnumerator<V> IEnumerable<V>.GetEnumerator() => new ValueEnumerator<K, V, Enumerator>(new Enumerator(dictionary));
-            IEnumerator IEnumerable.GetEnumerator() => new ValueEnumerator<K, V, Enumerator>(new Enumerator(dictionary));
+            public ValueEnumerator<K, V, Enumerator> GetEnumerator() =>
+                new ValueEnumerator<K, V, Enumerator>(dictionary.GetEnumerator());
+            IEnumerator<V> IEnumerable<V>.GetEnumerator() =>
+                new ValueEnumerator<K, V, Enumerator>(new Enumerator(dictionary));
+            IEnumerator IEnumerable.GetEnumerator() =>
+                new ValueEnumerator<K, V, Enumerator>(new Enumerator(dictionary));
         }
     }
 

@@ -10,7 +10,11 @@ namespace System.Collections.Generic
         public HashSet(IEqualityComparer<T> comparer) : base(comparer) { }
         public HashSet(int capacity, IEqualityComparer<T> comparer) : base(comparer) { }
         public HashSet(IEnumerable<T> collection) : this(collection, null) { }
-        public HashSet(IEnumerable<T> collection, IEqualityComparer<T> comparer) : base(comparer) { UnionWith(collection); }
+
+        public HashSet(IEnumerable<T> collection, IEqualityComparer<T> comparer) : base(comparer)
+        {
+            UnionWith(collection);
+        }
 
         // The overloads on HashSet<T> spare the conversion that would make the order part of the state.
         public HashSet(HashSet<T> collection) : base(null) { UnionWith(collection); }

@@ -26,12 +26,21 @@ namespace System.Collections.Generic
 
         public LinkedListNode<T> AddFirst(T value) => Link(null, new LinkedListNode<T>(value), First);
         public LinkedListNode<T> AddLast(T value) => Link(Last, new LinkedListNode<T>(value), null);
-        public LinkedListNode<T> AddAfter(LinkedListNode<T> node, T value) => Link(Own(node), new LinkedListNode<T>(value), node.Next);
-        public LinkedListNode<T> AddBefore(LinkedListNode<T> node, T value) => Link(Own(node).Previous, new LinkedListNode<T>(value), node);
+
+        public LinkedListNode<T> AddAfter(LinkedListNode<T> node, T value) =>
+            Link(Own(node), new LinkedListNode<T>(value), node.Next);
+
+        public LinkedListNode<T> AddBefore(LinkedListNode<T> node, T value) =>
+            Link(Own(node).Previous, new LinkedListNode<T>(value), node);
+
         public void AddFirst(LinkedListNode<T> node) { Link(null, node, First); }
         public void AddLast(LinkedListNode<T> node) { Link(Last, node, null); }
         public void AddAfter(LinkedListNode<T> node, LinkedListNode<T> newNode) { Link(Own(node), newNode, node.Next); }
-        public void AddBefore(LinkedListNode<T> node, LinkedListNode<T> newNode) { Link(Own(node).Previous, newNode, node); }
+
+        public void AddBefore(LinkedListNode<T> node, LinkedListNode<T> newNode)
+        {
+            Link(Own(node).Previous, newNode, node);
+        }
 
         public void RemoveFirst() { Remove(First ?? throw Empty()); }
         public void RemoveLast() { Remove(Last ?? throw Empty()); }
@@ -89,12 +98,15 @@ namespace System.Collections.Generic
         LinkedListNode<T> Own(LinkedListNode<T> node)
         {
             Errors.CheckNotNull(node, "node");
-            return node.List == this ? node : throw new InvalidOperationException("The LinkedList node does not belong to current LinkedList.");
+            return node.List == this
+                ? node
+                : throw new InvalidOperationException("The LinkedList node does not belong to current LinkedList.");
         }
 
         LinkedListNode<T> Link(LinkedListNode<T> before, LinkedListNode<T> node, LinkedListNode<T> after)
         {
-            if (node.List != null) throw new InvalidOperationException("The LinkedList node already belongs to a LinkedList.");
+            if (node.List != null)
+                throw new InvalidOperationException("The LinkedList node already belongs to a LinkedList.");
             node.List = this;
             Join(before, node);
             Join(node, after);

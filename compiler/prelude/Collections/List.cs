@@ -191,7 +191,9 @@ namespace System.Collections.Generic
         }
 
         public int BinarySearch(T item) => BinarySearch(item, null);
-        public int BinarySearch(T item, IComparer<T> comparer) => Arrays.BinarySearch<T>(items, 0, count, item, comparer);
+
+        public int BinarySearch(T item, IComparer<T> comparer) =>
+            Arrays.BinarySearch<T>(items, 0, count, item, comparer);
 
         public ReadOnlyCollection<T> AsReadOnly() => new ReadOnlyCollection<T>(this);
         public int EnsureCapacity(int capacity) => Math.Max(capacity, count);

@@ -73,7 +73,10 @@ namespace System.Collections.Generic
             values.Clear();
         }
 
-        public void CopyTo(KeyValuePair<K, V>[] array, int index) { foreach (KeyValuePair<K, V> pair in this) array[index++] = pair; }
+        public void CopyTo(KeyValuePair<K, V>[] array, int index)
+        {
+            foreach (KeyValuePair<K, V> pair in this) array[index++] = pair;
+        }
 
         public IEnumerator<KeyValuePair<K, V>> GetEnumerator()
         {
@@ -87,7 +90,8 @@ namespace System.Collections.Generic
             return keys.BinarySearch(key, comparer);
         }
 
-        bool Holds(KeyValuePair<K, V> pair) => TryGetValue(pair.Key, out V value) && Equality.Equal<V>(value, pair.Value);
+        bool Holds(KeyValuePair<K, V> pair) =>
+            TryGetValue(pair.Key, out V value) && Equality.Equal<V>(value, pair.Value);
 
         bool ICollection<KeyValuePair<K, V>>.IsReadOnly => false;
         bool ICollection<KeyValuePair<K, V>>.Contains(KeyValuePair<K, V> pair) => Holds(pair);
@@ -103,7 +107,9 @@ namespace System.Collections.Generic
     public class SortedDictionary<K, V> : SortedList<K, V>
     {
         public SortedDictionary(IComparer<K> comparer = null) : base(comparer) { }
-        public SortedDictionary(IDictionary<K, V> dictionary, IComparer<K> comparer = null) : base(dictionary, comparer) { }
+
+        public SortedDictionary(
+            IDictionary<K, V> dictionary, IComparer<K> comparer = null) : base(dictionary, comparer) { }
     }
 
     public class SortedSet<T> : ISet<T>, IReadOnlySet<T>
@@ -112,7 +118,11 @@ namespace System.Collections.Generic
         readonly IComparer<T> comparer;
 
         public SortedSet(IComparer<T> comparer = null) { this.comparer = comparer; }
-        public SortedSet(IEnumerable<T> collection, IComparer<T> comparer = null) : this(comparer) { UnionWith(collection); }
+
+        public SortedSet(IEnumerable<T> collection, IComparer<T> comparer = null) : this(comparer)
+        {
+            UnionWith(collection);
+        }
 
         public int Count => items.Count;
         public IComparer<T> Comparer => comparer ?? Comparer<T>.Default;
@@ -138,7 +148,11 @@ namespace System.Collections.Generic
         public int RemoveWhere(Predicate<T> match) => items.RemoveAll(match);
         public void UnionWith(IEnumerable<T> other) { foreach (T item in Sorted(other)) Add(item); }
         public void ExceptWith(IEnumerable<T> other) { RemoveWhere(Alike(other).Contains); }
-        public void SymmetricExceptWith(IEnumerable<T> other) { foreach (T item in Alike(other)) if (!Remove(item)) Add(item); }
+
+        public void SymmetricExceptWith(IEnumerable<T> other)
+        {
+            foreach (T item in Alike(other)) if (!Remove(item)) Add(item);
+        }
 
         public void IntersectWith(IEnumerable<T> other)
         {

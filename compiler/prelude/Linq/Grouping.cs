@@ -18,7 +18,8 @@ namespace System.Linq
 
     public static partial class Enumerable
     {
-        public static ILookup<K, T> ToLookup<T, K>(this IEnumerable<T> source, Func<T, K> keySelector, IEqualityComparer<K> comparer = null) =>
+        public static ILookup<K, T> ToLookup<T, K>(
+            this IEnumerable<T> source, Func<T, K> keySelector, IEqualityComparer<K> comparer = null) =>
             ToLookup<T, K, T>(source, keySelector, item => item, comparer);
 
         public static ILookup<K, E> ToLookup<T, K, E>(
@@ -29,24 +30,31 @@ namespace System.Linq
             return lookup;
         }
 
-        public static IEnumerable<IGrouping<K, T>> GroupBy<T, K>(this IEnumerable<T> source, Func<T, K> keySelector, IEqualityComparer<K> comparer = null) =>
+        public static IEnumerable<IGrouping<K, T>> GroupBy<T, K>(
+            this IEnumerable<T> source, Func<T, K> keySelector, IEqualityComparer<K> comparer = null) =>
             GroupBy<T, K, T>(source, keySelector, item => item, comparer);
 
         public static IEnumerable<IGrouping<K, E>> GroupBy<T, K, E>(
             this IEnumerable<T> source, Func<T, K> keySelector, Func<T, E> elementSelector, IEqualityComparer<K> comparer = null)
         {
-            foreach (IGrouping<K, E> members in ToLookup<T, K, E>(source, keySelector, elementSelector, comparer)) yield return members;
+            foreach (IGrouping<K, E> members in ToLookup<T, K, E>(source, keySelector, elementSelector, comparer))
+                yield return members;
         }
 
-        public static IEnumerable<R> GroupBy<T, K, R>(this IEnumerable<T> source, Func<T, K> keySelector, Func<K, IEnumerable<T>, R> resultSelector) =>
+        public static IEnumerable<R> GroupBy<T, K, R>(
+            this IEnumerable<T> source, Func<T, K> keySelector, Func<K, IEnumerable<T>, R> resultSelector) =>
             GroupBy<T, K, T, R>(source, keySelector, item => item, resultSelector);
 
         public static IEnumerable<R> GroupBy<T, K, E, R>(
             this IEnumerable<T> source, Func<T, K> keySelector, Func<T, E> elementSelector, Func<K, IEnumerable<E>, R> resultSelector) =>
-            Select<IGrouping<K, E>, R>(GroupBy<T, K, E>(source, keySelector, elementSelector), members => resultSelector(members.Key, members));
+            Select<IGrouping<K, E>, R>(
+                GroupBy<T, K, E>(source, keySelector, elementSelector),
+                members => resultSelector(members.Key, members));
 
-        public static IEnumerable<KeyValuePair<K, int>> CountBy<T, K>(this IEnumerable<T> source, Func<T, K> keySelector) =>
-            GroupBy<T, K, KeyValuePair<K, int>>(source, keySelector, (key, members) => new KeyValuePair<K, int>(key, Count<T>(members)));
+        public static IEnumerable<KeyValuePair<K, int>> CountBy<T, K>(
+            this IEnumerable<T> source, Func<T, K> keySelector) =>
+            GroupBy<T, K, KeyValuePair<K, int>>(
+                source, keySelector, (key, members) => new KeyValuePair<K, int>(key, Count<T>(members)));
 
         public static IEnumerable<R> GroupJoin<T, U, K, R>(
             this IEnumerable<T> outer, IEnumerable<U> inner, Func<T, K> outerKeySelector, Func<U, K> innerKeySelector,
@@ -76,19 +84,24 @@ namespace System.Linq
         public static IEnumerable<T> Distinct<T>(this IEnumerable<T> source, IEqualityComparer<T> comparer = null) =>
             Except<T>(source, Empty<T>(), comparer);
 
-        public static IEnumerable<T> DistinctBy<T, K>(this IEnumerable<T> source, Func<T, K> keySelector, IEqualityComparer<K> comparer = null) =>
+        public static IEnumerable<T> DistinctBy<T, K>(
+            this IEnumerable<T> source, Func<T, K> keySelector, IEqualityComparer<K> comparer = null) =>
             ExceptBy<T, K>(source, Empty<K>(), keySelector, comparer);
 
-        public static IEnumerable<T> Union<T>(this IEnumerable<T> first, IEnumerable<T> second, IEqualityComparer<T> comparer = null) =>
+        public static IEnumerable<T> Union<T>(
+            this IEnumerable<T> first, IEnumerable<T> second, IEqualityComparer<T> comparer = null) =>
             Distinct<T>(Concat<T>(first, second), comparer);
 
-        public static IEnumerable<T> UnionBy<T, K>(this IEnumerable<T> first, IEnumerable<T> second, Func<T, K> keySelector) =>
+        public static IEnumerable<T> UnionBy<T, K>(
+            this IEnumerable<T> first, IEnumerable<T> second, Func<T, K> keySelector) =>
             DistinctBy<T, K>(Concat<T>(first, second), keySelector);
 
-        public static IEnumerable<T> Except<T>(this IEnumerable<T> first, IEnumerable<T> second, IEqualityComparer<T> comparer = null) =>
+        public static IEnumerable<T> Except<T>(
+            this IEnumerable<T> first, IEnumerable<T> second, IEqualityComparer<T> comparer = null) =>
             ExceptBy<T, T>(first, second, item => item, comparer);
 
-        public static IEnumerable<T> Intersect<T>(this IEnumerable<T> first, IEnumerable<T> second, IEqualityComparer<T> comparer = null) =>
+        public static IEnumerable<T> Intersect<T>(
+            this IEnumerable<T> first, IEnumerable<T> second, IEqualityComparer<T> comparer = null) =>
             IntersectBy<T, T>(first, second, item => item, comparer);
 
         public static IEnumerable<T> ExceptBy<T, K>(

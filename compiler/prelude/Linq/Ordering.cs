@@ -14,23 +14,29 @@ namespace System.Linq
         public static IOrderedEnumerable<T> Order<T>(this IEnumerable<T> source, IComparer<T> comparer = null) =>
             OrderBy<T, T>(source, item => item, comparer);
 
-        public static IOrderedEnumerable<T> OrderDescending<T>(this IEnumerable<T> source, IComparer<T> comparer = null) =>
+        public static IOrderedEnumerable<T> OrderDescending<T>(
+            this IEnumerable<T> source, IComparer<T> comparer = null) =>
             OrderByDescending<T, T>(source, item => item, comparer);
 
-        public static IOrderedEnumerable<T> OrderBy<T, K>(this IEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer = null) =>
+        public static IOrderedEnumerable<T> OrderBy<T, K>(
+            this IEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer = null) =>
             new Ordered<T>(source, null, ByKey<T, K>(keySelector, comparer, false));
 
-        public static IOrderedEnumerable<T> OrderByDescending<T, K>(this IEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer = null) =>
+        public static IOrderedEnumerable<T> OrderByDescending<T, K>(
+            this IEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer = null) =>
             new Ordered<T>(source, null, ByKey<T, K>(keySelector, comparer, true));
 
-        public static IOrderedEnumerable<T> ThenBy<T, K>(this IOrderedEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer = null) =>
+        public static IOrderedEnumerable<T> ThenBy<T, K>(
+            this IOrderedEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer = null) =>
             ((Ordered<T>)source).Then(ByKey<T, K>(keySelector, comparer, false));
 
-        public static IOrderedEnumerable<T> ThenByDescending<T, K>(this IOrderedEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer = null) =>
+        public static IOrderedEnumerable<T> ThenByDescending<T, K>(
+            this IOrderedEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer = null) =>
             ((Ordered<T>)source).Then(ByKey<T, K>(keySelector, comparer, true));
 
         /// <summary>Given the items, the function computes their keys and compares items by position.</summary>
-        static Func<T[], Comparison<int>> ByKey<T, K>(Func<T, K> keySelector, IComparer<K> comparer, bool descending) => items =>
+        static Func<T[], Comparison<int>> ByKey<T, K>(Func<T, K> keySelector, IComparer<K> comparer, bool descending) =>
+            items =>
         {
             K[] keys = new K[items.Length];
             for (int i = 0; i < keys.Length; i++) keys[i] = keySelector(items[i]);

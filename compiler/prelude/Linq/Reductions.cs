@@ -26,7 +26,9 @@ namespace System.Linq
         }
 
         public static bool Contains<T>(this IEnumerable<T> source, T value) =>
-            source is ICollection<T> collection ? collection.Contains(value) : Any<T>(source, item => Equality.Equal<T>(item, value));
+            source is ICollection<T> collection
+                ? collection.Contains(value)
+                : Any<T>(source, item => Equality.Equal<T>(item, value));
 
         public static bool Contains<T>(this IEnumerable<T> source, T value, IEqualityComparer<T> comparer) =>
             Any<T>(source, item => (comparer ?? EqualityComparer<T>.Default).Equals(item, value));
@@ -43,34 +45,66 @@ namespace System.Linq
         }
 
         public static long LongCount<T>(this IEnumerable<T> source) => Count<T>(source);
-        public static long LongCount<T>(this IEnumerable<T> source, Func<T, bool> predicate) => Count<T>(source, predicate);
 
-        public static bool SequenceEqual<T>(this IEnumerable<T> first, IEnumerable<T> second, IEqualityComparer<T> comparer = null)
+        public static long LongCount<T>(this IEnumerable<T> source, Func<T, bool> predicate) =>
+            Count<T>(source, predicate);
+
+        public static bool SequenceEqual<T>(
+            this IEnumerable<T> first, IEnumerable<T> second, IEqualityComparer<T> comparer = null)
         {
             using (Cursor<T> other = Over(second))
             {
                 foreach (T item in Over(first))
                 {
                     if (!other.MoveNext()) return false;
-                    if (!(comparer == null ? Equality.Equal<T>(item, other.Current) : comparer.Equals(item, other.Current))) return false;
+                    if (
+                        !(
+                            comparer == null
+                                ? Equality.Equal<T>(item, other.Current)
+                                : comparer.Equals(item, other.Current)))
+                        return false;
                 }
                 return !other.MoveNext();
             }
         }
 
         // Single elements. Each Find method takes a null predicate as true.
-        public static T First<T>(this IEnumerable<T> source, Func<T, bool> predicate = null) => FindFirst<T>(source, predicate).OrThrow(predicate);
-        public static T FirstOrDefault<T>(this IEnumerable<T> source, Func<T, bool> predicate = null) => FindFirst<T>(source, predicate).Item;
-        public static T FirstOrDefault<T>(this IEnumerable<T> source, T defaultValue) => FindFirst<T>(source, null).Or(defaultValue);
-        public static T FirstOrDefault<T>(this IEnumerable<T> source, Func<T, bool> predicate, T defaultValue) => FindFirst<T>(source, predicate).Or(defaultValue);
-        public static T Last<T>(this IEnumerable<T> source, Func<T, bool> predicate = null) => FindLast<T>(source, predicate).OrThrow(predicate);
-        public static T LastOrDefault<T>(this IEnumerable<T> source, Func<T, bool> predicate = null) => FindLast<T>(source, predicate).Item;
-        public static T LastOrDefault<T>(this IEnumerable<T> source, T defaultValue) => FindLast<T>(source, null).Or(defaultValue);
-        public static T LastOrDefault<T>(this IEnumerable<T> source, Func<T, bool> predicate, T defaultValue) => FindLast<T>(source, predicate).Or(defaultValue);
-        public static T Single<T>(this IEnumerable<T> source, Func<T, bool> predicate = null) => FindSingle<T>(source, predicate).OrThrow(predicate);
-        public static T SingleOrDefault<T>(this IEnumerable<T> source, Func<T, bool> predicate = null) => FindSingle<T>(source, predicate).Item;
-        public static T SingleOrDefault<T>(this IEnumerable<T> source, T defaultValue) => FindSingle<T>(source, null).Or(defaultValue);
-        public static T SingleOrDefault<T>(this IEnumerable<T> source, Func<T, bool> predicate, T defaultValue) => FindSingle<T>(source, predicate).Or(defaultValue);
+        public static T First<T>(this IEnumerable<T> source, Func<T, bool> predicate = null) =>
+            FindFirst<T>(source, predicate).OrThrow(predicate);
+
+        public static T FirstOrDefault<T>(this IEnumerable<T> source, Func<T, bool> predicate = null) =>
+            FindFirst<T>(source, predicate).Item;
+
+        public static T FirstOrDefault<T>(this IEnumerable<T> source, T defaultValue) =>
+            FindFirst<T>(source, null).Or(defaultValue);
+
+        public static T FirstOrDefault<T>(this IEnumerable<T> source, Func<T, bool> predicate, T defaultValue) =>
+            FindFirst<T>(source, predicate).Or(defaultValue);
+
+        public static T Last<T>(this IEnumerable<T> source, Func<T, bool> predicate = null) =>
+            FindLast<T>(source, predicate).OrThrow(predicate);
+
+        public static T LastOrDefault<T>(this IEnumerable<T> source, Func<T, bool> predicate = null) =>
+            FindLast<T>(source, predicate).Item;
+
+        public static T LastOrDefault<T>(this IEnumerable<T> source, T defaultValue) =>
+            FindLast<T>(source, null).Or(defaultValue);
+
+        public static T LastOrDefault<T>(this IEnumerable<T> source, Func<T, bool> predicate, T defaultValue) =>
+            FindLast<T>(source, predicate).Or(defaultValue);
+
+        public static T Single<T>(this IEnumerable<T> source, Func<T, bool> predicate = null) =>
+            FindSingle<T>(source, predicate).OrThrow(predicate);
+
+        public static T SingleOrDefault<T>(this IEnumerable<T> source, Func<T, bool> predicate = null) =>
+            FindSingle<T>(source, predicate).Item;
+
+        public static T SingleOrDefault<T>(this IEnumerable<T> source, T defaultValue) =>
+            FindSingle<T>(source, null).Or(defaultValue);
+
+        public static T SingleOrDefault<T>(this IEnumerable<T> source, Func<T, bool> predicate, T defaultValue) =>
+            FindSingle<T>(source, predicate).Or(defaultValue);
+
         public static T ElementAtOrDefault<T>(this IEnumerable<T> source, int index) => FindAt<T>(source, index).Item;
 
         public static T ElementAt<T>(this IEnumerable<T> source, int index)
@@ -95,7 +129,9 @@ namespace System.Linq
             internal T OrThrow(Func<T, bool> predicate)
             {
                 if (Exists) return Item;
-                throw predicate == null ? Errors.NoElements() : new InvalidOperationException("Sequence contains no matching element");
+                throw predicate == null
+                    ? Errors.NoElements()
+                    : new InvalidOperationException("Sequence contains no matching element");
             }
         }
 
@@ -127,7 +163,8 @@ namespace System.Linq
             {
                 if (predicate != null && !predicate(item)) continue;
                 if (single.Exists)
-                    throw new InvalidOperationException("Sequence contains more than one " + (predicate == null ? "element" : "matching element"));
+                    throw new InvalidOperationException(
+                        "Sequence contains more than one " + (predicate == null ? "element" : "matching element"));
                 single = new Found<T>(item);
             }
             return single;
@@ -141,14 +178,26 @@ namespace System.Linq
         }
 
         // Extremes. Nulls are passed over, and an empty source gives null where the type has one.
-        public static T Min<T>(this IEnumerable<T> source, IComparer<T> comparer = null) => Extreme<T>(source, comparer, -1);
-        public static T Max<T>(this IEnumerable<T> source, IComparer<T> comparer = null) => Extreme<T>(source, comparer, 1);
-        public static R Min<T, R>(this IEnumerable<T> source, Func<T, R> selector) => Min<R>(Select<T, R>(source, selector));
-        public static R Max<T, R>(this IEnumerable<T> source, Func<T, R> selector) => Max<R>(Select<T, R>(source, selector));
-        public static T MinBy<T, K>(this IEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer = null) => ExtremeBy<T, K>(source, keySelector, comparer, -1);
-        public static T MaxBy<T, K>(this IEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer = null) => ExtremeBy<T, K>(source, keySelector, comparer, 1);
+        public static T Min<T>(this IEnumerable<T> source, IComparer<T> comparer = null) =>
+            Extreme<T>(source, comparer, -1);
 
-        static T Extreme<T>(IEnumerable<T> source, IComparer<T> comparer, int direction) => ExtremeBy<T, T>(source, item => item, comparer, direction);
+        public static T Max<T>(this IEnumerable<T> source, IComparer<T> comparer = null) =>
+            Extreme<T>(source, comparer, 1);
+
+        public static R Min<T, R>(this IEnumerable<T> source, Func<T, R> selector) =>
+            Min<R>(Select<T, R>(source, selector));
+
+        public static R Max<T, R>(this IEnumerable<T> source, Func<T, R> selector) =>
+            Max<R>(Select<T, R>(source, selector));
+
+        public static T MinBy<T, K>(this IEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer = null) =>
+            ExtremeBy<T, K>(source, keySelector, comparer, -1);
+
+        public static T MaxBy<T, K>(this IEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer = null) =>
+            ExtremeBy<T, K>(source, keySelector, comparer, 1);
+
+        static T Extreme<T>(IEnumerable<T> source, IComparer<T> comparer, int direction) =>
+            ExtremeBy<T, T>(source, item => item, comparer, direction);
 
         static T ExtremeBy<T, K>(IEnumerable<T> source, Func<T, K> keySelector, IComparer<K> comparer, int direction)
         {
@@ -158,7 +207,10 @@ namespace System.Linq
             foreach (T item in Over(source))
             {
                 K key = keySelector(item);
-                if (best.Exists && (key == null || (bestKey != null && Math.Sign(order.Compare(key, bestKey)) != direction))) continue;
+                if (
+                    best.Exists && (
+                        key == null || (bestKey != null && Math.Sign(order.Compare(key, bestKey)) != direction)))
+                    continue;
                 best = new Found<T>(item);
                 bestKey = key;
             }
@@ -178,15 +230,21 @@ namespace System.Linq
             return seed;
         }
 
-        public static R Aggregate<T, A, R>(this IEnumerable<T> source, A seed, Func<A, T, A> func, Func<A, R> resultSelector) =>
+        public static R Aggregate<T, A, R>(
+            this IEnumerable<T> source, A seed, Func<A, T, A> func, Func<A, R> resultSelector) =>
             resultSelector(Aggregate<T, A>(source, seed, func));
 
         public static T[] ToArray<T>(this IEnumerable<T> source) => Arrays.From<T>(source);
         public static List<T> ToList<T>(this IEnumerable<T> source) => new List<T>(source);
-        public static HashSet<T> ToHashSet<T>(this IEnumerable<T> source, IEqualityComparer<T> comparer = null) => new HashSet<T>(source, comparer);
-        public static Dictionary<K, V> ToDictionary<K, V>(this IEnumerable<KeyValuePair<K, V>> source) => new Dictionary<K, V>(source);
 
-        public static Dictionary<K, T> ToDictionary<T, K>(this IEnumerable<T> source, Func<T, K> keySelector, IEqualityComparer<K> comparer = null) =>
+        public static HashSet<T> ToHashSet<T>(this IEnumerable<T> source, IEqualityComparer<T> comparer = null) =>
+            new HashSet<T>(source, comparer);
+
+        public static Dictionary<K, V> ToDictionary<K, V>(this IEnumerable<KeyValuePair<K, V>> source) =>
+            new Dictionary<K, V>(source);
+
+        public static Dictionary<K, T> ToDictionary<T, K>(
+            this IEnumerable<T> source, Func<T, K> keySelector, IEqualityComparer<K> comparer = null) =>
             ToDictionary<T, K, T>(source, keySelector, item => item, comparer);
 
         public static Dictionary<K, V> ToDictionary<T, K, V>(

@@ -44,7 +44,8 @@ namespace System.Linq
                 foreach (R inner in selector(item, index++)) yield return inner;
         }
 
-        public static IEnumerable<R> SelectMany<T, C, R>(this IEnumerable<T> source, Func<T, IEnumerable<C>> collectionSelector, Func<T, C, R> resultSelector)
+        public static IEnumerable<R> SelectMany<T, C, R>(
+            this IEnumerable<T> source, Func<T, IEnumerable<C>> collectionSelector, Func<T, C, R> resultSelector)
         {
             foreach (T item in source)
                 foreach (C inner in collectionSelector(item)) yield return resultSelector(item, inner);
@@ -52,7 +53,9 @@ namespace System.Linq
 
         public static IEnumerable<T> AsEnumerable<T>(this IEnumerable<T> source) => source;
         public static IEnumerable<T> Empty<T>() => new T[0];
-        public static IEnumerable<T> Cast<T>(this IEnumerable source) => source as IEnumerable<T> ?? CastEach<T>(source);
+
+        public static IEnumerable<T> Cast<T>(this IEnumerable source) =>
+            source as IEnumerable<T> ?? CastEach<T>(source);
 
         static IEnumerable<T> CastEach<T>(IEnumerable source)
         {
@@ -76,7 +79,8 @@ namespace System.Linq
             for (int i = 0; i < count; i++) yield return start + i;
         }
 
-        public static IEnumerable<T> Repeat<T>(T element, int count) => Select<int, T>(Range(0, count), index => element);
+        public static IEnumerable<T> Repeat<T>(T element, int count) =>
+            Select<int, T>(Range(0, count), index => element);
 
         public static IEnumerable<T> Take<T>(this IEnumerable<T> source, int count)
         {
@@ -88,9 +92,14 @@ namespace System.Linq
             }
         }
 
-        public static IEnumerable<T> Skip<T>(this IEnumerable<T> source, int count) => Where<T>(source, (item, index) => index >= count);
-        public static IEnumerable<T> TakeWhile<T>(this IEnumerable<T> source, Func<T, bool> predicate) => TakeWhile<T>(source, (item, index) => predicate(item));
-        public static IEnumerable<T> SkipWhile<T>(this IEnumerable<T> source, Func<T, bool> predicate) => SkipWhile<T>(source, (item, index) => predicate(item));
+        public static IEnumerable<T> Skip<T>(this IEnumerable<T> source, int count) =>
+            Where<T>(source, (item, index) => index >= count);
+
+        public static IEnumerable<T> TakeWhile<T>(this IEnumerable<T> source, Func<T, bool> predicate) =>
+            TakeWhile<T>(source, (item, index) => predicate(item));
+
+        public static IEnumerable<T> SkipWhile<T>(this IEnumerable<T> source, Func<T, bool> predicate) =>
+            SkipWhile<T>(source, (item, index) => predicate(item));
 
         public static IEnumerable<T> TakeWhile<T>(this IEnumerable<T> source, Func<T, int, bool> predicate)
         {
@@ -116,7 +125,8 @@ namespace System.Linq
         public static IEnumerable<T> TakeLast<T>(this IEnumerable<T> source, int count)
         {
             T[] items = Arrays.From<T>(source);
-            for (int i = items.Length - Math.Clamp(count, 0, items.Length); i < items.Length; i++) yield return items[i];
+            for (int i = items.Length - Math.Clamp(count, 0, items.Length); i < items.Length; i++)
+                yield return items[i];
         }
 
         public static IEnumerable<T> SkipLast<T>(this IEnumerable<T> source, int count)
@@ -137,9 +147,14 @@ namespace System.Linq
             foreach (T item in second) yield return item;
         }
 
-        public static IEnumerable<T> Append<T>(this IEnumerable<T> source, T element) => Concat<T>(source, new T[] { element });
-        public static IEnumerable<T> Prepend<T>(this IEnumerable<T> source, T element) => Concat<T>(new T[] { element }, source);
-        public static IEnumerable<T> DefaultIfEmpty<T>(this IEnumerable<T> source) => DefaultIfEmpty<T>(source, default(T));
+        public static IEnumerable<T> Append<T>(this IEnumerable<T> source, T element) =>
+            Concat<T>(source, new T[] { element });
+
+        public static IEnumerable<T> Prepend<T>(this IEnumerable<T> source, T element) =>
+            Concat<T>(new T[] { element }, source);
+
+        public static IEnumerable<T> DefaultIfEmpty<T>(this IEnumerable<T> source) =>
+            DefaultIfEmpty<T>(source, default(T));
 
         public static IEnumerable<T> DefaultIfEmpty<T>(this IEnumerable<T> source, T defaultValue)
         {
@@ -152,10 +167,14 @@ namespace System.Linq
             if (empty) yield return defaultValue;
         }
 
-        public static IEnumerable<(int Index, T Item)> Index<T>(this IEnumerable<T> source) => Select<T, (int, T)>(source, (item, index) => (index, item));
-        public static IEnumerable<(A First, B Second)> Zip<A, B>(this IEnumerable<A> first, IEnumerable<B> second) => Zip<A, B, (A, B)>(first, second, (a, b) => (a, b));
+        public static IEnumerable<(int Index, T Item)> Index<T>(this IEnumerable<T> source) =>
+            Select<T, (int, T)>(source, (item, index) => (index, item));
 
-        public static IEnumerable<R> Zip<A, B, R>(this IEnumerable<A> first, IEnumerable<B> second, Func<A, B, R> resultSelector)
+        public static IEnumerable<(A First, B Second)> Zip<A, B>(this IEnumerable<A> first, IEnumerable<B> second) =>
+            Zip<A, B, (A, B)>(first, second, (a, b) => (a, b));
+
+        public static IEnumerable<R> Zip<A, B, R>(
+            this IEnumerable<A> first, IEnumerable<B> second, Func<A, B, R> resultSelector)
         {
             using (IEnumerator<A> a = first.GetEnumerator())
             using (IEnumerator<B> b = second.GetEnumerator())

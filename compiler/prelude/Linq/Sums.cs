@@ -24,8 +24,12 @@ namespace System.Linq
         public static int? Sum(this IEnumerable<int?> source) => Sum(Present(source));
         public static int Sum<T>(this IEnumerable<T> source, Func<T, int> selector) => Sum(Select(source, selector));
         public static int? Sum<T>(this IEnumerable<T> source, Func<T, int?> selector) => Sum(Select(source, selector));
-        public static double Average<T>(this IEnumerable<T> source, Func<T, int> selector) => Average(Select(source, selector));
-        public static double? Average<T>(this IEnumerable<T> source, Func<T, int?> selector) => Average(Select(source, selector));
+
+        public static double Average<T>(this IEnumerable<T> source, Func<T, int> selector) =>
+            Average(Select(source, selector));
+
+        public static double? Average<T>(this IEnumerable<T> source, Func<T, int?> selector) =>
+            Average(Select(source, selector));
 
         public static double? Average(this IEnumerable<int?> source)
         {
@@ -55,9 +59,15 @@ namespace System.Linq
 
         public static long? Sum(this IEnumerable<long?> source) => Sum(Present(source));
         public static long Sum<T>(this IEnumerable<T> source, Func<T, long> selector) => Sum(Select(source, selector));
-        public static long? Sum<T>(this IEnumerable<T> source, Func<T, long?> selector) => Sum(Select(source, selector));
-        public static double Average<T>(this IEnumerable<T> source, Func<T, long> selector) => Average(Select(source, selector));
-        public static double? Average<T>(this IEnumerable<T> source, Func<T, long?> selector) => Average(Select(source, selector));
+
+        public static long? Sum<T>(this IEnumerable<T> source, Func<T, long?> selector) =>
+            Sum(Select(source, selector));
+
+        public static double Average<T>(this IEnumerable<T> source, Func<T, long> selector) =>
+            Average(Select(source, selector));
+
+        public static double? Average<T>(this IEnumerable<T> source, Func<T, long?> selector) =>
+            Average(Select(source, selector));
 
         public static double? Average(this IEnumerable<long?> source)
         {
@@ -86,10 +96,18 @@ namespace System.Linq
         }
 
         public static float? Sum(this IEnumerable<float?> source) => Sum(Present(source));
-        public static float Sum<T>(this IEnumerable<T> source, Func<T, float> selector) => Sum(Select(source, selector));
-        public static float? Sum<T>(this IEnumerable<T> source, Func<T, float?> selector) => Sum(Select(source, selector));
-        public static float Average<T>(this IEnumerable<T> source, Func<T, float> selector) => Average(Select(source, selector));
-        public static float? Average<T>(this IEnumerable<T> source, Func<T, float?> selector) => Average(Select(source, selector));
+
+        public static float Sum<T>(this IEnumerable<T> source, Func<T, float> selector) =>
+            Sum(Select(source, selector));
+
+        public static float? Sum<T>(this IEnumerable<T> source, Func<T, float?> selector) =>
+            Sum(Select(source, selector));
+
+        public static float Average<T>(this IEnumerable<T> source, Func<T, float> selector) =>
+            Average(Select(source, selector));
+
+        public static float? Average<T>(this IEnumerable<T> source, Func<T, float?> selector) =>
+            Average(Select(source, selector));
 
         public static float? Average(this IEnumerable<float?> source)
         {
@@ -118,10 +136,18 @@ namespace System.Linq
         }
 
         public static double? Sum(this IEnumerable<double?> source) => Sum(Present(source));
-        public static double Sum<T>(this IEnumerable<T> source, Func<T, double> selector) => Sum(Select(source, selector));
-        public static double? Sum<T>(this IEnumerable<T> source, Func<T, double?> selector) => Sum(Select(source, selector));
-        public static double Average<T>(this IEnumerable<T> source, Func<T, double> selector) => Average(Select(source, selector));
-        public static double? Average<T>(this IEnumerable<T> source, Func<T, double?> selector) => Average(Select(source, selector));
+
+        public static double Sum<T>(this IEnumerable<T> source, Func<T, double> selector) =>
+            Sum(Select(source, selector));
+
+        public static double? Sum<T>(this IEnumerable<T> source, Func<T, double?> selector) =>
+            Sum(Select(source, selector));
+
+        public static double Average<T>(this IEnumerable<T> source, Func<T, double> selector) =>
+            Average(Select(source, selector));
+
+        public static double? Average<T>(this IEnumerable<T> source, Func<T, double?> selector) =>
+            Average(Select(source, selector));
 
         public static double? Average(this IEnumerable<double?> source)
         {
@@ -150,10 +176,18 @@ namespace System.Linq
         }
 
         public static decimal? Sum(this IEnumerable<decimal?> source) => Sum(Present(source));
-        public static decimal Sum<T>(this IEnumerable<T> source, Func<T, decimal> selector) => Sum(Select(source, selector));
-        public static decimal? Sum<T>(this IEnumerable<T> source, Func<T, decimal?> selector) => Sum(Select(source, selector));
-        public static decimal Average<T>(this IEnumerable<T> source, Func<T, decimal> selector) => Average(Select(source, selector));
-        public static decimal? Average<T>(this IEnumerable<T> source, Func<T, decimal?> selector) => Average(Select(source, selector));
+
+        public static decimal Sum<T>(this IEnumerable<T> source, Func<T, decimal> selector) =>
+            Sum(Select(source, selector));
+
+        public static decimal? Sum<T>(this IEnumerable<T> source, Func<T, decimal?> selector) =>
+            Sum(Select(source, selector));
+
+        public static decimal Average<T>(this IEnumerable<T> source, Func<T, decimal> selector) =>
+            Average(Select(source, selector));
+
+        public static decimal? Average<T>(this IEnumerable<T> source, Func<T, decimal?> selector) =>
+            Average(Select(source, selector));
 
         public static decimal? Average(this IEnumerable<decimal?> source)
         {

@@ -88,7 +88,9 @@ namespace Microsoft.Modeling
 
         public Map<K, V> Where(Func<KeyValuePair<K, V>, bool> predicate) => Filtered<Map<K, V>>(predicate);
         public Sequence<R> Select<R>(Func<KeyValuePair<K, V>, R> selector) => Pairs.Select<R>(selector);
-        public Sequence<R> SelectMany<R>(Func<KeyValuePair<K, V>, IEnumerable<R>> selector) => Pairs.SelectMany<R>(selector);
+
+        public Sequence<R> SelectMany<R>(Func<KeyValuePair<K, V>, IEnumerable<R>> selector) =>
+            Pairs.SelectMany<R>(selector);
 
         public Sequence<R> SelectMany<C, R>(
             Func<KeyValuePair<K, V>, IEnumerable<C>> selector, Func<KeyValuePair<K, V>, C, R> result) =>
@@ -103,9 +105,11 @@ namespace Microsoft.Modeling
             Func<KeyValuePair<K, V>, IEnumerable<U>, R> result) =>
             Pairs.GroupJoin<U, J, R>(inner, key, innerKey, result);
 
-        public Sequence<SequenceGroup<J, KeyValuePair<K, V>>> GroupBy<J>(Func<KeyValuePair<K, V>, J> key) => Pairs.GroupBy<J>(key);
+        public Sequence<SequenceGroup<J, KeyValuePair<K, V>>> GroupBy<J>(Func<KeyValuePair<K, V>, J> key) =>
+            Pairs.GroupBy<J>(key);
 
-        public Sequence<SequenceGroup<J, E>> GroupBy<J, E>(Func<KeyValuePair<K, V>, J> key, Func<KeyValuePair<K, V>, E> element) =>
+        public Sequence<SequenceGroup<J, E>> GroupBy<J, E>(
+            Func<KeyValuePair<K, V>, J> key, Func<KeyValuePair<K, V>, E> element) =>
             Pairs.GroupBy<J, E>(key, element);
 
         public override string ToString()

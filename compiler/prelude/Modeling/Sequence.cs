@@ -111,7 +111,9 @@ namespace Microsoft.Modeling
         public static Sequence<T> operator +(Sequence<T> a, Sequence<T> b) => a.Append(b);
 
         public Sequence<T> Where(Func<T, bool> predicate) => Filtered<Sequence<T>>(predicate);
-        public Sequence<R> Select<R>(Func<T, R> selector) => Sequence<R>.New(Enumerable.Select<T, R>(ToArray(), selector));
+
+        public Sequence<R> Select<R>(Func<T, R> selector) =>
+            Sequence<R>.New(Enumerable.Select<T, R>(ToArray(), selector));
 
         public Sequence<R> SelectMany<R>(Func<T, IEnumerable<R>> selector) =>
             Sequence<R>.New(Enumerable.SelectMany<T, R>(this, selector));
@@ -119,7 +121,8 @@ namespace Microsoft.Modeling
         public Sequence<R> SelectMany<C, R>(Func<T, IEnumerable<C>> selector, Func<T, C, R> result) =>
             Sequence<R>.New(Enumerable.SelectMany<T, C, R>(this, selector, result));
 
-        public Sequence<R> Join<U, K, R>(IEnumerable<U> inner, Func<T, K> key, Func<U, K> innerKey, Func<T, U, R> result) =>
+        public Sequence<R> Join<U, K, R>(
+            IEnumerable<U> inner, Func<T, K> key, Func<U, K> innerKey, Func<T, U, R> result) =>
             Sequence<R>.New(Enumerable.Join<T, U, K, R>(this, inner, key, innerKey, result));
 
         public Sequence<R> GroupJoin<U, K, R>(

@@ -20,8 +20,11 @@ namespace Mvm
             return clone;
         }
 
-        internal static int Size(int rows, int columns) => rows < 0 || columns < 0 ? throw new OverflowException() : checked(rows * columns);
-        internal static int Within(int index, int length) => (uint)index < (uint)length ? index : throw new IndexOutOfRangeException();
+        internal static int Size(int rows, int columns) =>
+            rows < 0 || columns < 0 ? throw new OverflowException() : checked(rows * columns);
+
+        internal static int Within(int index, int length) =>
+            (uint)index < (uint)length ? index : throw new IndexOutOfRangeException();
     }
 
     internal sealed class Array2<T> : RectangularArray<T>
@@ -71,7 +74,11 @@ namespace Mvm
         }
 
         public override int Rank => 4;
-        public override int GetLength(int dimension) => Within(dimension, 4) == 0 ? n0 : dimension == 1 ? n1 : dimension == 2 ? n2 : n3;
-        internal int Offset(int i, int j, int k, int l) => ((Within(i, n0) * n1 + Within(j, n1)) * n2 + Within(k, n2)) * n3 + Within(l, n3);
+
+        public override int GetLength(int dimension) =>
+            Within(dimension, 4) == 0 ? n0 : dimension == 1 ? n1 : dimension == 2 ? n2 : n3;
+
+        internal int Offset(int i, int j, int k, int l) =>
+            ((Within(i, n0) * n1 + Within(j, n1)) * n2 + Within(k, n2)) * n3 + Within(l, n3);
     }
 }

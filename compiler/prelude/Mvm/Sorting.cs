@@ -22,7 +22,9 @@ namespace Mvm
                     Arrays.Copy<T>(items, start, left, 0, width);
                     int right = start + width, end = Math.Min(right + width, count);
                     for (int i = 0, next = start; i < width; next++)
-                        items[next] = right < end && order.Compare(items[right], left[i]) < 0 ? items[right++] : left[i++];
+                        items[next] = right < end && order.Compare(items[right], left[i]) < 0
+                            ? items[right++]
+                            : left[i++];
                 }
             }
         }
@@ -88,7 +90,8 @@ namespace Mvm
             {
                 T item = items[next];
                 int place = next;
-                for (; place > low && order.Compare(item, items[place - 1]) < 0; place--) items[place] = items[place - 1];
+                for (; place > low && order.Compare(item, items[place - 1]) < 0; place--)
+                    items[place] = items[place - 1];
                 items[place] = item;
             }
         }

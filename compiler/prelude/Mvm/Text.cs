@@ -9,7 +9,8 @@ namespace Mvm
         internal static string Of<T>(T value) => value == null ? "" : value.ToString() ?? "";
 
         /// <summary>A hole with no format. Unlike concatenation, it prefers IFormattable to ToString.</summary>
-        internal static string Hole<T>(T value) => Vm.IsPrimitive<T>() || Vm.Is<T, string>() ? Of<T>(value) : Styled<T>(value, null);
+        internal static string Hole<T>(T value) =>
+            Vm.IsPrimitive<T>() || Vm.Is<T, string>() ? Of<T>(value) : Styled<T>(value, null);
 
         internal static string Format<T>(T value, int alignment, string format)
         {
@@ -31,7 +32,9 @@ namespace Mvm
         {
             int used = PlainArguments(format, count);
             if (used < 0) return Compose(format, new object[] { a, b, c }, count);
-            return Fill(format, (used & 1) == 0 ? null : Hole(a), (used & 2) == 0 ? null : Hole(b), (used & 4) == 0 ? null : Hole(c));
+            return Fill(
+                format, (used & 1) == 0 ? null : Hole(a), (used & 2) == 0 ? null : Hole(b),
+                (used & 4) == 0 ? null : Hole(c));
         }
 
         internal static string Compose(string format, object[] args) =>

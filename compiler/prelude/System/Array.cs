@@ -22,15 +22,25 @@ namespace System
         int ICollection.Count => Length;
 
         public void CopyTo(Array array, int index) { Copy(this, 0, array, index, Length); }
-        public static void Copy(Array sourceArray, Array destinationArray, int length) { Copy(sourceArray, 0, destinationArray, 0, length); }
-        public static void Copy<T>(T[] sourceArray, T[] destinationArray, int length) { Copy<T>(sourceArray, 0, destinationArray, 0, length); }
 
-        public static void Copy<T>(T[] sourceArray, int sourceIndex, T[] destinationArray, int destinationIndex, int length)
+        public static void Copy(Array sourceArray, Array destinationArray, int length)
+        {
+            Copy(sourceArray, 0, destinationArray, 0, length);
+        }
+
+        public static void Copy<T>(T[] sourceArray, T[] destinationArray, int length)
+        {
+            Copy<T>(sourceArray, 0, destinationArray, 0, length);
+        }
+
+        public static void Copy<T>(
+            T[] sourceArray, int sourceIndex, T[] destinationArray, int destinationIndex, int length)
         {
             Arrays.CopyChecked<T>(sourceArray, sourceIndex, destinationArray, destinationIndex, length);
         }
 
-        public static void Copy(Array sourceArray, int sourceIndex, Array destinationArray, int destinationIndex, int length)
+        public static void Copy(
+            Array sourceArray, int sourceIndex, Array destinationArray, int destinationIndex, int length)
         {
             Errors.CheckSlice(sourceIndex, length, sourceArray.Length);
             Errors.CheckSlice(destinationIndex, length, destinationArray.Length);
@@ -39,17 +49,30 @@ namespace System
             for (int i = 0; i < length; i++) destinationArray.SetValue(moved[i], destinationIndex + i);
         }
 
-        public static void Copy(Array sourceArray, Array destinationArray, long length) { Copy(sourceArray, 0L, destinationArray, 0L, length); }
+        public static void Copy(Array sourceArray, Array destinationArray, long length)
+        {
+            Copy(sourceArray, 0L, destinationArray, 0L, length);
+        }
 
-        public static void Copy(Array sourceArray, long sourceIndex, Array destinationArray, long destinationIndex, long length)
+        public static void Copy(
+            Array sourceArray, long sourceIndex, Array destinationArray, long destinationIndex, long length)
         {
             checked { Copy(sourceArray, (int)sourceIndex, destinationArray, (int)destinationIndex, (int)length); }
         }
 
         public static void Clear(Array array) { Clear(array, 0, array.Length); }
         public static void Clear<T>(T[] array) { Fill<T>(array, default(T)); }
-        public static void Clear(Array array, int index, int length) { for (int i = 0; i < length; i++) array.SetValue(null, index + i); }
-        public static void Clear<T>(T[] array, int index, int length) { for (int i = 0; i < length; i++) array[index + i] = default(T); }
+
+        public static void Clear(Array array, int index, int length)
+        {
+            for (int i = 0; i < length; i++) array.SetValue(null, index + i);
+        }
+
+        public static void Clear<T>(T[] array, int index, int length)
+        {
+            for (int i = 0; i < length; i++) array[index + i] = default(T);
+        }
+
         public static void Fill<T>(T[] array, T value) { for (int i = 0; i < array.Length; i++) array[i] = value; }
 
         public static void Fill<T>(T[] array, T value, int startIndex, int count)
@@ -71,7 +94,9 @@ namespace System
         }
 
         public static int IndexOf<T>(T[] array, T value) => Arrays.IndexOf<T>(array, value, 0, array.Length);
-        public static int IndexOf<T>(T[] array, T value, int startIndex) => IndexOf<T>(array, value, startIndex, array.Length - startIndex);
+
+        public static int IndexOf<T>(T[] array, T value, int startIndex) =>
+            IndexOf<T>(array, value, startIndex, array.Length - startIndex);
 
         public static int IndexOf<T>(T[] array, T value, int startIndex, int count)
         {
@@ -88,21 +113,43 @@ namespace System
 
         public static int LastIndexOf<T>(T[] array, T value) => Arrays.LastIndexOf<T>(array, value, array.Length - 1);
         public static bool Exists<T>(T[] array, Predicate<T> match) => FindIndex<T>(array, match) >= 0;
-        public static int FindIndex<T>(T[] array, Predicate<T> match) => Arrays.FindIndex<T>(array, match, 0, array.Length);
-        public static int FindIndex<T>(T[] array, int startIndex, Predicate<T> match) => Arrays.FindIndex<T>(array, match, startIndex, array.Length);
-        public static int FindLastIndex<T>(T[] array, Predicate<T> match) => Arrays.FindLastIndex<T>(array, match, array.Length - 1);
+
+        public static int FindIndex<T>(T[] array, Predicate<T> match) =>
+            Arrays.FindIndex<T>(array, match, 0, array.Length);
+
+        public static int FindIndex<T>(T[] array, int startIndex, Predicate<T> match) =>
+            Arrays.FindIndex<T>(array, match, startIndex, array.Length);
+
+        public static int FindLastIndex<T>(T[] array, Predicate<T> match) =>
+            Arrays.FindLastIndex<T>(array, match, array.Length - 1);
+
         public static T Find<T>(T[] array, Predicate<T> match) => AsList<T>(array).Find(match);
         public static T FindLast<T>(T[] array, Predicate<T> match) => AsList<T>(array).FindLast(match);
         public static T[] FindAll<T>(T[] array, Predicate<T> match) => AsList<T>(array).FindAll(match).ToArray();
         public static bool TrueForAll<T>(T[] array, Predicate<T> match) => AsList<T>(array).TrueForAll(match);
-        public static R[] ConvertAll<T, R>(T[] array, Converter<T, R> converter) => AsList<T>(array).ConvertAll<R>(converter).ToArray();
+
+        public static R[] ConvertAll<T, R>(T[] array, Converter<T, R> converter) =>
+            AsList<T>(array).ConvertAll<R>(converter).ToArray();
+
         public static void ForEach<T>(T[] array, Action<T> action) { foreach (T item in array) action(item); }
 
         public static void Reverse<T>(T[] array) { Arrays.Reverse<T>(array, 0, array.Length); }
         public static void Reverse<T>(T[] array, int index, int length) { AsList<T>(array).Reverse(index, length); }
-        public static void Sort<T>(T[] array, IComparer<T> comparer = null) { Sorting.Unstable<T>(array, 0, array.Length, comparer); }
-        public static void Sort<T>(T[] array, Comparison<T> comparison) { Sort<T>(array, new ComparisonOrder<T>(comparison)); }
-        public static void Sort<T>(T[] array, int index, int length, IComparer<T> comparer = null) { AsList<T>(array).Sort(index, length, comparer); }
+
+        public static void Sort<T>(T[] array, IComparer<T> comparer = null)
+        {
+            Sorting.Unstable<T>(array, 0, array.Length, comparer);
+        }
+
+        public static void Sort<T>(T[] array, Comparison<T> comparison)
+        {
+            Sort<T>(array, new ComparisonOrder<T>(comparison));
+        }
+
+        public static void Sort<T>(T[] array, int index, int length, IComparer<T> comparer = null)
+        {
+            AsList<T>(array).Sort(index, length, comparer);
+        }
 
         public static void Sort<K, V>(K[] keys, V[] items)
         {
@@ -112,7 +159,8 @@ namespace System
             for (int i = 0; i < keys.Length; i++) pairs[i].Deconstruct(out keys[i], out items[i]);
         }
 
-        public static int BinarySearch<T>(T[] array, T value, IComparer<T> comparer = null) => BinarySearch<T>(array, 0, array.Length, value, comparer);
+        public static int BinarySearch<T>(T[] array, T value, IComparer<T> comparer = null) =>
+            BinarySearch<T>(array, 0, array.Length, value, comparer);
 
         public static int BinarySearch<T>(T[] array, int index, int length, T value, IComparer<T> comparer = null)
         {
@@ -132,7 +180,10 @@ namespace Mvm
         T[] Items => Vm.As<ArrayOf<T>, T[]>(this);
 
         public override int Length => Items.Length;
-        public override int GetLength(int dimension) => dimension == 0 ? Items.Length : throw new IndexOutOfRangeException();
+
+        public override int GetLength(int dimension) =>
+            dimension == 0 ? Items.Length : throw new IndexOutOfRangeException();
+
         public override object GetValue(int index) => Items[index];
         public override void SetValue(object value, int index) { Items[index] = value == null ? default(T) : (T)value; }
         public override object Clone() => Arrays.Slice<T>(Items, 0, Items.Length);
@@ -144,7 +195,7 @@ namespace Mvm
             set
             {
                 Errors.CheckIndex(index, Items.Length);
-                Items[index] = value;
+                Items[index] = Fits(value) ? value : throw new ArrayTypeMismatchException();
             }
         }
 
@@ -152,8 +203,8 @@ namespace Mvm
         int ICollection<T>.Count => Items.Length;
         int IReadOnlyCollection<T>.Count => Items.Length;
         bool ICollection<T>.IsReadOnly => true;
-        bool ICollection<T>.Contains(T item) => IndexOf<T>(Items, item) >= 0;
-        int IList<T>.IndexOf(T item) => IndexOf<T>(Items, item);
+        bool ICollection<T>.Contains(T item) => Find(item) >= 0;
+        int IList<T>.IndexOf(T item) => Find(item);
         void ICollection<T>.CopyTo(T[] array, int index) { Copy<T>(Items, 0, array, index, Items.Length); }
         void ICollection<T>.Add(T item) { throw Errors.FixedSize(); }
         bool ICollection<T>.Remove(T item) { throw Errors.FixedSize(); }
@@ -161,6 +212,11 @@ namespace Mvm
         void IList<T>.Insert(int index, T item) { throw Errors.FixedSize(); }
         void IList<T>.RemoveAt(int index) { throw Errors.FixedSize(); }
         IEnumerator<T> IEnumerable<T>.GetEnumerator() => new ItemEnumerator<T>(Items);
+
+        /// <summary>A string[] is also an IList of object, through which any object can arrive as a T.</summary>
+        static bool Fits(T item) => Vm.IsValueType<T>() || item == null || Vm.As<T, object>(item) is T;
+
+        int Find(T item) => Fits(item) ? IndexOf<T>(Items, item) : -1;
 
         T At(int index)
         {

@@ -31,7 +31,9 @@ namespace System
         public static long ToInt64(byte[] value, int startIndex = 0) => Read(value, startIndex, 8);
         public static ulong ToUInt64(byte[] value, int startIndex = 0) => (ulong)Read(value, startIndex, 8);
         public static float ToSingle(byte[] value, int startIndex = 0) => Int32BitsToSingle(ToInt32(value, startIndex));
-        public static double ToDouble(byte[] value, int startIndex = 0) => Int64BitsToDouble(ToInt64(value, startIndex));
+
+        public static double ToDouble(byte[] value, int startIndex = 0) =>
+            Int64BitsToDouble(ToInt64(value, startIndex));
 
         public static string ToString(byte[] value)
         {

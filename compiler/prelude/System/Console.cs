@@ -37,9 +37,19 @@ namespace System.IO
         internal TextWriter() { }
 
         public void Write(object value) { Console.Write(value); }
-        public void Write(string format, object arg0, params object[] more) { Console.Write(format, Prepended(arg0, more)); }
+
+        public void Write(string format, object arg0, params object[] more)
+        {
+            Console.Write(format, Prepended(arg0, more));
+        }
+
         public void WriteLine(object value = null) { Console.WriteLine(value); }
-        public void WriteLine(string format, object arg0, params object[] more) { Console.WriteLine(format, Prepended(arg0, more)); }
+
+        public void WriteLine(string format, object arg0, params object[] more)
+        {
+            Console.WriteLine(format, Prepended(arg0, more));
+        }
+
         public void Flush() { }
 
         static object[] Prepended(object first, object[] rest)
@@ -57,11 +67,20 @@ namespace System.Diagnostics
     public static class Debug
     {
         public static void Assert(bool condition, string message = null) { if (!condition) Fail(message); }
-        public static void Fail(string message) { throw new InvalidOperationException(("Assertion failed. " + message).TrimEnd()); }
+
+        public static void Fail(string message)
+        {
+            throw new InvalidOperationException(("Assertion failed. " + message).TrimEnd());
+        }
+
         public static void Print(string format, params object[] args) { WriteLine(format, args); }
         public static void Write(object value) { Console.Write(value); }
         public static void WriteLine(object value) { Console.WriteLine(value); }
-        public static void WriteLine(string format, params object[] args) { Console.WriteLine(args.Length == 0 ? format : string.Format(format, args)); }
+
+        public static void WriteLine(string format, params object[] args)
+        {
+            Console.WriteLine(args.Length == 0 ? format : string.Format(format, args));
+        }
     }
 
     public static class Trace

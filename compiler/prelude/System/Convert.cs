@@ -54,8 +54,12 @@ namespace System
         public static double ToDouble(string value) => value == null ? 0 : double.Parse(value);
         public static double ToDouble<T>(T value, IFormatProvider provider) => ToDouble(value);
 
-        public static char ToChar<T>(T value) => (object)value is string text ? char.Parse(text) : ToNumber<T, char>(value);
-        public static bool ToBoolean<T>(T value) => (object)value is string text ? bool.Parse(text) : ToDouble<T>(value) != 0;
+        public static char ToChar<T>(T value) =>
+            (object)value is string text ? char.Parse(text) : ToNumber<T, char>(value);
+
+        public static bool ToBoolean<T>(T value) =>
+            (object)value is string text ? bool.Parse(text) : ToDouble<T>(value) != 0;
+
         public static bool ToBoolean(string value) => value != null && bool.Parse(value);
         public static bool ToBoolean<T>(T value, IFormatProvider provider) => ToBoolean(value);
         public static DateTime ToDateTime(string value) => DateTime.Parse(value);
@@ -78,16 +82,23 @@ namespace System
         public static string ToString<T>(T value, IFormatProvider provider) => ToString<T>(value);
         public static string ToString(string value) => value;
         public static string ToString(byte value, int toBase) => ToBase(value, toBase);
-        public static string ToString(short value, int toBase) => ToBase(toBase == 10 ? (int)value : (ushort)value, toBase);
-        public static string ToString(int value, int toBase) => ToBase(toBase == 10 ? (long)value : (uint)value, toBase);
+
+        public static string ToString(short value, int toBase) =>
+            ToBase(toBase == 10 ? (int)value : (ushort)value, toBase);
+
+        public static string ToString(int value, int toBase) =>
+            ToBase(toBase == 10 ? (long)value : (uint)value, toBase);
+
         public static string ToString(long value, int toBase) => ToBase(value, toBase);
         public static string ToHexString(byte[] inArray) => BitConverter.ToString(inArray).Replace("-", "");
 
         public static byte[] FromHexString(string s)
         {
-            if (s.Length % 2 != 0) throw new FormatException("The input is not a valid hex string as its length is not a multiple of 2.");
+            if (s.Length % 2 != 0)
+                throw new FormatException("The input is not a valid hex string as its length is not a multiple of 2.");
             byte[] bytes = new byte[s.Length / 2];
-            for (int i = 0; i < bytes.Length; i++) bytes[i] = byte.Parse(s.Substring(2 * i, 2), NumberStyles.AllowHexSpecifier);
+            for (int i = 0; i < bytes.Length; i++)
+                bytes[i] = byte.Parse(s.Substring(2 * i, 2), NumberStyles.AllowHexSpecifier);
             return bytes;
         }
 
@@ -96,7 +107,8 @@ namespace System
             if (Vm.IsPrimitive<T>()) return Change<R>(Vm.TypeId<T>(), Vm.As<T, long>(value));
             object boxed = value;
             if (boxed == null) return default(R);
-            if (boxed is string text) return Numbers.Parse<R>(text, Vm.IsInteger<R>() ? NumberStyles.Integer : Numbers.RealStyle);
+            if (boxed is string text)
+                return Numbers.Parse<R>(text, Vm.IsInteger<R>() ? NumberStyles.Integer : Numbers.RealStyle);
             if (boxed is decimal exact)
             {
                 if (!Vm.IsInteger<R>()) return ToNumber<double, R>((double)exact);

@@ -16,14 +16,18 @@ namespace System
 
         // Only `typeof` links an enum's array type, so for a Type from GetType there may be none.
         public static Array GetValues(Type enumType) =>
-            Enums.Values(enumType.Id) ?? Array.ConvertAll<string, object>(GetNames(enumType), name => Parse(enumType, name));
+            Enums.Values(enumType.Id) ?? Array.ConvertAll<string, object>(
+                GetNames(enumType), name => Parse(enumType, name));
 
         public static T[] GetValues<T>() where T : struct => (T[])GetValues(typeof(T));
         public static string[] GetNames(Type enumType) => Enums.Names(enumType.Id);
         public static string[] GetNames<T>() where T : struct => Enums.Names(Vm.TypeId<T>());
         public static string GetName(Type enumType, object value) => Enums.Name(enumType.Id, Numbers.Unbox(value));
         public static string GetName<T>(T value) where T : struct => Enums.Name(Vm.TypeId<T>(), Vm.As<T, long>(value));
-        public static string Format(Type enumType, object value, string format) => Enums.Format(enumType.Id, Numbers.Unbox(value), format);
+
+        public static string Format(Type enumType, object value, string format) =>
+            Enums.Format(enumType.Id, Numbers.Unbox(value), format);
+
         public static object ToObject(Type enumType, object value) => Enums.Box(enumType.Id, Numbers.Unbox(value));
         public static bool IsDefined<T>(T value) where T : struct => GetName<T>(value) != null;
 
@@ -42,8 +46,11 @@ namespace System
         public static T Parse<T>(string value, bool ignoreCase = false) where T : struct =>
             Vm.As<long, T>(Enums.Parse(Vm.TypeId<T>(), value, ignoreCase));
 
-        public static bool TryParse<T>(string value, out T result) where T : struct => TryParse<T>(value, false, out result);
-        public static bool TryParse(Type enumType, string value, out object result) => TryParse(enumType, value, false, out result);
+        public static bool TryParse<T>(string value, out T result) where T : struct =>
+            TryParse<T>(value, false, out result);
+
+        public static bool TryParse(Type enumType, string value, out object result) =>
+            TryParse(enumType, value, false, out result);
 
         public static bool TryParse<T>(string value, bool ignoreCase, out T result) where T : struct
         {
@@ -61,7 +68,8 @@ namespace System
 
         Enum Alike(object other)
         {
-            if (Vm.TypeIdOf(other) != Vm.TypeIdOf(this)) throw new ArgumentException("Object must be the same type as the enum.");
+            if (Vm.TypeIdOf(other) != Vm.TypeIdOf(this))
+                throw new ArgumentException("Object must be the same type as the enum.");
             return (Enum)other;
         }
     }
@@ -81,7 +89,8 @@ namespace Mvm
     internal static class Enums
     {
         // As in Spec Explorer, this gives an open value each of its values, where `&` leaves it open.
-        internal static bool HasFlag(long word, long flag) => ((Vm.IsOpen<long>(word) ? Fix(word) : word) & flag) == flag;
+        internal static bool HasFlag(long word, long flag) =>
+            ((Vm.IsOpen<long>(word) ? Fix(word) : word) & flag) == flag;
 
         [Native("open.fix")] static extern long Fix(long word);
         [Native("enum.format")] internal static extern string Format(int type, long word, string format);

@@ -44,13 +44,16 @@ namespace System
         public ArgumentException(string message) : base(message) { }
         public ArgumentException(string message, Exception innerException) : base(message, innerException) { }
 
-        public ArgumentException(string message, string paramName, Exception innerException = null) : base(message, innerException)
+        public ArgumentException(
+            string message, string paramName, Exception innerException = null) : base(message, innerException)
         {
             this.paramName = paramName;
         }
 
         public virtual string ParamName => paramName;
-        public override string Message => string.IsNullOrEmpty(paramName) ? base.Message : base.Message + " (Parameter '" + paramName + "')";
+
+        public override string Message =>
+            string.IsNullOrEmpty(paramName) ? base.Message : base.Message + " (Parameter '" + paramName + "')";
 
         public static void ThrowIfNullOrEmpty(string argument, string paramName = null)
         {
@@ -64,26 +67,41 @@ namespace System
         public ArgumentNullException(string paramName = null) : base("Value cannot be null.", paramName) { }
         public ArgumentNullException(string paramName, string message) : base(message, paramName) { }
 
-        public static void ThrowIfNull<T>(T argument, string paramName = null) { Mvm.Errors.CheckNotNull<T>(argument, paramName); }
+        public static void ThrowIfNull<T>(T argument, string paramName = null)
+        {
+            Mvm.Errors.CheckNotNull<T>(argument, paramName);
+        }
     }
 
     public class ArgumentOutOfRangeException : ArgumentException
     {
         readonly object actualValue;
 
-        public ArgumentOutOfRangeException(string paramName = null) : base("Specified argument was out of the range of valid values.", paramName) { }
+        public ArgumentOutOfRangeException(string paramName = null) : base(
+            "Specified argument was out of the range of valid values.", paramName) { }
+
         public ArgumentOutOfRangeException(string paramName, string message) : base(message, paramName) { }
 
-        public ArgumentOutOfRangeException(string paramName, object actualValue, string message) : base(message, paramName)
+        public ArgumentOutOfRangeException(
+            string paramName, object actualValue, string message) : base(message, paramName)
         {
             this.actualValue = actualValue;
         }
 
         public virtual object ActualValue => actualValue;
-        public override string Message => actualValue == null ? base.Message : base.Message + "\nActual value was " + actualValue + ".";
 
-        public static void ThrowIfNegative(long value, string paramName = null) { if (value < 0) throw new ArgumentOutOfRangeException(paramName); }
-        public static void ThrowIfNegativeOrZero(long value, string paramName = null) { if (value <= 0) throw new ArgumentOutOfRangeException(paramName); }
+        public override string Message =>
+            actualValue == null ? base.Message : base.Message + "\nActual value was " + actualValue + ".";
+
+        public static void ThrowIfNegative(long value, string paramName = null)
+        {
+            if (value < 0) throw new ArgumentOutOfRangeException(paramName);
+        }
+
+        public static void ThrowIfNegativeOrZero(long value, string paramName = null)
+        {
+            if (value <= 0) throw new ArgumentOutOfRangeException(paramName);
+        }
     }
 
     public class ObjectDisposedException : InvalidOperationException

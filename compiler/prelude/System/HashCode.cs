@@ -30,7 +30,8 @@ namespace System
         public static int Combine<T1, T2, T3, T4, T5, T6, T7>(T1 v1, T2 v2, T3 v3, T4 v4, T5 v5, T6 v6, T7 v7) =>
             Equality.Mix(Combine(v1, v2, v3, v4, v5, v6), Combine(v7));
 
-        public static int Combine<T1, T2, T3, T4, T5, T6, T7, T8>(T1 v1, T2 v2, T3 v3, T4 v4, T5 v5, T6 v6, T7 v7, T8 v8) =>
+        public static int Combine<T1, T2, T3, T4, T5, T6, T7, T8>(
+            T1 v1, T2 v2, T3 v3, T4 v4, T5 v5, T6 v6, T7 v7, T8 v8) =>
             Equality.Mix(Combine(v1, v2, v3, v4, v5, v6, v7), Combine(v8));
     }
 }

@@ -49,20 +49,40 @@ namespace System
 
         public static int Sign(double value)
         {
-            if (double.IsNaN(value)) throw new ArithmeticException("Function does not accept floating point Not-a-Number values.");
+            if (double.IsNaN(value))
+                throw new ArithmeticException("Function does not accept floating point Not-a-Number values.");
             return value.CompareTo(0.0);
         }
 
-        public static byte Clamp(byte value, byte min, byte max) => min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
-        public static short Clamp(short value, short min, short max) => min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
-        public static ushort Clamp(ushort value, ushort min, ushort max) => min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
-        public static int Clamp(int value, int min, int max) => min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
-        public static uint Clamp(uint value, uint min, uint max) => min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
-        public static long Clamp(long value, long min, long max) => min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
-        public static ulong Clamp(ulong value, ulong min, ulong max) => min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
-        public static float Clamp(float value, float min, float max) => min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
-        public static double Clamp(double value, double min, double max) => min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
-        public static decimal Clamp(decimal value, decimal min, decimal max) => min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
+        public static byte Clamp(byte value, byte min, byte max) =>
+            min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
+
+        public static short Clamp(short value, short min, short max) =>
+            min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
+
+        public static ushort Clamp(ushort value, ushort min, ushort max) =>
+            min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
+
+        public static int Clamp(int value, int min, int max) =>
+            min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
+
+        public static uint Clamp(uint value, uint min, uint max) =>
+            min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
+
+        public static long Clamp(long value, long min, long max) =>
+            min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
+
+        public static ulong Clamp(ulong value, ulong min, ulong max) =>
+            min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
+
+        public static float Clamp(float value, float min, float max) =>
+            min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
+
+        public static double Clamp(double value, double min, double max) =>
+            min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
+
+        public static decimal Clamp(decimal value, decimal min, decimal max) =>
+            min > max ? throw Crossed(min, max) : Min(Max(value, min), max);
 
         public static long BigMul(int a, int b) => (long)a * b;
         public static int DivRem(int a, int b, out int result) => (a - (result = a % b)) / b;
@@ -104,13 +124,19 @@ namespace System
         }
 
         public static decimal Round(decimal d, MidpointRounding mode) => decimal.Round(d, 0, mode);
-        public static decimal Round(decimal d, int decimals = 0, MidpointRounding mode = MidpointRounding.ToEven) => decimal.Round(d, decimals, mode);
+
+        public static decimal Round(decimal d, int decimals = 0, MidpointRounding mode = MidpointRounding.ToEven) =>
+            decimal.Round(d, decimals, mode);
+
         public static decimal Floor(decimal d) => decimal.Floor(d);
         public static decimal Ceiling(decimal d) => decimal.Ceiling(d);
         public static decimal Truncate(decimal d) => decimal.Truncate(d);
 
-        static Exception NoOpposite() => new OverflowException("Negating the minimum value of a twos complement number is invalid.");
-        static Exception Crossed<T>(T min, T max) => new ArgumentException("'" + min + "' cannot be greater than " + max + ".");
+        static Exception NoOpposite() =>
+            new OverflowException("Negating the minimum value of a twos complement number is invalid.");
+
+        static Exception Crossed<T>(T min, T max) =>
+            new ArgumentException("'" + min + "' cannot be greater than " + max + ".");
     }
 
     public static class MathF

@@ -15,7 +15,9 @@ namespace System
         [Native("object.clone")]
         protected extern object MemberwiseClone();
 
-        public static bool Equals(object objA, object objB) => objA == objB || (objA != null && objB != null && objA.Equals(objB));
+        public static bool Equals(object objA, object objB) =>
+            objA == objB || (objA != null && objB != null && objA.Equals(objB));
+
         public static bool ReferenceEquals(object objA, object objB) => objA == objB;
     }
 

@@ -34,7 +34,11 @@ namespace System
         public virtual int Next() => table == null ? (int)(Draw() % int.MaxValue) : Advance();
         public virtual double NextDouble() => Next() * (1.0 / int.MaxValue);
         public virtual float NextSingle() => (float)NextDouble();
-        public virtual void NextBytes(byte[] buffer) { for (int i = 0; i < buffer.Length; i++) buffer[i] = (byte)Next(); }
+
+        public virtual void NextBytes(byte[] buffer)
+        {
+            for (int i = 0; i < buffer.Length; i++) buffer[i] = (byte)Next();
+        }
 
         public virtual int Next(int maxValue)
         {
@@ -44,7 +48,8 @@ namespace System
 
         public virtual int Next(int minValue, int maxValue)
         {
-            if (minValue > maxValue) throw new ArgumentOutOfRangeException("minValue", "'minValue' cannot be greater than maxValue.");
+            if (minValue > maxValue)
+                throw new ArgumentOutOfRangeException("minValue", "'minValue' cannot be greater than maxValue.");
             long range = (long)maxValue - minValue;
             if (range <= int.MaxValue) return (int)(NextDouble() * range) + minValue;
             // One draw has only 31 bits, so a second one gives the sign.

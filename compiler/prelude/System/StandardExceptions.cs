@@ -16,31 +16,41 @@ namespace System
     public class InvalidOperationException : SystemException
     {
         public InvalidOperationException() : base("Operation is not valid due to the current state of the object.") { }
-        public InvalidOperationException(string message, Exception innerException = null) : base(message, innerException) { }
+
+        public InvalidOperationException(
+            string message, Exception innerException = null) : base(message, innerException) { }
     }
 
     public class NotSupportedException : SystemException
     {
         public NotSupportedException() : base("Specified method is not supported.") { }
-        public NotSupportedException(string message, Exception innerException = null) : base(message, innerException) { }
+
+        public NotSupportedException(
+            string message, Exception innerException = null) : base(message, innerException) { }
     }
 
     public class NotImplementedException : SystemException
     {
         public NotImplementedException() : base("The method or operation is not implemented.") { }
-        public NotImplementedException(string message, Exception innerException = null) : base(message, innerException) { }
+
+        public NotImplementedException(
+            string message, Exception innerException = null) : base(message, innerException) { }
     }
 
     public class NullReferenceException : SystemException
     {
         public NullReferenceException() : base("Object reference not set to an instance of an object.") { }
-        public NullReferenceException(string message, Exception innerException = null) : base(message, innerException) { }
+
+        public NullReferenceException(
+            string message, Exception innerException = null) : base(message, innerException) { }
     }
 
     public class IndexOutOfRangeException : SystemException
     {
         public IndexOutOfRangeException() : base("Index was outside the bounds of the array.") { }
-        public IndexOutOfRangeException(string message, Exception innerException = null) : base(message, innerException) { }
+
+        public IndexOutOfRangeException(
+            string message, Exception innerException = null) : base(message, innerException) { }
     }
 
     public class InvalidCastException : SystemException
@@ -51,8 +61,11 @@ namespace System
 
     public class ArrayTypeMismatchException : SystemException
     {
-        public ArrayTypeMismatchException() : base("Attempted to access an element as a type incompatible with the array.") { }
-        public ArrayTypeMismatchException(string message, Exception innerException = null) : base(message, innerException) { }
+        public ArrayTypeMismatchException() : base(
+            "Attempted to access an element as a type incompatible with the array.") { }
+
+        public ArrayTypeMismatchException(
+            string message, Exception innerException = null) : base(message, innerException) { }
     }
 
     public class FormatException : SystemException
@@ -76,7 +89,9 @@ namespace System
     public class DivideByZeroException : ArithmeticException
     {
         public DivideByZeroException() : base("Attempted to divide by zero.") { }
-        public DivideByZeroException(string message, Exception innerException = null) : base(message, innerException) { }
+
+        public DivideByZeroException(
+            string message, Exception innerException = null) : base(message, innerException) { }
     }
 
     public class TimeoutException : SystemException
@@ -88,7 +103,9 @@ namespace System
     public class UnauthorizedAccessException : SystemException
     {
         public UnauthorizedAccessException() : base("Attempted to perform an unauthorized operation.") { }
-        public UnauthorizedAccessException(string message, Exception innerException = null) : base(message, innerException) { }
+
+        public UnauthorizedAccessException(
+            string message, Exception innerException = null) : base(message, innerException) { }
     }
 
     public class OutOfMemoryException : SystemException
@@ -112,7 +129,9 @@ namespace System.Runtime.CompilerServices
     public class SwitchExpressionException : InvalidOperationException
     {
         public SwitchExpressionException() : base("Non-exhaustive switch expression failed to match its input.") { }
-        public SwitchExpressionException(string message, Exception innerException = null) : base(message, innerException) { }
+
+        public SwitchExpressionException(
+            string message, Exception innerException = null) : base(message, innerException) { }
     }
 }
 
@@ -120,7 +139,9 @@ namespace System.Diagnostics
 {
     public class UnreachableException : Exception
     {
-        public UnreachableException() : base("The program executed an instruction that was thought to be unreachable.") { }
+        public UnreachableException() : base(
+            "The program executed an instruction that was thought to be unreachable.") { }
+
         public UnreachableException(string message, Exception innerException = null) : base(message, innerException) { }
     }
 }

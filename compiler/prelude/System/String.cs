@@ -7,7 +7,11 @@ using Mvm;
 namespace System
 {
     // Odd members ignore case.
-    public enum StringComparison { CurrentCulture, CurrentCultureIgnoreCase, InvariantCulture, InvariantCultureIgnoreCase, Ordinal, OrdinalIgnoreCase }
+    public enum StringComparison
+    {
+        CurrentCulture, CurrentCultureIgnoreCase, InvariantCulture, InvariantCultureIgnoreCase, Ordinal,
+        OrdinalIgnoreCase
+    }
 
     [Flags]
     public enum StringSplitOptions { None = 0, RemoveEmptyEntries = 1, TrimEntries = 2 }
@@ -34,21 +38,28 @@ namespace System
         public static bool operator ==(string a, string b) => Vm.Equal<string>(a, b);
         public static bool operator !=(string a, string b) => !Vm.Equal<string>(a, b);
         public static bool Equals(string a, string b) => a == b;
-        public static bool Equals(string a, string b, StringComparison comparisonType) => IgnoresCase(comparisonType) ? Compare(a, b, comparisonType) == 0 : a == b;
+
+        public static bool Equals(string a, string b, StringComparison comparisonType) =>
+            IgnoresCase(comparisonType) ? Compare(a, b, comparisonType) == 0 : a == b;
+
         public bool Equals(string value) => this == value;
         public bool Equals(string value, StringComparison comparisonType) => Equals(this, value, comparisonType);
         public override bool Equals(object obj) => this == obj as string;
         public override int GetHashCode() => Vm.ContentHash(this);
         public int GetHashCode(StringComparison comparisonType) => Fold(this, comparisonType).GetHashCode();
 
-        [Native("string.compare")] public static extern int Compare(string strA, string strB, StringComparison comparisonType);
+        [Native("string.compare")] public static extern int Compare(
+            string strA, string strB, StringComparison comparisonType);
+
         public static int Compare(string strA, string strB) => Compare(strA, strB, StringComparison.InvariantCulture);
         public static int CompareOrdinal(string strA, string strB) => Compare(strA, strB, StringComparison.Ordinal);
         public int CompareTo(string strB) => Compare(this, strB);
         public int CompareTo(object value) => Equality.OrderBoxed<string>(this, value);
 
         public static int Compare(string strA, string strB, bool ignoreCase, CultureInfo culture = null) =>
-            Compare(strA, strB, ignoreCase ? StringComparison.InvariantCultureIgnoreCase : StringComparison.InvariantCulture);
+            Compare(
+                strA, strB,
+                ignoreCase ? StringComparison.InvariantCultureIgnoreCase : StringComparison.InvariantCulture);
 
         // Searching
         public bool Contains(char value) => IndexOf(value) >= 0;
@@ -58,8 +69,11 @@ namespace System
         public bool EndsWith(char value) => Length > 0 && this[Length - 1] == value;
         [Native("string.starts_with")] public extern bool StartsWith(string value);
         [Native("string.ends_with")] public extern bool EndsWith(string value);
-        public bool StartsWith(string value, StringComparison comparisonType) => Fold(this, comparisonType).StartsWith(Fold(value, comparisonType));
-        public bool EndsWith(string value, StringComparison comparisonType) => Fold(this, comparisonType).EndsWith(Fold(value, comparisonType));
+        public bool StartsWith(string value, StringComparison comparisonType) =>
+            Fold(this, comparisonType).StartsWith(Fold(value, comparisonType));
+
+        public bool EndsWith(string value, StringComparison comparisonType) =>
+            Fold(this, comparisonType).EndsWith(Fold(value, comparisonType));
 
         public int IndexOf(char value) => IndexOf(value, 0, Length);
         public int IndexOf(char value, int startIndex) => IndexOf(value, startIndex, Length - startIndex);
@@ -91,8 +105,12 @@ namespace System
         [Native("string.last_index_of")] public extern int LastIndexOf(string value);
         public int LastIndexOf(char value) => LastIndexOf(value.ToString());
         public int LastIndexOf(char value, int startIndex) => LastIndexOf(value.ToString(), startIndex);
-        public int LastIndexOf(string value, int startIndex) => Substring(0, startIndex == Length ? Length : startIndex + 1).LastIndexOf(value);
-        public int LastIndexOf(string value, StringComparison comparisonType) => Fold(this, comparisonType).LastIndexOf(Fold(value, comparisonType));
+
+        public int LastIndexOf(string value, int startIndex) =>
+            Substring(0, startIndex == Length ? Length : startIndex + 1).LastIndexOf(value);
+
+        public int LastIndexOf(string value, StringComparison comparisonType) =>
+            Fold(this, comparisonType).LastIndexOf(Fold(value, comparisonType));
 
         public int LastIndexOfAny(char[] anyOf)
         {
@@ -104,14 +122,19 @@ namespace System
         // Building
         [Native("string.concat")] public static extern string Concat(string str0, string str1);
         [Native("string.concat")] public static extern string Concat(string str0, string str1, string str2);
-        [Native("string.concat")] public static extern string Concat(string str0, string str1, string str2, string str3);
+        [Native("string.concat")] public static extern string Concat(
+            string str0, string str1, string str2, string str3);
+
         public static string Concat(params string[] values) => Join("", values);
         public static string Concat(params object[] args) => Join("", args);
         public static string Concat<T>(IEnumerable<T> values) => Join<T>("", values);
 
         [Native("string.join")] public static extern string Join(string separator, params string[] value);
         public static string Join(string separator, params object[] values) => Join<object>(separator, values);
-        public static string Join(string separator, string[] value, int startIndex, int count) => Join(separator, Arrays.Slice<string>(value, startIndex, count));
+
+        public static string Join(string separator, string[] value, int startIndex, int count) =>
+            Join(separator, Arrays.Slice<string>(value, startIndex, count));
+
         public static string Join(char separator, params string[] value) => Join(separator.ToString(), value);
         public static string Join(char separator, params object[] values) => Join(separator.ToString(), values);
         public static string Join<T>(char separator, IEnumerable<T> values) => Join<T>(separator.ToString(), values);
@@ -125,15 +148,24 @@ namespace System
         }
 
         public static string Format(string format, object arg0) => Mvm.Text.Compose(format, 1, arg0, null, null);
-        public static string Format(string format, object arg0, object arg1) => Mvm.Text.Compose(format, 2, arg0, arg1, null);
-        public static string Format(string format, object arg0, object arg1, object arg2) => Mvm.Text.Compose(format, 3, arg0, arg1, arg2);
+
+        public static string Format(string format, object arg0, object arg1) =>
+            Mvm.Text.Compose(format, 2, arg0, arg1, null);
+
+        public static string Format(string format, object arg0, object arg1, object arg2) =>
+            Mvm.Text.Compose(format, 3, arg0, arg1, arg2);
+
         public static string Format(string format, params object[] args) => Mvm.Text.Compose(format, args);
-        public static string Format(IFormatProvider provider, string format, params object[] args) => Mvm.Text.Compose(format, args);
+
+        public static string Format(IFormatProvider provider, string format, params object[] args) =>
+            Mvm.Text.Compose(format, args);
 
         // Editing
         public string Substring(int startIndex) => Substring(startIndex, Length - startIndex);
         [Native("string.substring")] public extern string Substring(int startIndex, int length);
-        public string Insert(int startIndex, string value) => Concat(Substring(0, startIndex), value, Substring(startIndex));
+        public string Insert(int startIndex, string value) =>
+            Concat(Substring(0, startIndex), value, Substring(startIndex));
+
         public string Remove(int startIndex) => Substring(0, startIndex);
 
         public string Remove(int startIndex, int count)
@@ -144,15 +176,19 @@ namespace System
 
         public string Replace(char oldChar, char newChar) => Replace(oldChar.ToString(), newChar.ToString());
 
-        public string Replace(string oldValue, string newValue, StringComparison comparisonType = StringComparison.Ordinal)
+        public string Replace(
+            string oldValue, string newValue, StringComparison comparisonType = StringComparison.Ordinal)
         {
             ArgumentException.ThrowIfNullOrEmpty(oldValue, "oldValue");
             string[] separators = { Fold(oldValue, comparisonType) };
-            return Join(newValue, Pieces(Fold(this, comparisonType), separators, int.MaxValue, StringSplitOptions.None));
+            return Join(
+                newValue, Pieces(Fold(this, comparisonType), separators, int.MaxValue, StringSplitOptions.None));
         }
 
         public string PadLeft(int totalWidth, char paddingChar = ' ') => Concat(Padding(totalWidth, paddingChar), this);
-        public string PadRight(int totalWidth, char paddingChar = ' ') => Concat(this, Padding(totalWidth, paddingChar));
+
+        public string PadRight(int totalWidth, char paddingChar = ' ') =>
+            Concat(this, Padding(totalWidth, paddingChar));
 
         [Native("string.to_upper")] public extern string ToUpperInvariant();
         [Native("string.to_lower")] public extern string ToLowerInvariant();
@@ -181,12 +217,24 @@ namespace System
         // Splitting
         public string[] Split(params char[] separator) => Split(separator, int.MaxValue, StringSplitOptions.None);
         public string[] Split(char[] separator, StringSplitOptions options) => Split(separator, int.MaxValue, options);
-        public string[] Split(char separator, StringSplitOptions options = StringSplitOptions.None) => Split(separator, int.MaxValue, options);
-        public string[] Split(char separator, int count, StringSplitOptions options = StringSplitOptions.None) => Split(separator.ToString(), count, options);
-        public string[] Split(string separator, StringSplitOptions options = StringSplitOptions.None) => Split(separator, int.MaxValue, options);
-        public string[] Split(string separator, int count, StringSplitOptions options = StringSplitOptions.None) => Split(new string[] { separator }, count, options);
-        public string[] Split(string[] separator, StringSplitOptions options) => Split(separator, int.MaxValue, options);
-        public string[] Split(string[] separator, int count, StringSplitOptions options) => Pieces(this, separator, count, options);
+
+        public string[] Split(char separator, StringSplitOptions options = StringSplitOptions.None) =>
+            Split(separator, int.MaxValue, options);
+
+        public string[] Split(char separator, int count, StringSplitOptions options = StringSplitOptions.None) =>
+            Split(separator.ToString(), count, options);
+
+        public string[] Split(string separator, StringSplitOptions options = StringSplitOptions.None) =>
+            Split(separator, int.MaxValue, options);
+
+        public string[] Split(string separator, int count, StringSplitOptions options = StringSplitOptions.None) =>
+            Split(new string[] { separator }, count, options);
+
+        public string[] Split(string[] separator, StringSplitOptions options) =>
+            Split(separator, int.MaxValue, options);
+
+        public string[] Split(string[] separator, int count, StringSplitOptions options) =>
+            Pieces(this, separator, count, options);
 
         public string[] Split(char[] separator, int count, StringSplitOptions options = StringSplitOptions.None)
         {
@@ -217,8 +265,12 @@ namespace System
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
         static bool IgnoresCase(StringComparison comparison) => ((int)comparison & 1) != 0;
-        static string Fold(string text, StringComparison comparison) => IgnoresCase(comparison) && (object)text != null ? text.ToUpperInvariant() : text;
-        static bool IsAmong(char c, char[] chars) => chars == null || chars.Length == 0 ? char.IsWhiteSpace(c) : Array.IndexOf(chars, c) >= 0;
+
+        static string Fold(string text, StringComparison comparison) =>
+            IgnoresCase(comparison) && (object)text != null ? text.ToUpperInvariant() : text;
+
+        static bool IsAmong(char c, char[] chars) =>
+            chars == null || chars.Length == 0 ? char.IsWhiteSpace(c) : Array.IndexOf(chars, c) >= 0;
 
         string Padding(int totalWidth, char c)
         {
@@ -240,7 +292,9 @@ namespace System
                     continue;
                 }
                 string piece = Piece(start, end, options);
-                if (piece.Length > 0 || (options & StringSplitOptions.RemoveEmptyEntries) == 0 || limit == 1 && end < Length)
+                if (
+                    piece.Length > 0 || (
+                        options & StringSplitOptions.RemoveEmptyEntries) == 0 || limit == 1 && end < Length)
                     pieces.Add(pieces.Count == limit - 1 ? Piece(start, Length, options) : piece);
                 start = end += width;
             }

@@ -42,8 +42,12 @@ namespace System.Text
         public StringBuilder Append<T>(T value) => Append(Mvm.Text.Of<T>(value));
         public StringBuilder Append(char[] value) => Append(new string(value));
         public StringBuilder Append(char value, int repeatCount) => Append(new string(value, repeatCount));
-        public StringBuilder Append(string value, int startIndex, int count) => Append(value.Substring(startIndex, count));
-        public StringBuilder Append(char[] value, int startIndex, int charCount) => Append(new string(value, startIndex, charCount));
+
+        public StringBuilder Append(string value, int startIndex, int count) =>
+            Append(value.Substring(startIndex, count));
+
+        public StringBuilder Append(char[] value, int startIndex, int charCount) =>
+            Append(new string(value, startIndex, charCount));
 
         public StringBuilder Append(char value)
         {
@@ -55,10 +59,18 @@ namespace System.Text
         public StringBuilder AppendLine(string value = null) => Append(value).Append(Environment.NewLine);
         public StringBuilder AppendFormat(string format, object arg0) => Append(string.Format(format, arg0));
         public StringBuilder AppendFormat(string format, params object[] args) => Append(string.Format(format, args));
-        public StringBuilder AppendFormat(IFormatProvider provider, string format, params object[] args) => AppendFormat(format, args);
-        public StringBuilder AppendJoin(string separator, params object[] values) => Append(string.Join(separator, values));
-        public StringBuilder AppendJoin<T>(string separator, IEnumerable<T> values) => Append(string.Join<T>(separator, values));
-        public StringBuilder AppendJoin<T>(char separator, IEnumerable<T> values) => Append(string.Join<T>(separator, values));
+
+        public StringBuilder AppendFormat(IFormatProvider provider, string format, params object[] args) =>
+            AppendFormat(format, args);
+
+        public StringBuilder AppendJoin(string separator, params object[] values) =>
+            Append(string.Join(separator, values));
+
+        public StringBuilder AppendJoin<T>(string separator, IEnumerable<T> values) =>
+            Append(string.Join<T>(separator, values));
+
+        public StringBuilder AppendJoin<T>(char separator, IEnumerable<T> values) =>
+            Append(string.Join<T>(separator, values));
 
         public StringBuilder Insert<T>(int index, T value) => Insert(index, Mvm.Text.Of<T>(value));
         public StringBuilder Insert(int index, char[] value) => Insert(index, new string(value));

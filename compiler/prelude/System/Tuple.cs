@@ -17,13 +17,16 @@ namespace System
         public static Tuple<T1, T2, T3, T4> Create<T1, T2, T3, T4>(T1 item1, T2 item2, T3 item3, T4 item4) =>
             new Tuple<T1, T2, T3, T4>(item1, item2, item3, item4);
 
-        public static Tuple<T1, T2, T3, T4, T5> Create<T1, T2, T3, T4, T5>(T1 item1, T2 item2, T3 item3, T4 item4, T5 item5) =>
+        public static Tuple<T1, T2, T3, T4, T5> Create<T1, T2, T3, T4, T5>(
+            T1 item1, T2 item2, T3 item3, T4 item4, T5 item5) =>
             new Tuple<T1, T2, T3, T4, T5>(item1, item2, item3, item4, item5);
 
-        public static Tuple<T1, T2, T3, T4, T5, T6> Create<T1, T2, T3, T4, T5, T6>(T1 item1, T2 item2, T3 item3, T4 item4, T5 item5, T6 item6) =>
+        public static Tuple<T1, T2, T3, T4, T5, T6> Create<T1, T2, T3, T4, T5, T6>(
+            T1 item1, T2 item2, T3 item3, T4 item4, T5 item5, T6 item6) =>
             new Tuple<T1, T2, T3, T4, T5, T6>(item1, item2, item3, item4, item5, item6);
 
-        public static Tuple<T1, T2, T3, T4, T5, T6, T7> Create<T1, T2, T3, T4, T5, T6, T7>(T1 item1, T2 item2, T3 item3, T4 item4, T5 item5, T6 item6, T7 item7) =>
+        public static Tuple<T1, T2, T3, T4, T5, T6, T7> Create<T1, T2, T3, T4, T5, T6, T7>(
+            T1 item1, T2 item2, T3 item3, T4 item4, T5 item5, T6 item6, T7 item7) =>
             new Tuple<T1, T2, T3, T4, T5, T6, T7>(item1, item2, item3, item4, item5, item6, item7);
     }
 
@@ -202,10 +205,14 @@ namespace System
             return order;
         }
 
-        public override bool Equals(object obj) => obj is Tuple<T1, T2, T3, T4, T5> && Equals((Tuple<T1, T2, T3, T4, T5>)obj);
+        public override bool Equals(object obj) =>
+            obj is Tuple<T1, T2, T3, T4, T5> && Equals((Tuple<T1, T2, T3, T4, T5>)obj);
+
         int IComparable.CompareTo(object obj) => obj == null ? 1 : CompareTo((Tuple<T1, T2, T3, T4, T5>)obj);
         public override int GetHashCode() => HashCode.Combine(Item1, Item2, Item3, Item4, Item5);
-        public override string ToString() => "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ")";
+
+        public override string ToString() =>
+            "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ")";
 
         public void Deconstruct(out T1 item1, out T2 item2, out T3 item3, out T4 item4, out T5 item5)
         {
@@ -255,10 +262,14 @@ namespace System
             return order;
         }
 
-        public override bool Equals(object obj) => obj is Tuple<T1, T2, T3, T4, T5, T6> && Equals((Tuple<T1, T2, T3, T4, T5, T6>)obj);
+        public override bool Equals(object obj) =>
+            obj is Tuple<T1, T2, T3, T4, T5, T6> && Equals((Tuple<T1, T2, T3, T4, T5, T6>)obj);
+
         int IComparable.CompareTo(object obj) => obj == null ? 1 : CompareTo((Tuple<T1, T2, T3, T4, T5, T6>)obj);
         public override int GetHashCode() => HashCode.Combine(Item1, Item2, Item3, Item4, Item5, Item6);
-        public override string ToString() => "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ", " + Item6 + ")";
+
+        public override string ToString() =>
+            "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ", " + Item6 + ")";
 
         public void Deconstruct(out T1 item1, out T2 item2, out T3 item3, out T4 item4, out T5 item5, out T6 item6)
         {
@@ -313,12 +324,17 @@ namespace System
             return order;
         }
 
-        public override bool Equals(object obj) => obj is Tuple<T1, T2, T3, T4, T5, T6, T7> && Equals((Tuple<T1, T2, T3, T4, T5, T6, T7>)obj);
+        public override bool Equals(object obj) =>
+            obj is Tuple<T1, T2, T3, T4, T5, T6, T7> && Equals((Tuple<T1, T2, T3, T4, T5, T6, T7>)obj);
+
         int IComparable.CompareTo(object obj) => obj == null ? 1 : CompareTo((Tuple<T1, T2, T3, T4, T5, T6, T7>)obj);
         public override int GetHashCode() => HashCode.Combine(Item1, Item2, Item3, Item4, Item5, Item6, Item7);
-        public override string ToString() => "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ", " + Item6 + ", " + Item7 + ")";
 
-        public void Deconstruct(out T1 item1, out T2 item2, out T3 item3, out T4 item4, out T5 item5, out T6 item6, out T7 item7)
+        public override string ToString() =>
+            "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ", " + Item6 + ", " + Item7 + ")";
+
+        public void Deconstruct(
+            out T1 item1, out T2 item2, out T3 item3, out T4 item4, out T5 item5, out T6 item6, out T7 item7)
         {
             item1 = Item1;
             item2 = Item2;

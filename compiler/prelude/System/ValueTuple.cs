@@ -22,13 +22,16 @@ namespace System
         public static ValueTuple<T1, T2, T3, T4> Create<T1, T2, T3, T4>(T1 item1, T2 item2, T3 item3, T4 item4) =>
             new ValueTuple<T1, T2, T3, T4>(item1, item2, item3, item4);
 
-        public static ValueTuple<T1, T2, T3, T4, T5> Create<T1, T2, T3, T4, T5>(T1 item1, T2 item2, T3 item3, T4 item4, T5 item5) =>
+        public static ValueTuple<T1, T2, T3, T4, T5> Create<T1, T2, T3, T4, T5>(
+            T1 item1, T2 item2, T3 item3, T4 item4, T5 item5) =>
             new ValueTuple<T1, T2, T3, T4, T5>(item1, item2, item3, item4, item5);
 
-        public static ValueTuple<T1, T2, T3, T4, T5, T6> Create<T1, T2, T3, T4, T5, T6>(T1 item1, T2 item2, T3 item3, T4 item4, T5 item5, T6 item6) =>
+        public static ValueTuple<T1, T2, T3, T4, T5, T6> Create<T1, T2, T3, T4, T5, T6>(
+            T1 item1, T2 item2, T3 item3, T4 item4, T5 item5, T6 item6) =>
             new ValueTuple<T1, T2, T3, T4, T5, T6>(item1, item2, item3, item4, item5, item6);
 
-        public static ValueTuple<T1, T2, T3, T4, T5, T6, T7> Create<T1, T2, T3, T4, T5, T6, T7>(T1 item1, T2 item2, T3 item3, T4 item4, T5 item5, T6 item6, T7 item7) =>
+        public static ValueTuple<T1, T2, T3, T4, T5, T6, T7> Create<T1, T2, T3, T4, T5, T6, T7>(
+            T1 item1, T2 item2, T3 item3, T4 item4, T5 item5, T6 item6, T7 item7) =>
             new ValueTuple<T1, T2, T3, T4, T5, T6, T7>(item1, item2, item3, item4, item5, item6, item7);
     }
 
@@ -146,7 +149,9 @@ namespace System
             return order;
         }
 
-        public override bool Equals(object obj) => obj is ValueTuple<T1, T2, T3, T4> && Equals((ValueTuple<T1, T2, T3, T4>)obj);
+        public override bool Equals(object obj) =>
+            obj is ValueTuple<T1, T2, T3, T4> && Equals((ValueTuple<T1, T2, T3, T4>)obj);
+
         int IComparable.CompareTo(object obj) => obj == null ? 1 : CompareTo((ValueTuple<T1, T2, T3, T4>)obj);
         public override int GetHashCode() => HashCode.Combine(Item1, Item2, Item3, Item4);
         public override string ToString() => "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ")";
@@ -186,10 +191,14 @@ namespace System
             return order;
         }
 
-        public override bool Equals(object obj) => obj is ValueTuple<T1, T2, T3, T4, T5> && Equals((ValueTuple<T1, T2, T3, T4, T5>)obj);
+        public override bool Equals(object obj) =>
+            obj is ValueTuple<T1, T2, T3, T4, T5> && Equals((ValueTuple<T1, T2, T3, T4, T5>)obj);
+
         int IComparable.CompareTo(object obj) => obj == null ? 1 : CompareTo((ValueTuple<T1, T2, T3, T4, T5>)obj);
         public override int GetHashCode() => HashCode.Combine(Item1, Item2, Item3, Item4, Item5);
-        public override string ToString() => "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ")";
+
+        public override string ToString() =>
+            "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ")";
     }
 
     public struct ValueTuple<T1, T2, T3, T4, T5, T6> : IComparable, IComparable<ValueTuple<T1, T2, T3, T4, T5, T6>>, IEquatable<ValueTuple<T1, T2, T3, T4, T5, T6>>
@@ -230,10 +239,14 @@ namespace System
             return order;
         }
 
-        public override bool Equals(object obj) => obj is ValueTuple<T1, T2, T3, T4, T5, T6> && Equals((ValueTuple<T1, T2, T3, T4, T5, T6>)obj);
+        public override bool Equals(object obj) =>
+            obj is ValueTuple<T1, T2, T3, T4, T5, T6> && Equals((ValueTuple<T1, T2, T3, T4, T5, T6>)obj);
+
         int IComparable.CompareTo(object obj) => obj == null ? 1 : CompareTo((ValueTuple<T1, T2, T3, T4, T5, T6>)obj);
         public override int GetHashCode() => HashCode.Combine(Item1, Item2, Item3, Item4, Item5, Item6);
-        public override string ToString() => "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ", " + Item6 + ")";
+
+        public override string ToString() =>
+            "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ", " + Item6 + ")";
     }
 
     public struct ValueTuple<T1, T2, T3, T4, T5, T6, T7> : IComparable, IComparable<ValueTuple<T1, T2, T3, T4, T5, T6, T7>>, IEquatable<ValueTuple<T1, T2, T3, T4, T5, T6, T7>>
@@ -278,9 +291,15 @@ namespace System
             return order;
         }
 
-        public override bool Equals(object obj) => obj is ValueTuple<T1, T2, T3, T4, T5, T6, T7> && Equals((ValueTuple<T1, T2, T3, T4, T5, T6, T7>)obj);
-        int IComparable.CompareTo(object obj) => obj == null ? 1 : CompareTo((ValueTuple<T1, T2, T3, T4, T5, T6, T7>)obj);
+        public override bool Equals(object obj) =>
+            obj is ValueTuple<T1, T2, T3, T4, T5, T6, T7> && Equals((ValueTuple<T1, T2, T3, T4, T5, T6, T7>)obj);
+
+        int IComparable.CompareTo(object obj) =>
+            obj == null ? 1 : CompareTo((ValueTuple<T1, T2, T3, T4, T5, T6, T7>)obj);
+
         public override int GetHashCode() => HashCode.Combine(Item1, Item2, Item3, Item4, Item5, Item6, Item7);
-        public override string ToString() => "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ", " + Item6 + ", " + Item7 + ")";
+
+        public override string ToString() =>
+            "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ", " + Item6 + ", " + Item7 + ")";
     }
 }

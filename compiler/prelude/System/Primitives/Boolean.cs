@@ -20,7 +20,8 @@ namespace System
         {
             Errors.CheckNotNull(value, "value");
             bool result;
-            if (!TryParse(value, out result)) throw new FormatException("String '" + value + "' was not recognized as a valid Boolean.");
+            if (!TryParse(value, out result))
+                throw new FormatException("String '" + value + "' was not recognized as a valid Boolean.");
             return result;
         }
 

@@ -21,8 +21,12 @@ namespace System
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<byte>(this, format);
         public static byte Parse(string s) => Numbers.Parse<byte>(s, NumberStyles.Integer);
         public static byte Parse(string s, IFormatProvider provider) => Parse(s);
-        public static byte Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<byte>(s, style);
-        public static bool TryParse(string s, out byte result) => Numbers.TryParse<byte>(s, NumberStyles.Integer, out result);
+
+        public static byte Parse(string s, NumberStyles style, IFormatProvider provider = null) =>
+            Numbers.Parse<byte>(s, style);
+
+        public static bool TryParse(string s, out byte result) =>
+            Numbers.TryParse<byte>(s, NumberStyles.Integer, out result);
 
         public static bool TryParse(string s, NumberStyles style, IFormatProvider provider, out byte result) =>
             Numbers.TryParse<byte>(s, style, out result);

@@ -17,7 +17,9 @@ namespace System
         public string ToString(IFormatProvider provider) => ToString();
         public static string ToString(char c) => c.ToString();
 
-        public static bool IsBetween(char c, char minInclusive, char maxInclusive) => c >= minInclusive && c <= maxInclusive;
+        public static bool IsBetween(char c, char minInclusive, char maxInclusive) =>
+            c >= minInclusive && c <= maxInclusive;
+
         public static bool IsAscii(char c) => c < 128;
         public static bool IsAsciiDigit(char c) => IsBetween(c, '0', '9');
         public static bool IsAsciiLetterLower(char c) => IsBetween(c, 'a', 'z');
@@ -36,11 +38,16 @@ namespace System
         public static bool IsSymbol(char c) => ClassOf(c) == Class.Symbol;
         public static bool IsSeparator(char c) => ClassOf(c) == Class.Separator;
         public static bool IsControl(char c) => c < 32 || IsBetween(c, '\u007f', '\u009f');
-        public static bool IsWhiteSpace(char c) => IsAscii(c) ? c == ' ' || IsBetween(c, '\t', '\r') : c == '\u0085' || IsSeparator(c);
+
+        public static bool IsWhiteSpace(char c) =>
+            IsAscii(c) ? c == ' ' || IsBetween(c, '\t', '\r') : c == '\u0085' || IsSeparator(c);
+
         public static bool IsSurrogate(char c) => IsBetween(c, '\ud800', '\udfff');
         public static bool IsHighSurrogate(char c) => IsBetween(c, '\ud800', '\udbff');
         public static bool IsLowSurrogate(char c) => IsBetween(c, '\udc00', '\udfff');
-        public static bool IsSurrogatePair(char highSurrogate, char lowSurrogate) => IsHighSurrogate(highSurrogate) && IsLowSurrogate(lowSurrogate);
+
+        public static bool IsSurrogatePair(char highSurrogate, char lowSurrogate) =>
+            IsHighSurrogate(highSurrogate) && IsLowSurrogate(lowSurrogate);
 
         public static bool IsUpper(string s, int index) => IsUpper(s[index]);
         public static bool IsLower(string s, int index) => IsLower(s[index]);
@@ -68,7 +75,8 @@ namespace System
             return ((highSurrogate - 0xd7c0) << 10) + (lowSurrogate & 0x3ff);
         }
 
-        public static int ConvertToUtf32(string s, int index) => IsSurrogate(s[index]) ? ConvertToUtf32(s[index], s[index + 1]) : s[index];
+        public static int ConvertToUtf32(string s, int index) =>
+            IsSurrogate(s[index]) ? ConvertToUtf32(s[index], s[index + 1]) : s[index];
 
         public static char Parse(string s)
         {

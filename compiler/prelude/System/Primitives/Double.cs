@@ -28,8 +28,13 @@ namespace System
 
         public bool Equals(double obj) => CompareTo(obj) == 0;
         public override bool Equals(object obj) => obj is double && Equals((double)obj);
-        public override int GetHashCode() => this == 0 || IsNaN(this) ? 0 : BitConverter.DoubleToInt64Bits(this).GetHashCode();
-        public int CompareTo(double value) => this < value ? -1 : this > value ? 1 : IsNaN(value).CompareTo(IsNaN(this));
+
+        public override int GetHashCode() =>
+            this == 0 || IsNaN(this) ? 0 : BitConverter.DoubleToInt64Bits(this).GetHashCode();
+
+        public int CompareTo(double value) =>
+            this < value ? -1 : this > value ? 1 : IsNaN(value).CompareTo(IsNaN(this));
+
         public int CompareTo(object value) => Equality.OrderBoxed<double>(this, value);
 
         public override string ToString() => Numbers.Format<double>(this, null);
@@ -38,8 +43,12 @@ namespace System
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<double>(this, format);
         public static double Parse(string s) => Numbers.Parse<double>(s, Numbers.RealStyle);
         public static double Parse(string s, IFormatProvider provider) => Parse(s);
-        public static double Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<double>(s, style);
-        public static bool TryParse(string s, out double result) => Numbers.TryParse<double>(s, Numbers.RealStyle, out result);
+
+        public static double Parse(string s, NumberStyles style, IFormatProvider provider = null) =>
+            Numbers.Parse<double>(s, style);
+
+        public static bool TryParse(string s, out double result) =>
+            Numbers.TryParse<double>(s, Numbers.RealStyle, out result);
 
         public static bool TryParse(string s, NumberStyles style, IFormatProvider provider, out double result) =>
             Numbers.TryParse<double>(s, style, out result);

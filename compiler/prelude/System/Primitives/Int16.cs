@@ -21,8 +21,12 @@ namespace System
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<short>(this, format);
         public static short Parse(string s) => Numbers.Parse<short>(s, NumberStyles.Integer);
         public static short Parse(string s, IFormatProvider provider) => Parse(s);
-        public static short Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<short>(s, style);
-        public static bool TryParse(string s, out short result) => Numbers.TryParse<short>(s, NumberStyles.Integer, out result);
+
+        public static short Parse(string s, NumberStyles style, IFormatProvider provider = null) =>
+            Numbers.Parse<short>(s, style);
+
+        public static bool TryParse(string s, out short result) =>
+            Numbers.TryParse<short>(s, NumberStyles.Integer, out result);
 
         public static bool TryParse(string s, NumberStyles style, IFormatProvider provider, out short result) =>
             Numbers.TryParse<short>(s, style, out result);

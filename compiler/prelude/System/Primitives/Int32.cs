@@ -29,8 +29,12 @@ namespace System
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<int>(this, format);
         public static int Parse(string s) => Numbers.Parse<int>(s, NumberStyles.Integer);
         public static int Parse(string s, IFormatProvider provider) => Parse(s);
-        public static int Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<int>(s, style);
-        public static bool TryParse(string s, out int result) => Numbers.TryParse<int>(s, NumberStyles.Integer, out result);
+
+        public static int Parse(string s, NumberStyles style, IFormatProvider provider = null) =>
+            Numbers.Parse<int>(s, style);
+
+        public static bool TryParse(string s, out int result) =>
+            Numbers.TryParse<int>(s, NumberStyles.Integer, out result);
 
         public static bool TryParse(string s, NumberStyles style, IFormatProvider provider, out int result) =>
             Numbers.TryParse<int>(s, style, out result);

@@ -29,8 +29,12 @@ namespace System
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<long>(this, format);
         public static long Parse(string s) => Numbers.Parse<long>(s, NumberStyles.Integer);
         public static long Parse(string s, IFormatProvider provider) => Parse(s);
-        public static long Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<long>(s, style);
-        public static bool TryParse(string s, out long result) => Numbers.TryParse<long>(s, NumberStyles.Integer, out result);
+
+        public static long Parse(string s, NumberStyles style, IFormatProvider provider = null) =>
+            Numbers.Parse<long>(s, style);
+
+        public static bool TryParse(string s, out long result) =>
+            Numbers.TryParse<long>(s, NumberStyles.Integer, out result);
 
         public static bool TryParse(string s, NumberStyles style, IFormatProvider provider, out long result) =>
             Numbers.TryParse<long>(s, style, out result);

@@ -21,8 +21,12 @@ namespace System
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<sbyte>(this, format);
         public static sbyte Parse(string s) => Numbers.Parse<sbyte>(s, NumberStyles.Integer);
         public static sbyte Parse(string s, IFormatProvider provider) => Parse(s);
-        public static sbyte Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<sbyte>(s, style);
-        public static bool TryParse(string s, out sbyte result) => Numbers.TryParse<sbyte>(s, NumberStyles.Integer, out result);
+
+        public static sbyte Parse(string s, NumberStyles style, IFormatProvider provider = null) =>
+            Numbers.Parse<sbyte>(s, style);
+
+        public static bool TryParse(string s, out sbyte result) =>
+            Numbers.TryParse<sbyte>(s, NumberStyles.Integer, out result);
 
         public static bool TryParse(string s, NumberStyles style, IFormatProvider provider, out sbyte result) =>
             Numbers.TryParse<sbyte>(s, style, out result);

@@ -32,8 +32,12 @@ namespace System
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<float>(this, format);
         public static float Parse(string s) => Numbers.Parse<float>(s, Numbers.RealStyle);
         public static float Parse(string s, IFormatProvider provider) => Parse(s);
-        public static float Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<float>(s, style);
-        public static bool TryParse(string s, out float result) => Numbers.TryParse<float>(s, Numbers.RealStyle, out result);
+
+        public static float Parse(string s, NumberStyles style, IFormatProvider provider = null) =>
+            Numbers.Parse<float>(s, style);
+
+        public static bool TryParse(string s, out float result) =>
+            Numbers.TryParse<float>(s, Numbers.RealStyle, out result);
 
         public static bool TryParse(string s, NumberStyles style, IFormatProvider provider, out float result) =>
             Numbers.TryParse<float>(s, style, out result);

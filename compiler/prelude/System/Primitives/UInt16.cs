@@ -21,8 +21,12 @@ namespace System
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<ushort>(this, format);
         public static ushort Parse(string s) => Numbers.Parse<ushort>(s, NumberStyles.Integer);
         public static ushort Parse(string s, IFormatProvider provider) => Parse(s);
-        public static ushort Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<ushort>(s, style);
-        public static bool TryParse(string s, out ushort result) => Numbers.TryParse<ushort>(s, NumberStyles.Integer, out result);
+
+        public static ushort Parse(string s, NumberStyles style, IFormatProvider provider = null) =>
+            Numbers.Parse<ushort>(s, style);
+
+        public static bool TryParse(string s, out ushort result) =>
+            Numbers.TryParse<ushort>(s, NumberStyles.Integer, out result);
 
         public static bool TryParse(string s, NumberStyles style, IFormatProvider provider, out ushort result) =>
             Numbers.TryParse<ushort>(s, style, out result);

@@ -21,8 +21,12 @@ namespace System
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<uint>(this, format);
         public static uint Parse(string s) => Numbers.Parse<uint>(s, NumberStyles.Integer);
         public static uint Parse(string s, IFormatProvider provider) => Parse(s);
-        public static uint Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<uint>(s, style);
-        public static bool TryParse(string s, out uint result) => Numbers.TryParse<uint>(s, NumberStyles.Integer, out result);
+
+        public static uint Parse(string s, NumberStyles style, IFormatProvider provider = null) =>
+            Numbers.Parse<uint>(s, style);
+
+        public static bool TryParse(string s, out uint result) =>
+            Numbers.TryParse<uint>(s, NumberStyles.Integer, out result);
 
         public static bool TryParse(string s, NumberStyles style, IFormatProvider provider, out uint result) =>
             Numbers.TryParse<uint>(s, style, out result);

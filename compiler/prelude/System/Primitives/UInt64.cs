@@ -21,8 +21,12 @@ namespace System
         public string ToString(string format, IFormatProvider provider) => Numbers.Format<ulong>(this, format);
         public static ulong Parse(string s) => Numbers.Parse<ulong>(s, NumberStyles.Integer);
         public static ulong Parse(string s, IFormatProvider provider) => Parse(s);
-        public static ulong Parse(string s, NumberStyles style, IFormatProvider provider = null) => Numbers.Parse<ulong>(s, style);
-        public static bool TryParse(string s, out ulong result) => Numbers.TryParse<ulong>(s, NumberStyles.Integer, out result);
+
+        public static ulong Parse(string s, NumberStyles style, IFormatProvider provider = null) =>
+            Numbers.Parse<ulong>(s, style);
+
+        public static bool TryParse(string s, out ulong result) =>
+            Numbers.TryParse<ulong>(s, NumberStyles.Integer, out result);
 
         public static bool TryParse(string s, NumberStyles style, IFormatProvider provider, out ulong result) =>
             Numbers.TryParse<ulong>(s, style, out result);

@@ -165,14 +165,20 @@ impl Decimal {
         let quotient = self.0.checked_div(other.divisor()?);
         let exact = quotient.and_then(|quotient| quotient.checked_mul(other.0)) == Some(self.0);
         let scale = self.0.scale().saturating_sub(other.0.scale());
-        scaled(quotient.map(|quotient| quotient.normalize()), if exact { scale } else { 0 })
+        scaled(
+            quotient.map(|quotient| quotient.normalize()),
+            if exact { scale } else { 0 },
+        )
     }
 
     fn remainder(self, other: Decimal) -> Result<Decimal, Exception> {
         if self.0.abs() < other.divisor()?.abs() {
             return Ok(self);
         }
-        scaled(self.0.checked_rem(other.0), self.0.scale().max(other.0.scale()))
+        scaled(
+            self.0.checked_rem(other.0),
+            self.0.scale().max(other.0.scale()),
+        )
     }
 
     fn divisor(self) -> Result<Exact, Exception> {
