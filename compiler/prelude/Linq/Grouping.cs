@@ -46,7 +46,8 @@ namespace System.Linq
             GroupBy<T, K, T, R>(source, keySelector, item => item, resultSelector);
 
         public static IEnumerable<R> GroupBy<T, K, E, R>(
-            this IEnumerable<T> source, Func<T, K> keySelector, Func<T, E> elementSelector, Func<K, IEnumerable<E>, R> resultSelector) =>
+            this IEnumerable<T> source, Func<T, K> keySelector, Func<T, E> elementSelector,
+            Func<K, IEnumerable<E>, R> resultSelector) =>
             Select<IGrouping<K, E>, R>(
                 GroupBy<T, K, E>(source, keySelector, elementSelector),
                 members => resultSelector(members.Key, members));

@@ -57,12 +57,8 @@ namespace System.Linq
                 foreach (T item in Over(first))
                 {
                     if (!other.MoveNext()) return false;
-                    if (
-                        !(
-                            comparer == null
-                                ? Equality.Equal<T>(item, other.Current)
-                                : comparer.Equals(item, other.Current)))
-                        return false;
+                    T next = other.Current;
+                    if (comparer == null ? !Equality.Equal<T>(item, next) : !comparer.Equals(item, next)) return false;
                 }
                 return !other.MoveNext();
             }
@@ -207,10 +203,8 @@ namespace System.Linq
             foreach (T item in Over(source))
             {
                 K key = keySelector(item);
-                if (
-                    best.Exists && (
-                        key == null || (bestKey != null && Math.Sign(order.Compare(key, bestKey)) != direction)))
-                    continue;
+                if (best.Exists && key == null) continue;
+                if (best.Exists && bestKey != null && Math.Sign(order.Compare(key, bestKey)) != direction) continue;
                 best = new Found<T>(item);
                 bestKey = key;
             }

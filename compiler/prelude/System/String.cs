@@ -292,9 +292,8 @@ namespace System
                     continue;
                 }
                 string piece = Piece(start, end, options);
-                if (
-                    piece.Length > 0 || (
-                        options & StringSplitOptions.RemoveEmptyEntries) == 0 || limit == 1 && end < Length)
+                bool keepsEmpty = (options & StringSplitOptions.RemoveEmptyEntries) == 0;
+                if (piece.Length > 0 || keepsEmpty || (limit == 1 && end < Length))
                     pieces.Add(pieces.Count == limit - 1 ? Piece(start, Length, options) : piece);
                 start = end += width;
             }

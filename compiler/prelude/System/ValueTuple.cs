@@ -87,7 +87,9 @@ namespace System
         public override string ToString() => "(" + Item1 + ", " + Item2 + ")";
     }
 
-    public struct ValueTuple<T1, T2, T3> : IComparable, IComparable<ValueTuple<T1, T2, T3>>, IEquatable<ValueTuple<T1, T2, T3>>
+    public struct ValueTuple<T1, T2, T3>
+        : IComparable, IComparable<ValueTuple<T1, T2, T3>>,
+          IEquatable<ValueTuple<T1, T2, T3>>
     {
         public T1 Item1;
         public T2 Item2;
@@ -119,7 +121,9 @@ namespace System
         public override string ToString() => "(" + Item1 + ", " + Item2 + ", " + Item3 + ")";
     }
 
-    public struct ValueTuple<T1, T2, T3, T4> : IComparable, IComparable<ValueTuple<T1, T2, T3, T4>>, IEquatable<ValueTuple<T1, T2, T3, T4>>
+    public struct ValueTuple<T1, T2, T3, T4>
+        : IComparable, IComparable<ValueTuple<T1, T2, T3, T4>>,
+          IEquatable<ValueTuple<T1, T2, T3, T4>>
     {
         public T1 Item1;
         public T2 Item2;
@@ -157,7 +161,9 @@ namespace System
         public override string ToString() => "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ")";
     }
 
-    public struct ValueTuple<T1, T2, T3, T4, T5> : IComparable, IComparable<ValueTuple<T1, T2, T3, T4, T5>>, IEquatable<ValueTuple<T1, T2, T3, T4, T5>>
+    public struct ValueTuple<T1, T2, T3, T4, T5>
+        : IComparable, IComparable<ValueTuple<T1, T2, T3, T4, T5>>,
+          IEquatable<ValueTuple<T1, T2, T3, T4, T5>>
     {
         public T1 Item1;
         public T2 Item2;
@@ -201,7 +207,9 @@ namespace System
             "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ")";
     }
 
-    public struct ValueTuple<T1, T2, T3, T4, T5, T6> : IComparable, IComparable<ValueTuple<T1, T2, T3, T4, T5, T6>>, IEquatable<ValueTuple<T1, T2, T3, T4, T5, T6>>
+    public struct ValueTuple<T1, T2, T3, T4, T5, T6>
+        : IComparable, IComparable<ValueTuple<T1, T2, T3, T4, T5, T6>>,
+          IEquatable<ValueTuple<T1, T2, T3, T4, T5, T6>>
     {
         public T1 Item1;
         public T2 Item2;
@@ -249,7 +257,9 @@ namespace System
             "(" + Item1 + ", " + Item2 + ", " + Item3 + ", " + Item4 + ", " + Item5 + ", " + Item6 + ")";
     }
 
-    public struct ValueTuple<T1, T2, T3, T4, T5, T6, T7> : IComparable, IComparable<ValueTuple<T1, T2, T3, T4, T5, T6, T7>>, IEquatable<ValueTuple<T1, T2, T3, T4, T5, T6, T7>>
+    public struct ValueTuple<T1, T2, T3, T4, T5, T6, T7>
+        : IComparable, IComparable<ValueTuple<T1, T2, T3, T4, T5, T6, T7>>,
+          IEquatable<ValueTuple<T1, T2, T3, T4, T5, T6, T7>>
     {
         public T1 Item1;
         public T2 Item2;
