@@ -160,7 +160,7 @@ fn project() {
             ("a/b/src/B.cs", ""),
         ]);
         if let Err(error) = Model::open(folder.path().join("a/b/P.csproj")) {
-            assert!(error.to_string().starts_with("error"));
+            assert!(error.to_string().contains("error: "), "{error}");
         }
     });
 }
