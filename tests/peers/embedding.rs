@@ -8,7 +8,12 @@ use mvm::{Engine, Model, Registry};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
-const ROUNDS: u32 = 1_000_000;
+/// An unoptimised build only shows that the benchmark runs.
+const ROUNDS: u32 = if cfg!(debug_assertions) {
+    1000
+} else {
+    1_000_000
+};
 
 const CSHARP: &str = "
 using Microsoft.Modeling;
