@@ -206,13 +206,18 @@ impl<'a> Parser<'a> {
 
     pub(super) fn eat(&mut self, kind: Kind) -> bool {
         let is_next = self.at(kind);
-        self.position += usize::from(is_next);
+        // Not `+= usize::from(is_next)`, which Rust 1.95 miscompiles: see .ci/lost_comparisons.py.
+        if is_next {
+            self.position += 1;
+        }
         is_next
     }
 
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         let is_next = self.at_word(word);
-        self.position += usize::from(is_next);
+        if is_next {
+            self.position += 1;
+        }
         is_next
     }
 
