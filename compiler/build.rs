@@ -15,10 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (file, path) in sources(&root.join("prelude"))?.iter().enumerate() {
         let name = path.strip_prefix(&root)?.to_string_lossy();
         let name = name.replace('\\', "/");
-        writeln!(
-            files,
-            "PreludeFile {{ path: {name:?}, text: include_str!({path:?}) }},"
-        )?;
+        writeln!(files, "PreludeFile {{ path: {name:?}, text: include_str!({path:?}) }},")?;
         let text = fs::read_to_string(path)?;
         for section in text.split("\nnamespace ").skip(1) {
             let namespace = section.split_whitespace().next().unwrap_or_default();
@@ -34,11 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for (name, items) in [
-        ("files.rs", files),
-        ("types.rs", types),
-        ("extensions.rs", extensions),
-    ] {
+    for (name, items) in [("files.rs", files), ("types.rs", types), ("extensions.rs", extensions)] {
         fs::write(out.join(name), format!("&[\n{items}]"))?;
     }
     Ok(())
@@ -60,9 +53,7 @@ fn sources(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 /// The name and arity of the top-level type that a line declares.
 fn declared_type(line: &str) -> Option<(&str, usize)> {
-    let line = line
-        .strip_prefix("    public")
-        .or_else(|| line.strip_prefix("    internal"))?;
+    let line = line.strip_prefix("    public").or_else(|| line.strip_prefix("    internal"))?;
     if line.starts_with(" delegate ") {
         return Some(last_name(line.split('(').next()?));
     }
@@ -88,9 +79,7 @@ fn extension_methods(section: &str) -> Vec<&str> {
 fn last_name(head: &str) -> (&str, usize) {
     let head = head.trim_end();
     let (head, arity) = match head.rsplit_once('<') {
-        Some((head, parameters)) if parameters.ends_with('>') => {
-            (head, parameters.split(',').count())
-        }
+        Some((head, parameters)) if parameters.ends_with('>') => (head, parameters.split(',').count()),
         _ => (head, 0),
     };
     (head.rsplit(' ').next().unwrap_or(head), arity)

@@ -5,9 +5,7 @@ use std::env;
 fn main() {
     println!("cargo::rustc-check-cfg=cfg(tail_calls)");
     println!("cargo::rerun-if-changed=build.rs");
-    let is = |name: &str, values: &[&str]| {
-        env::var(name).is_ok_and(|value| values.contains(&value.as_str()))
-    };
+    let is = |name: &str, values: &[&str]| env::var(name).is_ok_and(|value| values.contains(&value.as_str()));
     let checked = env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some();
     if is("OPT_LEVEL", &["2", "3"])
         && is("CARGO_CFG_TARGET_ARCH", &["x86_64", "aarch64"])

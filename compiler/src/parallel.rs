@@ -10,9 +10,7 @@ const ITEMS_PER_THREAD: usize = 16;
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let threads = match items.len() / ITEMS_PER_THREAD {
         0 | 1 => return items.iter().map(work).collect(),
-        useful => thread::available_parallelism()
-            .map_or(1, usize::from)
-            .min(useful),
+        useful => thread::available_parallelism().map_or(1, usize::from).min(useful),
     };
     let next = AtomicUsize::new(0);
     let take_items = || {
@@ -26,11 +24,7 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
         let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
         let mut results = take_items();
         for helper in helpers {
-            results.extend(
-                helper
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
+            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
         results
     });

@@ -15,19 +15,11 @@ fn main() -> mvm::Result<ExitCode> {
         ("Config.cord", include_str!("Config.cord")),
     ])?;
     let machine = model.machine("Lru")?;
-    let options = Options {
-        max_steps: Some(1_000_000),
-        ..Options::of(machine.switches())
-    };
+    let options = Options { max_steps: Some(1_000_000), ..Options::of(machine.switches()) };
     let report = testing::on_the_fly(&machine, &mut adapter::create(), &options)?;
     for (_, failure) in report.failures() {
         println!("{failure}");
     }
-    print!(
-        "{} after {} steps; {}",
-        report.verdict(),
-        report.steps,
-        report.coverage
-    );
+    print!("{} after {} steps; {}", report.verdict(), report.steps, report.coverage);
     Ok(ExitCode::from(u8::from(!report.passed())))
 }

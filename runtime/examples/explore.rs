@@ -18,11 +18,7 @@ fn main() -> mvm::Result<()> {
     })?;
     println!("{:?}", exploration.counts);
     for error in &exploration.errors {
-        println!(
-            "{}\nafter {}",
-            error.fault,
-            transitions(&error.trace).join("; ")
-        );
+        println!("{}\nafter {}", error.fault, transitions(&error.trace).join("; "));
     }
     if let Some(graph) = &exploration.graph {
         let components = petgraph::algo::tarjan_scc(&graph.to_petgraph());

@@ -34,12 +34,7 @@ machine LockOrder() : Actions { construct model program from Actions }";
 fn main() -> mvm::Result<()> {
     let model = Model::from_texts([("Locks.cs", CSHARP), ("Locks.cord", CORD)])?;
     let mut monitor = model.machine("LockOrder")?.walker()?;
-    let observed = [
-        ("Acquired", 1),
-        ("Acquired", 4),
-        ("Released", 1),
-        ("Acquired", 2),
-    ];
+    let observed = [("Acquired", 1), ("Acquired", 4), ("Released", 1), ("Acquired", 2)];
     for (event, id) in observed {
         if monitor.perform(event, (id,))?.is_none() {
             let state: serde_json::Value = monitor.state()?;

@@ -30,10 +30,7 @@ pub enum Error {
     #[error("{0}")]
     NoVerdict(String),
     #[error("{}: {source}", path.display())]
-    Io {
-        path: PathBuf,
-        source: std::io::Error,
-    },
+    Io { path: PathBuf, source: std::io::Error },
 }
 
 impl Error {
@@ -53,20 +50,17 @@ impl Error {
 
     /// For `map_err`: names the file that an operation failed on.
     pub fn io(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
-        |source| Self::Io {
-            path: path.into(),
-            source,
-        }
+        |source| Self::Io { path: path.into(), source }
     }
 }
 
 impl Fault {
     /// Its location is the innermost one in the user's own files.
     pub(crate) fn of(failure: &Failure, sources: &SourceMap) -> Self {
-        let frames = failure.trace.iter().map(|frame| Frame {
-            function: frame.function.clone(),
-            location: sources.locate(frame.span),
-        });
+        let frames = failure
+            .trace
+            .iter()
+            .map(|frame| Frame { function: frame.function.clone(), location: sources.locate(frame.span) });
         Self {
             message: failure.message.clone(),
             location: own_span(failure, sources).and_then(|span| sources.locate(span)),
@@ -79,13 +73,7 @@ fn own_span(failure: &Failure, sources: &SourceMap) -> Option<Span> {
     let is_library = |file: &SourceFile| file.path().to_string_lossy().starts_with('<');
     let mut spans = failure.trace.iter().map(|frame| frame.span);
     let innermost = spans.clone().next();
-    spans
-        .find(|span| {
-            sources
-                .file(span.file)
-                .is_some_and(|file| !is_library(file))
-        })
-        .or(innermost)
+    spans.find(|span| sources.file(span.file).is_some_and(|file| !is_library(file))).or(innermost)
 }
 
 impl From<Report> for Error {

@@ -7,9 +7,8 @@ use mvm_tests::{ok, repository};
 
 /// A class of the kind that models hold, which calls two others so that all of them are reached.
 fn class(n: usize, count: usize) -> String {
-    let calls: String = (2 * n + 1..(2 * n + 3).min(count))
-        .map(|next| format!(" + Server{next}.Run(seed)"))
-        .collect();
+    let calls: String =
+        (2 * n + 1..(2 * n + 3).min(count)).map(|next| format!(" + Server{next}.Run(seed)")).collect();
     format!(
         "enum Phase{n} {{ Closed, Open, Draining }}
 struct Frame{n} {{ public int Number; public Phase{n} Phase; }}
@@ -82,10 +81,7 @@ fn main() {
         let time = fastest(3, || {
             ok(ok(Model::from_texts([("Servers.cs", source.as_str())])).instance(&["Server0.Run"]));
         });
-        println!(
-            "{lines} lines, all used: {time:.1?}, or {:.1?} a line",
-            time / lines as u32
-        );
+        println!("{lines} lines, all used: {time:.1?}, or {:.1?} a line", time / lines as u32);
     }
     let time = fastest(20, || {
         let model = ok(Model::open(repository().join("examples/bank")));

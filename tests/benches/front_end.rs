@@ -52,16 +52,12 @@ fn library_file(n: usize) -> String {
 }
 
 fn parameters(model: usize) -> String {
-    joined(PARAMETERS, ", ", |p| {
-        format!("Kind{} p{p}", model * PARAMETERS + p)
-    })
+    joined(PARAMETERS, ", ", |p| format!("Kind{} p{p}", model * PARAMETERS + p))
 }
 
 fn model_file(model: usize) -> String {
     let signature = parameters(model);
-    let methods = joined(RULES_PER_MODEL, "\n", |r| {
-        format!("        void Request{r}({signature});")
-    });
+    let methods = joined(RULES_PER_MODEL, "\n", |r| format!("        void Request{r}({signature});"));
     let checks = joined(PARAMETERS, "\n", |p| {
         format!(
             "            if (Packet{}.IsSet(p{p}) && count < {p})
@@ -85,16 +81,12 @@ fn model_file(model: usize) -> String {
 }
 
 fn script(model: usize) -> String {
-    let mut text =
-        format!("using Library;\nusing Models.Model{model};\n\nconfig Config{model}\n{{\n");
+    let mut text = format!("using Library;\nusing Models.Model{model};\n\nconfig Config{model}\n{{\n");
     let _ = writeln!(
         text,
         "    action all IAdapter{model};\n    switch StateBound = 12800;\n    switch StepBound = 12800;"
     );
-    let (signature, names) = (
-        parameters(model),
-        joined(PARAMETERS, ", ", |p| format!("p{p}")),
-    );
+    let (signature, names) = (parameters(model), joined(PARAMETERS, ", ", |p| format!("p{p}")));
     let _ = writeln!(
         text,
         "    action void IAdapter{model}.Request0({signature})\n        where {{. Combination.Pairwise({names}); .}};\n}}"
@@ -122,31 +114,16 @@ fn write_project(root: &Path) -> [usize; 3] {
     let write = |path: String, text: String| {
         let path = root.join(path);
         let created = std::fs::create_dir_all(path.parent().unwrap_or(root));
-        created
-            .and_then(|()| std::fs::write(path, &text))
-            .expect("a writable folder");
+        created.and_then(|()| std::fs::write(path, &text)).expect("a writable folder");
         text.lines().count()
     };
-    let reference =
-        r#"<ItemGroup><ProjectReference Include="..\Library\Library.csproj" /></ItemGroup>"#;
-    write(
-        "Model/Model.csproj".into(),
-        format!(r#"<Project Sdk="Microsoft.NET.Sdk">{reference}</Project>"#),
-    );
-    write(
-        "Library/Library.csproj".into(),
-        r#"<Project Sdk="Microsoft.NET.Sdk" />"#.into(),
-    );
+    let reference = r#"<ItemGroup><ProjectReference Include="..\Library\Library.csproj" /></ItemGroup>"#;
+    write("Model/Model.csproj".into(), format!(r#"<Project Sdk="Microsoft.NET.Sdk">{reference}</Project>"#));
+    write("Library/Library.csproj".into(), r#"<Project Sdk="Microsoft.NET.Sdk" />"#.into());
     [
-        (0..MODELS)
-            .map(|n| write(format!("Model/Model{n}.cs"), model_file(n)))
-            .sum(),
-        (0..MODELS)
-            .map(|n| write(format!("Model/Model{n}.cord"), script(n)))
-            .sum(),
-        (0..LIBRARY_FILES)
-            .map(|n| write(format!("Library/Packet{n}.cs"), library_file(n)))
-            .sum(),
+        (0..MODELS).map(|n| write(format!("Model/Model{n}.cs"), model_file(n))).sum(),
+        (0..MODELS).map(|n| write(format!("Model/Model{n}.cord"), script(n))).sum(),
+        (0..LIBRARY_FILES).map(|n| write(format!("Library/Packet{n}.cs"), library_file(n))).sum(),
     ]
 }
 
@@ -159,9 +136,7 @@ fn timed<T>(what: &str, work: impl FnOnce() -> T) -> T {
 
 fn main() {
     let scratch = Folder::with(&[]);
-    let kept = std::env::args()
-        .skip(1)
-        .find(|argument| !argument.starts_with('-'));
+    let kept = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let root = kept.map_or_else(|| scratch.path().to_owned(), PathBuf::from);
     let [model, cord, library] = write_project(&root);
     println!("{model} lines of model, {cord} of Cord, {library} of referenced code");

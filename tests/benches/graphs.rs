@@ -17,23 +17,13 @@ type Shape = fn(state: u32, call: u32, states: u32) -> u32;
 fn scattered(state: u32, call: u32, states: u32) -> u32 {
     let mixed = u64::from(state * CALLS_PER_STATE + call + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let mixed = (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32;
-    if call == 0 {
-        (state + 1) % states
-    } else {
-        mixed as u32 % states
-    }
+    if call == 0 { (state + 1) % states } else { mixed as u32 % states }
 }
 
 /// Two counters that go up and down, and a call that halves one of them.
 fn grid(state: u32, call: u32, states: u32) -> u32 {
     let side = states.isqrt();
-    let moves = [
-        1,
-        states - 1,
-        side,
-        states - side,
-        states - (state % side).min(6) / 2,
-    ];
+    let moves = [1, states - 1, side, states - side, states - (state % side).min(6) / 2];
     (state + moves[call as usize]) % states
 }
 
@@ -45,10 +35,7 @@ fn details(state: u32) -> Option<Arc<Details>> {
         children: Vec::new(),
     };
     let fields = [("Model.low", state % 1000), ("Model.high", state / 1000)];
-    Some(Arc::new(Details {
-        contents: fields.map(field).map(Arc::new).into(),
-        ..Details::default()
-    }))
+    Some(Arc::new(Details { contents: fields.map(field).map(Arc::new).into(), ..Details::default() }))
 }
 
 /// With `may_fail`, one call in ten may also return a failure and change nothing.
@@ -88,25 +75,15 @@ fn time(job: &str, mut run: impl FnMut(usize) -> String) {
 
 fn main() {
     println!("{:28}{:<44}{}", "transitions", SIZES[0], SIZES[1]);
-    let shapes: [(&str, Shape, bool); 3] = [
-        ("grid", grid, false),
-        ("scattered", scattered, false),
-        ("with choices", scattered, true),
-    ];
+    let shapes: [(&str, Shape, bool); 3] =
+        [("grid", grid, false), ("scattered", scattered, false), ("with choices", scattered, true)];
     for (name, shape, may_fail) in shapes {
         let graphs = SIZES.map(|size| graph(size, shape, may_fail));
         for (strategy, long_tests) in [("short", false), ("long", true)] {
-            let options = TestOptions {
-                long_tests,
-                ..TestOptions::default()
-            };
+            let options = TestOptions { long_tests, ..TestOptions::default() };
             time(&format!("{name}: {strategy} tests"), |size| {
                 let suite = test_cases(&graphs[size], &options).unwrap().graph;
-                format!(
-                    "{} tests, {} steps",
-                    suite.initial().len(),
-                    suite.steps().len()
-                )
+                format!("{} tests, {} steps", suite.initial().len(), suite.steps().len())
             });
         }
         time(&format!("{name}: cleanup"), |size| {
@@ -114,13 +91,11 @@ fn main() {
         });
     }
 
-    let explorations = SIZES
-        .map(|size| graph(size, scattered, false))
-        .map(|graph| Exploration {
-            counts: graph.counts(),
-            graph: Some(graph),
-            ..Exploration::default()
-        });
+    let explorations = SIZES.map(|size| graph(size, scattered, false)).map(|graph| Exploration {
+        counts: graph.counts(),
+        graph: Some(graph),
+        ..Exploration::default()
+    });
     let folder = tempfile::tempdir().unwrap();
     for extension in ["seexpl", "json", "dot", "svg", "html", "mmd", "aut"] {
         let path = folder.path().join("graph").with_extension(extension);

@@ -19,9 +19,7 @@ fn cycle() {
 }
 
 fn main() {
-    let cycles: u32 = std::env::args()
-        .find_map(|word| word.parse().ok())
-        .unwrap_or(10_000);
+    let cycles: u32 = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(10_000);
     let size_after = |cycles| {
         (0..cycles).for_each(|_| cycle());
         ["VmRSS", "VmSize"].map(process_kilobytes)
@@ -29,9 +27,6 @@ fn main() {
     let (warm, last) = (size_after(20), size_after(cycles));
     println!("resident and mapped kB: {warm:?} at first, {last:?} after {cycles} more cycles");
     for (warm, last) in warm.into_iter().zip(last) {
-        assert!(
-            last <= warm.map(|warm| warm + TOLERATED_KILOBYTES),
-            "the process has grown"
-        );
+        assert!(last <= warm.map(|warm| warm + TOLERATED_KILOBYTES), "the process has grown");
     }
 }

@@ -24,10 +24,7 @@ fn explore(last: u64) {
     let states = ok(machine.explore(&Options::default())).counts.states;
     let seconds = start.elapsed().as_secs_f64();
     assert_eq!(states, last * 10_000_000);
-    print!(
-        "{states} states in {seconds:.2} s, {:.1} million a second",
-        states as f64 / seconds / 1e6
-    );
+    print!("{states} states in {seconds:.2} s, {:.1} million a second", states as f64 / seconds / 1e6);
     match process_kilobytes("VmHWM") {
         Some(peak) => println!(", {} bytes a state", peak * 1024 / states),
         None => println!(),

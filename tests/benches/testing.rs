@@ -67,10 +67,7 @@ fn serve() {
 }
 
 fn steps_a_second(machine: &Machine, adapter: &mut dyn Adapter, steps: u64) -> f64 {
-    let options = Options {
-        max_steps: Some(steps),
-        ..Options::of(machine.switches())
-    };
+    let options = Options { max_steps: Some(steps), ..Options::of(machine.switches()) };
     let start = Instant::now();
     let report = ok(testing::on_the_fly(machine, adapter, &options));
     assert!(report.passed(), "{report:?}");
@@ -79,11 +76,7 @@ fn steps_a_second(machine: &Machine, adapter: &mut dyn Adapter, steps: u64) -> f
 
 fn round_trips_a_second(mut command: Command) -> f64 {
     let start = Instant::now();
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     let call = br#"{"jsonrpc":"2.0","id":1,"method":"call","params":{"action":"S.Ping","args":[1]}}

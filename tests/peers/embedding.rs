@@ -9,11 +9,7 @@ use mvm::{Engine, Model, Registry};
 type Outcome = Result<(), Box<dyn Error>>;
 
 /// An unoptimised build only shows that the benchmark runs.
-const ROUNDS: u32 = if cfg!(debug_assertions) {
-    1000
-} else {
-    1_000_000
-};
+const ROUNDS: u32 = if cfg!(debug_assertions) { 1000 } else { 1_000_000 };
 
 const CSHARP: &str = "
 using Microsoft.Modeling;
@@ -48,10 +44,7 @@ fn time(what: &str, mut work: impl FnMut() -> Outcome) -> Outcome {
     Ok(())
 }
 
-fn time_each<T, E: Into<Box<dyn Error>>>(
-    what: &str,
-    mut once: impl FnMut(usize) -> Result<T, E>,
-) -> Outcome {
+fn time_each<T, E: Into<Box<dyn Error>>>(what: &str, mut once: impl FnMut(usize) -> Result<T, E>) -> Outcome {
     time(what, || {
         for round in 0..ROUNDS as usize {
             black_box(once(round).map_err(Into::into)?);
@@ -63,27 +56,19 @@ fn time_each<T, E: Into<Box<dyn Error>>>(
 fn model(engine: Engine) -> mvm::Result<Model> {
     let mut registry = Registry::standard();
     registry.function("Host.Add", |a: i64, b: i64| a + b);
-    let builder = Model::builder()
-        .text("Model.cs", CSHARP)
-        .text("Config.cord", CORD);
+    let builder = Model::builder().text("Model.cs", CSHARP).text("Config.cord", CORD);
     builder.registry(registry).engine(engine).build()
 }
 
 fn stepping() -> Outcome {
     let model = model(Engine::Auto)?;
     let mut endless = model.machine("Tally")?.walker()?;
-    time_each("step from a state never seen before", |_| {
-        endless.take(0).map(drop)
-    })?;
+    time_each("step from a state never seen before", |_| endless.take(0).map(drop))?;
     let mut walker = model.machine("Clock")?.walker()?;
-    time_each("step in a model of 720 states", |round| {
-        walker.take(usize::from(round % 7 == 0)).map(drop)
-    })?;
+    time_each("step in a model of 720 states", |round| walker.take(usize::from(round % 7 == 0)).map(drop))?;
     time_each("snapshot", |_| mvm::Result::<_>::Ok(walker.snapshot()))?;
     let states = [walker.snapshot(), walker.initial()[0].clone()];
-    time_each("restore", |round| {
-        walker.restore(black_box(&states[round % 2]))
-    })
+    time_each("restore", |round| walker.restore(black_box(&states[round % 2])))
 }
 
 fn mvm_calls(engine: Engine) -> Outcome {
@@ -91,9 +76,7 @@ fn mvm_calls(engine: Engine) -> Outcome {
     time(&format!("script calls host: mvm, {engine:?}"), || {
         Ok(calls.call::<i64>("Sum", (ROUNDS,)).map(drop)?)
     })?;
-    time_each(&format!("host calls script: mvm, {engine:?}"), |round| {
-        calls.call::<i64>("Twice", (round,))
-    })
+    time_each(&format!("host calls script: mvm, {engine:?}"), |round| calls.call::<i64>("Twice", (round,)))
 }
 
 fn lua_calls() -> Outcome {
@@ -101,30 +84,20 @@ fn lua_calls() -> Outcome {
     let add = lua.create_function(|_, (a, b): (i64, i64)| Ok(a + b))?;
     let sum = "local add, n = ...; local s = 0; for i = 0, n - 1 do s = add(s, i) end; return s";
     let sum = lua.load(sum).into_function()?;
-    time("script calls host: mlua, Lua 5.4", || {
-        Ok(sum.call::<i64>((&add, ROUNDS)).map(drop)?)
-    })?;
+    time("script calls host: mlua, Lua 5.4", || Ok(sum.call::<i64>((&add, ROUNDS)).map(drop)?))?;
     let twice = lua.load("return 2 * ...").into_function()?;
-    time_each("host calls script: mlua, Lua 5.4", |round| {
-        twice.call::<i64>(round)
-    })
+    time_each("host calls script: mlua, Lua 5.4", |round| twice.call::<i64>(round))
 }
 
 fn rhai_calls() -> Outcome {
     let mut engine = rhai::Engine::new();
     engine.register_fn("add", |a: i64, b: i64| a + b);
-    let script = engine.compile(
-        "fn sum(n) { let s = 0; for i in 0..n { s = add(s, i); } s } fn twice(n) { 2 * n }",
-    )?;
+    let script = engine
+        .compile("fn sum(n) { let s = 0; for i in 0..n { s = add(s, i); } s } fn twice(n) { 2 * n }")?;
     let mut scope = rhai::Scope::new();
-    let mut call =
-        |name: &str, argument: i64| engine.call_fn::<i64>(&mut scope, &script, name, (argument,));
-    time("script calls host: Rhai", || {
-        Ok(call("sum", ROUNDS.into()).map(drop)?)
-    })?;
-    time_each("host calls script: Rhai", |round| {
-        call("twice", round as i64)
-    })
+    let mut call = |name: &str, argument: i64| engine.call_fn::<i64>(&mut scope, &script, name, (argument,));
+    time("script calls host: Rhai", || Ok(call("sum", ROUNDS.into()).map(drop)?))?;
+    time_each("host calls script: Rhai", |round| call("twice", round as i64))
 }
 
 fn main() -> Outcome {

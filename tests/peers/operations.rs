@@ -17,23 +17,13 @@ const MODELS: [(&str, &str, &str, &[u64]); 2] = [
 ];
 
 fn path(folder: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../..")
-        .join(folder)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder)
 }
 
 fn load(folder: &str, machine: &str) -> Vm {
-    let (registry, input) = (
-        Registry::standard(),
-        Input {
-            path: Some(path(folder)),
-            ..Input::default()
-        },
-    );
+    let (registry, input) = (Registry::standard(), Input { path: Some(path(folder)), ..Input::default() });
     let workspace = Project::read(&input).and_then(|project| Workspace::load(project, &registry));
-    let linked = workspace
-        .and_then(|workspace| workspace.link(machine, &[]))
-        .unwrap();
+    let linked = workspace.and_then(|workspace| workspace.link(machine, &[])).unwrap();
     Vm::new(linked.program, registry.natives(), Options::default()).unwrap()
 }
 
@@ -41,21 +31,13 @@ fn operations(criterion: &mut Criterion) {
     for (folder, machine, rule, args) in MODELS {
         let mut group = criterion.benchmark_group(folder);
         group.bench_function("compile", |timer| {
-            timer.iter(|| {
-                Model::open(path(folder))
-                    .and_then(|model| model.machine(machine))
-                    .unwrap()
-            })
+            timer.iter(|| Model::open(path(folder)).and_then(|model| model.machine(machine)).unwrap())
         });
 
         let vm = load(folder, machine);
-        let rule = FuncId(
-            vm.program()
-                .functions
-                .iter()
-                .position(|function| function.name.ends_with(rule))
-                .unwrap() as u32,
-        );
+        let rule =
+            FuncId(vm.program().functions.iter().position(|function| function.name.ends_with(rule)).unwrap()
+                as u32);
         let (mut cx, mut states) = (vm.context(), [Vec::new(), Vec::new()]);
         cx.initialize().unwrap();
         cx.snapshot(&[], &mut states[0]).unwrap();
@@ -63,11 +45,7 @@ fn operations(criterion: &mut Criterion) {
         cx.snapshot(&[], &mut states[1]).unwrap();
 
         group.bench_function("restore and step", |timer| {
-            timer.iter(|| {
-                cx.restore(&states[0])
-                    .and_then(|_| cx.call(rule, black_box(args)))
-                    .unwrap()
-            })
+            timer.iter(|| cx.restore(&states[0]).and_then(|_| cx.call(rule, black_box(args))).unwrap())
         });
         let mut bytes = Vec::new();
         group.bench_function("snapshot", |timer| {

@@ -18,19 +18,13 @@ pub fn ok<T>(result: mvm::Result<T>) -> T {
 
 #[track_caller]
 pub fn model(csharp: &str, cord: &str) -> Model {
-    ok(Model::from_texts([
-        ("Model.cs", csharp),
-        ("Config.cord", cord),
-    ]))
+    ok(Model::from_texts([("Model.cs", csharp), ("Config.cord", cord)]))
 }
 
 /// Explores a machine, keeping its graph with the states' contents.
 #[track_caller]
 pub fn explore(csharp: &str, cord: &str, machine: &str) -> Exploration {
-    let options = Options {
-        keep: Keep::Contents,
-        ..Options::default()
-    };
+    let options = Options { keep: Keep::Contents, ..Options::default() };
     ok(ok(model(csharp, cord).machine(machine)).explore(&options))
 }
 
@@ -42,11 +36,7 @@ pub fn graph(csharp: &str, cord: &str, machine: &str) -> Graph {
 /// Every trace that has `depth` atomic steps or cannot go on, with `; ` between its labels.
 pub fn traces(graph: &Graph, depth: usize) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
-    let mut open: Vec<_> = graph
-        .initial()
-        .iter()
-        .map(|&state| (state, Vec::new()))
-        .collect();
+    let mut open: Vec<_> = graph.initial().iter().map(|&state| (state, Vec::new())).collect();
     while let Some((state, trace)) = open.pop() {
         let steps = graph.steps_from(state);
         if steps.is_empty() || trace.len() == depth {
@@ -69,21 +59,14 @@ pub fn eval_on_both_tiers(csharp: &str, expression: &str) -> String {
         builder.build().and_then(|model| model.eval(expression))
     });
     let interpreted = ok(interpreted);
-    assert_eq!(
-        interpreted,
-        ok(compiled),
-        "the tiers disagree on {expression}"
-    );
+    assert_eq!(interpreted, ok(compiled), "the tiers disagree on {expression}");
     interpreted
 }
 
 /// The root of the checkout.
 pub fn repository() -> PathBuf {
     let tests = Path::new(env!("CARGO_MANIFEST_DIR"));
-    tests
-        .parent()
-        .expect("tests/ is in the checkout")
-        .to_owned()
+    tests.parent().expect("tests/ is in the checkout").to_owned()
 }
 
 /// A temporary folder, removed when dropped.
@@ -106,9 +89,7 @@ impl Folder {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         let path = self.path().join(name);
         let created = fs::create_dir_all(path.parent().unwrap_or(self.path()));
-        created
-            .and_then(|()| fs::write(path, content))
-            .expect("a writable folder");
+        created.and_then(|()| fs::write(path, content)).expect("a writable folder");
     }
 
     #[track_caller]
@@ -120,8 +101,6 @@ impl Folder {
 /// A size from Linux's account of this process, such as `VmRSS`; `None` on other systems.
 pub fn process_kilobytes(name: &str) -> Option<u64> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
-    let line = status
-        .lines()
-        .find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
+    let line = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
     line.split_whitespace().next()?.parse().ok()
 }

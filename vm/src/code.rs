@@ -57,8 +57,7 @@ pub(crate) enum Entry<'a> {
 
 impl Code {
     pub fn new(image: Arc<Image>, extension: Option<Extension>) -> Code {
-        let count = image.program.functions.len()
-            + extension.as_ref().map_or(0, |more| more.functions.len());
+        let count = image.program.functions.len() + extension.as_ref().map_or(0, |more| more.functions.len());
         Code {
             image,
             extension,
@@ -69,18 +68,14 @@ impl Code {
     }
 
     pub fn constants(&self) -> Option<&Constants> {
-        self.extension
-            .as_ref()
-            .map(|extension| &extension.constants)
+        self.extension.as_ref().map(|extension| &extension.constants)
     }
 
     /// As the compiler emitted it.
     pub fn source(&self, func: FuncId) -> &Function {
         let own = &self.image.program.functions;
         match &self.extension {
-            Some(extension) if func.index() >= own.len() => {
-                &extension.functions[func.index() - own.len()]
-            }
+            Some(extension) if func.index() >= own.len() => &extension.functions[func.index() - own.len()],
             _ => &own[func.index()],
         }
     }
@@ -89,18 +84,12 @@ impl Code {
     pub fn native(&self, native: NativeId) -> Option<&Native> {
         match self.image.imports.get(native.index()) {
             Some(import) => import.as_ref(),
-            None => self
-                .extension
-                .as_ref()?
-                .natives
-                .get(native.index() - self.image.imports.len()),
+            None => self.extension.as_ref()?.natives.get(native.index() - self.image.imports.len()),
         }
     }
 
     pub fn only_reads(&self, func: FuncId) -> bool {
-        *self.forms[func.index()]
-            .only_reads
-            .get_or_init(|| optimize::only_reads(self, func))
+        *self.forms[func.index()].only_reads.get_or_init(|| optimize::only_reads(self, func))
     }
 
     /// Cleaned up, with nothing inlined: the form that is inlined into callers.
@@ -138,9 +127,7 @@ impl Code {
             }
         }
         Entry::Threaded(forms.threaded.get().unwrap_or_else(|| {
-            let threaded = forms
-                .threaded
-                .get_or_init(|| Threaded::concrete(self, func));
+            let threaded = forms.threaded.get_or_init(|| Threaded::concrete(self, func));
             forms.ready.store(Addr::of(threaded).0, Ordering::Release);
             threaded
         }))
@@ -153,9 +140,7 @@ impl Code {
             return false;
         }
         let cost = SAMPLES_PER_FUNCTION + self.optimized(func).size() / INSTRUCTIONS_PER_SAMPLE;
-        let samples = self.forms[func.index()]
-            .samples
-            .fetch_add(1, Ordering::Relaxed) as usize;
+        let samples = self.forms[func.index()].samples.fetch_add(1, Ordering::Relaxed) as usize;
         if samples >= cost {
             self.compile(func);
         }

@@ -66,10 +66,7 @@ impl Context {
         Context {
             arena: Arena::new(image.options.limits.arena_bytes),
             statics: Region::new(
-                vm.code
-                    .extension
-                    .as_ref()
-                    .map_or(image.static_slots.len(), |more| more.static_words),
+                vm.code.extension.as_ref().map_or(image.static_slots.len(), |more| more.static_words),
             ),
             spill: Region::new(MAX_CALL_WORDS),
             status: 0,
@@ -128,25 +125,14 @@ impl Context {
     /// Calls a function with concrete arguments. A native that calls back stays in its caller's mode.
     pub fn call(&mut self, func: FuncId, args: &[Word]) -> Result<Words, Stop> {
         let source = self.code().source(func);
-        assert_eq!(
-            args.len(),
-            source.params as usize,
-            "wrong number of words for {}",
-            source.name
-        );
+        assert_eq!(args.len(), source.params as usize, "wrong number of words for {}", source.name);
         let first = if self.running {
             interp::invoke(self, func, args, self.depth - 1)
         } else {
             self.start(func, args)
         }?;
         Ok((0..source.results as usize)
-            .map(|at| {
-                if at == 0 {
-                    first
-                } else {
-                    self.spill.start.get(at)
-                }
-            })
+            .map(|at| if at == 0 { first } else { self.spill.start.get(at) })
             .collect())
     }
 
@@ -161,26 +147,20 @@ impl Context {
     /// Calls the method that the first argument's type has for `selector`.
     pub fn call_virtual(&mut self, selector: Selector, args: &[Word]) -> Result<Words, Stop> {
         let receiver = self.object(args[0])?;
-        let func = self
-            .image()
-            .method(receiver.ty(), selector)
-            .ok_or_else(|| self.missing_method())?;
+        let func = self.image().method(receiver.ty(), selector).ok_or_else(|| self.missing_method())?;
         self.call(func, args)
     }
 
     fn start(&mut self, func: FuncId, args: &[Word]) -> Result<Word, Stop> {
         self.with_stack(|cx| {
             cx.renew_limits();
-            cx.image()
-                .profile
-                .time(func, || interp::invoke(cx, func, args, cx.depth))
+            cx.image().profile.time(func, || interp::invoke(cx, func, args, cx.depth))
         })
     }
 
     /// Runs `calls`, which enter the VM from the host, with enough native stack.
     pub(crate) fn with_stack<T>(&mut self, calls: impl FnOnce(&mut Context) -> T) -> T {
-        let wanted =
-            NATIVE_STACK_BYTES.max(self.image().options.limits.depth.min(1 << 18) as usize * 1024);
+        let wanted = NATIVE_STACK_BYTES.max(self.image().options.limits.depth.min(1 << 18) as usize * 1024);
         stacker::maybe_grow(wanted, wanted * 2, || {
             let free = stacker::remaining_stack().unwrap_or(wanted);
             let here = Addr::of(&free).0 as usize;
@@ -214,11 +194,7 @@ impl Context {
     /// Counts `work` loop iterations of a native against the fuel.
     pub fn charge(&mut self, work: usize) -> Result<(), Stop> {
         self.fuel = self.fuel.saturating_sub_unsigned(work as u64);
-        if self.fuel < 0 {
-            Err(self.out_of_fuel())
-        } else {
-            Ok(())
-        }
+        if self.fuel < 0 { Err(self.out_of_fuel()) } else { Ok(()) }
     }
 
     pub fn static_word(&self, slot: u32) -> Word {
@@ -245,15 +221,10 @@ impl Context {
     /// `DateTime.Now` in ticks, the same for the whole run.
     pub fn now(&self) -> i64 {
         let read = || {
-            let since = SystemTime::now()
-                .duration_since(UNIX_EPOCH)
-                .unwrap_or_default();
+            let since = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
             UNIX_EPOCH_TICKS + (since.as_nanos() / 100) as i64
         };
-        self.image()
-            .options
-            .now
-            .unwrap_or_else(|| *self.image().clock.get_or_init(read))
+        self.image().options.now.unwrap_or_else(|| *self.image().clock.get_or_init(read))
     }
 
     pub fn print(&self, text: &str) {

@@ -15,15 +15,8 @@ pub struct Listing<'a> {
 impl Vm {
     /// A function as the compiler emitted it or, if `optimized`, as both tiers run it.
     pub fn disassemble(&self, func: FuncId, optimized: bool) -> Listing<'_> {
-        let function = if optimized {
-            self.code.optimized(func)
-        } else {
-            self.code.source(func)
-        };
-        Listing {
-            program: self.program(),
-            function,
-        }
+        let function = if optimized { self.code.optimized(func) } else { self.code.source(func) };
+        Listing { program: self.program(), function }
     }
 }
 
@@ -31,21 +24,14 @@ impl Listing<'_> {
     fn remark(&self, op: &Op) -> Option<String> {
         let program = self.program;
         match op {
-            Op::Literal { string, .. } | Op::Trap { message: string } => Some(format!(
-                "{:?}",
-                String::from_utf16_lossy(&program.strings[string.index()])
-            )),
-            Op::LoadStatic { slot, .. }
-            | Op::StoreStatic { slot, .. }
-            | Op::StaticAddr { slot, .. } => {
+            Op::Literal { string, .. } | Op::Trap { message: string } => {
+                Some(format!("{:?}", String::from_utf16_lossy(&program.strings[string.index()])))
+            }
+            Op::LoadStatic { slot, .. } | Op::StoreStatic { slot, .. } | Op::StaticAddr { slot, .. } => {
                 let holds = |field: &&crate::Field| {
                     (field.offset..field.offset + program.words(field.ty)).contains(slot)
                 };
-                program
-                    .statics
-                    .iter()
-                    .find(holds)
-                    .map(|field| field.name.clone())
+                program.statics.iter().find(holds).map(|field| field.name.clone())
             }
             Op::New { ty, .. } | Op::NewArray { ty, .. } | Op::IsInstance { ty, .. } => {
                 Some(program.ty(*ty).name.clone())
@@ -53,9 +39,7 @@ impl Listing<'_> {
             Op::Call { func, .. } | Op::Attempt { func, .. } => {
                 Some(program.functions.get(func.index())?.name.clone())
             }
-            Op::CallNative { native, .. } => {
-                Some(program.natives.get(native.index())?.name.clone())
-            }
+            Op::CallNative { native, .. } => Some(program.natives.get(native.index())?.name.clone()),
             _ => None,
         }
     }
@@ -63,13 +47,7 @@ impl Listing<'_> {
 
 impl Display for Listing<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Function {
-            name,
-            params,
-            results,
-            blocks,
-            ..
-        } = self.function;
+        let Function { name, params, results, blocks, .. } = self.function;
         writeln!(f, "{name} ({params} in, {results} out)")?;
         for (at, block) in blocks.iter().enumerate() {
             match block.handler {

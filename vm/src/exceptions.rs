@@ -59,10 +59,7 @@ impl Exceptions {
 
     /// Adds the frames that `site` of `func` stands for to the newest trace.
     pub fn pass(&mut self, func: FuncId, site: &Site) {
-        let Some(newest) = self
-            .in_flight
-            .last_mut()
-            .filter(|newest| newest.trace.len() < MAX_TRACE_FRAMES)
+        let Some(newest) = self.in_flight.last_mut().filter(|newest| newest.trace.len() < MAX_TRACE_FRAMES)
         else {
             return;
         };
@@ -78,18 +75,8 @@ impl Exceptions {
 impl Context {
     /// Throws an exception of the class with this full name.
     #[cold]
-    pub fn throw(
-        &mut self,
-        ty: impl Into<Cow<'static, str>>,
-        message: impl Into<Cow<'static, str>>,
-    ) -> Stop {
-        self.exceptions.raise(
-            Cause::Named {
-                ty: ty.into(),
-                message: message.into(),
-            },
-            Trace::new(),
-        );
+    pub fn throw(&mut self, ty: impl Into<Cow<'static, str>>, message: impl Into<Cow<'static, str>>) -> Stop {
+        self.exceptions.raise(Cause::Named { ty: ty.into(), message: message.into() }, Trace::new());
         Stop::Thrown
     }
 
@@ -102,13 +89,7 @@ impl Context {
     /// Ends the call in a way that no handler sees.
     #[cold]
     pub fn abort(&mut self, kind: FailureKind, message: impl Into<String>) -> Stop {
-        self.exceptions.raise(
-            Cause::Abort {
-                kind,
-                message: message.into(),
-            },
-            Trace::new(),
-        );
+        self.exceptions.raise(Cause::Abort { kind, message: message.into() }, Trace::new());
         Stop::Aborted
     }
 
@@ -124,10 +105,7 @@ impl Context {
     #[cold]
     pub(crate) fn out_of_fuel(&mut self) -> Stop {
         let fuel = self.image().options.limits.fuel;
-        self.abort(
-            FailureKind::Fuel,
-            format!("one step made more than {fuel} calls and loop iterations"),
-        )
+        self.abort(FailureKind::Fuel, format!("one step made more than {fuel} calls and loop iterations"))
     }
 
     #[cold]
@@ -145,15 +123,8 @@ impl Context {
     }
 
     pub(crate) fn throw_object(&mut self, exception: Obj) -> Stop {
-        let rethrown = self
-            .exceptions
-            .caught
-            .take()
-            .filter(|caught| caught.0 == exception);
-        self.exceptions.raise(
-            Cause::Object(exception),
-            rethrown.map(|caught| caught.1).unwrap_or_default(),
-        );
+        let rethrown = self.exceptions.caught.take().filter(|caught| caught.0 == exception);
+        self.exceptions.raise(Cause::Object(exception), rethrown.map(|caught| caught.1).unwrap_or_default());
         Stop::Thrown
     }
 
@@ -162,20 +133,8 @@ impl Context {
         self.charge(1)?;
         let create = self.program().hooks.create_exception;
         let (exception, trace) = match (self.exceptions.in_flight.pop(), create) {
-            (
-                Some(InFlight {
-                    cause: Cause::Object(exception),
-                    trace,
-                }),
-                _,
-            ) => (exception, trace),
-            (
-                Some(InFlight {
-                    cause: Cause::Named { ty, message },
-                    trace,
-                }),
-                Some(create),
-            ) => {
+            (Some(InFlight { cause: Cause::Object(exception), trace }), _) => (exception, trace),
+            (Some(InFlight { cause: Cause::Named { ty, message }, trace }), Some(create)) => {
                 let args = [self.new_str(&ty)?, self.new_str(&message)?];
                 let made = self.call(create, &args)?[0];
                 (self.object(made)?, trace)
@@ -191,10 +150,7 @@ impl Context {
     /// Takes what lies behind the last `Stop::Thrown` or `Stop::Aborted`. Ask before the next call or restore.
     pub fn failure(&mut self) -> Failure {
         let unknown = || InFlight {
-            cause: Cause::Abort {
-                kind: FailureKind::Assertion,
-                message: "a condition is false".into(),
-            },
+            cause: Cause::Abort { kind: FailureKind::Assertion, message: "a condition is false".into() },
             trace: Trace::new(),
         };
         let InFlight { cause, trace } = self.exceptions.in_flight.pop().unwrap_or_else(unknown);
@@ -209,21 +165,12 @@ impl Context {
                 )
             }
         };
-        let frame = |(func, span)| TraceFrame {
-            function: self.code().source(func).name.clone(),
-            span,
-        };
-        Failure {
-            kind,
-            message,
-            trace: trace.into_iter().map(frame).collect(),
-        }
+        let frame = |(func, span)| TraceFrame { function: self.code().source(func).name.clone(), span };
+        Failure { kind, message, trace: trace.into_iter().map(frame).collect() }
     }
 
     fn message_of(&mut self, exception: Obj) -> Option<String> {
-        let message = self
-            .call(self.program().hooks.exception_message?, &[exception.word()])
-            .ok()?[0];
+        let message = self.call(self.program().hooks.exception_message?, &[exception.word()]).ok()?[0];
         Obj::from_word(self.concrete(message).ok()?).map(|message| Str(message).to_string())
     }
 }

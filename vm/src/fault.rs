@@ -30,30 +30,21 @@ impl Fault {
     /// The exception's type and message.
     pub fn describe(self) -> (&'static str, &'static str) {
         match self {
-            Fault::NullReference => (
-                "System.NullReferenceException",
-                "Object reference not set to an instance of an object.",
-            ),
-            Fault::IndexOutOfRange => (
-                "System.IndexOutOfRangeException",
-                "Index was outside the bounds of the array.",
-            ),
-            Fault::DivideByZero => (
-                "System.DivideByZeroException",
-                "Attempted to divide by zero.",
-            ),
-            Fault::Overflow => (
-                "System.OverflowException",
-                "Arithmetic operation resulted in an overflow.",
-            ),
+            Fault::NullReference => {
+                ("System.NullReferenceException", "Object reference not set to an instance of an object.")
+            }
+            Fault::IndexOutOfRange => {
+                ("System.IndexOutOfRangeException", "Index was outside the bounds of the array.")
+            }
+            Fault::DivideByZero => ("System.DivideByZeroException", "Attempted to divide by zero."),
+            Fault::Overflow => ("System.OverflowException", "Arithmetic operation resulted in an overflow."),
             Fault::ArrayTypeMismatch => (
                 "System.ArrayTypeMismatchException",
                 "Attempted to access an element as a type incompatible with the array.",
             ),
-            Fault::Immutable => (
-                "System.InvalidOperationException",
-                "A CompoundValue cannot change after its construction.",
-            ),
+            Fault::Immutable => {
+                ("System.InvalidOperationException", "A CompoundValue cannot change after its construction.")
+            }
         }
     }
 }
@@ -84,10 +75,7 @@ pub enum FailureKind {
 impl FailureKind {
     /// Whether the model is at fault, so that the step leads to an error state.
     pub fn is_error_state(self) -> bool {
-        matches!(
-            self,
-            FailureKind::Exception | FailureKind::Assertion | FailureKind::StackDepth
-        )
+        matches!(self, FailureKind::Exception | FailureKind::Assertion | FailureKind::StackDepth)
     }
 }
 

@@ -44,18 +44,12 @@ pub(crate) const NO_METHOD_MESSAGE: &str = "this object has no such method in mv
 impl Image {
     pub fn new(mut program: Program, natives: &Natives, options: Options) -> Image {
         let no_method = StringId(program.strings.len() as u32);
-        program
-            .strings
-            .push(NO_METHOD_MESSAGE.encode_utf16().collect());
+        program.strings.push(NO_METHOD_MESSAGE.encode_utf16().collect());
         let types = || (0..program.types.len() as u32).map(TypeId);
         let mut dispatch = HashMap::<Selector, Dispatch>::default();
         for ty in types() {
             for &(selector, func) in &program.ty(ty).methods {
-                dispatch
-                    .entry(selector)
-                    .or_default()
-                    .implementations
-                    .push((ty, func));
+                dispatch.entry(selector).or_default().implementations.push((ty, func));
             }
         }
         Image {
@@ -69,10 +63,7 @@ impl Image {
                     })
                 })
                 .collect(),
-            natives: Natives {
-                codecs: natives.codecs.clone(),
-                ..Natives::default()
-            },
+            natives: Natives { codecs: natives.codecs.clone(), ..Natives::default() },
             layouts: types().map(|ty| Layout::of(&program, ty)).collect(),
             static_slots: Slot::of_fields(&program, &program.statics, Storage::State),
             untracked_slots: Slot::of_fields(&program, &program.statics, Storage::Untracked),
@@ -98,18 +89,11 @@ impl Image {
     }
 
     pub fn implementations(&self, selector: Selector) -> &[(TypeId, FuncId)] {
-        self.dispatch
-            .get(&selector)
-            .map_or(&[], |dispatch| &dispatch.implementations)
+        self.dispatch.get(&selector).map_or(&[], |dispatch| &dispatch.implementations)
     }
 
     pub fn method(&self, ty: TypeId, selector: Selector) -> Option<FuncId> {
-        self.program
-            .ty(ty)
-            .methods
-            .iter()
-            .find(|method| method.0 == selector)
-            .map(|method| method.1)
+        self.program.ty(ty).methods.iter().find(|method| method.0 == selector).map(|method| method.1)
     }
 
     /// Each type's function for `selector`, or none if no type has one.
@@ -141,26 +125,18 @@ impl Image {
     /// The interned empty collection, if the type is an immutable one.
     pub fn empty(&self, ty: TypeId) -> Option<Obj> {
         let mut words: [Word; FIRST_ELEMENT] = [ty.0.into(), 0];
-        (self.layout(ty).sharing == Sharing::Value).then(|| {
-            self.interner
-                .share(self.layout(ty), Obj(Addr::of(words.as_mut_ptr())))
-        })?
+        (self.layout(ty).sharing == Sharing::Value)
+            .then(|| self.interner.share(self.layout(ty), Obj(Addr::of(words.as_mut_ptr()))))?
     }
 
     /// The interned string, or none if memory is out.
     pub fn literal(&self, string: StringId) -> Option<Obj> {
-        let (units, ty) = (
-            &self.program.strings[string.index()],
-            self.program.hooks.string,
-        );
+        let (units, ty) = (&self.program.strings[string.index()], self.program.hooks.string);
         let mut words: Vec<Word> = vec![0; self.layout(ty).words(units.len())];
         let draft = Addr::of(words.as_mut_ptr());
         draft.set(0, Word::from(ty.0));
         draft.set(LENGTH, units.len() as Word);
-        draft
-            .plus(FIRST_ELEMENT)
-            .slice_mut(units.len())
-            .copy_from_slice(units);
+        draft.plus(FIRST_ELEMENT).slice_mut(units.len()).copy_from_slice(units);
         self.interner.share(self.layout(ty), Obj(draft))
     }
 }

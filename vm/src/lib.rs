@@ -36,8 +36,8 @@ pub use heap::{Obj, Str};
 pub use natives::{Native, NativeCall, NativeCodec, Natives};
 pub use options::{Console, Engine, Limits, Options};
 pub use program::{
-    Field, FuncId, Hooks, NativeId, NativeImport, Program, Selector, Storage, StringId, TypeDef,
-    TypeId, TypeKind,
+    Field, FuncId, Hooks, NativeId, NativeImport, Program, Selector, Storage, StringId, TypeDef, TypeId,
+    TypeKind,
 };
 pub use scalar::{BinOp, Cmp, Scalar, Word};
 pub use snapshot::Root;

@@ -49,37 +49,25 @@ impl Native {
     /// those elements are of one of its type arguments.
     #[must_use]
     pub fn writing(self) -> Native {
-        Native {
-            writes: true,
-            ..self
-        }
+        Native { writes: true, ..self }
     }
 
     /// Its arguments are not made concrete first.
     #[must_use]
     pub fn taking_open_values(self) -> Native {
-        Native {
-            takes_open_values: true,
-            ..self
-        }
+        Native { takes_open_values: true, ..self }
     }
 
     /// It only tests for open values, so the optimiser takes it to be false.
     #[must_use]
     pub fn testing_for_open_values(self) -> Native {
-        Native {
-            tests_for_open_values: true,
-            ..self.taking_open_values()
-        }
+        Native { tests_for_open_values: true, ..self.taking_open_values() }
     }
 
     /// It works only under the general expander, as it makes choices, hashes the state or lists objects.
     #[must_use]
     pub fn observing_state(self) -> Native {
-        Native {
-            observes_state: true,
-            ..self
-        }
+        Native { observes_state: true, ..self }
     }
 }
 

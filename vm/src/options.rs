@@ -25,11 +25,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits {
-            depth: 512,
-            fuel: 100_000_000,
-            arena_bytes: 1 << 30,
-        }
+        Limits { depth: 512, fuel: 100_000_000, arena_bytes: 1 << 30 }
     }
 }
 

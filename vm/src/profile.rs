@@ -40,27 +40,13 @@ impl Vm {
     /// Runs `work`, and tells how often and for how long it called each function, less the time of reading the clock.
     pub fn profile<T>(&self, work: impl FnOnce() -> T) -> (T, Vec<(FuncId, u64, Duration)>) {
         let profile = &self.code.image.profile;
-        let reading = (0..CLOCK_READINGS)
-            .map(|_| Instant::now().elapsed())
-            .min()
-            .unwrap_or_default();
+        let reading = (0..CLOCK_READINGS).map(|_| Instant::now().elapsed()).min().unwrap_or_default();
         profile.running.store(true, Ordering::Relaxed);
         let outcome = work();
         profile.running.store(false, Ordering::Relaxed);
         let net = |(func, (calls, time)): (FuncId, (u64, Duration))| {
-            (
-                func,
-                calls,
-                time.saturating_sub(reading.mul_f64(calls as f64))
-                    .max(Duration::from_nanos(calls)),
-            )
+            (func, calls, time.saturating_sub(reading.mul_f64(calls as f64)).max(Duration::from_nanos(calls)))
         };
-        (
-            outcome,
-            std::mem::take(&mut *profile.totals())
-                .into_iter()
-                .map(net)
-                .collect(),
-        )
+        (outcome, std::mem::take(&mut *profile.totals()).into_iter().map(net).collect())
     }
 }

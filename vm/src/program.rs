@@ -118,10 +118,7 @@ pub enum Storage {
 impl TypeKind {
     pub fn is_reference(&self) -> bool {
         use TypeKind::{Enum, Native, Nullable, Primitive, Struct};
-        !matches!(
-            self,
-            Primitive(_) | Enum { .. } | Struct | Nullable | Native
-        )
+        !matches!(self, Primitive(_) | Enum { .. } | Struct | Nullable | Native)
     }
 
     pub fn element(&self) -> Option<TypeId> {
@@ -136,10 +133,7 @@ impl TypeKind {
     #[inline]
     pub fn scalar(&self) -> Option<Scalar> {
         match *self {
-            TypeKind::Primitive(scalar)
-            | TypeKind::Enum {
-                underlying: scalar, ..
-            } => Some(scalar),
+            TypeKind::Primitive(scalar) | TypeKind::Enum { underlying: scalar, .. } => Some(scalar),
             _ => None,
         }
     }
@@ -169,9 +163,7 @@ impl Program {
             match def.kind {
                 TypeKind::Class | TypeKind::Opaque | TypeKind::Array(_) => return true,
                 TypeKind::Compound => types.extend(
-                    (0..self.types.len() as u32)
-                        .map(TypeId)
-                        .filter(|&other| self.is_subtype(other, ty)),
+                    (0..self.types.len() as u32).map(TypeId).filter(|&other| self.is_subtype(other, ty)),
                 ),
                 _ => types.extend(def.kind.element()),
             }
@@ -183,18 +175,10 @@ impl Program {
     /// The words that a variable of this type takes.
     pub fn words(&self, ty: TypeId) -> u32 {
         let def = self.ty(ty);
-        if def.kind.is_reference() || def.kind.scalar().is_some() {
-            1
-        } else {
-            self.extent(&def.fields)
-        }
+        if def.kind.is_reference() || def.kind.scalar().is_some() { 1 } else { self.extent(&def.fields) }
     }
 
     pub(crate) fn extent(&self, fields: &[Field]) -> u32 {
-        fields
-            .iter()
-            .map(|field| field.offset + self.words(field.ty))
-            .max()
-            .unwrap_or(0)
+        fields.iter().map(|field| field.offset + self.words(field.ty)).max().unwrap_or(0)
     }
 }

@@ -94,22 +94,14 @@ impl Scalar {
     /// The number that a word of this integer type stands for.
     #[inline(always)]
     pub const fn integer(self, word: Word) -> i128 {
-        if self.is_signed() {
-            word as i64 as i128
-        } else {
-            word as i128
-        }
+        if self.is_signed() { word as i64 as i128 } else { word as i128 }
     }
 
     /// Cuts an integer down to this type.
     #[inline(always)]
     pub const fn wrap(self, word: Word) -> Word {
         let spare = 64 - self.bits();
-        if self.is_signed() {
-            ((word << spare) as i64 >> spare) as Word
-        } else {
-            word << spare >> spare
-        }
+        if self.is_signed() { ((word << spare) as i64 >> spare) as Word } else { word << spare >> spare }
     }
 
     /// Whether every word of this type means the same number in type `wider`.
@@ -122,12 +114,7 @@ impl Scalar {
 
     #[inline(always)]
     fn round(self, value: f64) -> Word {
-        if self == Scalar::F32 {
-            f64::from(value as f32)
-        } else {
-            value
-        }
-        .to_bits()
+        if self == Scalar::F32 { f64::from(value as f32) } else { value }.to_bits()
     }
 
     #[inline(always)]
@@ -144,9 +131,7 @@ impl Scalar {
         let float = f64::from_bits(word);
         match (self.is_float(), to.is_float()) {
             (true, true) => Ok(to.round(float)),
-            (false, true) if to == Scalar::F32 => {
-                Ok(f64::from(self.integer(word) as f32).to_bits())
-            }
+            (false, true) if to == Scalar::F32 => Ok(f64::from(self.integer(word) as f32).to_bits()),
             (false, true) => Ok((self.integer(word) as f64).to_bits()),
             (true, false) if checked => to.exactly((!float.is_nan()).then_some(float as i128)),
             (true, false) => {
@@ -209,10 +194,7 @@ fn divide(ty: Scalar, a: Word, b: Word) -> Result<(Word, Word), Fault> {
     let (quotient, remainder) = match ty {
         Scalar::I32 => {
             let (a, b) = (a as i32, b as i32);
-            (
-                i64::from(a.checked_div(b).ok_or(Fault::Overflow)?),
-                i64::from(a % b),
-            )
+            (i64::from(a.checked_div(b).ok_or(Fault::Overflow)?), i64::from(a % b))
         }
         Scalar::I64 => {
             let (a, b) = (a as i64, b as i64);

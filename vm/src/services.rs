@@ -29,24 +29,13 @@ impl Service for Op {
 impl Service for Native {
     #[inline(always)]
     fn serve(&self, cx: &mut Context, args: &[Word], results: &mut [Word]) -> Result<(), Stop> {
-        (self.body)(
-            cx,
-            NativeCall {
-                args,
-                results,
-                type_args: &self.type_args,
-            },
-        )
+        (self.body)(cx, NativeCall { args, results, type_args: &self.type_args })
     }
 }
 
 /// The native that `op` calls, to which concrete code can go straight.
 pub(crate) fn plain_native<'a>(code: &'a Code, op: &Op) -> Option<&'a Native> {
-    if let Op::CallNative { native, .. } = *op {
-        code.native(native)
-    } else {
-        None
-    }
+    if let Op::CallNative { native, .. } = *op { code.native(native) } else { None }
 }
 
 fn compute(cx: &mut Context, op: &Op, inputs: &[Word]) -> Result<Word, Stop> {
@@ -54,26 +43,16 @@ fn compute(cx: &mut Context, op: &Op, inputs: &[Word]) -> Result<Word, Stop> {
         return open::compute(cx, op, inputs);
     }
     Ok(match *op {
-        Op::Literal { string, .. } => cx
-            .image()
-            .literal(string)
-            .ok_or_else(|| cx.out_of_memory())?
-            .word(),
-        Op::Binary { op, ty, .. } => op
-            .apply(ty, inputs[0], inputs[1])
-            .map_err(|fault| cx.fault(fault))?,
-        Op::Convert {
-            from, to, checked, ..
-        } => from
-            .convert(to, checked, inputs[0])
-            .map_err(|fault| cx.fault(fault))?,
+        Op::Literal { string, .. } => cx.image().literal(string).ok_or_else(|| cx.out_of_memory())?.word(),
+        Op::Binary { op, ty, .. } => op.apply(ty, inputs[0], inputs[1]).map_err(|fault| cx.fault(fault))?,
+        Op::Convert { from, to, checked, .. } => {
+            from.convert(to, checked, inputs[0]).map_err(|fault| cx.fault(fault))?
+        }
         Op::Compare { cmp, .. } => cmp.holds(inputs[0], inputs[1]).into(),
         Op::ContentEqual { .. } => cx.content_equal(inputs[0], inputs[1]).into(),
         Op::ContentOrder { .. } => {
             if cx.open {
-                inputs
-                    .iter()
-                    .try_for_each(|&value| cx.resolve_parts(value))?;
+                inputs.iter().try_for_each(|&value| cx.resolve_parts(value))?;
             }
             cx.content_order(inputs[0], inputs[1]) as i64 as Word
         }
@@ -101,24 +80,13 @@ fn compute(cx: &mut Context, op: &Op, inputs: &[Word]) -> Result<Word, Stop> {
     })
 }
 
-fn call_native(
-    cx: &mut Context,
-    id: NativeId,
-    args: &[Word],
-    results: &mut [Word],
-) -> Result<(), Stop> {
+fn call_native(cx: &mut Context, id: NativeId, args: &[Word], results: &mut [Word]) -> Result<(), Stop> {
     let Some(native) = cx.code().native(id) else {
-        let message = format!(
-            "no host has registered `{}`",
-            cx.program().natives[id.index()].name
-        );
+        let message = format!("no host has registered `{}`", cx.program().natives[id.index()].name);
         return Err(cx.abort(FailureKind::Unsupported, message));
     };
     if cx.open && !native.takes_open_values {
-        let args = args
-            .iter()
-            .map(|&arg| cx.concrete(arg))
-            .collect::<Result<Words, Stop>>()?;
+        let args = args.iter().map(|&arg| cx.concrete(arg)).collect::<Result<Words, Stop>>()?;
         return native.serve(cx, &args, results);
     }
     native.serve(cx, args, results)

@@ -3,9 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// A range of bytes in the source file that the compiler numbered `file`.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub file: u32,
     pub start: u32,
@@ -16,9 +14,6 @@ impl Span {
     /// From the start of this span to the end of `last`.
     #[must_use]
     pub fn to(self, last: Span) -> Span {
-        Span {
-            end: last.end,
-            ..self
-        }
+        Span { end: last.end, ..self }
     }
 }

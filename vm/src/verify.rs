@@ -16,27 +16,13 @@ pub struct VerifyError {
 }
 
 pub(crate) fn verify(program: &Program) -> Result<(), VerifyError> {
-    if program
-        .types
-        .get(program.hooks.string.index())
-        .is_none_or(|def| def.kind != TypeKind::String)
-    {
-        return Err(VerifyError {
-            function: "the program".into(),
-            problem: "it has no string type".into(),
-        });
+    if program.types.get(program.hooks.string.index()).is_none_or(|def| def.kind != TypeKind::String) {
+        return Err(VerifyError { function: "the program".into(), problem: "it has no string type".into() });
     }
     let statics = program.extent(&program.statics);
     for function in &program.functions {
-        let check = Check {
-            program,
-            function,
-            statics,
-        };
-        check.function().map_err(|problem| VerifyError {
-            function: function.name.clone(),
-            problem,
-        })?;
+        let check = Check { program, function, statics };
+        check.function().map_err(|problem| VerifyError { function: function.name.clone(), problem })?;
     }
     Ok(())
 }
@@ -49,48 +35,30 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn function(&self) -> Result<(), String> {
-        let Function {
-            params,
-            results,
-            registers,
-            blocks,
-            ..
-        } = self.function;
-        if blocks.is_empty() || params > registers || *params.max(results) as usize > MAX_CALL_WORDS
-        {
+        let Function { params, results, registers, blocks, .. } = self.function;
+        if blocks.is_empty() || params > registers || *params.max(results) as usize > MAX_CALL_WORDS {
             return Err("it has no entry, or too many parameters or results".into());
         }
-        blocks.iter().enumerate().try_for_each(|(at, block)| {
-            self.block(block)
-                .map_err(|problem| format!("b{at}: {problem}"))
-        })
+        blocks
+            .iter()
+            .enumerate()
+            .try_for_each(|(at, block)| self.block(block).map_err(|problem| format!("b{at}: {problem}")))
     }
 
     fn block(&self, block: &Block) -> Result<(), String> {
         let blocks = self.function.blocks.len();
-        if block
-            .instrs
-            .iter()
-            .position(|instr| instr.op.is_terminator())
-            .map(|at| at + 1)
+        if block.instrs.iter().position(|instr| instr.op.is_terminator()).map(|at| at + 1)
             != Some(block.instrs.len())
         {
             return Err("it needs one terminator, at its end".into());
         }
-        if block
-            .handler
-            .is_some_and(|handler| handler.index() >= blocks)
-        {
+        if block.handler.is_some_and(|handler| handler.index() >= blocks) {
             return Err("its handler is out of range".into());
         }
         for instr in &block.instrs {
             let mut valid = self.fits(&instr.op);
-            instr
-                .op
-                .each_reg(|reg, _| valid &= reg.0 < self.function.registers);
-            instr
-                .op
-                .each_target(|target| valid &= target.index() < blocks);
+            instr.op.each_reg(|reg, _| valid &= reg.0 < self.function.registers);
+            instr.op.each_target(|target| valid &= target.index() < blocks);
             if !valid {
                 return Err(format!(
                     "an operand of `{:?}` is out of range, or of the wrong kind or number",
@@ -102,9 +70,7 @@ impl Check<'_> {
     }
 
     fn element_words(&self, array: TypeId) -> Option<u32> {
-        let words = self
-            .program
-            .words(self.program.types.get(array.index())?.kind.element()?);
+        let words = self.program.words(self.program.types.get(array.index())?.kind.element()?);
         (words as usize <= MAX_CALL_WORDS).then_some(words)
     }
 
@@ -118,10 +84,7 @@ impl Check<'_> {
                 string.index() < program.strings.len()
             }
             Op::Binary { op, ty, .. } => {
-                let bitwise = matches!(
-                    op,
-                    BinOp::And | BinOp::Or | BinOp::Xor | BinOp::Shl | BinOp::Shr
-                );
+                let bitwise = matches!(op, BinOp::And | BinOp::Or | BinOp::Xor | BinOp::Shl | BinOp::Shr);
                 ty.bits() >= 32 && !(bitwise && ty.is_float())
             }
             Op::LoadStatic { slot, .. } | Op::StoreStatic { slot, .. } => *slot < self.statics,
@@ -138,17 +101,7 @@ impl Check<'_> {
             Op::LoadElem { ty, offset, .. } | Op::StoreElem { ty, offset, .. } => {
                 self.element_words(*ty) > Some(*offset)
             }
-            Op::Call {
-                func,
-                args,
-                results,
-            }
-            | Op::Attempt {
-                func,
-                args,
-                results,
-                ..
-            } => program
+            Op::Call { func, args, results } | Op::Attempt { func, args, results, .. } => program
                 .functions
                 .get(func.index())
                 .is_some_and(|callee| takes(callee, args.len(), results.len())),

@@ -28,9 +28,7 @@ impl Vm {
     pub fn new(program: Program, natives: &Natives, options: Options) -> Result<Vm, VerifyError> {
         verify(&program)?;
         let image = Arc::new(Image::new(program, natives, options));
-        Ok(Vm {
-            code: Arc::new(Code::new(image, None)),
-        })
+        Ok(Vm { code: Arc::new(Code::new(image, None)) })
     }
 
     #[inline]

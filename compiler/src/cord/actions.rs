@@ -31,33 +31,20 @@ struct Owner {
 
 impl Shape {
     fn parameter_types(&self) -> Vec<(Role, Ty)> {
-        self.parameters
-            .iter()
-            .map(|slot| (slot.role, slot.ty.model))
-            .collect()
+        self.parameters.iter().map(|slot| (slot.role, slot.ty.model)).collect()
     }
 
     /// As a script declares it, without the word `action`.
     fn describe(&self, compiler: &Compiler<'_>, owner: &str) -> String {
-        let parameters = self
-            .parameters
-            .iter()
-            .map(|it| format!("{} {}", it.describe(compiler), it.name));
+        let parameters = self.parameters.iter().map(|it| format!("{} {}", it.describe(compiler), it.name));
         let parameters = parameters.collect::<Vec<_>>().join(", ");
         if self.kind == ActionKind::Constructor {
             return format!("{owner}({parameters})");
         }
-        let event = if self.kind == ActionKind::Event {
-            "event "
-        } else {
-            ""
-        };
+        let event = if self.kind == ActionKind::Event { "event " } else { "" };
         let modifier = if self.is_static { "static " } else { "" };
         let returns = compiler.display(self.returns.model);
-        format!(
-            "{event}{modifier}{returns} {owner}.{}({parameters})",
-            self.name
-        )
+        format!("{event}{modifier}{returns} {owner}.{}({parameters})", self.name)
     }
 }
 
@@ -70,30 +57,16 @@ impl Linker<'_> {
         let mut shape = self.shape_of_declaration(action)?;
         let Some(written) = &action.owner else {
             if !action.is_abstract {
-                let message = format!(
-                    "name the type that declares `{}`, or make the action `abstract`",
-                    shape.name
-                );
+                let message =
+                    format!("name the type that declares `{}`, or make the action `abstract`", shape.name);
                 return Err(Diagnostic::error(shape.span, message));
             }
-            return self.intern(
-                &Owner {
-                    name: String::new(),
-                    receiver: None,
-                },
-                shape,
-            );
+            return self.intern(&Owner { name: String::new(), receiver: None }, shape);
         };
-        let owner = match self
-            .compiler
-            .resolve_type(self.scope_at(written.span), written)
-        {
+        let owner = match self.compiler.resolve_type(self.scope_at(written.span), written) {
             Ok(ty) => {
                 let owner = self.owner(ty);
-                match self
-                    .implementation_of(ty)
-                    .map(|ty| self.find_member(ty, &owner, &shape, written))
-                {
+                match self.implementation_of(ty).map(|ty| self.find_member(ty, &owner, &shape, written)) {
                     Some(Ok(origin)) => shape.origin = origin,
                     Some(Err(error)) if !action.is_abstract => return Err(error),
                     _ => {}
@@ -101,23 +74,15 @@ impl Linker<'_> {
                 owner
             }
             Err(error) => match self.bound_type(written) {
-                Ok(bound) => Owner {
-                    name: bound.implementation.clone(),
-                    receiver: Some(bound),
-                },
-                Err(_) if action.is_abstract && shape.kind != ActionKind::Constructor => Owner {
-                    name: self.sources.text(written.span).to_owned(),
-                    receiver: None,
-                },
+                Ok(bound) => Owner { name: bound.implementation.clone(), receiver: Some(bound) },
+                Err(_) if action.is_abstract && shape.kind != ActionKind::Constructor => {
+                    Owner { name: self.sources.text(written.span).to_owned(), receiver: None }
+                }
                 Err(_) if action.is_abstract => {
-                    return Err(
-                        error.with_help("give a model class a `[TypeBinding]` to this name")
-                    );
+                    return Err(error.with_help("give a model class a `[TypeBinding]` to this name"));
                 }
                 Err(_) => {
-                    return Err(
-                        error.with_help("an action without an implementation is `abstract`")
-                    );
+                    return Err(error.with_help("an action without an implementation is `abstract`"));
                 }
             },
         };
@@ -126,24 +91,14 @@ impl Linker<'_> {
 
     /// The type whose members `ty` stands for, unless that has no source.
     fn implementation_of(&self, ty: Ty) -> Option<Ty> {
-        let binding = self
-            .vocabulary
-            .bindings
-            .iter()
-            .find(|binding| binding.model == ty);
+        let binding = self.vocabulary.bindings.iter().find(|binding| binding.model == ty);
         binding.map_or(Some(ty), |binding| binding.implementation)
     }
 
     fn owner(&self, ty: Ty) -> Owner {
         let bound = self.bind(ty);
-        let is_adapter = matches!(
-            self.compiler.type_info(bound.model).class,
-            TypeClass::Interface
-        );
-        Owner {
-            name: bound.implementation.clone(),
-            receiver: (!is_adapter).then_some(bound),
-        }
+        let is_adapter = matches!(self.compiler.type_info(bound.model).class, TypeClass::Interface);
+        Owner { name: bound.implementation.clone(), receiver: (!is_adapter).then_some(bound) }
     }
 
     fn shape_of_declaration(&self, action: &cord::Action) -> Result<Shape> {
@@ -186,11 +141,7 @@ impl Linker<'_> {
     /// Checks that `ty` has a member of this shape.
     fn find_member(&self, ty: Ty, owner: &Owner, wanted: &Shape, written: &Type) -> Result<Origin> {
         let is_constructor = wanted.kind == ActionKind::Constructor;
-        let members = if is_constructor {
-            self.compiler.members(ty)
-        } else {
-            self.all_members(ty)
-        };
+        let members = if is_constructor { self.compiler.members(ty) } else { self.all_members(ty) };
         let (mut namesakes, mut names) = (Vec::new(), Vec::new());
         for member in members {
             for name in self.action_names(member) {
@@ -211,17 +162,11 @@ impl Linker<'_> {
             return Ok(found.origin.clone());
         }
         let written = self.sources.text(written.span);
-        let message = format!(
-            "`{}` has no member `{}`",
-            owner.name,
-            wanted.describe(&self.compiler, written)
-        );
+        let message =
+            format!("`{}` has no member `{}`", owner.name, wanted.describe(&self.compiler, written));
         let mut error = Diagnostic::error(wanted.span, message).suggesting(&wanted.name, names);
         for shape in &namesakes {
-            error = error.with_help(format!(
-                "it has `{}`",
-                shape.describe(&self.compiler, written)
-            ));
+            error = error.with_help(format!("it has `{}`", shape.describe(&self.compiler, written)));
         }
         Err(error.with_help("an action without an implementation is `abstract`"))
     }
@@ -237,12 +182,8 @@ impl Linker<'_> {
             }
             MemberClass::Property => {
                 let (gets, sets) = self.compiler.accessors(member);
-                let prefixes = [gets.then_some("get"), sets.then_some("set")]
-                    .into_iter()
-                    .flatten();
-                prefixes
-                    .map(|prefix| format!("{prefix}_{}", info.name).into())
-                    .collect()
+                let prefixes = [gets.then_some("get"), sets.then_some("set")].into_iter().flatten();
+                prefixes.map(|prefix| format!("{prefix}_{}", info.name).into()).collect()
             }
             _ => Vec::new(),
         }
@@ -278,26 +219,16 @@ impl Linker<'_> {
     }
 
     /// The parameters and the result of the action `name` of a member.
-    pub(super) fn member_signature(
-        &self,
-        member: Member,
-        name: &str,
-    ) -> Result<(Vec<Parameter>, Ty)> {
+    pub(super) fn member_signature(&self, member: Member, name: &str) -> Result<(Vec<Parameter>, Ty)> {
         let info = self.compiler.member_info(member);
         let mut signature = self.compiler.signature(member)?;
         match info.class {
-            MemberClass::Event => {
-                signature = self.compiler.delegate_signature(signature.returns)?
-            }
+            MemberClass::Event => signature = self.compiler.delegate_signature(signature.returns)?,
             MemberClass::Constructor => signature.returns = Ty::VOID,
             MemberClass::Property if name.starts_with("set_") => {
                 let ty = std::mem::replace(&mut signature.returns, Ty::VOID);
                 let name = super::types::ident("value", info.span);
-                signature.params.push(Parameter {
-                    name,
-                    ty,
-                    passing: Passing::Value,
-                });
+                signature.params.push(Parameter { name, ty, passing: Passing::Value });
             }
             _ => {}
         }
@@ -313,10 +244,7 @@ impl Linker<'_> {
         let ty = self.compiler.resolve_type(self.scope_at(ty.span), ty)?;
         let owner = self.owner(ty);
         let mut actions = Vec::new();
-        for member in self
-            .compiler
-            .members(self.implementation_of(ty).unwrap_or(ty))
-        {
+        for member in self.compiler.members(self.implementation_of(ty).unwrap_or(ty)) {
             let info = self.compiler.member_info(member);
             let is_visible = match visibility {
                 Visibility::Public => info.modifiers.has(Modifiers::PUBLIC),
@@ -339,8 +267,7 @@ impl Linker<'_> {
     fn intern(&mut self, owner: &Owner, shape: Shape) -> Result<ActionId> {
         let returns = shape.returns.model;
         let is_output = |slot: &DeclaredSlot| slot.role != Role::In;
-        if shape.kind == ActionKind::Event
-            && (returns != Ty::VOID || shape.parameters.iter().any(is_output))
+        if shape.kind == ActionKind::Event && (returns != Ty::VOID || shape.parameters.iter().any(is_output))
         {
             return Err(Diagnostic::error(
                 shape.span,
@@ -348,16 +275,10 @@ impl Linker<'_> {
             ));
         }
         let receiver = owner.receiver.clone().filter(|_| !shape.is_static);
-        let slot = |name: &str, role, ty| DeclaredSlot {
-            name: name.into(),
-            role,
-            ty,
-        };
-        let slots = (receiver
-            .map(|ty| slot("this", Role::Receiver, ty))
-            .into_iter())
-        .chain(shape.parameters)
-        .chain((returns != Ty::VOID).then(|| slot("result", Role::Result, shape.returns)));
+        let slot = |name: &str, role, ty| DeclaredSlot { name: name.into(), role, ty };
+        let slots = (receiver.map(|ty| slot("this", Role::Receiver, ty)).into_iter())
+            .chain(shape.parameters)
+            .chain((returns != Ty::VOID).then(|| slot("result", Role::Result, shape.returns)));
         let declared = Declared {
             name: shape.name,
             owner: owner.name.clone(),
@@ -371,11 +292,7 @@ impl Linker<'_> {
             owner: owner.name.clone(),
             name: declared.name.clone(),
             is_event: declared.kind == ActionKind::Event,
-            slots: declared
-                .slots
-                .iter()
-                .map(|slot| (slot.role, slot.ty.model))
-                .collect(),
+            slots: declared.slots.iter().map(|slot| (slot.role, slot.ty.model)).collect(),
         };
         let entry = self.vocabulary.actions.entry(key);
         let id = entry.index();

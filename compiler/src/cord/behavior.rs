@@ -42,29 +42,17 @@ impl<'w> Linker<'w> {
         self.explored.callers.pop();
         Ok(match variables.is_empty() {
             true => body,
-            false => Expression::Let {
-                variables,
-                constraint: None,
-                body: Box::new(body),
-            },
+            false => Expression::Let { variables, constraint: None, body: Box::new(body) },
         })
     }
 
     fn check_recursion(&self, machine: &cord::Machine, span: Span) -> Result<()> {
         let callers = &self.explored.callers;
-        let Some(first) = callers
-            .iter()
-            .position(|&caller| std::ptr::eq(caller, machine))
-        else {
+        let Some(first) = callers.iter().position(|&caller| std::ptr::eq(caller, machine)) else {
             return Ok(());
         };
         let name = &*machine.name.name;
-        let cycle = Vec::from_iter(
-            callers[first..]
-                .iter()
-                .map(|it| &*it.name.name)
-                .chain([name]),
-        );
+        let cycle = Vec::from_iter(callers[first..].iter().map(|it| &*it.name.name).chain([name]));
         let message = format!("machine `{name}` invokes itself: {}", cycle.join(" -> "));
         Err(Diagnostic::error(span, message).with_help("repeat a behavior with `*` instead"))
     }
@@ -78,14 +66,7 @@ impl<'w> Linker<'w> {
         let variables = declared.iter().map(|variable| {
             let ty = self.value_type(&variable.ty)?.model;
             let id = self.declare(frame, variable.name.name.clone(), ty);
-            Ok((
-                (id, Pattern::Any),
-                Parameter {
-                    name: variable.name.clone(),
-                    ty,
-                    passing: Passing::Value,
-                },
-            ))
+            Ok(((id, Pattern::Any), Parameter { name: variable.name.clone(), ty, passing: Passing::Value }))
         });
         variables.collect()
     }
@@ -95,10 +76,8 @@ impl<'w> Linker<'w> {
         if self.explored.is_refused {
             return Expression::Sequence(Vec::new());
         }
-        let lists_signature = matches!(
-            behavior.kind,
-            BehaviorKind::Any | BehaviorKind::Anything | BehaviorKind::Not(_)
-        );
+        let lists_signature =
+            matches!(behavior.kind, BehaviorKind::Any | BehaviorKind::Anything | BehaviorKind::Not(_));
         self.explored.size += 1 + usize::from(lists_signature) * frame.signature.actions.len() / 16;
         self.explored.depth += 1;
         let resolved = match (self.explored.size, self.explored.depth) {
@@ -108,8 +87,7 @@ impl<'w> Linker<'w> {
         self.explored.depth -= 1;
         self.explored.errors += usize::from(resolved.is_err());
         self.explored.is_refused |= self.explored.errors > MAX_ERRORS;
-        self.or_report(resolved)
-            .unwrap_or(Expression::Sequence(Vec::new()))
+        self.or_report(resolved).unwrap_or(Expression::Sequence(Vec::new()))
     }
 
     fn refuse_size(&mut self) -> Result<Expression> {
@@ -119,10 +97,7 @@ impl<'w> Linker<'w> {
         };
         self.explored.is_refused = true;
         let name = &self.explored.callers[0].name;
-        let message = format!(
-            "with the machines that it invokes written out, `{}` {limit}",
-            name.name
-        );
+        let message = format!("with the machines that it invokes written out, `{}` {limit}", name.name);
         Err(Diagnostic::error(name.span, message))
     }
 
@@ -131,32 +106,20 @@ impl<'w> Linker<'w> {
     }
 
     fn operands(&mut self, frame: &Frame<'w>, behavior: &'w Behavior) -> Vec<Expression> {
-        behavior
-            .operands
-            .iter()
-            .map(|operand| self.expression(frame, operand))
-            .collect()
+        behavior.operands.iter().map(|operand| self.expression(frame, operand)).collect()
     }
 
     fn resolve(&mut self, frame: &Frame<'w>, behavior: &'w Behavior) -> Result<Expression> {
-        let any = |except| Expression::Any {
-            signature: frame.signature.actions.keys().copied().collect(),
-            except,
-        };
+        let any =
+            |except| Expression::Any { signature: frame.signature.actions.keys().copied().collect(), except };
         Ok(match &behavior.kind {
             BehaviorKind::Invoke(invocation) => match self.invoked_machine(frame, invocation) {
-                Some(machine) => {
-                    self.substitute(machine, Some((frame, invocation)), invocation.span)?
-                }
+                Some(machine) => self.substitute(machine, Some((frame, invocation)), invocation.span)?,
                 None => Expression::Invoke(self.invocation(frame, invocation)?),
             },
             BehaviorKind::Not(invocation) => any(Some(self.negated(frame, invocation)?)),
             BehaviorKind::Any => any(None),
-            BehaviorKind::Anything => Expression::Repeat {
-                body: Box::new(any(None)),
-                min: 0,
-                max: None,
-            },
+            BehaviorKind::Anything => Expression::Repeat { body: Box::new(any(None)), min: 0, max: None },
             BehaviorKind::Sequence => Expression::Sequence(self.operands(frame, behavior)),
             BehaviorKind::Union => Expression::Union(self.operands(frame, behavior)),
             BehaviorKind::Permutation => Expression::Permutation(Box::new(
@@ -189,41 +152,26 @@ impl<'w> Linker<'w> {
                 let body = self.operand(frame, behavior);
                 Expression::Precondition(self.condition(frame, code)?, body)
             }
-            BehaviorKind::Postcondition(code) => Expression::Postcondition(
-                self.operand(frame, behavior),
-                self.condition(frame, code)?,
-            ),
+            BehaviorKind::Postcondition(code) => {
+                Expression::Postcondition(self.operand(frame, behavior), self.condition(frame, code)?)
+            }
             BehaviorKind::Fail => Expression::Fail(self.operand(frame, behavior), behavior.span),
             BehaviorKind::Construct(construct) => self.construct(frame, construct, behavior)?,
         })
     }
 
     /// A simple name is a machine if one has it. In that machine's own body it is an action.
-    fn invoked_machine(
-        &self,
-        frame: &Frame<'w>,
-        invocation: &cord::Invocation,
-    ) -> Option<&'w cord::Machine> {
+    fn invoked_machine(&self, frame: &Frame<'w>, invocation: &cord::Invocation) -> Option<&'w cord::Machine> {
         let name = &invocation.name.name;
-        let is_own = self
-            .explored
-            .callers
-            .last()
-            .is_some_and(|caller| caller.name.name == *name);
-        let is_action =
-            frame.signature.by_name.contains_key(name) && (is_own || invocation.phase.is_some());
+        let is_own = self.explored.callers.last().is_some_and(|caller| caller.name.name == *name);
+        let is_action = frame.signature.by_name.contains_key(name) && (is_own || invocation.phase.is_some());
         let is_simple = invocation.qualifier.is_empty() && !invocation.is_new;
-        self.scripts
-            .machines
-            .get(name)
-            .filter(|_| is_simple && !is_action)
+        self.scripts.machines.get(name).filter(|_| is_simple && !is_action)
     }
 
     fn negated(&mut self, frame: &Frame<'w>, syntax: &cord::Invocation) -> Result<Invocation> {
         let name = &syntax.name.name;
-        if self.invoked_machine(frame, syntax).is_some()
-            && !frame.signature.by_name.contains_key(name)
-        {
+        if self.invoked_machine(frame, syntax).is_some() && !frame.signature.by_name.contains_key(name) {
             return Err(Diagnostic::error(
                 syntax.span,
                 format!("`{name}` is a machine; only an action can be negated"),
@@ -231,13 +179,10 @@ impl<'w> Linker<'w> {
         }
         let invocation = self.invocation(frame, syntax)?;
         if syntax.phase.is_none() && self.action(invocation.action).kind != ActionKind::Event {
-            let warning = Diagnostic::warning(
-                syntax.span,
-                format!("`!{name}` excludes both its call and its return"),
-            );
-            self.diagnostics.push(
-                warning.with_help(format!("write `!call {name}` to say which step is meant")),
-            );
+            let warning =
+                Diagnostic::warning(syntax.span, format!("`!{name}` excludes both its call and its return"));
+            self.diagnostics
+                .push(warning.with_help(format!("write `!call {name}` to say which step is meant")));
         }
         Ok(invocation)
     }
@@ -258,9 +203,7 @@ impl<'w> Linker<'w> {
                 for (index, domain) in self.domains(&frame, domains, &places)? {
                     match (&mut variables[index].1, domain) {
                         (free @ Pattern::Any, domain) => *free = domain,
-                        (Pattern::Record(_, fields), Pattern::Record(_, more)) => {
-                            fields.extend(more)
-                        }
+                        (Pattern::Record(_, fields), Pattern::Record(_, more)) => fields.extend(more),
                         _ => {
                             let name = &places[index].name;
                             return Err(Diagnostic::error(
@@ -273,11 +216,7 @@ impl<'w> Linker<'w> {
             }
             None => {}
         }
-        Ok(Expression::Let {
-            variables,
-            constraint: code,
-            body,
-        })
+        Ok(Expression::Let { variables, constraint: code, body })
     }
 }
 
@@ -286,47 +225,25 @@ fn arguments<'a>(
     machine: &cord::Machine,
     invocation: &'a cord::Invocation,
 ) -> Result<Vec<(usize, &'a cord::Value)>> {
-    let (what, count) = (
-        format!("machine `{}`", machine.name.name),
-        machine.parameters.len(),
-    );
+    let (what, count) = (format!("machine `{}`", machine.name.name), machine.parameters.len());
     if invocation.phase.is_some() {
-        return Err(Diagnostic::error(
-            invocation.span,
-            format!("{what} has no `call`, `return` or `event`"),
-        ));
+        return Err(Diagnostic::error(invocation.span, format!("{what} has no `call`, `return` or `event`")));
     }
-    if invocation
-        .arguments
-        .as_ref()
-        .is_some_and(|arguments| arguments.len() != count)
-    {
+    if invocation.arguments.as_ref().is_some_and(|arguments| arguments.len() != count) {
         return Err(wrong_count(invocation, &what, count));
     }
     if let (Some(result), None) = (&invocation.result, &machine.result) {
-        return Err(Diagnostic::error(
-            result.span,
-            format!("{what} has no result"),
-        ));
+        return Err(Diagnostic::error(result.span, format!("{what} has no result")));
     }
-    let values = invocation
-        .arguments
-        .iter()
-        .flatten()
-        .map(|(_, value)| value)
-        .enumerate();
-    Ok(values
-        .chain(invocation.result.iter().map(|result| (count, result)))
-        .collect())
+    let values = invocation.arguments.iter().flatten().map(|(_, value)| value).enumerate();
+    Ok(values.chain(invocation.result.iter().map(|result| (count, result))).collect())
 }
 
 /// Whether every way through the behavior ends in `fail`.
 fn never_accepts(expression: &Expression) -> bool {
     match expression {
         Expression::Fail(..) => true,
-        Expression::Sequence(parts) | Expression::Parallel(_, parts) => {
-            parts.iter().any(never_accepts)
-        }
+        Expression::Sequence(parts) | Expression::Parallel(_, parts) => parts.iter().any(never_accepts),
         Expression::Permutation(parts) => parts.iter().any(never_accepts),
         Expression::Union(parts) => parts.iter().all(never_accepts),
         Expression::Let { body, .. }

@@ -93,9 +93,7 @@ impl<'w> ModelClass<'w> {
     }
 
     pub fn has_rules(&self) -> bool {
-        self.members
-            .iter()
-            .any(|(marker, ..)| *marker == Marker::Rule)
+        self.members.iter().any(|(marker, ..)| *marker == Marker::Rule)
     }
 
     /// Whether `scope` is the class's full name, or a namespace or class around it.
@@ -121,11 +119,7 @@ pub(super) fn misspelt(compiler: &Compiler<'_>, attribute: &Attribute<'_>) -> Op
         "AcceptingMode",
         "ErrorMode",
     ];
-    let Attribute {
-        name,
-        syntax,
-        scope,
-    } = *attribute;
+    let Attribute { name, syntax, scope } = *attribute;
     let meant = match name {
         "Action" => "Rule".to_owned(),
         "Invariant" => "StateInvariant".to_owned(),
@@ -137,20 +131,10 @@ pub(super) fn misspelt(compiler: &Compiler<'_>, attribute: &Attribute<'_>) -> Op
         if let Some(last) = path.segments.last_mut() {
             last.ident.name = name.into();
         }
-        compiler
-            .resolve_type(
-                scope,
-                &Type {
-                    kind: TypeKind::Named(path),
-                    span: syntax.span,
-                },
-            )
-            .is_ok()
+        compiler.resolve_type(scope, &Type { kind: TypeKind::Named(path), span: syntax.span }).is_ok()
     };
-    let warning = Diagnostic::warning(
-        syntax.span,
-        format!("the attribute `{name}` is unknown, and has no effect"),
-    );
+    let warning =
+        Diagnostic::warning(syntax.span, format!("the attribute `{name}` is unknown, and has no effect"));
     (!exists(name) && !exists(&format!("{name}Attribute")))
         .then(|| warning.with_help(format!("did you mean `{meant}`?")))
 }
@@ -158,11 +142,7 @@ pub(super) fn misspelt(compiler: &Compiler<'_>, attribute: &Attribute<'_>) -> Op
 fn feature_of(compiler: &Compiler<'_>, ty: Ty) -> Result<Option<String>> {
     let mut next = Some(ty);
     while let Some(ty) = next {
-        if let Some(attribute) = compiler
-            .type_attributes(ty)
-            .iter()
-            .find(|it| it.name == "Feature")
-        {
+        if let Some(attribute) = compiler.type_attributes(ty).iter().find(|it| it.name == "Feature") {
             return Ok(Some(first_text(compiler, attribute)?.0.trim().to_owned()));
         }
         next = compiler.type_info(ty).outer;
@@ -171,30 +151,17 @@ fn feature_of(compiler: &Compiler<'_>, ty: Ty) -> Result<Option<String>> {
 }
 
 /// The string that is an attribute's first argument, and its place.
-pub(super) fn first_text(
-    compiler: &Compiler<'_>,
-    attribute: &Attribute<'_>,
-) -> Result<(String, Span)> {
+pub(super) fn first_text(compiler: &Compiler<'_>, attribute: &Attribute<'_>) -> Result<(String, Span)> {
     let Some(argument) = attribute.syntax.args.first() else {
         let message = format!("`[{}]` needs a string as its argument", attribute.name);
         return Err(Diagnostic::error(attribute.syntax.span, message));
     };
-    Ok((
-        text(compiler, attribute, &argument.value)?,
-        argument.value.span,
-    ))
+    Ok((text(compiler, attribute, &argument.value)?, argument.value.span))
 }
 
 /// The value of a string argument of an attribute.
-pub(super) fn text(
-    compiler: &Compiler<'_>,
-    attribute: &Attribute<'_>,
-    value: &Expr,
-) -> Result<String> {
-    match compiler
-        .constant(attribute.scope, value, Some(Ty::STRING))?
-        .0
-    {
+pub(super) fn text(compiler: &Compiler<'_>, attribute: &Attribute<'_>, value: &Expr) -> Result<String> {
+    match compiler.constant(attribute.scope, value, Some(Ty::STRING))?.0 {
         Constant::String(units) => Ok(String::from_utf16_lossy(&units)),
         _ => Err(Diagnostic::error(value.span, "expected a string")),
     }

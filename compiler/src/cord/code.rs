@@ -24,15 +24,8 @@ impl<'w> Linker<'w> {
         used.sort_by_key(|&(id, _)| id);
         used.dedup();
         let parameter = |&(id, ty): &(VariableId, Ty)| {
-            let name = Ident {
-                name: self.explored.variables[id].0.clone(),
-                span,
-            };
-            Parameter {
-                name,
-                ty,
-                passing: Passing::Value,
-            }
+            let name = Ident { name: self.explored.variables[id].0.clone(), span };
+            Parameter { name, ty, passing: Passing::Value }
         };
         Captures {
             parameters: used.iter().map(parameter).collect(),
@@ -42,16 +35,9 @@ impl<'w> Linker<'w> {
 
     /// Statements, or an expression that must hold.
     pub(super) fn condition(&mut self, frame: &Frame<'w>, embedded: &Embedded) -> Result<Code> {
-        let Captures {
-            arguments,
-            parameters,
-        } = self.captures(frame, &embedded.names, embedded.span);
+        let Captures { arguments, parameters } = self.captures(frame, &embedded.names, embedded.span);
         let function = self.condition_function(embedded, parameters)?;
-        Ok(Code {
-            function,
-            arguments,
-            span: embedded.span,
-        })
+        Ok(Code { function, arguments, span: embedded.span })
     }
 
     pub(super) fn condition_function(
@@ -61,25 +47,13 @@ impl<'w> Linker<'w> {
     ) -> Result<FuncId> {
         let span = embedded.span;
         let ast::Code::Expr(value) = &embedded.code else {
-            return self.function(
-                self.scope_at(span),
-                &embedded.code,
-                span,
-                parameters,
-                Ty::VOID,
-            );
+            return self.function(self.scope_at(span), &embedded.code, span, parameters, Ty::VOID);
         };
         let root = ExprKind::Qualified(ident("global", span), segment(ident("Microsoft", span)));
         let names = ["Modeling", "Condition", "IsTrue"].map(|name| ident(name, span));
         let callee = members(Expr { kind: root, span }, &names);
         let call = call(callee, vec![value.clone()]);
-        self.function(
-            self.scope_at(span),
-            &ast::Code::Expr(call),
-            span,
-            parameters,
-            Ty::VOID,
-        )
+        self.function(self.scope_at(span), &ast::Code::Expr(call), span, parameters, Ty::VOID)
     }
 
     /// Code that gives a value of `ty`.
@@ -92,11 +66,7 @@ impl<'w> Linker<'w> {
         ty: Ty,
     ) -> Result<Code> {
         let function = self.function(scope, code, span, captures.parameters.clone(), ty)?;
-        Ok(Code {
-            function,
-            arguments: captures.arguments.clone(),
-            span,
-        })
+        Ok(Code { function, arguments: captures.arguments.clone(), span })
     }
 
     /// The values of `ty` that an expression gives: its members, or else itself.
@@ -112,26 +82,15 @@ impl<'w> Linker<'w> {
         if !element.is_some_and(|element| self.compiler.converts(element, ty)) {
             if element.is_some() && !self.compiler.converts(found, ty) {
                 let error = self.mismatch(value.span, ty, element.unwrap_or(found));
-                return Err(
-                    error.with_help("the members of a domain have the type of its parameter")
-                );
+                return Err(error.with_help("the members of a domain have the type of its parameter"));
             }
             let code = ast::Code::Expr(value.clone());
-            return self
-                .computation(scope, &code, value.span, captures, ty)
-                .map(Pattern::Computed);
+            return self.computation(scope, &code, value.span, captures, ty).map(Pattern::Computed);
         }
-        let spread = CollectionElement {
-            is_spread: true,
-            value: value.clone(),
-        };
-        let code = ast::Code::Expr(Expr {
-            kind: ExprKind::Collection(vec![spread]),
-            span: value.span,
-        });
+        let spread = CollectionElement { is_spread: true, value: value.clone() };
+        let code = ast::Code::Expr(Expr { kind: ExprKind::Collection(vec![spread]), span: value.span });
         let array = self.compiler.array_of(ty);
-        self.computation(scope, &code, value.span, captures, array)
-            .map(Pattern::Members)
+        self.computation(scope, &code, value.span, captures, array).map(Pattern::Members)
     }
 
     fn function(
@@ -144,29 +103,14 @@ impl<'w> Linker<'w> {
     ) -> Result<FuncId> {
         // All that comes from one string of an attribute has that string's span.
         let is_shared = self.scripts.usings.contains_key(&span.file);
-        let key = (
-            span,
-            params
-                .iter()
-                .map(|parameter| parameter.ty)
-                .chain([returns])
-                .collect(),
-        );
+        let key = (span, params.iter().map(|parameter| parameter.ty).chain([returns]).collect());
         if let Some(&known) = self.functions.get(&key).filter(|_| is_shared) {
             return Ok(known);
         }
-        let line = self
-            .sources
-            .locate(span)
-            .map_or(0, |location| location.line);
+        let line = self.sources.locate(span).map_or(0, |location| location.line);
         let name = format!("<script line {line}>");
-        let (function, _) = self.compiler.function(Synthetic {
-            name,
-            scope,
-            params,
-            returns: Some(returns),
-            code,
-        })?;
+        let (function, _) =
+            self.compiler.function(Synthetic { name, scope, params, returns: Some(returns), code })?;
         self.functions.insert(key, function);
         Ok(function)
     }
@@ -174,10 +118,7 @@ impl<'w> Linker<'w> {
 
 /// `A.B.C`, for a list that is not empty.
 pub(super) fn dotted(names: &[Ident]) -> Expr {
-    let first = Expr {
-        kind: ExprKind::Name(segment(names[0].clone())),
-        span: names[0].span,
-    };
+    let first = Expr { kind: ExprKind::Name(segment(names[0].clone())), span: names[0].span };
     members(first, &names[1..])
 }
 
@@ -189,13 +130,6 @@ fn members(target: Expr, names: &[Ident]) -> Expr {
 }
 
 pub(super) fn call(callee: Expr, values: Vec<Expr>) -> Expr {
-    let arguments = values.into_iter().map(|value| Argument {
-        name: None,
-        passing: Passing::Value,
-        value,
-    });
-    Expr {
-        span: callee.span,
-        kind: ExprKind::Call(Box::new(callee), arguments.collect()),
-    }
+    let arguments = values.into_iter().map(|value| Argument { name: None, passing: Passing::Value, value });
+    Expr { span: callee.span, kind: ExprKind::Call(Box::new(callee), arguments.collect()) }
 }

@@ -30,17 +30,11 @@ pub(super) struct Options<'a> {
 impl<'a> Options<'a> {
     fn setting(&mut self, name: &'static str) -> Option<&'a Setting> {
         self.known.push(name);
-        self.syntax
-            .options
-            .iter()
-            .rfind(|option| option.name.name.eq_ignore_ascii_case(name))
+        self.syntax.options.iter().rfind(|option| option.name.name.eq_ignore_ascii_case(name))
     }
 
     fn located<T: SwitchType>(&mut self, name: &'static str) -> Result<Option<(T, Span)>> {
-        let Some(Setting {
-            value, value_span, ..
-        }) = self.setting(name)
-        else {
+        let Some(Setting { value, value_span, .. }) = self.setting(name) else {
             return Ok(None);
         };
         match Option::<T>::read(value) {
@@ -57,16 +51,12 @@ impl<'a> Options<'a> {
     }
 
     fn count(&mut self, name: &'static str) -> Result<Option<u32>> {
-        Ok(self
-            .get::<u64>(name)?
-            .map(|count| u32::try_from(count).unwrap_or(u32::MAX)))
+        Ok(self.get::<u64>(name)?.map(|count| u32::try_from(count).unwrap_or(u32::MAX)))
     }
 
     /// A list with commas; an empty one counts as none.
     pub fn list(&mut self, name: &'static str) -> Result<Option<(Vec<String>, Span)>> {
-        let list = self
-            .located::<String>(name)?
-            .map(|(text, span)| (comma_list(&text), span));
+        let list = self.located::<String>(name)?.map(|(text, span)| (comma_list(&text), span));
         Ok(list.filter(|(entries, _)| !entries.is_empty()))
     }
 
@@ -84,30 +74,16 @@ impl<'a> Options<'a> {
 
     fn lacks(&self, what: &str) -> Diagnostic {
         self.unknown().unwrap_or_else(|| {
-            Diagnostic::error(
-                self.syntax.name_span,
-                format!("`construct {}` needs {what}", self.syntax.name),
-            )
+            Diagnostic::error(self.syntax.name_span, format!("`construct {}` needs {what}", self.syntax.name))
         })
     }
 
     /// The error for an option that nothing has asked for.
     fn unknown(&self) -> Option<Diagnostic> {
-        let is_known = |name: &str| {
-            self.known
-                .iter()
-                .any(|known| known.eq_ignore_ascii_case(name))
-        };
-        let Ident { name, span } = &self
-            .syntax
-            .options
-            .iter()
-            .find(|it| !is_known(&it.name.name))?
-            .name;
-        let error = Diagnostic::error(
-            *span,
-            format!("`construct {}` has no option `{name}`", self.syntax.name),
-        );
+        let is_known = |name: &str| self.known.iter().any(|known| known.eq_ignore_ascii_case(name));
+        let Ident { name, span } = &self.syntax.options.iter().find(|it| !is_known(&it.name.name))?.name;
+        let error =
+            Diagnostic::error(*span, format!("`construct {}` has no option `{name}`", self.syntax.name));
         Some(match self.known.is_empty() {
             true => error,
             false => error
@@ -126,52 +102,21 @@ impl<'w> Linker<'w> {
     ) -> Result<Expression> {
         let name = syntax.name.as_str();
         if !NAMES.contains(&name) {
-            let error =
-                Diagnostic::error(syntax.name_span, format!("there is no construct `{name}`"));
+            let error = Diagnostic::error(syntax.name_span, format!("there is no construct `{name}`"));
             return Err(error
                 .suggesting(name, NAMES)
                 .with_help(format!("the constructs are {}", NAMES.join(", "))));
         }
         let is_program = name == "model program";
         let stray = [
-            (
-                "from",
-                syntax
-                    .from
-                    .as_ref()
-                    .filter(|_| !is_program)
-                    .map(|config| config.span),
-            ),
-            (
-                "with",
-                syntax
-                    .with
-                    .as_ref()
-                    .filter(|_| name != "point shoot")
-                    .map(|goal| goal.span),
-            ),
-            (
-                "for",
-                behavior
-                    .operands
-                    .first()
-                    .filter(|_| is_program)
-                    .map(|operand| operand.span),
-            ),
+            ("from", syntax.from.as_ref().filter(|_| !is_program).map(|config| config.span)),
+            ("with", syntax.with.as_ref().filter(|_| name != "point shoot").map(|goal| goal.span)),
+            ("for", behavior.operands.first().filter(|_| is_program).map(|operand| operand.span)),
         ];
-        if let Some((word, span)) = stray
-            .into_iter()
-            .find_map(|(word, span)| Some((word, span?)))
-        {
-            return Err(Diagnostic::error(
-                span,
-                format!("`construct {name}` takes no `{word}`"),
-            ));
+        if let Some((word, span)) = stray.into_iter().find_map(|(word, span)| Some((word, span?))) {
+            return Err(Diagnostic::error(span, format!("`construct {name}` takes no `{word}`")));
         }
-        let mut options = Options {
-            syntax,
-            known: Vec::new(),
-        };
+        let mut options = Options { syntax, known: Vec::new() };
         let expression = if is_program {
             self.model_program(frame, syntax.from.as_ref(), &mut options, behavior.span)?
         } else if behavior.operands.is_empty() {
@@ -203,9 +148,7 @@ impl<'w> Linker<'w> {
             },
             "test cases" => Construct::TestCases(TestOptions {
                 long_tests: options.is_second("Strategy", "ShortTests", "LongTests")?,
-                allow_undetermined_coverage: options
-                    .get("AllowUndeterminedCoverage")?
-                    .unwrap_or(false),
+                allow_undetermined_coverage: options.get("AllowUndeterminedCoverage")?.unwrap_or(false),
                 stop_at_accepting: options.get("StopAtAccepting")?.unwrap_or(false),
                 minimum_path_length: options.count("MinimumPathLength")?.unwrap_or(0),
             }),
@@ -216,11 +159,7 @@ impl<'w> Linker<'w> {
             },
             "bounded exploration" => {
                 let (has_depth, bounded) = self.bounded(options, operand, span)?;
-                return if has_depth {
-                    Ok(*bounded)
-                } else {
-                    Err(options.lacks("the option `PathDepth`"))
-                };
+                return if has_depth { Ok(*bounded) } else { Err(options.lacks("the option `PathDepth`")) };
             }
             "accept completion" => {
                 let completer = self.named_machine(options, "Completer")?;
@@ -243,44 +182,25 @@ impl<'w> Linker<'w> {
     ) -> Result<(bool, Box<Expression>)> {
         let depth = options.count("PathDepth")?;
         let completes = options.get("Complete")?.unwrap_or(true);
-        let completer = self
-            .named_machine(options, "Completer")?
-            .filter(|_| completes);
+        let completer = self.named_machine(options, "Completer")?.filter(|_| completes);
         let constructs = [
             depth.map(|path_depth| Construct::BoundedExploration { path_depth }),
             completer.map(|completer| Construct::AcceptCompletion { completer }),
         ];
         let wrap = |body, construct| Box::new(Expression::Construct(construct, body, span));
-        Ok((
-            depth.is_some(),
-            constructs.into_iter().flatten().fold(body, wrap),
-        ))
+        Ok((depth.is_some(), constructs.into_iter().flatten().fold(body, wrap)))
     }
 
-    fn point_shoot(
-        &mut self,
-        frame: &Frame<'w>,
-        options: &mut Options<'w>,
-        span: Span,
-    ) -> Result<Construct> {
+    fn point_shoot(&mut self, frame: &Frame<'w>, options: &mut Options<'w>, span: Span) -> Result<Construct> {
         let Some(shoot) = self.named_machine(options, "Shoot")? else {
             options.known.extend(["PathDepth", "Complete", "Completer"]);
             return Err(options.lacks("the option `Shoot`"));
         };
         let shoot = self.bounded(options, shoot, span)?.1;
-        let goal = options
-            .syntax
-            .with
-            .as_ref()
-            .ok_or_else(|| options.lacks("a goal: `with (. condition .)`"))?;
+        let goal =
+            options.syntax.with.as_ref().ok_or_else(|| options.lacks("a goal: `with (. condition .)`"))?;
         let captures = self.captures(frame, &goal.names, goal.span);
-        let goal = self.computation(
-            self.scope_at(span),
-            &goal.code,
-            goal.span,
-            &captures,
-            Ty::BOOL,
-        )?;
+        let goal = self.computation(self.scope_at(span), &goal.code, goal.span, &captures, Ty::BOOL)?;
         Ok(Construct::PointShoot { shoot, goal })
     }
 

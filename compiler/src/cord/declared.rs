@@ -57,12 +57,7 @@ impl Declared {
     pub fn describe(&self, compiler: &Compiler<'_>) -> String {
         let parameters = self.parameters().map(|(_, slot)| slot.describe(compiler));
         let parameters = parameters.collect::<Vec<_>>().join(", ");
-        match self
-            .owner
-            .rsplit('.')
-            .next()
-            .filter(|owner| !owner.is_empty())
-        {
+        match self.owner.rsplit('.').next().filter(|owner| !owner.is_empty()) {
             Some(owner) if self.kind != ActionKind::Constructor => {
                 format!("{owner}.{}({parameters})", self.name)
             }

@@ -9,11 +9,7 @@ use crate::syntax::ast::Passing;
 use crate::syntax::cord::{self, Value, ValueKind};
 
 impl<'w> Linker<'w> {
-    pub(super) fn invocation(
-        &mut self,
-        frame: &Frame<'w>,
-        syntax: &cord::Invocation,
-    ) -> Result<Invocation> {
+    pub(super) fn invocation(&mut self, frame: &Frame<'w>, syntax: &cord::Invocation) -> Result<Invocation> {
         let candidates = self.candidates(frame, syntax);
         if let [only] = candidates[..] {
             return self.apply(frame, syntax, only);
@@ -32,21 +28,15 @@ impl<'w> Linker<'w> {
             1 => return Ok(fitting.remove(0).1),
             0 if candidates.is_empty() => return Err(self.unknown_action(frame, syntax)),
             0 if errors.iter().all(|error| *error == errors[0]) => return Err(errors.remove(0)),
-            0 => (
-                format!("no action `{name}` takes these arguments"),
-                candidates,
-            ),
-            _ => (
-                format!("`{name}` could be several actions"),
-                fitting.iter().map(|it| it.1.action).collect(),
-            ),
+            0 => (format!("no action `{name}` takes these arguments"), candidates),
+            _ => {
+                (format!("`{name}` could be several actions"), fitting.iter().map(|it| it.1.action).collect())
+            }
         };
-        Err(listed
-            .into_iter()
-            .fold(Diagnostic::error(syntax.span, error), |error, action| {
-                let described = self.vocabulary.actions[action].describe(&self.compiler);
-                error.with_help(format!("there is `{described}`"))
-            }))
+        Err(listed.into_iter().fold(Diagnostic::error(syntax.span, error), |error, action| {
+            let described = self.vocabulary.actions[action].describe(&self.compiler);
+            error.with_help(format!("there is `{described}`"))
+        }))
     }
 
     /// The actions of the signature that have the invocation's name, and the type that it names.
@@ -65,17 +55,13 @@ impl<'w> Linker<'w> {
         };
         let fits = |id: ActionId| {
             let action = &self.vocabulary.actions[id];
-            let receiver = action
-                .slot_of(Role::Receiver)
-                .map(|slot| action.slots[slot].ty.model);
+            let receiver = action.slot_of(Role::Receiver).map(|slot| action.slots[slot].ty.model);
             let is_owner = |written: &String| {
                 ends_with_name(&action.owner, written)
-                    || receiver.is_some_and(|ty| {
-                        ends_with_name(&self.compiler.type_info(ty).full_name, written)
-                    })
+                    || receiver
+                        .is_some_and(|ty| ends_with_name(&self.compiler.type_info(ty).full_name, written))
             };
-            (action.kind == ActionKind::Constructor) == syntax.is_new
-                && written.as_ref().is_none_or(is_owner)
+            (action.kind == ActionKind::Constructor) == syntax.is_new && written.as_ref().is_none_or(is_owner)
         };
         named.into_iter().filter(|&id| fits(id)).collect()
     }
@@ -93,37 +79,20 @@ impl<'w> Linker<'w> {
             return reason;
         }
         let written = cord::joined(syntax.qualifier.iter().chain([&syntax.name]));
-        let configs = frame
-            .signature
-            .configs
-            .iter()
-            .map(|&id| &*self.scripts.configs[id].name.name);
+        let configs = frame.signature.configs.iter().map(|&id| &*self.scripts.configs[id].name.name);
         let configs = configs.collect::<Vec<_>>().join("`, `");
-        let wanted = if syntax.is_new {
-            "constructor"
-        } else {
-            "action"
-        };
-        let error = Diagnostic::error(
-            syntax.name.span,
-            format!("config `{configs}` has no {wanted} `{written}`"),
-        );
+        let wanted = if syntax.is_new { "constructor" } else { "action" };
+        let error =
+            Diagnostic::error(syntax.name.span, format!("config `{configs}` has no {wanted} `{written}`"));
         match frame.signature.by_name.get(name) {
-            Some(others)
-                if self.action(others[0]).kind == ActionKind::Constructor && !syntax.is_new =>
-            {
+            Some(others) if self.action(others[0]).kind == ActionKind::Constructor && !syntax.is_new => {
                 error.with_help(format!("a constructor is invoked as `new {name}`"))
             }
-            Some(others) => error.with_help(format!(
-                "`{name}` belongs to `{}`",
-                self.action(others[0]).owner
-            )),
+            Some(others) => {
+                error.with_help(format!("`{name}` belongs to `{}`", self.action(others[0]).owner))
+            }
             None => {
-                let machines = self
-                    .scripts
-                    .machines
-                    .keys()
-                    .filter(|_| frame.rule_scope.is_none());
+                let machines = self.scripts.machines.keys().filter(|_| frame.rule_scope.is_none());
                 error.suggesting(name, frame.signature.by_name.keys().chain(machines))
             }
         }
@@ -133,27 +102,20 @@ impl<'w> Linker<'w> {
     fn closeness(&self, frame: &Frame<'w>, syntax: &cord::Invocation, id: ActionId) -> usize {
         let action = self.action(id);
         let values = syntax.arguments.iter().flatten().zip(action.parameters());
-        let exact = values.filter(|((_, value), (_, slot))| {
-            self.natural_type(frame, value) == Some(slot.ty.model)
-        });
+        let exact =
+            values.filter(|((_, value), (_, slot))| self.natural_type(frame, value) == Some(slot.ty.model));
         let is_static_rule = frame.rule_scope.is_some() && action.slot_of(Role::Receiver).is_none();
         exact.count() + usize::from(is_static_rule)
     }
 
-    fn apply(
-        &mut self,
-        frame: &Frame<'w>,
-        syntax: &cord::Invocation,
-        id: ActionId,
-    ) -> Result<Invocation> {
+    fn apply(&mut self, frame: &Frame<'w>, syntax: &cord::Invocation, id: ActionId) -> Result<Invocation> {
         let action = self.action(id).clone();
         check_phase(syntax, &action)?;
         let mut slots = vec![Pattern::Any; action.slots.len()];
         if self.has_receiver(frame, syntax) && &*syntax.qualifier[0].name != "_" {
             let span = syntax.qualifier[0].span;
             let no_receiver = || {
-                let error =
-                    Diagnostic::error(span, format!("action `{}` has no receiver", action.name));
+                let error = Diagnostic::error(span, format!("action `{}` has no receiver", action.name));
                 match frame.rule_scope {
                     Some(_) => error.with_help("its rule is `static`"),
                     None => error,
@@ -163,17 +125,12 @@ impl<'w> Linker<'w> {
             if self.variable(frame, &syntax.qualifier[0].name).is_none() {
                 return Err(Diagnostic::error(span, "there is no `this` here"));
             }
-            let receiver = Value {
-                kind: ValueKind::Name(syntax.qualifier.clone()),
-                span,
-            };
+            let receiver = Value { kind: ValueKind::Name(syntax.qualifier.clone()), span };
             slots[slot] = self.pattern(frame, &receiver, action.slots[slot].ty.model)?;
         }
         if let Some(arguments) = &syntax.arguments {
             for ((passing, value), slot) in
-                arguments
-                    .iter()
-                    .zip(self.argument_slots(syntax, &action, arguments.len())?)
+                arguments.iter().zip(self.argument_slots(syntax, &action, arguments.len())?)
             {
                 let declared = &action.slots[slot];
                 if role_of(*passing) != declared.role
@@ -193,27 +150,14 @@ impl<'w> Linker<'w> {
             }
         }
         if let Some(value) = &syntax.result {
-            let role = if syntax.is_new {
-                Role::Receiver
-            } else {
-                Role::Result
-            };
-            let no_result = || {
-                Diagnostic::error(
-                    value.span,
-                    format!("action `{}` has no result", action.name),
-                )
-            };
+            let role = if syntax.is_new { Role::Receiver } else { Role::Result };
+            let no_result =
+                || Diagnostic::error(value.span, format!("action `{}` has no result", action.name));
             let slot = action.slot_of(role).ok_or_else(no_result)?;
             slots[slot] = self.pattern(frame, value, action.slots[slot].ty.model)?;
         }
         let phase = syntax.phase.filter(|&phase| phase != Phase::Event);
-        Ok(Invocation {
-            action: id,
-            phase,
-            slots,
-            span: syntax.span,
-        })
+        Ok(Invocation { action: id, phase, slots, span: syntax.span })
     }
 
     /// The slots that `count` arguments stand for: all parameters, or those of the one half.
@@ -224,32 +168,22 @@ impl<'w> Linker<'w> {
         count: usize,
     ) -> Result<Vec<usize>> {
         let slots_in = |phase: Option<Phase>| {
-            let carried = action
-                .parameters()
-                .filter(|(_, slot)| phase.is_none_or(|it| slot.role.is_in(it)));
+            let carried = action.parameters().filter(|(_, slot)| phase.is_none_or(|it| slot.role.is_in(it)));
             carried.map(|(index, _)| index).collect::<Vec<_>>()
         };
-        [slots_in(None), slots_in(syntax.phase)]
-            .into_iter()
-            .find(|slots| slots.len() == count)
-            .ok_or_else(|| {
+        [slots_in(None), slots_in(syntax.phase)].into_iter().find(|slots| slots.len() == count).ok_or_else(
+            || {
                 let described = action.describe(&self.compiler);
-                wrong_count(
-                    syntax,
-                    &format!("action `{described}`"),
-                    action.parameters().count(),
-                )
-            })
+                wrong_count(syntax, &format!("action `{described}`"), action.parameters().count())
+            },
+        )
     }
 }
 
 pub(super) fn wrong_count(syntax: &cord::Invocation, what: &str, expected: usize) -> Diagnostic {
     let found = syntax.arguments.as_ref().map_or(0, Vec::len);
     let plural = if expected == 1 { "" } else { "s" };
-    Diagnostic::error(
-        syntax.span,
-        format!("{what} takes {expected} argument{plural}, not {found}"),
-    )
+    Diagnostic::error(syntax.span, format!("{what} takes {expected} argument{plural}, not {found}"))
 }
 
 fn check_phase(syntax: &cord::Invocation, action: &Declared) -> Result<()> {

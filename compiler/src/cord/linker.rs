@@ -76,21 +76,12 @@ pub(super) struct Frame<'w> {
 
 impl<'w> Frame<'w> {
     pub fn new(signature: Rc<Signature<'w>>) -> Self {
-        Self {
-            signature,
-            variables: Vec::new(),
-            rule_scope: None,
-        }
+        Self { signature, variables: Vec::new(), rule_scope: None }
     }
 }
 
 impl<'w> Linker<'w> {
-    pub fn new(
-        compiler: Compiler<'w>,
-        scripts: &'w Scripts,
-        sources: &'w SourceMap,
-        projects: u32,
-    ) -> Self {
+    pub fn new(compiler: Compiler<'w>, scripts: &'w Scripts, sources: &'w SourceMap, projects: u32) -> Self {
         let mut diagnostics = Vec::new();
         let catalog = Rc::new(Catalog::read(&compiler, projects, &mut diagnostics));
         Self {
@@ -122,17 +113,9 @@ impl<'w> Linker<'w> {
             name: explored.name.to_owned(),
             span: syntax.name.span,
             switches: explored.switches,
-            actions: self
-                .vocabulary
-                .actions
-                .values()
-                .map(|it| it.linked(compiler))
-                .collect(),
+            actions: self.vocabulary.actions.values().map(|it| it.linked(compiler)).collect(),
             variables: variables
-                .map(|(name, ty)| Variable {
-                    name: name.to_string(),
-                    ty: compiler.type_id(ty),
-                })
+                .map(|(name, ty)| Variable { name: name.to_string(), ty: compiler.type_id(ty) })
                 .collect(),
             body,
             probes: explored.probes.into_values().collect(),
@@ -164,34 +147,21 @@ impl<'w> Linker<'w> {
         self.finish().1
     }
 
-    fn explore(
-        &mut self,
-        machine: &'w cord::Machine,
-        overrides: &'w [(String, SwitchValue)],
-    ) -> Expression {
-        self.explored = Explored {
-            name: &machine.name.name,
-            overrides,
-            ..Explored::default()
-        };
+    fn explore(&mut self, machine: &'w cord::Machine, overrides: &'w [(String, SwitchValue)]) -> Expression {
+        self.explored = Explored { name: &machine.name.name, overrides, ..Explored::default() };
         self.explored.switches = self.overridden(self.scripts.switches(machine));
         self.choose_bindings(Some(machine));
         let body = self.substitute(machine, None, machine.name.span);
-        self.or_report(body)
-            .unwrap_or(Expression::Sequence(Vec::new()))
+        self.or_report(body).unwrap_or(Expression::Sequence(Vec::new()))
     }
 
     pub(super) fn overridden(&mut self, mut switches: Switches) -> Switches {
         for (name, value) in self.explored.overrides {
             if Switches::canonical_name(name).is_none() && !switches.is_set(name) {
                 let error = Diagnostic::unlocated(format!("there is no switch `{name}`"));
-                self.diagnostics
-                    .push(error.suggesting(name, Switches::NAMES));
-            } else if let Err(error) =
-                switches.set(name, substituted(name, value, self.explored.name))
-            {
-                self.diagnostics
-                    .push(Diagnostic::unlocated(error.to_string()));
+                self.diagnostics.push(error.suggesting(name, Switches::NAMES));
+            } else if let Err(error) = switches.set(name, substituted(name, value, self.explored.name)) {
+                self.diagnostics.push(Diagnostic::unlocated(error.to_string()));
             }
         }
         switches
@@ -224,34 +194,19 @@ impl<'w> Linker<'w> {
 
     /// What the `using` clauses of all scripts make visible at `span`. Those of its own script come first.
     pub(super) fn scope_at(&self, span: Span) -> Scope {
-        *self
-            .scopes
-            .borrow_mut()
-            .entry(span.file)
-            .or_insert_with(|| {
-                let all = &self.scripts.usings;
-                let usings = all
-                    .get(&span.file)
-                    .into_iter()
-                    .chain(all.values())
-                    .flatten();
-                let mut seen = AHashSet::new();
-                let is_new = |using: &&Using| {
-                    using.alias.is_some()
-                        || seen.insert((using.is_static, self.sources.text(using.target.span)))
-                };
-                self.compiler
-                    .scope(&usings.filter(is_new).cloned().collect::<Vec<_>>())
-            })
+        *self.scopes.borrow_mut().entry(span.file).or_insert_with(|| {
+            let all = &self.scripts.usings;
+            let usings = all.get(&span.file).into_iter().chain(all.values()).flatten();
+            let mut seen = AHashSet::new();
+            let is_new = |using: &&Using| {
+                using.alias.is_some() || seen.insert((using.is_static, self.sources.text(using.target.span)))
+            };
+            self.compiler.scope(&usings.filter(is_new).cloned().collect::<Vec<_>>())
+        })
     }
 
     /// The scope in which to resolve something that stands at `span`: a rule's own, unless only that of the scripts will do.
-    pub(super) fn scope_for(
-        &self,
-        frame: &Frame<'w>,
-        span: Span,
-        works: impl Fn(Scope) -> bool,
-    ) -> Scope {
+    pub(super) fn scope_for(&self, frame: &Frame<'w>, span: Span, works: impl Fn(Scope) -> bool) -> Scope {
         match frame.rule_scope {
             Some(own) if works(own) || !works(self.scope_at(span)) => own,
             _ => self.scope_at(span),
@@ -259,15 +214,8 @@ impl<'w> Linker<'w> {
     }
 
     /// The scope for an expression over `parameters`.
-    pub(super) fn scope_for_value(
-        &self,
-        frame: &Frame<'w>,
-        parameters: &[Parameter],
-        value: &Expr,
-    ) -> Scope {
-        self.scope_for(frame, value.span, |scope| {
-            self.compiler.type_of(scope, parameters, value).is_ok()
-        })
+    pub(super) fn scope_for_value(&self, frame: &Frame<'w>, parameters: &[Parameter], value: &Expr) -> Scope {
+        self.scope_for(frame, value.span, |scope| self.compiler.type_of(scope, parameters, value).is_ok())
     }
 }
 
@@ -275,9 +223,7 @@ impl<'w> Linker<'w> {
 pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a Ident>) -> Result<()> {
     let mut seen = AHashSet::new();
     match names.into_iter().find(|ident| !seen.insert(&ident.name)) {
-        Some(Ident { name, span }) => {
-            Err(Diagnostic::error(*span, format!("`{name}` is named twice")))
-        }
+        Some(Ident { name, span }) => Err(Diagnostic::error(*span, format!("`{name}` is named twice"))),
         None => Ok(()),
     }
 }

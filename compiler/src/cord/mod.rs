@@ -26,15 +26,10 @@ type Result<T> = std::result::Result<T, crate::diagnostic::Diagnostic>;
 
 /// The entries of a list with commas, as in `Scope = "A, B"`.
 fn comma_list(text: &str) -> Vec<String> {
-    text.split(',')
-        .map(str::trim)
-        .filter(|entry| !entry.is_empty())
-        .map(String::from)
-        .collect()
+    text.split(',').map(str::trim).filter(|entry| !entry.is_empty()).map(String::from).collect()
 }
 
 /// Whether the dotted name `full` ends with the whole segments `written`.
 pub(crate) fn ends_with_name(full: &str, written: &str) -> bool {
-    full.strip_suffix(written)
-        .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    full.strip_suffix(written).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }

@@ -27,24 +27,15 @@ impl<'w> Linker<'w> {
     ) -> Result<Expression> {
         let (scopes, features) = (options.list("Scope")?, options.list("Features")?);
         let signature = match from {
-            Some(config) => self
-                .scripts
-                .config(config)
-                .map(|_| self.signature(std::slice::from_ref(config)))?,
+            Some(config) => {
+                self.scripts.config(config).map(|_| self.signature(std::slice::from_ref(config)))?
+            }
             None => frame.signature.clone(),
         };
         let catalog = self.catalog.clone();
         let classes = self.select(&catalog.classes, &scopes, &features, span);
-        let key = (
-            signature.configs.clone(),
-            scopes.map(|it| it.0),
-            features.map(|it| it.0),
-        );
-        if self
-            .checked_programs
-            .as_mut()
-            .is_some_and(|checked| !checked.insert(key))
-        {
+        let key = (signature.configs.clone(), scopes.map(|it| it.0), features.map(|it| it.0));
+        if self.checked_programs.as_mut().is_some_and(|checked| !checked.insert(key)) {
             return Ok(Expression::Sequence(Vec::new()));
         }
         let mut program = ModelProgram {
@@ -88,59 +79,36 @@ impl<'w> Linker<'w> {
     ) -> Vec<&'c ModelClass<'w>> {
         let mut classes = Vec::from_iter(all);
         if let Some((scopes, span)) = scopes {
-            let names = all
-                .iter()
-                .filter(|class| class.has_rules())
-                .flat_map(|class| {
-                    let name = &class.full_name;
-                    name.match_indices('.')
-                        .map(|(at, _)| &name[..at])
-                        .chain([name.as_str()])
-                });
+            let names = all.iter().filter(|class| class.has_rules()).flat_map(|class| {
+                let name = &class.full_name;
+                name.match_indices('.').map(|(at, _)| &name[..at]).chain([name.as_str()])
+            });
             let contributes = |class: &ModelClass<'_>| !class.members.is_empty();
-            for scope in scopes
-                .iter()
-                .filter(|scope| !all.iter().any(|it| contributes(it) && it.is_within(scope)))
+            for scope in
+                scopes.iter().filter(|scope| !all.iter().any(|it| contributes(it) && it.is_within(scope)))
             {
-                let warning =
-                    Diagnostic::warning(*span, format!("the scope `{scope}` holds no rule"));
-                self.diagnostics
-                    .push(warning.suggesting(scope, names.clone()));
+                let warning = Diagnostic::warning(*span, format!("the scope `{scope}` holds no rule"));
+                self.diagnostics.push(warning.suggesting(scope, names.clone()));
             }
             classes.retain(|class| scopes.iter().any(|scope| class.is_within(scope)));
         } else if !all.iter().any(ModelClass::has_rules) {
-            self.diagnostics
-                .push(Diagnostic::warning(span, "the project has no `[Rule]`"));
+            self.diagnostics.push(Diagnostic::warning(span, "the project has no `[Rule]`"));
         }
         if let Some((features, span)) = features {
             let names = classes.iter().filter_map(|class| class.feature.as_ref());
-            for feature in features
-                .iter()
-                .filter(|feature| !names.clone().any(|name| name == *feature))
-            {
-                let warning = Diagnostic::warning(
-                    *span,
-                    format!("no class in scope has the feature `{feature}`"),
-                );
-                self.diagnostics
-                    .push(warning.suggesting(feature, names.clone()));
+            for feature in features.iter().filter(|feature| !names.clone().any(|name| name == *feature)) {
+                let warning =
+                    Diagnostic::warning(*span, format!("no class in scope has the feature `{feature}`"));
+                self.diagnostics.push(warning.suggesting(feature, names.clone()));
             }
-            for class in classes
-                .iter()
-                .filter(|class| class.feature.is_none() && !class.members.is_empty())
-            {
+            for class in classes.iter().filter(|class| class.feature.is_none() && !class.members.is_empty()) {
                 let message = format!(
                     "`{}` has no `[Feature]`, so its rules, conditions and invariants are left out",
                     class.full_name
                 );
                 self.diagnostics.push(Diagnostic::warning(*span, message));
             }
-            classes.retain(|class| {
-                class
-                    .feature
-                    .as_ref()
-                    .is_some_and(|name| features.contains(name))
-            });
+            classes.retain(|class| class.feature.as_ref().is_some_and(|name| features.contains(name)));
         }
         classes
     }
@@ -152,26 +120,18 @@ impl<'w> Linker<'w> {
         signature: &Rc<Signature<'w>>,
         unbound: &mut Vec<Unbound>,
     ) {
-        program
-            .modes
-            .initial
-            .extend_from_slice(&class.modes.initial);
-        program
-            .modes
-            .accepting
-            .extend_from_slice(&class.modes.accepting);
+        program.modes.initial.extend_from_slice(&class.modes.initial);
+        program.modes.accepting.extend_from_slice(&class.modes.accepting);
         program.modes.error.extend_from_slice(&class.modes.error);
         for (marker, member, attribute) in &class.members {
             let added = match marker {
                 Marker::Rule => self
                     .rules(class, *member, attribute, signature, unbound)
                     .map(|it| program.rules.extend(it)),
-                Marker::AcceptingCondition => self
-                    .predicate(*member)
-                    .map(|it| program.accepting_conditions.push(it)),
-                Marker::Invariant => self
-                    .predicate(*member)
-                    .map(|it| program.invariants.push(it)),
+                Marker::AcceptingCondition => {
+                    self.predicate(*member).map(|it| program.accepting_conditions.push(it))
+                }
+                Marker::Invariant => self.predicate(*member).map(|it| program.invariants.push(it)),
                 Marker::Filter => self.predicate(*member).map(|it| program.filters.push(it)),
                 Marker::Probe if class.has_rules() => self.add_probe(class, *member),
                 Marker::Probe => Ok(()),
@@ -188,31 +148,19 @@ impl<'w> Linker<'w> {
 
     /// The type of a member that is read in every state.
     fn observed_type(&self, member: Member) -> Result<Ty> {
-        let (info, signature) = (
-            self.compiler.member_info(member),
-            self.compiler.signature(member)?,
-        );
+        let (info, signature) = (self.compiler.member_info(member), self.compiler.signature(member)?);
         let is_readable = matches!(info.class, MemberClass::Method | MemberClass::Field)
             || (matches!(info.class, MemberClass::Property) && self.compiler.accessors(member).0);
-        if !is_readable
-            || info.is_generic
-            || !signature.params.is_empty()
-            || signature.returns == Ty::VOID
-        {
-            let message = format!(
-                "`{}` is read in each state, so it gives a value and takes no parameters",
-                info.name
-            );
+        if !is_readable || info.is_generic || !signature.params.is_empty() || signature.returns == Ty::VOID {
+            let message =
+                format!("`{}` is read in each state, so it gives a value and takes no parameters", info.name);
             return Err(Diagnostic::error(info.span, message));
         }
         Ok(signature.returns)
     }
 
     fn predicate(&mut self, member: Member) -> Result<Predicate> {
-        let (info, ty) = (
-            self.compiler.member_info(member),
-            self.observed_type(member)?,
-        );
+        let (info, ty) = (self.compiler.member_info(member), self.observed_type(member)?);
         if ty != Ty::BOOL {
             return Err(self.mismatch(info.span, Ty::BOOL, ty));
         }
@@ -226,15 +174,9 @@ impl<'w> Linker<'w> {
     }
 
     fn add_probe(&mut self, class: &ModelClass<'w>, member: Member) -> Result<()> {
-        let (info, ty) = (
-            self.compiler.member_info(member),
-            self.observed_type(member)?,
-        );
+        let (info, ty) = (self.compiler.member_info(member), self.observed_type(member)?);
         if !info.modifiers.has(Modifiers::STATIC) {
-            return Err(Diagnostic::error(
-                info.span,
-                format!("the probe `{}` must be static", info.name),
-            ));
+            return Err(Diagnostic::error(info.span, format!("the probe `{}` must be static", info.name)));
         }
         let name = format!("{}.{}", class.full_name, info.name);
         let probe = Probe {

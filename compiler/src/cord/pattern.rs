@@ -26,21 +26,15 @@ impl<'w> Linker<'w> {
                 self.pattern(frame, inner, ty)
             }
             ValueKind::Record(record, fields) => self.record(frame, record, fields, ty),
-            ValueKind::Collection(collection, items) => {
-                self.collection(frame, value, collection, items, ty)
-            }
-            ValueKind::Maplet(_) => Err(Diagnostic::error(
-                value.span,
-                "only a `Map` holds `key -> value`",
-            )),
+            ValueKind::Collection(collection, items) => self.collection(frame, value, collection, items, ty),
+            ValueKind::Maplet(_) => Err(Diagnostic::error(value.span, "only a `Map` holds `key -> value`")),
             ValueKind::OneOf(choices) => {
                 let choices = choices.iter().map(|choice| self.pattern(frame, choice, ty));
                 choices.collect::<Result<_>>().map(Pattern::OneOf)
             }
-            ValueKind::Range(ends) => Ok(Pattern::Range(
-                self.range_end(frame, &ends[0], ty)?,
-                self.range_end(frame, &ends[1], ty)?,
-            )),
+            ValueKind::Range(ends) => {
+                Ok(Pattern::Range(self.range_end(frame, &ends[0], ty)?, self.range_end(frame, &ends[1], ty)?))
+            }
             ValueKind::Code(embedded) => {
                 let captures = self.captures(frame, &embedded.names, embedded.span);
                 let Code::Expr(values) = &embedded.code else {
@@ -103,22 +97,13 @@ impl<'w> Linker<'w> {
         }
     }
 
-    fn named(
-        &mut self,
-        frame: &Frame<'w>,
-        value: &Value,
-        path: &[Ident],
-        ty: Ty,
-    ) -> Result<Pattern> {
+    fn named(&mut self, frame: &Frame<'w>, value: &Value, path: &[Ident], ty: Ty) -> Result<Pattern> {
         let Some((variable, mut found)) = self.variable(frame, &path[0].name) else {
             if let Some(member) = self.enum_member(path, ty) {
                 return Ok(member);
             }
             return self.single(frame, value, ty).map_err(|error| {
-                let names = frame
-                    .variables
-                    .iter()
-                    .map(|&id| &self.explored.variables[id].0);
+                let names = frame.variables.iter().map(|&id| &self.explored.variables[id].0);
                 error.suggesting(&path[0].name, names)
             });
         };
@@ -126,10 +111,7 @@ impl<'w> Linker<'w> {
             found = self.field_type(found, field)?;
         }
         if self.are_interchangeable(found, ty) {
-            return Ok(Pattern::Variable(
-                variable,
-                path[1..].iter().map(|it| it.name.to_string()).collect(),
-            ));
+            return Ok(Pattern::Variable(variable, path[1..].iter().map(|it| it.name.to_string()).collect()));
         }
         if frame.rule_scope.is_none() && self.compiler.converts(found, ty) {
             return self.single(frame, value, ty);
@@ -175,16 +157,12 @@ impl<'w> Linker<'w> {
         {
             return Ok(pattern);
         }
-        self.computation(scope, &Code::Expr(expression), value.span, &captures, ty)
-            .map(Pattern::Computed)
+        self.computation(scope, &Code::Expr(expression), value.span, &captures, ty).map(Pattern::Computed)
     }
 
     /// The pattern for a constant of `ty`, if it is one that needs no code.
     fn literal(&self, constant: Constant, ty: Ty) -> Option<Pattern> {
-        let is_scalar = matches!(
-            self.compiler.type_info(ty).class,
-            TypeClass::Primitive | TypeClass::Enum
-        );
+        let is_scalar = matches!(self.compiler.type_info(ty).class, TypeClass::Primitive | TypeClass::Enum);
         match constant {
             Constant::Null if self.is_reference(ty) => Some(Pattern::Null),
             Constant::String(units) if ty == Ty::STRING => {
@@ -270,13 +248,7 @@ impl<'w> Linker<'w> {
 }
 
 fn is_null(value: &Value) -> bool {
-    matches!(
-        value.kind,
-        ValueKind::Constant(Expr {
-            kind: ExprKind::Literal(Literal::Null),
-            ..
-        })
-    )
+    matches!(value.kind, ValueKind::Constant(Expr { kind: ExprKind::Literal(Literal::Null), .. }))
 }
 
 /// Lets a script write `1.5` for a `float`.
@@ -292,10 +264,7 @@ fn narrow_to_float(expression: &mut Expr) {
 
 /// The C# for a single value. Adds to `names` those that may be variables.
 fn as_expression(value: &Value, names: &mut Vec<Name>) -> Option<Expr> {
-    let expression = |kind| Expr {
-        kind,
-        span: value.span,
-    };
+    let expression = |kind| Expr { kind, span: value.span };
     let (ty, operand) = match &value.kind {
         ValueKind::Constant(constant) => return Some(constant.clone()),
         ValueKind::Name(path) => {
@@ -304,21 +273,12 @@ fn as_expression(value: &Value, names: &mut Vec<Name>) -> Option<Expr> {
         }
         ValueKind::Cast(ty, inner) => (ty, as_expression(inner, names)?),
         ValueKind::Collection(ty, items) => {
-            let items = items.iter().map(|item| {
-                Some(CollectionElement {
-                    is_spread: false,
-                    value: as_expression(item, names)?,
-                })
-            });
-            (
-                ty,
-                expression(ExprKind::Collection(items.collect::<Option<_>>()?)),
-            )
+            let items = items
+                .iter()
+                .map(|item| Some(CollectionElement { is_spread: false, value: as_expression(item, names)? }));
+            (ty, expression(ExprKind::Collection(items.collect::<Option<_>>()?)))
         }
         _ => return None,
     };
-    Some(expression(ExprKind::Cast(
-        Box::new(ty.clone()),
-        Box::new(operand),
-    )))
+    Some(expression(ExprKind::Cast(Box::new(ty.clone()), Box::new(operand))))
 }

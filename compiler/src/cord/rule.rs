@@ -55,8 +55,7 @@ impl<'w> Linker<'w> {
         let options = self.rule_options(attribute)?;
         let mut names = self.action_names(member);
         if names.is_empty() || matches!(info.class, MemberClass::Event) {
-            let message =
-                "a rule is a method without type parameters, a property or an instance constructor";
+            let message = "a rule is a method without type parameters, a property or an instance constructor";
             return Err(Diagnostic::error(info.span, message));
         }
         if let Some(pattern) = options.pattern.as_ref().filter(|_| names.len() > 1) {
@@ -64,10 +63,7 @@ impl<'w> Linker<'w> {
         }
         let mut rules = Vec::new();
         for name in &names {
-            let frame = Frame {
-                rule_scope: Some(attribute.scope),
-                ..Frame::new(signature.clone())
-            };
+            let frame = Frame { rule_scope: Some(attribute.scope), ..Frame::new(signature.clone()) };
             let variables = self.rule_variables(frame, member, &info, name)?;
             let own = self.own_pattern(&variables, &info, name);
             let pattern = options.pattern.as_ref().unwrap_or(&own);
@@ -89,21 +85,14 @@ impl<'w> Linker<'w> {
             };
             self.check_complete(&variables, &action)?;
             let is_constructor = matches!(info.class, MemberClass::Constructor);
-            let setter = name
-                .starts_with("set_")
-                .then(|| self.compiler.setter_id(member))
-                .flatten();
+            let setter = name.starts_with("set_").then(|| self.compiler.setter_id(member)).flatten();
             rules.push(Rule {
                 name: self.member_name(member),
                 function: setter.unwrap_or_else(|| self.compiler.func_id(member)),
                 action,
                 receiver: variables.this.filter(|_| !is_constructor),
                 parameters: self.rule_parameters(&variables, member, &info)?,
-                result: if is_constructor {
-                    variables.this
-                } else {
-                    variables.result
-                },
+                result: if is_constructor { variables.this } else { variables.result },
                 feature: class.feature.clone(),
                 modes_from: options.modes_from.clone(),
                 modes_to: options.modes_to.clone(),
@@ -117,19 +106,11 @@ impl<'w> Linker<'w> {
     /// A rule whose action the config lacks is only left out. So is a bare one whose namesakes
     /// all have rules, since it is then for another overload.
     pub(super) fn report_unbound(&mut self, unbound: Vec<Unbound>, rules: &[Rule]) {
-        for Unbound {
-            rule,
-            is_bare,
-            namesakes,
-            error,
-        } in unbound
-        {
+        for Unbound { rule, is_bare, namesakes, error } in unbound {
             let has_rule = |id: &ActionId| rules.iter().any(|rule| rule.action.action == *id);
             self.diagnostics.push(
                 match namesakes.is_empty() || (is_bare && namesakes.iter().all(has_rule)) {
-                    true => error
-                        .into_warning()
-                        .with_help(format!("the rule `{rule}` is left out")),
+                    true => error.into_warning().with_help(format!("the rule `{rule}` is left out")),
                     false => error.with_help(format!("the rule `{rule}` must fit its action")),
                 },
             );
@@ -146,17 +127,13 @@ impl<'w> Linker<'w> {
                 "Action" => options.pattern = Some(cord::parse_invocation(&text()?, span)?),
                 "ModeTransition" => {
                     let text = text()?;
-                    let malformed =
-                        || Diagnostic::error(span, "a mode transition reads \"a, b -> c\"");
+                    let malformed = || Diagnostic::error(span, "a mode transition reads \"a, b -> c\"");
                     let (from, to) = text.split_once("->").ok_or_else(malformed)?;
                     (options.modes_from, options.modes_to) = (comma_list(from), comma_list(to));
                 }
-                "DefaultParameterExpansionPoint" => {
-                    options.expansion_point = expansion_point(value)?
-                }
+                "DefaultParameterExpansionPoint" => options.expansion_point = expansion_point(value)?,
                 name => {
-                    let error =
-                        Diagnostic::error(span, format!("`[Rule]` has no argument `{name}`"));
+                    let error = Diagnostic::error(span, format!("`[Rule]` has no argument `{name}`"));
                     return Err(error.suggesting(name, NAMES));
                 }
             }
@@ -173,14 +150,11 @@ impl<'w> Linker<'w> {
     ) -> Result<RuleVariables<'w>> {
         let (parameters, returns) = self.member_signature(member, name)?;
         let is_static = info.modifiers.has(Modifiers::STATIC);
-        let is_taken = parameters
-            .iter()
-            .any(|parameter| &*parameter.name.name == "result");
+        let is_taken = parameters.iter().any(|parameter| &*parameter.name.name == "result");
         let result_name = if is_taken { "return" } else { "result" };
         Ok(RuleVariables {
             this: (!is_static).then(|| self.declare(&mut frame, "this".into(), info.owner)),
-            result: (returns != Ty::VOID)
-                .then(|| self.declare(&mut frame, result_name.into(), returns)),
+            result: (returns != Ty::VOID).then(|| self.declare(&mut frame, result_name.into(), returns)),
             parameters: (parameters.into_iter())
                 .map(|it| (self.declare(&mut frame, it.name.name.clone(), it.ty), it))
                 .collect(),
@@ -189,30 +163,16 @@ impl<'w> Linker<'w> {
     }
 
     /// The pattern of a bare `[Rule]`: `this.Name(a, out b) / result`.
-    fn own_pattern(
-        &self,
-        variables: &RuleVariables<'w>,
-        info: &MemberInfo,
-        name: &Name,
-    ) -> cord::Invocation {
+    fn own_pattern(&self, variables: &RuleVariables<'w>, info: &MemberInfo, name: &Name) -> cord::Invocation {
         let span = info.span;
-        let named = |ident: Ident| Value {
-            span: ident.span,
-            kind: ValueKind::Name(vec![ident]),
-        };
+        let named = |ident: Ident| Value { span: ident.span, kind: ValueKind::Name(vec![ident]) };
         let variable = |id: VariableId| ident(&self.explored.variables[id].0, span);
-        let arguments = variables
-            .parameters
-            .iter()
-            .map(|(_, it)| (it.passing, named(it.name.clone())));
+        let arguments = variables.parameters.iter().map(|(_, it)| (it.passing, named(it.name.clone())));
         cord::Invocation {
             phase: None,
             is_new: matches!(info.class, MemberClass::Constructor),
             qualifier: Vec::from_iter(variables.this.map(variable)),
-            name: Ident {
-                name: name.clone(),
-                span,
-            },
+            name: Ident { name: name.clone(), span },
             arguments: Some(arguments.collect()),
             result: variables.result.map(variable).map(named),
             span,
@@ -220,20 +180,13 @@ impl<'w> Linker<'w> {
     }
 
     /// Checks that the pattern names every parameter, and `this` and `result` where they exist.
-    fn check_complete(
-        &self,
-        variables: &RuleVariables<'w>,
-        action: &machine::Invocation,
-    ) -> Result<()> {
+    fn check_complete(&self, variables: &RuleVariables<'w>, action: &machine::Invocation) -> Result<()> {
         let is_named = |id| action.slots.iter().any(|slot| mentions(slot, id));
         let Some(&missing) = variables.frame.variables.iter().find(|&&id| !is_named(id)) else {
             return Ok(());
         };
         let name = &self.explored.variables[missing].0;
-        let error = Diagnostic::error(
-            action.span,
-            format!("the action pattern does not mention `{name}`"),
-        );
+        let error = Diagnostic::error(action.span, format!("the action pattern does not mention `{name}`"));
         Err(match Some(missing) {
             id if id == variables.this => error.with_help("write `this.` before the action's name"),
             id if id == variables.result => error.with_help("write `/result` after the arguments"),
@@ -247,36 +200,25 @@ impl<'w> Linker<'w> {
         member: Member,
         info: &MemberInfo,
     ) -> Result<Vec<RuleParameter>> {
-        let parameters =
-            variables
-                .parameters
-                .iter()
-                .enumerate()
-                .map(|(index, (variable, parameter))| {
-                    let attributes = match info.class {
-                        MemberClass::Property => Vec::new(),
-                        _ => self.compiler.parameter_attributes(member, index),
-                    };
-                    self.diagnostics.extend(
-                        attributes
-                            .iter()
-                            .filter_map(|it| catalog::misspelt(&self.compiler, it)),
-                    );
-                    let domain = attributes
-                        .iter()
-                        .find(|attribute| attribute.name == "Domain");
-                    Ok(RuleParameter {
-                        variable: *variable,
-                        passing: match parameter.passing {
-                            Passing::Value | Passing::In => machine::Passing::Value,
-                            Passing::Out => machine::Passing::Out,
-                            Passing::Ref => machine::Passing::Ref,
-                        },
-                        domain: domain
-                            .map(|it| self.parameter_domain(variables, it, info, parameter.ty))
-                            .transpose()?,
-                    })
-                });
+        let parameters = variables.parameters.iter().enumerate().map(|(index, (variable, parameter))| {
+            let attributes = match info.class {
+                MemberClass::Property => Vec::new(),
+                _ => self.compiler.parameter_attributes(member, index),
+            };
+            self.diagnostics.extend(attributes.iter().filter_map(|it| catalog::misspelt(&self.compiler, it)));
+            let domain = attributes.iter().find(|attribute| attribute.name == "Domain");
+            Ok(RuleParameter {
+                variable: *variable,
+                passing: match parameter.passing {
+                    Passing::Value | Passing::In => machine::Passing::Value,
+                    Passing::Out => machine::Passing::Out,
+                    Passing::Ref => machine::Passing::Ref,
+                },
+                domain: domain
+                    .map(|it| self.parameter_domain(variables, it, info, parameter.ty))
+                    .transpose()?,
+            })
+        });
         parameters.collect()
     }
 
@@ -289,39 +231,26 @@ impl<'w> Linker<'w> {
         ty: Ty,
     ) -> Result<Pattern> {
         let (text, span) = catalog::first_text(&self.compiler, attribute)?;
-        let has_this = variables
-            .this
-            .filter(|_| !matches!(info.class, MemberClass::Constructor));
-        let frame = Frame {
-            variables: Vec::from_iter(has_this),
-            ..variables.frame.clone()
-        };
+        let has_this = variables.this.filter(|_| !matches!(info.class, MemberClass::Constructor));
+        let frame = Frame { variables: Vec::from_iter(has_this), ..variables.frame.clone() };
         let value = cord::parse_value(text.trim().trim_end_matches("()"), span)?;
         let ValueKind::Name(path) = &value.kind else {
             return self.pattern(&frame, &value, ty);
         };
         let mut readings = vec![(path.clone(), Vec::new())];
         if has_this.is_some() {
-            readings.push((
-                [vec![ident("this", span)], path.clone()].concat(),
-                vec![Name::from("this")],
-            ));
+            readings.push(([vec![ident("this", span)], path.clone()].concat(), vec![Name::from("this")]));
         }
         let mut errors = Vec::new();
         for (path, names) in readings {
             let captures = self.captures(&frame, &names, span);
             for source in [dotted(&path), call(dotted(&path), Vec::new())] {
-                match self
-                    .compiler
-                    .type_of(attribute.scope, &captures.parameters, &source)
-                {
+                match self.compiler.type_of(attribute.scope, &captures.parameters, &source) {
                     Ok(found) if self.compiler.element_type(found).is_some() => {
                         return self.values_of(attribute.scope, &source, &captures, ty);
                     }
-                    Ok(_) => errors.push(Diagnostic::error(
-                        span,
-                        format!("the domain `{text}` is not a collection"),
-                    )),
+                    Ok(_) => errors
+                        .push(Diagnostic::error(span, format!("the domain `{text}` is not a collection"))),
                     Err(error) => errors.push(error),
                 }
             }

@@ -30,30 +30,15 @@ impl Scripts {
                 diagnostics.extend(declare(&mut all.configs, config, |it| &it.name, "config"));
             }
             for machine in script.machines {
-                diagnostics.extend(declare(
-                    &mut all.machines,
-                    machine,
-                    |it| &it.name,
-                    "machine",
-                ));
+                diagnostics.extend(declare(&mut all.machines, machine, |it| &it.name, "machine"));
             }
         }
         for config in all.configs.values() {
-            diagnostics.extend(
-                config
-                    .parents
-                    .iter()
-                    .filter_map(|name| all.config(name).err()),
-            );
+            diagnostics.extend(config.parents.iter().filter_map(|name| all.config(name).err()));
             diagnostics.extend(settings_of(config).filter_map(check));
         }
         for machine in all.machines.values() {
-            diagnostics.extend(
-                machine
-                    .configs
-                    .iter()
-                    .filter_map(|name| all.config(name).err()),
-            );
+            diagnostics.extend(machine.configs.iter().filter_map(|name| all.config(name).err()));
             diagnostics.extend(machine.switches.iter().filter_map(check));
             if machine.configs.is_empty() {
                 let Ident { name, span } = &machine.name;
@@ -97,13 +82,7 @@ impl Scripts {
                 order.push(id);
             } else if entered.insert(id) {
                 pending.push((name, true));
-                pending.extend(
-                    self.configs[id]
-                        .parents
-                        .iter()
-                        .rev()
-                        .map(|parent| (parent, false)),
-                );
+                pending.extend(self.configs[id].parents.iter().rev().map(|parent| (parent, false)));
             } else if !left.contains(&id) {
                 on_cycle(name);
             }
@@ -113,9 +92,7 @@ impl Scripts {
 
     /// The switches that `configs` set, in the order in which they apply.
     pub(super) fn settings(&self, configs: &[Ident]) -> impl Iterator<Item = &Setting> {
-        self.lineage(configs)
-            .into_iter()
-            .flat_map(|id| settings_of(&self.configs[id]))
+        self.lineage(configs).into_iter().flat_map(|id| settings_of(&self.configs[id]))
     }
 
     pub fn switches(&self, machine: &Machine) -> Switches {
@@ -151,10 +128,7 @@ fn settings_of(config: &Config) -> impl Iterator<Item = &Setting> {
 fn check(setting: &Setting) -> Option<Diagnostic> {
     let Ident { name, span } = &setting.name;
     if Switches::canonical_name(name).is_none() {
-        let warning = Diagnostic::warning(
-            *span,
-            format!("switch `{name}` is unknown, and has no effect"),
-        );
+        let warning = Diagnostic::warning(*span, format!("switch `{name}` is unknown, and has no effect"));
         return Some(warning.suggesting(name, Switches::NAMES));
     }
     if let Err(error) = Switches::default().set(name, setting.value.clone()) {
@@ -163,10 +137,7 @@ fn check(setting: &Setting) -> Option<Diagnostic> {
     let SwitchValue::Text(text) = substituted(name, &setting.value, "") else {
         return None;
     };
-    let variable = text
-        .split('$')
-        .nth(1)
-        .filter(|_| text.matches('$').count() > 1)?;
+    let variable = text.split('$').nth(1).filter(|_| text.matches('$').count() > 1)?;
     Some(Diagnostic::warning(
         setting.value_span,
         format!("`${variable}$` is not defined, and stays as it is"),
@@ -174,11 +145,7 @@ fn check(setting: &Setting) -> Option<Diagnostic> {
 }
 
 /// Applies settings that [`check`] has passed, for the machine that is explored.
-pub(super) fn apply<'a>(
-    switches: &mut Switches,
-    settings: impl Iterator<Item = &'a Setting>,
-    machine: &str,
-) {
+pub(super) fn apply<'a>(switches: &mut Switches, settings: impl Iterator<Item = &'a Setting>, machine: &str) {
     for Setting { name, value, .. } in settings {
         let _ = switches.set(&name.name, substituted(&name.name, value, machine));
     }
@@ -197,9 +164,7 @@ pub(super) fn substituted(switch: &str, value: &SwitchValue, machine: &str) -> S
     let (mut done, mut rest) = (String::new(), text.as_str());
     while let Some(start) = rest.find(['$', '%']) {
         let (mark, after) = rest[start..].split_at(1);
-        let found = after
-            .split_once(mark)
-            .and_then(|(name, after)| Some((lookup(name)?, after)));
+        let found = after.split_once(mark).and_then(|(name, after)| Some((lookup(name)?, after)));
         let (value, after) = found.unwrap_or((mark.to_owned(), after));
         done.extend([&rest[..start], &value]);
         rest = after;

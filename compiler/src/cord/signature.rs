@@ -42,29 +42,18 @@ pub(super) struct Signature<'w> {
 impl Signature<'_> {
     /// The error that is the likely reason why no action has this name.
     pub fn reason_for_lacking(&self, name: &str) -> Option<Diagnostic> {
-        let is_about =
-            |broken: &Option<Name>| broken.as_ref().is_none_or(|broken| &**broken == name);
-        self.broken
-            .iter()
-            .find(|(broken, _)| is_about(broken))
-            .map(|(_, error)| error.clone())
+        let is_about = |broken: &Option<Name>| broken.as_ref().is_none_or(|broken| &**broken == name);
+        self.broken.iter().find(|(broken, _)| is_about(broken)).map(|(_, error)| error.clone())
     }
 }
 
 impl<'w> Linker<'w> {
     pub(super) fn signature(&mut self, names: &[Ident]) -> Rc<Signature<'w>> {
-        let configs = Vec::from_iter(
-            names
-                .iter()
-                .filter_map(|name| self.scripts.config(name).ok()),
-        );
+        let configs = Vec::from_iter(names.iter().filter_map(|name| self.scripts.config(name).ok()));
         if let Some(known) = self.vocabulary.signatures.get(&configs) {
             return known.clone();
         }
-        let mut signature = Signature {
-            configs: configs.clone(),
-            ..Signature::default()
-        };
+        let mut signature = Signature { configs: configs.clone(), ..Signature::default() };
         for id in self.scripts.lineage(names) {
             let config = self.resolved_config(id);
             for &(action, declaration) in &config.actions {
@@ -79,16 +68,10 @@ impl<'w> Linker<'w> {
             signature.bounds.extend(config.bounds.iter().copied());
         }
         for &action in signature.actions.keys() {
-            signature
-                .by_name
-                .entry(self.action(action).name.clone())
-                .or_default()
-                .push(action);
+            signature.by_name.entry(self.action(action).name.clone()).or_default().push(action);
         }
         let signature = Rc::new(signature);
-        self.vocabulary
-            .signatures
-            .insert(configs, signature.clone());
+        self.vocabulary.signatures.insert(configs, signature.clone());
         signature
     }
 
@@ -118,9 +101,7 @@ impl<'w> Linker<'w> {
             if let Err(error) = self.resolve_clause(clause, &mut config) {
                 match clause {
                     Clause::Import(..) => config.broken.push((None, error.clone())),
-                    Clause::Action(it) => config
-                        .broken
-                        .push((Some(it.name.name.clone()), error.clone())),
+                    Clause::Action(it) => config.broken.push((Some(it.name.name.clone()), error.clone())),
                     _ => {}
                 }
                 self.diagnostics.push(error);
@@ -131,11 +112,7 @@ impl<'w> Linker<'w> {
         config
     }
 
-    fn resolve_clause(
-        &mut self,
-        clause: &'w Clause,
-        config: &mut ResolvedConfig<'w>,
-    ) -> Result<()> {
+    fn resolve_clause(&mut self, clause: &'w Clause, config: &mut ResolvedConfig<'w>) -> Result<()> {
         match clause {
             Clause::Import(visibility, ty) => {
                 for (name, action) in self.import(*visibility, ty)? {
@@ -150,9 +127,7 @@ impl<'w> Linker<'w> {
             }
             Clause::Action(action) => {
                 let constrained = action.constraint.is_some().then_some(&**action);
-                config
-                    .actions
-                    .push((self.declare_action(action)?, constrained));
+                config.actions.push((self.declare_action(action)?, constrained));
             }
             Clause::Domain(ty, domain) => config.domains.push((self.value_type(ty)?.model, domain)),
             Clause::Bound(ty, bound) => config.bounds.push((self.value_type(ty)?.model, *bound)),
@@ -172,13 +147,10 @@ impl<'w> Linker<'w> {
 
     pub(super) fn constraints(&mut self, signature: &Rc<Signature<'w>>) -> Vec<ActionConstraint> {
         let frame = Frame::new(signature.clone());
-        let constraints = signature
-            .actions
-            .iter()
-            .filter_map(|(&action, declaration)| {
-                let constraint = self.constraint(&frame, action, (*declaration)?);
-                self.or_report(constraint)
-            });
+        let constraints = signature.actions.iter().filter_map(|(&action, declaration)| {
+            let constraint = self.constraint(&frame, action, (*declaration)?);
+            self.or_report(constraint)
+        });
         constraints.collect()
     }
 
@@ -189,43 +161,21 @@ impl<'w> Linker<'w> {
         declaration: &cord::Action,
     ) -> Result<ActionConstraint> {
         // This declaration may name the parameters otherwise than the first did.
-        let mut names = declaration
-            .parameters
-            .iter()
-            .map(|parameter| parameter.name.clone());
-        let is_taken = |name: &str| {
-            declaration
-                .parameters
-                .iter()
-                .any(|it| &*it.name.name == name)
-        };
+        let mut names = declaration.parameters.iter().map(|parameter| parameter.name.clone());
+        let is_taken = |name: &str| declaration.parameters.iter().any(|it| &*it.name.name == name);
         let slots = self.action(action).slots.iter().map(|slot| {
-            let own_name = if is_taken(&slot.name) {
-                "return"
-            } else {
-                &slot.name
-            };
+            let own_name = if is_taken(&slot.name) { "return" } else { &slot.name };
             let name = match slot.role {
                 Role::Receiver | Role::Result => None,
                 _ => names.next(),
             };
             let name = name.unwrap_or_else(|| super::types::ident(own_name, declaration.name.span));
-            Parameter {
-                name,
-                ty: slot.ty.model,
-                passing: Passing::Value,
-            }
+            Parameter { name, ty: slot.ty.model, passing: Passing::Value }
         });
         let slots: Vec<_> = slots.collect();
-        let mut constraint = ActionConstraint {
-            action,
-            domains: Vec::new(),
-            code: None,
-        };
+        let mut constraint = ActionConstraint { action, domains: Vec::new(), code: None };
         match &declaration.constraint {
-            Some(Constraint::Code(code)) => {
-                constraint.code = Some(self.condition_function(code, slots)?)
-            }
+            Some(Constraint::Code(code)) => constraint.code = Some(self.condition_function(code, slots)?),
             Some(Constraint::Domains(domains)) => {
                 constraint.domains = self.domains(frame, domains, &slots)?
             }
@@ -243,26 +193,18 @@ impl<'w> Linker<'w> {
     ) -> Result<Vec<(usize, Pattern)>> {
         let resolved = domains.iter().map(|(path, domain)| {
             let Ident { name, span } = &path[0];
-            let index = places
-                .iter()
-                .position(|place| place.name.name == *name)
-                .ok_or_else(|| {
-                    Diagnostic::error(
-                        *span,
-                        format!("`where` names `{name}`, which is not declared here"),
-                    )
+            let index = places.iter().position(|place| place.name.name == *name).ok_or_else(|| {
+                Diagnostic::error(*span, format!("`where` names `{name}`, which is not declared here"))
                     .suggesting(name, places.iter().map(|place| &place.name.name))
-                })?;
+            })?;
             let mut types = vec![places[index].ty];
             for field in &path[1..] {
                 types.push(self.field_type(types[types.len() - 1], field)?);
             }
             let mut pattern = self.pattern(frame, domain, types[types.len() - 1])?;
             for (field, &owner) in path[1..].iter().zip(&types).rev() {
-                pattern = Pattern::Record(
-                    self.compiler.type_id(owner),
-                    vec![(field.name.to_string(), pattern)],
-                );
+                pattern =
+                    Pattern::Record(self.compiler.type_id(owner), vec![(field.name.to_string(), pattern)]);
             }
             Ok((index, pattern))
         });

@@ -16,19 +16,14 @@ pub enum SwitchValue {
 impl SwitchValue {
     /// Reads a value from a command line, where a text needs no quotes.
     pub fn parse(text: &str) -> Self {
-        if let Some(quoted) = text
-            .strip_prefix('"')
-            .and_then(|rest| rest.strip_suffix('"'))
-        {
+        if let Some(quoted) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
             return Self::Text(quoted.to_owned());
         }
         match text.to_ascii_lowercase().as_str() {
             "none" => Self::None,
             "true" => Self::Bool(true),
             "false" => Self::Bool(false),
-            _ => text
-                .parse()
-                .map_or_else(|_| Self::Text(text.to_owned()), Self::Number),
+            _ => text.parse().map_or_else(|_| Self::Text(text.to_owned()), Self::Number),
         }
     }
 }
@@ -181,11 +176,7 @@ pub struct WrongSwitchType {
 
 impl fmt::Display for WrongSwitchType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            name,
-            expected,
-            found,
-        } = self;
+        let Self { name, expected, found } = self;
         write!(f, "switch `{name}` expects {expected}, not `{found}`")
     }
 }
@@ -238,34 +229,23 @@ macro_rules! switches {
 }
 
 fn read<T: SwitchType>(name: &'static str, found: SwitchValue) -> Result<T, WrongSwitchType> {
-    T::read(&found).ok_or_else(|| WrongSwitchType {
-        name,
-        expected: T::expected(),
-        found,
-    })
+    T::read(&found).ok_or_else(|| WrongSwitchType { name, expected: T::expected(), found })
 }
 
 impl Switches {
     /// The documented spelling of a known switch.
     pub fn canonical_name(name: &str) -> Option<&'static str> {
-        Self::NAMES
-            .iter()
-            .copied()
-            .find(|known| known.eq_ignore_ascii_case(name))
+        Self::NAMES.iter().copied().find(|known| known.eq_ignore_ascii_case(name))
     }
 
     /// Whether a script or an override set the switch, even to its default.
     pub fn is_set(&self, name: &str) -> bool {
-        self.written
-            .keys()
-            .any(|written| written.eq_ignore_ascii_case(name))
+        self.written.keys().any(|written| written.eq_ignore_ascii_case(name))
     }
 
     /// The switches that a script or an override set.
     pub fn written(&self) -> impl Iterator<Item = (&str, &SwitchValue)> {
-        self.written
-            .iter()
-            .map(|(name, value)| (name.as_str(), value))
+        self.written.iter().map(|(name, value)| (name.as_str(), value))
     }
 }
 

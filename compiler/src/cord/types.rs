@@ -31,11 +31,7 @@ impl<'w> Linker<'w> {
     /// Where several classes stand for one type, takes one in a `Scope` that `machine` uses.
     pub(super) fn choose_bindings(&mut self, machine: Option<&'w cord::Machine>) {
         let catalog = self.catalog.clone();
-        let mut classes: Vec<_> = catalog
-            .classes
-            .iter()
-            .filter(|it| it.binding.is_some())
-            .collect();
+        let mut classes: Vec<_> = catalog.classes.iter().filter(|it| it.binding.is_some()).collect();
         if let Some(machine) = machine.filter(|_| classes.len() > 1) {
             let scopes = self.scopes_used(machine);
             classes.sort_by_key(|class| !scopes.iter().any(|scope| class.is_within(scope)));
@@ -47,26 +43,18 @@ impl<'w> Linker<'w> {
             };
             let written = written.trim().replace('+', ".");
             let implementation = self.compiler.type_named(&written, &[]).or_else(|| {
-                let found = self
-                    .compiler
-                    .resolve_type(self.scope_at(*span), &named_type(&written, *span, false));
+                let found =
+                    self.compiler.resolve_type(self.scope_at(*span), &named_type(&written, *span, false));
                 found.ok().filter(|&ty| ty != class.ty)
             });
             let name = implementation.map_or(written, |ty| self.compiler.type_info(ty).full_name);
             if !bindings.iter().any(|binding| binding.name == name) {
-                bindings.push(Binding {
-                    name,
-                    implementation,
-                    model: class.ty,
-                });
+                bindings.push(Binding { name, implementation, model: class.ty });
             }
         }
         bindings.sort_by(|a, b| a.name.cmp(&b.name));
         if bindings != self.vocabulary.bindings {
-            self.vocabulary = Vocabulary {
-                bindings,
-                ..Vocabulary::default()
-            };
+            self.vocabulary = Vocabulary { bindings, ..Vocabulary::default() };
         }
     }
 
@@ -87,22 +75,14 @@ impl<'w> Linker<'w> {
                 }
                 _ => {}
             }
-            let machines = named
-                .iter()
-                .filter_map(|name| self.scripts.machines.get(name.as_str()));
-            pending.extend(
-                machines
-                    .filter(|it| seen.insert(&it.name.name))
-                    .map(|it| &it.body),
-            );
+            let machines = named.iter().filter_map(|name| self.scripts.machines.get(name.as_str()));
+            pending.extend(machines.filter(|it| seen.insert(&it.name.name)).map(|it| &it.body));
         }
         scopes
     }
 
     pub(super) fn model_type(&self, frame: &Frame<'w>, ty: &Type) -> Result<Ty> {
-        let scope = self.scope_for(frame, ty.span, |scope| {
-            self.bound_type_in(scope, ty).is_ok()
-        });
+        let scope = self.scope_for(frame, ty.span, |scope| self.bound_type_in(scope, ty).is_ok());
         Ok(self.bound_type_in(scope, ty)?.model)
     }
 
@@ -118,10 +98,7 @@ impl<'w> Linker<'w> {
         };
         let mut rewritten = ty.clone();
         self.name_model_types(&mut rewritten);
-        let model = self
-            .compiler
-            .resolve_type(scope, &rewritten)
-            .map_err(|_| error)?;
+        let model = self.compiler.resolve_type(scope, &rewritten).map_err(|_| error)?;
         Ok(self.bind(model))
     }
 
@@ -130,18 +107,10 @@ impl<'w> Linker<'w> {
         match &mut ty.kind {
             TypeKind::Named(path) => {
                 let written = cord::joined(path.segments.iter().map(|segment| &segment.ident));
-                let mut unseen = self
-                    .vocabulary
-                    .bindings
-                    .iter()
-                    .filter(|it| it.implementation.is_none());
+                let mut unseen = self.vocabulary.bindings.iter().filter(|it| it.implementation.is_none());
                 match unseen.find(|binding| ends_with_name(&binding.name, &written)) {
                     Some(binding) => {
-                        *ty = named_type(
-                            &self.compiler.type_info(binding.model).full_name,
-                            ty.span,
-                            true,
-                        );
+                        *ty = named_type(&self.compiler.type_info(binding.model).full_name, ty.span, true);
                     }
                     None => (path.segments.iter_mut())
                         .flat_map(|segment| &mut segment.type_args)
@@ -157,51 +126,31 @@ impl<'w> Linker<'w> {
     pub(super) fn bind(&self, ty: Ty) -> BoundType {
         let mut bindings = self.vocabulary.bindings.iter();
         if let Some(binding) = bindings.find(|it| it.implementation == Some(ty) || it.model == ty) {
-            return BoundType {
-                model: binding.model,
-                implementation: binding.name.clone(),
-            };
+            return BoundType { model: binding.model, implementation: binding.name.clone() };
         }
         let info = self.compiler.type_info(ty);
         let (arguments, prefix, suffix) = match info.class {
             TypeClass::Array(element) => {
                 let shown = self.compiler.display(ty);
-                (
-                    vec![element],
-                    String::new(),
-                    shown[shown.rfind('[').unwrap_or(0)..].to_owned(),
-                )
+                (vec![element], String::new(), shown[shown.rfind('[').unwrap_or(0)..].to_owned())
             }
             TypeClass::Nullable(inner) => (vec![inner], String::new(), "?".to_owned()),
             TypeClass::Void | TypeClass::Primitive | TypeClass::String => {
-                return BoundType {
-                    model: ty,
-                    implementation: self.compiler.display(ty),
-                };
+                return BoundType { model: ty, implementation: self.compiler.display(ty) };
             }
             _ if info.args.is_empty() => {
-                return BoundType {
-                    model: ty,
-                    implementation: info.full_name,
-                };
+                return BoundType { model: ty, implementation: info.full_name };
             }
             _ => (info.args, format!("{}<", info.full_name), ">".to_owned()),
         };
         let bound = arguments.iter().map(|&argument| self.bind(argument));
-        let (models, names): (Vec<_>, Vec<_>) =
-            bound.map(|it| (it.model, it.implementation)).unzip();
+        let (models, names): (Vec<_>, Vec<_>) = bound.map(|it| (it.model, it.implementation)).unzip();
         let model = match info.class {
             _ if models == arguments => ty,
             TypeClass::Array(_) => self.compiler.array_of(models[0]),
-            _ => self
-                .compiler
-                .type_named(&info.full_name, &models)
-                .unwrap_or(ty),
+            _ => self.compiler.type_named(&info.full_name, &models).unwrap_or(ty),
         };
-        BoundType {
-            model,
-            implementation: prefix + &names.join(", ") + &suffix,
-        }
+        BoundType { model, implementation: prefix + &names.join(", ") + &suffix }
     }
 
     /// The members of a type, then those of its base classes and of an interface's interfaces.
@@ -213,10 +162,7 @@ impl<'w> Linker<'w> {
         if matches!(self.compiler.type_info(ty).class, TypeClass::Interface) {
             owners.extend(self.compiler.interfaces(ty));
         }
-        owners
-            .into_iter()
-            .flat_map(|owner| self.compiler.members(owner))
-            .collect()
+        owners.into_iter().flat_map(|owner| self.compiler.members(owner)).collect()
     }
 
     /// The type of an instance field or property.
@@ -233,71 +179,41 @@ impl<'w> Linker<'w> {
             }
             others.push(info.name);
         }
-        let message = format!(
-            "`{}` has no field `{}`",
-            self.compiler.display(owner),
-            field.name
-        );
+        let message = format!("`{}` has no field `{}`", self.compiler.display(owner), field.name);
         Err(Diagnostic::error(field.span, message).suggesting(&field.name, others))
     }
 
     pub(super) fn is_reference(&self, ty: Ty) -> bool {
         use TypeClass::*;
-        matches!(
-            self.compiler.type_info(ty).class,
-            String | Class | Interface | Delegate | Array(_)
-        )
+        matches!(self.compiler.type_info(ty).class, String | Class | Interface | Delegate | Array(_))
     }
 
     /// Whether a value of one type is held in the same word as one of the other, and one of the
     /// two converts to the other.
     pub(super) fn are_interchangeable(&self, a: Ty, b: Ty) -> bool {
-        const INTEGERS: [Ty; 8] = [
-            Ty::SBYTE,
-            Ty::BYTE,
-            Ty::SHORT,
-            Ty::USHORT,
-            Ty::INT,
-            Ty::UINT,
-            Ty::LONG,
-            Ty::ULONG,
-        ];
+        const INTEGERS: [Ty; 8] =
+            [Ty::SBYTE, Ty::BYTE, Ty::SHORT, Ty::USHORT, Ty::INT, Ty::UINT, Ty::LONG, Ty::ULONG];
         let are_alike = (INTEGERS.contains(&a) && INTEGERS.contains(&b))
             || (self.is_reference(a) && self.is_reference(b));
         a == b || (are_alike && (self.compiler.converts(a, b) || self.compiler.converts(b, a)))
     }
 
     pub(super) fn mismatch(&self, span: Span, expected: Ty, found: Ty) -> Diagnostic {
-        let (expected, found) = (
-            self.compiler.display(expected),
-            self.compiler.display(found),
-        );
+        let (expected, found) = (self.compiler.display(expected), self.compiler.display(found));
         Diagnostic::error(span, format!("expected `{expected}`, found `{found}`"))
     }
 }
 
 pub(super) fn ident(name: &str, span: Span) -> Ident {
-    Ident {
-        name: name.into(),
-        span,
-    }
+    Ident { name: name.into(), span }
 }
 
 pub(super) fn segment(ident: Ident) -> Segment {
-    Segment {
-        ident,
-        type_args: Vec::new(),
-    }
+    Segment { ident, type_args: Vec::new() }
 }
 
 fn named_type(dotted: &str, span: Span, is_global: bool) -> Type {
-    let segments = dotted
-        .split('.')
-        .map(|name| segment(ident(name, span)))
-        .collect();
+    let segments = dotted.split('.').map(|name| segment(ident(name, span))).collect();
     let alias = is_global.then(|| ident("global", span));
-    Type {
-        kind: TypeKind::Named(Path { alias, segments }),
-        span,
-    }
+    Type { kind: TypeKind::Named(Path { alias, segments }), span }
 }

@@ -6,14 +6,12 @@ use std::rc::Rc;
 use mvm_vm::{FuncId, Program, Span, TypeId};
 
 use super::bind::{Returns, Semantics};
-use super::info::{
-    Attribute, MemberClass, MemberInfo, Parameter, Signature, Synthetic, TypeClass, TypeInfo,
-};
+use super::info::{Attribute, MemberClass, MemberInfo, Parameter, Signature, Synthetic, TypeClass, TypeInfo};
 use super::link::{Linker, Target};
 use super::problem::Problem;
 use super::symbols::{
-    DefId, Implementation, MemberKind, NamespaceId, Param, Role, ScopeKind, Sig, Symbols,
-    attribute_name, names,
+    DefId, Implementation, MemberKind, NamespaceId, Param, Role, ScopeKind, Sig, Symbols, attribute_name,
+    names,
 };
 use super::{Constant, MAIN_PROJECT, Member, ProjectId, Scope, Sources, Ty};
 use crate::diagnostic::Diagnostic;
@@ -28,10 +26,7 @@ pub struct Compiler<'w> {
 impl<'w> Compiler<'w> {
     pub fn new(sources: &'w dyn Sources) -> Self {
         let semantics = Rc::new(Semantics::new(Symbols::new(sources)));
-        Compiler {
-            linker: Linker::new(semantics.clone()),
-            semantics,
-        }
+        Compiler { linker: Linker::new(semantics.clone()), semantics }
     }
 
     fn sym(&self) -> &Symbols<'w> {
@@ -41,59 +36,29 @@ impl<'w> Compiler<'w> {
     /// A scope in the main project for code outside its C# files. Nothing is private to such code, and of
     /// several imports that offer a name the first wins.
     pub fn scope(&self, usings: &[ast::Using]) -> Scope {
-        let everywhere = self.importing(
-            self.sym().root_scope(MAIN_PROJECT),
-            ["System", "Microsoft.Modeling"],
-        );
-        self.sym()
-            .add_imports(everywhere, Cow::Owned(usings.to_vec()), false, true)
+        let everywhere =
+            self.importing(self.sym().root_scope(MAIN_PROJECT), ["System", "Microsoft.Modeling"]);
+        self.sym().add_imports(everywhere, Cow::Owned(usings.to_vec()), false, true)
     }
 
     fn importing<'n>(&self, outer: Scope, namespaces: impl IntoIterator<Item = &'n str>) -> Scope {
         let using = |name: &str| {
-            let ident = |part: &str| Ident {
-                name: part.into(),
-                span: Span::default(),
-            };
-            let segments = name.split('.').map(|part| ast::Segment {
-                ident: ident(part),
-                type_args: Vec::new(),
-            });
-            let path = ast::Path {
-                alias: None,
-                segments: segments.collect(),
-            };
-            let target = ast::Type {
-                kind: ast::TypeKind::Named(path),
-                span: Span::default(),
-            };
-            ast::Using {
-                is_global: false,
-                is_static: false,
-                alias: None,
-                target,
-            }
+            let ident = |part: &str| Ident { name: part.into(), span: Span::default() };
+            let segments =
+                name.split('.').map(|part| ast::Segment { ident: ident(part), type_args: Vec::new() });
+            let path = ast::Path { alias: None, segments: segments.collect() };
+            let target = ast::Type { kind: ast::TypeKind::Named(path), span: Span::default() };
+            ast::Using { is_global: false, is_static: false, alias: None, target }
         };
-        let imports = self.sym().add_imports(
-            outer,
-            namespaces.into_iter().map(using).collect(),
-            false,
-            true,
-        );
-        self.sym()
-            .add_scope(imports, ScopeKind::Namespace(NamespaceId::GLOBAL))
+        let imports = self.sym().add_imports(outer, namespaces.into_iter().map(using).collect(), false, true);
+        self.sym().add_scope(imports, ScopeKind::Namespace(NamespaceId::GLOBAL))
     }
 
     /// A scope with every namespace of the main project, and the everyday ones of the library.
     pub fn eval_scope(&self) -> Scope {
         let sym = self.sym();
-        let library = [
-            "System",
-            "System.Collections.Generic",
-            "System.Linq",
-            "System.Text",
-            "Microsoft.Modeling",
-        ];
+        let library =
+            ["System", "System.Collections.Generic", "System.Linq", "System.Text", "Microsoft.Modeling"];
         let homes = self
             .top_level_types(MAIN_PROJECT)
             .into_iter()
@@ -106,10 +71,7 @@ impl<'w> Compiler<'w> {
     }
 
     pub fn resolve_type(&self, scope: Scope, ty: &ast::Type) -> Result<Ty, Diagnostic> {
-        let ty = self
-            .sym()
-            .resolve_type(scope, ty)
-            .map_err(Problem::into_error)?;
+        let ty = self.sym().resolve_type(scope, ty).map_err(Problem::into_error)?;
         Ok(self.sym().erased(ty))
     }
 
@@ -119,25 +81,12 @@ impl<'w> Compiler<'w> {
         value: &ast::Expr,
         target: Option<Ty>,
     ) -> Result<(Constant, Ty), Diagnostic> {
-        self.semantics
-            .evaluate(scope, value, target)
-            .map_err(Problem::into_error)
+        self.semantics.evaluate(scope, value, target).map_err(Problem::into_error)
     }
 
     /// The type of an expression over `params`. Nothing is linked.
-    pub fn type_of(
-        &self,
-        scope: Scope,
-        params: &[Parameter],
-        value: &ast::Expr,
-    ) -> Result<Ty, Diagnostic> {
-        let function = self.script(
-            "",
-            scope,
-            params,
-            Returns::Inferred,
-            &ast::Code::Expr(value.clone()),
-        )?;
+    pub fn type_of(&self, scope: Scope, params: &[Parameter], value: &ast::Expr) -> Result<Ty, Diagnostic> {
+        let function = self.script("", scope, params, Returns::Inferred, &ast::Code::Expr(value.clone()))?;
         Ok(self.signature(function)?.returns)
     }
 
@@ -152,11 +101,7 @@ impl<'w> Compiler<'w> {
 
     fn top_level_types(&self, project: ProjectId) -> Vec<DefId> {
         let declared = self.sym().index.declared.borrow();
-        declared
-            .iter()
-            .copied()
-            .filter(|&def| self.sym().def(def).project == project)
-            .collect()
+        declared.iter().copied().filter(|&def| self.sym().def(def).project == project).collect()
     }
 
     /// The types that are not generic, each before those inside it.
@@ -193,10 +138,7 @@ impl<'w> Compiler<'w> {
             name: sym.simple_name(ty).into(),
             full_name: sym.full_name(ty),
             args: sym.args(ty).to_vec(),
-            modifiers: header
-                .as_ref()
-                .map(|header| header.modifiers)
-                .unwrap_or_default(),
+            modifiers: header.as_ref().map(|header| header.modifiers).unwrap_or_default(),
             outer: sym.outer_type(ty),
             span: header.and_then(|header| Some(header.parts.first()?.syntax.name.span)),
         }
@@ -214,11 +156,7 @@ impl<'w> Compiler<'w> {
     /// Inherited ones too. Those that cannot be resolved are left out.
     pub fn interfaces(&self, ty: Ty) -> Vec<Ty> {
         let supertypes = self.sym().supertypes(ty);
-        supertypes
-            .iter()
-            .copied()
-            .filter(|&base| base != ty && self.sym().is_interface(base))
-            .collect()
+        supertypes.iter().copied().filter(|&base| base != ty && self.sym().is_interface(base)).collect()
     }
 
     /// The `T` of the `IEnumerable<T>` that `ty` is.
@@ -291,10 +229,7 @@ impl<'w> Compiler<'w> {
             ty: sym.erased(param.ty),
             passing: param.passing,
         });
-        Ok(Signature {
-            params: params.collect(),
-            returns: sym.erased(*returns),
-        })
+        Ok(Signature { params: params.collect(), returns: sym.erased(*returns) })
     }
 
     pub fn delegate_signature(&self, ty: Ty) -> Result<Signature, Diagnostic> {
@@ -304,17 +239,11 @@ impl<'w> Compiler<'w> {
     }
 
     pub fn member_constant(&self, member: Member) -> Result<Constant, Diagnostic> {
-        self.semantics
-            .constant(member.id)
-            .map_err(Problem::into_error)
+        self.semantics.constant(member.id).map_err(Problem::into_error)
     }
 
     pub fn type_attributes(&self, ty: Ty) -> Vec<Attribute<'w>> {
-        self.sym()
-            .type_attributes(ty)
-            .into_iter()
-            .flat_map(|(list, scope)| attributes(list, scope))
-            .collect()
+        self.sym().type_attributes(ty).into_iter().flat_map(|(list, scope)| attributes(list, scope)).collect()
     }
 
     pub fn member_attributes(&self, member: Member) -> Vec<Attribute<'w>> {
@@ -324,19 +253,13 @@ impl<'w> Compiler<'w> {
 
     pub fn parameter_attributes(&self, member: Member, index: usize) -> Vec<Attribute<'w>> {
         let def = self.sym().member(member.id);
-        def.param_syntax
-            .get(index)
-            .map(|param| attributes(&param.attributes, def.scope))
-            .unwrap_or_default()
+        def.param_syntax.get(index).map(|param| attributes(&param.attributes, def.scope)).unwrap_or_default()
     }
 
     pub fn assembly_attributes(&self, project: ProjectId) -> Vec<Attribute<'w>> {
         let units = self.sym().index.units.borrow();
-        let own = units
-            .iter()
-            .filter(|(_, scope)| self.sym().project_of(*scope) == project);
-        own.flat_map(|&(unit, scope)| attributes(&unit.attributes, scope))
-            .collect()
+        let own = units.iter().filter(|(_, scope)| self.sym().project_of(*scope) == project);
+        own.flat_map(|&(unit, scope)| attributes(&unit.attributes, scope)).collect()
     }
 
     /// The runtime may then make and print values of the type.
@@ -349,10 +272,7 @@ impl<'w> Compiler<'w> {
     pub fn func_id(&mut self, member: Member) -> FuncId {
         let def = self.sym().member(member.id);
         match def.kind {
-            MemberKind::Property {
-                getter: Some(getter),
-                ..
-            } => self.func_id(member.sibling(getter)),
+            MemberKind::Property { getter: Some(getter), .. } => self.func_id(member.sibling(getter)),
             MemberKind::Method(_, Implementation::Source(_)) if def.is_static() => {
                 self.linker.func(Target::Code(member.into()))
             }
@@ -384,43 +304,21 @@ impl<'w> Compiler<'w> {
             passing: param.passing,
             ..Param::plain(&param.name.name, param.ty, param.name.span)
         });
-        let name = Ident {
-            name: name.into(),
-            span,
-        };
-        self.semantics
-            .script(&name, scope, params.collect(), returns, code)
-            .map_err(Problem::into_error)
+        let name = Ident { name: name.into(), span };
+        self.semantics.script(&name, scope, params.collect(), returns, code).map_err(Problem::into_error)
     }
 
     /// Gives the function with its result type.
     pub fn function(&mut self, function: Synthetic) -> Result<(FuncId, Ty), Diagnostic> {
-        let returns = function
-            .returns
-            .map_or(Returns::Inferred, Returns::Declared);
-        let member = self.script(
-            &function.name,
-            function.scope,
-            &function.params,
-            returns,
-            function.code,
-        )?;
-        Ok((
-            self.linker.func(Target::Code(member.into())),
-            self.signature(member)?.returns,
-        ))
+        let returns = function.returns.map_or(Returns::Inferred, Returns::Declared);
+        let member = self.script(&function.name, function.scope, &function.params, returns, function.code)?;
+        Ok((self.linker.func(Target::Code(member.into())), self.signature(member)?.returns))
     }
 
     /// A function that gives the expression's value as `Console.WriteLine` prints it. The program is then
     /// linked to be evaluated, not explored.
     pub fn printer(&mut self, scope: Scope, value: &ast::Expr) -> Result<FuncId, Diagnostic> {
-        let member = self.script(
-            "eval",
-            scope,
-            &[],
-            Returns::Printed,
-            &ast::Code::Expr(value.clone()),
-        )?;
+        let member = self.script("eval", scope, &[], Returns::Printed, &ast::Code::Expr(value.clone()))?;
         self.linker.is_evaluation = true;
         Ok(self.linker.func(Target::Code(member.into())))
     }
@@ -432,11 +330,5 @@ impl<'w> Compiler<'w> {
 }
 
 fn attributes(list: &[ast::Attribute], scope: Scope) -> Vec<Attribute<'_>> {
-    list.iter()
-        .map(|syntax| Attribute {
-            name: attribute_name(syntax),
-            syntax,
-            scope,
-        })
-        .collect()
+    list.iter().map(|syntax| Attribute { name: attribute_name(syntax), syntax, scope }).collect()
 }

@@ -15,9 +15,7 @@ mod tree;
 
 pub use api::Compiler;
 pub use constant::Constant;
-pub use info::{
-    Attribute, MemberClass, MemberInfo, Parameter, Signature, Synthetic, TypeClass, TypeInfo,
-};
+pub use info::{Attribute, MemberClass, MemberInfo, Parameter, Signature, Synthetic, TypeClass, TypeInfo};
 pub use symbols::{Member, Scope, Ty};
 
 use crate::source::SourceMap;

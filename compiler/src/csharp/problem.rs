@@ -25,10 +25,7 @@ impl Problem {
 
     /// Valid C# that mvm cannot run: a warning when it is linked, an error when it is executed.
     pub fn unsupported(span: Span, what: &str) -> Self {
-        Self(Diagnostic::warning(
-            span,
-            format!("mvm does not support {what}"),
-        ))
+        Self(Diagnostic::warning(span, format!("mvm does not support {what}")))
     }
 
     #[must_use]

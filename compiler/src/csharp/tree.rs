@@ -175,28 +175,19 @@ impl Expr {
             ExprKind::Const(value) => ExprKind::Const(value.clone()),
             ExprKind::Default => ExprKind::Default,
             ExprKind::Local(local) => ExprKind::Local(*local),
-            ExprKind::Field(receiver, field) => {
-                ExprKind::Field(receiver.as_deref().map(boxed), *field)
-            }
+            ExprKind::Field(receiver, field) => ExprKind::Field(receiver.as_deref().map(boxed), *field),
             ExprKind::Element(array, index) => ExprKind::Element(boxed(array), boxed(index)),
             ExprKind::Ref(variable) => ExprKind::Ref(boxed(variable)),
             _ => unreachable!("an expression with effects is kept in a temporary first"),
         };
-        Expr {
-            kind,
-            ty: self.ty,
-            span: self.span,
-        }
+        Expr { kind, ty: self.ty, span: self.span }
     }
 }
 
 /// A long chain of operators or calls is a deep tree.
 impl Drop for Expr {
     fn drop(&mut self) {
-        if !matches!(
-            self.kind,
-            ExprKind::Const(_) | ExprKind::Default | ExprKind::Local(_)
-        ) {
+        if !matches!(self.kind, ExprKind::Const(_) | ExprKind::Default | ExprKind::Local(_)) {
             let kind = self.take_kind();
             with_stack(|| drop(kind));
         }
@@ -215,9 +206,7 @@ impl Comparison {
     /// References have no scalar.
     pub fn new(op: BinaryOp, scalar: Option<Scalar>) -> Comparison {
         let [equal, unequal, less, at_most] = match scalar {
-            Some(Scalar::F32 | Scalar::F64) => {
-                [Cmp::FloatEq, Cmp::FloatEq, Cmp::FloatLt, Cmp::FloatLe]
-            }
+            Some(Scalar::F32 | Scalar::F64) => [Cmp::FloatEq, Cmp::FloatEq, Cmp::FloatLt, Cmp::FloatLe],
             Some(Scalar::U64) => [Cmp::Eq, Cmp::Ne, Cmp::UnsignedLt, Cmp::UnsignedLe],
             _ => [Cmp::Eq, Cmp::Ne, Cmp::Lt, Cmp::Le],
         };

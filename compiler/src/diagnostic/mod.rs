@@ -65,11 +65,7 @@ impl Diagnostic {
 
     /// Adds "did you mean" if one of `candidates` is spelt nearly like `name`.
     #[must_use]
-    pub fn suggesting<S: AsRef<str>>(
-        self,
-        name: &str,
-        candidates: impl IntoIterator<Item = S>,
-    ) -> Self {
+    pub fn suggesting<S: AsRef<str>>(self, name: &str, candidates: impl IntoIterator<Item = S>) -> Self {
         match closest(name, candidates) {
             Some(best) => self.with_help(format!("did you mean `{best}`?")),
             None => self,
@@ -119,10 +115,7 @@ impl Diagnostic {
 }
 
 /// The candidate that is spelt most like `name`, if any is near. Ties go to the first in the alphabet.
-pub fn closest<S: AsRef<str>>(
-    name: &str,
-    candidates: impl IntoIterator<Item = S>,
-) -> Option<String> {
+pub fn closest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
     let wanted = name.to_lowercase();
     let tolerance = (wanted.len() / 3).clamp(1, 8);
     candidates
@@ -133,8 +126,7 @@ pub fn closest<S: AsRef<str>>(
                 return None;
             }
             let distance = strsim::osa_distance(&wanted, &candidate.to_lowercase());
-            (distance <= tolerance && distance < wanted.len())
-                .then(|| (distance, candidate.to_owned()))
+            (distance <= tolerance && distance < wanted.len()).then(|| (distance, candidate.to_owned()))
         })
         .min()
         .map(|(_, candidate)| candidate)
@@ -156,10 +148,7 @@ impl Report {
         let unique: indexmap::IndexSet<Diagnostic> = diagnostics.into_iter().collect();
         let mut diagnostics: Vec<Diagnostic> = unique.into_iter().collect();
         diagnostics.sort_by_key(|d| (d.is_error(), d.span().map(|span| (span.file, span.start))));
-        Self {
-            sources,
-            diagnostics,
-        }
+        Self { sources, diagnostics }
     }
 
     pub fn has_errors(&self) -> bool {

@@ -16,11 +16,7 @@ pub(super) fn render(problem: &Problem, sources: &SourceMap, styled: bool) -> St
         .elements(primary)
         .elements(related.filter_map(|(span, label)| snippet(sources, *span, Some(label))))
         .elements(problem.help.iter().map(|help| Level::HELP.message(help)));
-    let renderer = if styled {
-        Renderer::styled()
-    } else {
-        Renderer::plain()
-    };
+    let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
     renderer.render(&[group])
 }
 
@@ -34,13 +30,8 @@ fn snippet<'a>(
     let line = file.line_of(span.start);
     let range = file.line_range(line);
     let text = &file.text()[range.clone()];
-    let column =
-        |offset: u32| text.floor_char_boundary((offset as usize).saturating_sub(range.start));
-    let kind = if label.is_some() {
-        AnnotationKind::Context
-    } else {
-        AnnotationKind::Primary
-    };
+    let column = |offset: u32| text.floor_char_boundary((offset as usize).saturating_sub(range.start));
+    let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
     let underline = kind.span(column(span.start)..column(span.end.max(span.start)));
     Some(
         Snippet::source(text)

@@ -19,5 +19,4 @@ pub static FILES: &[PreludeFile] = include!(concat!(env!("OUT_DIR"), "/files.rs"
 pub static TYPES: &[PreludeType] = include!(concat!(env!("OUT_DIR"), "/types.rs"));
 
 /// The namespace, name and file of each extension method.
-pub static EXTENSIONS: &[(&str, &str, usize)] =
-    include!(concat!(env!("OUT_DIR"), "/extensions.rs"));
+pub static EXTENSIONS: &[(&str, &str, usize)] = include!(concat!(env!("OUT_DIR"), "/extensions.rs"));

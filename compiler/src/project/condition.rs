@@ -16,14 +16,8 @@ pub fn evaluate(text: &str, folder: &Path, expand: &dyn Fn(&str) -> String) -> O
     if text.trim().is_empty() {
         return Some(true);
     }
-    let mut reader = Reader {
-        rest: text,
-        folder,
-        expand,
-    };
-    reader
-        .disjunction(0)
-        .filter(|_| reader.rest.trim().is_empty())
+    let mut reader = Reader { rest: text, folder, expand };
+    reader.disjunction(0).filter(|_| reader.rest.trim().is_empty())
 }
 
 impl Reader<'_> {
@@ -54,8 +48,8 @@ impl Reader<'_> {
             self.disjunction(depth + 1).filter(|_| self.eat(")"))
         } else if self.eat("exists") {
             let written = self.eat("(").then(|| self.operand())??;
-            let exists = !written.is_empty()
-                && files::existing(&files::join(self.folder, &written)).is_some();
+            let exists =
+                !written.is_empty() && files::existing(&files::join(self.folder, &written)).is_some();
             self.eat(")").then_some(exists)
         } else {
             let left = self.operand()?;
@@ -72,10 +66,7 @@ impl Reader<'_> {
         let (operand, rest) = match text.as_bytes() {
             [b'\'', ..] => text[1..].split_once('\'')?,
             [b'$', ..] => text.split_at(text.find(')')? + 1),
-            _ => text.split_at(
-                text.find(|c: char| !c.is_alphanumeric())
-                    .unwrap_or(text.len()),
-            ),
+            _ => text.split_at(text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len())),
         };
         self.rest = rest;
         Some((self.expand)(operand))

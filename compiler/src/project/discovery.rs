@@ -36,12 +36,8 @@ impl Discovery {
     }
 
     fn shown<'a>(&self, path: &'a Path) -> &'a Path {
-        let base = self
-            .working_folder
-            .get_or_init(|| Path::new(".").canonicalize().ok());
-        base.as_ref()
-            .and_then(|base| path.strip_prefix(base).ok())
-            .unwrap_or(path)
+        let base = self.working_folder.get_or_init(|| Path::new(".").canonicalize().ok());
+        base.as_ref().and_then(|base| path.strip_prefix(base).ok()).unwrap_or(path)
     }
 
     pub fn layout(&mut self, input: &Input) -> Result<Layout> {
@@ -86,9 +82,7 @@ impl Discovery {
             self.project(path).cloned()
         } else if has_extension(path, "sln") || has_extension(path, "slnx") {
             let text = files::read(path)?;
-            let listed = text
-                .split('"')
-                .filter(|part| has_extension(Path::new(part), "csproj"));
+            let listed = text.split('"').filter(|part| has_extension(Path::new(part), "csproj"));
             let found = listed.filter_map(|written| files::existing(&files::join(folder, written)));
             let projects = found.collect();
             self.add(path, text);
@@ -97,10 +91,7 @@ impl Discovery {
             Ok(ProjectFile::loose(vec![path.to_owned()]))
         } else {
             let wanted = "a .cord, .cs, .csproj or .sln file, or a folder";
-            Err(Diagnostic::unlocated(format!(
-                "`{}` is not {wanted}",
-                self.shown(path).display()
-            )))
+            Err(Diagnostic::unlocated(format!("`{}` is not {wanted}", self.shown(path).display())))
         }
     }
 
@@ -124,10 +115,7 @@ impl Discovery {
             return Ok(ProjectFile::loose(paths));
         }
         layout.warnings.extend(strays.into_iter().map(|script| {
-            let message = format!(
-                "`{}` is left out: no project includes it",
-                self.shown(script).display()
-            );
+            let message = format!("`{}` is left out: no project includes it", self.shown(script).display());
             Diagnostic::new(Severity::Warning, None, message)
         }));
         let project = self.model_among(owners, folder)?;
@@ -150,26 +138,15 @@ impl Discovery {
         for path in &paths {
             self.project(path)?;
         }
-        if paths
-            .iter()
-            .any(|path| !self.evaluated[path].scripts.is_empty())
-        {
+        if paths.iter().any(|path| !self.evaluated[path].scripts.is_empty()) {
             paths.retain(|path| !self.evaluated[path].scripts.is_empty());
         }
-        let is_referenced = |path| {
-            paths
-                .iter()
-                .any(|other| self.evaluated[other].references.contains(path))
-        };
+        let is_referenced = |path| paths.iter().any(|other| self.evaluated[other].references.contains(path));
         let roots: Vec<_> = paths.iter().filter(|&path| !is_referenced(path)).collect();
         if let [only] = roots[..] {
             return Ok(self.evaluated[only].clone());
         }
-        let count = if paths.is_empty() {
-            "no C# project"
-        } else {
-            "several model projects"
-        };
+        let count = if paths.is_empty() { "no C# project" } else { "several model projects" };
         let error = Diagnostic::unlocated(format!("`{}` holds {count}", holder.display()));
         let offer = |error: Diagnostic, path: &PathBuf| {
             error.with_help(format!("name `{}`", self.shown(path).display()))
@@ -195,12 +172,8 @@ fn project_files_in(folder: &Path) -> Vec<PathBuf> {
 /// The path with its folders' links resolved, so that `..` in a project leads where its author
 /// meant. A link to a file stays: the file belongs with what lies beside the link.
 fn absolute(path: &Path) -> Result<PathBuf> {
-    let resolved = path
-        .canonicalize()
-        .map_err(|error| files::unreadable(path, error))?;
-    let folder = std::path::absolute(path)
-        .ok()
-        .and_then(|path| path.parent()?.canonicalize().ok());
+    let resolved = path.canonicalize().map_err(|error| files::unreadable(path, error))?;
+    let folder = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
     Ok(match (folder, path.file_name()) {
         (Some(folder), Some(name)) if path.is_symlink() && resolved.is_file() => folder.join(name),
         _ => resolved,

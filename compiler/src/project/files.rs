@@ -8,8 +8,7 @@ use crate::diagnostic::Diagnostic;
 const MAX_FILE_SIZE: u64 = 256 << 20;
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 pub fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Diagnostic {
@@ -22,10 +21,7 @@ pub fn read(path: &Path) -> Result<String, Diagnostic> {
         return Err(unreadable(path, "it is not a regular file"));
     }
     if metadata.len() > MAX_FILE_SIZE {
-        return Err(unreadable(
-            path,
-            format!("it is larger than {} MB", MAX_FILE_SIZE >> 20),
-        ));
+        return Err(unreadable(path, format!("it is larger than {} MB", MAX_FILE_SIZE >> 20)));
     }
     let bytes = fs::read(path).map_err(|error| unreadable(path, error))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
@@ -51,8 +47,7 @@ pub fn existing(path: &Path) -> Option<PathBuf> {
     rest.iter().try_fold(exists.to_owned(), |folder, name| {
         let name = name.to_string_lossy().to_lowercase();
         let is_named = |path: &PathBuf| {
-            path.file_name()
-                .is_some_and(|found| found.to_string_lossy().to_lowercase() == name)
+            path.file_name().is_some_and(|found| found.to_string_lossy().to_lowercase() == name)
         };
         entries(&folder).into_iter().find(is_named)
     })
@@ -75,20 +70,16 @@ pub fn sources_below(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     };
     let is_source = |path: &Path| has_extension(path, "cs") || has_extension(path, "cord");
     let mut paths = Vec::new();
-    let walk = walkdir::WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name();
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name();
     let mut walk = walk.into_iter().filter_entry(is_wanted);
     let mut seen = ahash::AHashSet::new();
     while let Some(entry) = walk.next() {
         match &entry {
             // Links can lead to one folder by several ways.
-            Ok(entry) if entry.file_type().is_dir() => {
-                match seen.insert(entry.path().canonicalize().ok()) {
-                    true => {}
-                    false => walk.skip_current_dir(),
-                }
-            }
+            Ok(entry) if entry.file_type().is_dir() => match seen.insert(entry.path().canonicalize().ok()) {
+                true => {}
+                false => walk.skip_current_dir(),
+            },
             Ok(entry) if is_source(entry.path()) => paths.push(entry.path().to_owned()),
             Err(error) if let Some(path) = error.path().filter(|path| is_source(path)) => {
                 return Err(unreadable(path, error));

@@ -40,12 +40,7 @@ impl ProjectFile {
     pub fn extend(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         for path in paths {
             let is_script = files::has_extension(&path, "cord");
-            if is_script {
-                &mut self.scripts
-            } else {
-                &mut self.code
-            }
-            .insert(path);
+            if is_script { &mut self.scripts } else { &mut self.code }.insert(path);
         }
     }
 }
@@ -69,8 +64,7 @@ impl ProjectFile {
             "using" => {
                 let added = entries(&item.include).map(|name| format!("{}{name}", item.prefix));
                 self.usings.extend(added);
-                self.usings
-                    .retain(|using| entries(&item.remove).all(|name| name != *using));
+                self.usings.retain(|using| entries(&item.remove).all(|name| name != *using));
                 return Ok(());
             }
             _ => "cord",
@@ -82,9 +76,8 @@ impl ProjectFile {
                 let is_plain = |folder: &&Path| !folder.to_string_lossy().contains(['*', '?']);
                 let base = path.ancestors().find(is_plain).and_then(files::existing);
                 if base.as_ref().is_some_and(|base| base.parent().is_none()) {
-                    let message = format!(
-                        "`{written}` would search the whole drive; a property may be unset"
-                    );
+                    let message =
+                        format!("`{written}` would search the whole drive; a property may be unset");
                     return Err(Diagnostic::error(item.span, message));
                 }
                 let below = base.map(|base| files::sources_below(&base)).transpose()?;
@@ -100,19 +93,14 @@ impl ProjectFile {
                 }
             }
         }
-        let (is_excluded, is_removed) = (
-            matcher(folder, &item.exclude),
-            matcher(folder, &item.remove),
-        );
+        let (is_excluded, is_removed) = (matcher(folder, &item.exclude), matcher(folder, &item.remove));
         let paths = match extension {
             "cs" => &mut self.code,
             "csproj" => &mut self.references,
             _ => &mut self.scripts,
         };
         paths.extend(
-            added
-                .into_iter()
-                .filter(|path| files::has_extension(path, extension) && !is_excluded(path)),
+            added.into_iter().filter(|path| files::has_extension(path, extension) && !is_excluded(path)),
         );
         if !item.remove.is_empty() && (extension != "cord" || item.kind == "none") {
             paths.retain(|path| !is_removed(path));
@@ -135,26 +123,17 @@ fn matcher(folder: &Path, list: &str) -> impl Fn(&Path) -> bool + use<> {
         require_literal_separator: true,
         require_literal_leading_dot: false,
     };
-    move |path| {
-        patterns
-            .iter()
-            .any(|pattern| pattern.matches_path_with(path, options))
-    }
+    move |path| patterns.iter().any(|pattern| pattern.matches_path_with(path, options))
 }
 
 /// The names in a list with semicolons, with MSBuild's `%20` escapes undone.
 fn entries(list: &str) -> impl Iterator<Item = String> {
-    list.split(';')
-        .map(str::trim)
-        .filter(|name| !name.is_empty())
-        .map(|name| {
-            let mut parts = name.split('%');
-            let first = parts.next().unwrap_or_default().to_owned();
-            parts.fold(first, |text, part| {
-                match part.get(..2).map(|hex| u8::from_str_radix(hex, 16)) {
-                    Some(Ok(code)) => format!("{text}{}{}", char::from(code), &part[2..]),
-                    _ => format!("{text}%{part}"),
-                }
-            })
+    list.split(';').map(str::trim).filter(|name| !name.is_empty()).map(|name| {
+        let mut parts = name.split('%');
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |text, part| match part.get(..2).map(|hex| u8::from_str_radix(hex, 16)) {
+            Some(Ok(code)) => format!("{text}{}{}", char::from(code), &part[2..]),
+            _ => format!("{text}%{part}"),
         })
+    })
 }

@@ -53,9 +53,7 @@ pub(crate) struct Assembly {
 impl Project {
     pub fn read(input: &Input) -> Result<Self, Report> {
         let mut discovery = Discovery::default();
-        let read = discovery
-            .layout(input)
-            .and_then(|layout| Self::fill(layout, input, &mut discovery));
+        let read = discovery.layout(input).and_then(|layout| Self::fill(layout, input, &mut discovery));
         read.map_err(|error| Report::new(discovery.sources, [error]))
     }
 
@@ -68,45 +66,22 @@ impl Project {
             Ok(discovery.add(path, texts.next().transpose()?.unwrap_or_default()))
         };
 
-        let is_selected = |path: &Path| {
-            layout
-                .selection
-                .as_ref()
-                .is_none_or(|s| path.starts_with(s))
-        };
+        let is_selected = |path: &Path| layout.selection.as_ref().is_none_or(|s| path.starts_with(s));
         let mut scripts = (scripts.iter())
             .map(|path| Ok((add_next(path, discovery)?, is_selected(path))))
             .collect::<Result<Vec<_>, Diagnostic>>()?;
         let mut assemblies = Vec::new();
-        let known: IndexSet<_> = layout
-            .projects
-            .iter()
-            .map(|project| &project.path)
-            .collect();
+        let known: IndexSet<_> = layout.projects.iter().map(|project| &project.path).collect();
         for project in &layout.projects {
             let files = project.code.iter().map(|path| add_next(path, discovery));
             let mut files = files.collect::<Result<Vec<_>, Diagnostic>>()?;
             if !project.usings.is_empty() {
-                let directives = project
-                    .usings
-                    .iter()
-                    .map(|using| format!("global using {using};\n"));
-                files.push(
-                    discovery
-                        .sources
-                        .add("<implicit usings>", directives.collect::<String>()),
-                );
+                let directives = project.usings.iter().map(|using| format!("global using {using};\n"));
+                files.push(discovery.sources.add("<implicit usings>", directives.collect::<String>()));
             }
-            let references = project
-                .references
-                .iter()
-                .filter_map(|path| known.get_index_of(path));
+            let references = project.references.iter().filter_map(|path| known.get_index_of(path));
             let references = references.map(|index| index as u32).collect();
-            assemblies.push(Assembly {
-                files,
-                defines: project.defines.clone(),
-                references,
-            });
+            assemblies.push(Assembly { files, defines: project.defines.clone(), references });
         }
         for (name, text) in &input.texts {
             let file = discovery.sources.add(name, text.clone());
@@ -116,11 +91,7 @@ impl Project {
             }
         }
         Ok(Self {
-            project_folder: layout.projects[0]
-                .path
-                .parent()
-                .map(Path::to_owned)
-                .or(layout.folder.clone()),
+            project_folder: layout.projects[0].path.parent().map(Path::to_owned).or(layout.folder.clone()),
             sources: discovery.sources.clone(),
             assemblies,
             scripts,

@@ -39,32 +39,15 @@ pub fn evaluate(path: &Path, discovery: &mut Discovery) -> Result<ProjectFile> {
     let mut evaluator = Evaluator {
         discovery,
         folder,
-        properties: properties
-            .into_iter()
-            .map(|(name, value)| (name.into(), value))
-            .collect(),
+        properties: properties.into_iter().map(|(name, value)| (name.into(), value)).collect(),
         imported: AHashSet::new(),
         is_sdk: false,
         items: Vec::new(),
-        project: ProjectFile {
-            path: path.to_owned(),
-            ..ProjectFile::default()
-        },
+        project: ProjectFile { path: path.to_owned(), ..ProjectFile::default() },
     };
-    let nearest = |name| {
-        folder
-            .ancestors()
-            .map(|at| at.join(name))
-            .find(|path| path.is_file())
-    };
-    let around = (
-        nearest("Directory.Build.props"),
-        nearest("Directory.Build.targets"),
-    );
-    for file in [around.0, Some(path.to_owned()), around.1]
-        .into_iter()
-        .flatten()
-    {
+    let nearest = |name| folder.ancestors().map(|at| at.join(name)).find(|path| path.is_file());
+    let around = (nearest("Directory.Build.props"), nearest("Directory.Build.targets"));
+    for file in [around.0, Some(path.to_owned()), around.1].into_iter().flatten() {
         evaluator.import(&file)?;
     }
     evaluator.finish()
@@ -79,19 +62,14 @@ impl Evaluator<'_> {
         let file = self.discovery.add(path, text.clone());
         let document = parse(&text, file)?;
         let root = document.root_element();
-        self.is_sdk |= root
-            .descendants()
-            .any(|node| node.has_attribute("Sdk") || node.has_tag_name("Sdk"));
+        self.is_sdk |= root.descendants().any(|node| node.has_attribute("Sdk") || node.has_tag_name("Sdk"));
         self.group(root, file, path.parent().unwrap_or(path))
     }
 
     /// Evaluates the children of `<Project>`, or of an element that holds the same kinds.
     fn group(&mut self, parent: Node<'_, '_>, file: FileId, here: &Path) -> Result<()> {
         for node in parent.children().filter(Node::is_element) {
-            self.properties.insert(
-                "msbuildthisfiledirectory".into(),
-                format!("{}/", here.display()),
-            );
+            self.properties.insert("msbuildthisfiledirectory".into(), format!("{}/", here.display()));
             let name = node.tag_name().name();
             if name == "Target" || !self.holds(node, file) {
                 continue;
@@ -122,16 +100,11 @@ impl Evaluator<'_> {
         };
         let value = condition::evaluate(text, self.folder, &|text| self.expand(text));
         let adds_sources = |node: Node<'_, '_>| {
-            matches!(
-                node.tag_name().name(),
-                "Compile" | "ProjectReference" | "DefineConstants"
-            )
+            matches!(node.tag_name().name(), "Compile" | "ProjectReference" | "DefineConstants")
         };
         if value.is_none() && node.descendants().any(adds_sources) {
             let message = "mvm cannot evaluate this condition, and takes it as false";
-            self.project
-                .warnings
-                .push(Diagnostic::warning(span_of(node, file), message));
+            self.project.warnings.push(Diagnostic::warning(span_of(node, file), message));
         }
         value == Some(true)
     }
@@ -157,9 +130,7 @@ impl Evaluator<'_> {
     }
 
     fn property(&self, name: &str) -> &str {
-        self.properties
-            .get(&name.to_ascii_lowercase())
-            .map_or("", String::as_str)
+        self.properties.get(&name.to_ascii_lowercase()).map_or("", String::as_str)
     }
 
     /// Replaces each `$(Name)`.
@@ -177,10 +148,7 @@ impl Evaluator<'_> {
 
     fn finish(mut self) -> Result<ProjectFile> {
         let defines = self.property("DefineConstants").split([';', ',', ' ']);
-        self.project.defines = defines
-            .filter(|name| !name.is_empty())
-            .map(String::from)
-            .collect();
+        self.project.defines = defines.filter(|name| !name.is_empty()).map(String::from).collect();
         if self.is_sdk {
             self.add_sdk_defaults()?;
         }
@@ -192,31 +160,17 @@ impl Evaluator<'_> {
 
     fn add_sdk_defaults(&mut self) -> Result<()> {
         let is_off = |name| self.property(name).eq_ignore_ascii_case("false");
-        let (no_items, no_code) = (
-            is_off("EnableDefaultItems"),
-            is_off("EnableDefaultCompileItems"),
-        );
+        let (no_items, no_code) = (is_off("EnableDefaultItems"), is_off("EnableDefaultCompileItems"));
         if !no_items {
             self.project.extend(files::sources_below(self.folder)?);
         }
         if no_code {
             self.project.code.clear();
         }
-        if matches!(
-            self.property("ImplicitUsings")
-                .to_ascii_lowercase()
-                .as_str(),
-            "enable" | "true"
-        ) {
-            self.project
-                .usings
-                .extend(IMPLICIT_USINGS.map(String::from));
+        if matches!(self.property("ImplicitUsings").to_ascii_lowercase().as_str(), "enable" | "true") {
+            self.project.usings.extend(IMPLICIT_USINGS.map(String::from));
         }
-        let framework = [
-            self.property("TargetFramework"),
-            self.property("TargetFrameworks"),
-        ]
-        .concat();
+        let framework = [self.property("TargetFramework"), self.property("TargetFrameworks")].concat();
         self.project.defines.extend(DEBUG_SYMBOLS.map(String::from));
         self.project.defines.extend(framework_symbols(&framework));
         Ok(())
@@ -225,24 +179,14 @@ impl Evaluator<'_> {
 
 /// The `#if` symbols of the first of a list of target frameworks, such as `net8.0`.
 fn framework_symbols(frameworks: &str) -> Vec<String> {
-    let first = frameworks
-        .split([';', '-'])
-        .next()
-        .unwrap_or_default()
-        .trim()
-        .to_ascii_uppercase();
+    let first = frameworks.split([';', '-']).next().unwrap_or_default().trim().to_ascii_uppercase();
     let mut symbols = vec![first.replace('.', "_")];
-    match first
-        .strip_prefix("NET")
-        .map(|rest| rest.split_once('.').map(|(major, _)| major.parse::<u8>()))
-    {
+    match first.strip_prefix("NET").map(|rest| rest.split_once('.').map(|(major, _)| major.parse::<u8>())) {
         Some(Some(Ok(major))) => {
             symbols.extend(["NET", "NETCOREAPP"].map(String::from));
             symbols.extend((5..=major).map(|version| format!("NET{version}_0_OR_GREATER")));
         }
-        Some(Some(Err(_))) => {
-            symbols.push(first.trim_end_matches(|c: char| !c.is_alphabetic()).into())
-        }
+        Some(Some(Err(_))) => symbols.push(first.trim_end_matches(|c: char| !c.is_alphabetic()).into()),
         Some(None) => symbols.push("NETFRAMEWORK".into()),
         None => {}
     }
@@ -251,26 +195,15 @@ fn framework_symbols(frameworks: &str) -> Vec<String> {
 
 fn span_of(node: Node<'_, '_>, file: FileId) -> Span {
     let range = node.range();
-    Span {
-        file,
-        start: range.start as u32,
-        end: range.end as u32,
-    }
+    Span { file, start: range.start as u32, end: range.end as u32 }
 }
 
 fn parse(text: &str, file: FileId) -> Result<Document<'_>> {
-    let at = |offset: usize| Span {
-        file,
-        start: offset as u32,
-        end: offset as u32,
-    };
+    let at = |offset: usize| Span { file, start: offset as u32, end: offset as u32 };
     // The XML parser recurses on elements.
     let mut depth = 0u32;
     for (offset, _) in text.match_indices('<') {
-        let tag = text[offset + 1..]
-            .split(['<', '>'])
-            .next()
-            .unwrap_or_default();
+        let tag = text[offset + 1..].split(['<', '>']).next().unwrap_or_default();
         match tag.as_bytes() {
             [b'/', ..] => depth = depth.saturating_sub(1),
             [b'!' | b'?', ..] | [.., b'/'] => {}
@@ -284,18 +217,10 @@ fn parse(text: &str, file: FileId) -> Result<Document<'_>> {
         }
     }
     with_stack(|| Document::parse(text)).map_err(|error| {
-        let line_start: usize = text
-            .split_inclusive('\n')
-            .take(error.pos().row as usize - 1)
-            .map(str::len)
-            .sum();
-        let column = text[line_start..]
-            .char_indices()
-            .nth(error.pos().col as usize - 1);
+        let line_start: usize =
+            text.split_inclusive('\n').take(error.pos().row as usize - 1).map(str::len).sum();
+        let column = text[line_start..].char_indices().nth(error.pos().col as usize - 1);
         let offset = column.map_or(text.len(), |(offset, _)| line_start + offset);
-        Diagnostic::error(
-            at(offset),
-            format!("this project file is not valid XML: {error}"),
-        )
+        Diagnostic::error(at(offset), format!("this project file is not valid XML: {error}"))
     })
 }

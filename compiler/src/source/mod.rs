@@ -39,22 +39,17 @@ impl SourceFile {
     pub(crate) fn line_range(&self, line: usize) -> Range<usize> {
         let starts = self.line_starts();
         let start = starts[line] as usize;
-        let next = starts
-            .get(line + 1)
-            .map_or(self.text.len(), |&next| next as usize);
+        let next = starts.get(line + 1).map_or(self.text.len(), |&next| next as usize);
         start..start + self.text[start..next].trim_end_matches(['\r', '\n']).len()
     }
 
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
-            let ends_line = |&at: &usize| {
-                bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
-            };
+            let ends_line =
+                |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
             let breaks = (0..bytes.len()).filter(ends_line);
-            std::iter::once(0)
-                .chain(breaks.map(|at| at as u32 + 1))
-                .collect()
+            std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect()
         })
     }
 }
@@ -87,11 +82,7 @@ impl SourceMap {
     /// The span of a whole file.
     pub fn whole(&self, file: FileId) -> Span {
         let end = self.file(file).map_or(0, |file| file.text.len() as u32);
-        Span {
-            file,
-            start: 0,
-            end,
-        }
+        Span { file, start: 0, end }
     }
 
     /// The text that `span` covers; empty if it stands for no source.
@@ -105,9 +96,7 @@ impl SourceMap {
     pub fn locate(&self, span: Span) -> Option<Location> {
         let file = self.file(span.file)?;
         let line = file.line_of(span.start);
-        let before = file
-            .text
-            .get(file.line_starts()[line] as usize..span.start as usize)?;
+        let before = file.text.get(file.line_starts()[line] as usize..span.start as usize)?;
         Some(Location {
             path: file.path.clone(),
             line: line as u32 + 1,

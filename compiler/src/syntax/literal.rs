@@ -6,8 +6,7 @@ use super::lexer::quoted::Style;
 /// What is wrong with a literal.
 pub type Fault = &'static str;
 
-pub const UNDECODABLE: Fault =
-    "the file holds a byte here that is not UTF-8; save it as UTF-8 or UTF-16";
+pub const UNDECODABLE: Fault = "the file holds a byte here that is not UTF-8; save it as UTF-8 or UTF-16";
 
 pub fn number(text: &str) -> Result<Literal, Fault> {
     let text = text.replace('_', "").to_ascii_lowercase();
@@ -25,11 +24,7 @@ pub fn number(text: &str) -> Result<Literal, Fault> {
         std::num::IntErrorKind::PosOverflow => "this number is too large for `ulong`",
         _ => "this is not a valid number",
     })?;
-    Ok(Literal::Integer {
-        value,
-        unsigned: suffix.contains('u'),
-        long: suffix.contains('l'),
-    })
+    Ok(Literal::Integer { value, unsigned: suffix.contains('u'), long: suffix.contains('l') })
 }
 
 fn real(text: &str) -> Result<Literal, Fault> {
@@ -79,16 +74,9 @@ fn escape(chars: &mut std::str::Chars<'_>, units: &mut Vec<u16>) -> Result<(), F
     let letter = chars.next().ok_or(UNKNOWN)?;
     let mut hex = |least: usize, most: usize| {
         let rest = chars.as_str();
-        let length = rest
-            .bytes()
-            .take(most)
-            .take_while(u8::is_ascii_hexdigit)
-            .count();
+        let length = rest.bytes().take(most).take_while(u8::is_ascii_hexdigit).count();
         *chars = rest[length..].chars();
-        u32::from_str_radix(&rest[..length], 16)
-            .ok()
-            .filter(|_| length >= least)
-            .ok_or(UNKNOWN)
+        u32::from_str_radix(&rest[..length], 16).ok().filter(|_| length >= least).ok_or(UNKNOWN)
     };
     let code = match letter {
         '\'' | '"' | '\\' => letter as u32,

@@ -20,11 +20,7 @@ use parser::{Form, Origin, Parser};
 pub const MAX_NESTING: u32 = 256;
 
 /// Parses the declarations of a C# file, with the `#if` symbols `defines`.
-pub fn parse_unit(
-    sources: &SourceMap,
-    file: FileId,
-    defines: &[String],
-) -> (Unit, Vec<Diagnostic>) {
+pub fn parse_unit(sources: &SourceMap, file: FileId, defines: &[String]) -> (Unit, Vec<Diagnostic>) {
     let directives = Directives::evaluated(defines);
     let mut parser = parser_for(sources, sources.whole(file), Language::CSharp, directives);
     let unit = parser.unit();
@@ -40,17 +36,8 @@ impl Deferred {
     /// Parses the code at the first call.
     pub fn code(&self, sources: &SourceMap) -> &Parsed {
         self.parsed.get_or_init(|| {
-            let form = if self.is_block {
-                Form::Block
-            } else {
-                Form::Value
-            };
-            Box::new(parse_code(
-                sources,
-                self.span,
-                form,
-                Directives::replayed(&self.inactive),
-            ))
+            let form = if self.is_block { Form::Block } else { Form::Value };
+            Box::new(parse_code(sources, self.span, form, Directives::replayed(&self.inactive)))
         })
     }
 }
@@ -58,10 +45,7 @@ impl Deferred {
 fn parse_code(sources: &SourceMap, span: Span, form: Form, directives: Directives<'_>) -> Parsed {
     let mut parser = parser_for(sources, span, Language::CSharp, directives);
     let code = parser.code(form);
-    Parsed {
-        code,
-        errors: parser.finish(),
-    }
+    Parsed { code, errors: parser.finish() }
 }
 
 fn parser_for<'a>(
@@ -71,10 +55,5 @@ fn parser_for<'a>(
     directives: Directives<'_>,
 ) -> Parser<'a> {
     let range = span.start as usize..span.end as usize;
-    Parser::new(
-        Origin::file(sources, span.file),
-        range,
-        language,
-        directives,
-    )
+    Parser::new(Origin::file(sources, span.file), range, language, directives)
 }

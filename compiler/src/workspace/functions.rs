@@ -37,10 +37,7 @@ impl Workspace {
     /// Compiles an expression, which sees every namespace of the main project.
     pub fn link_expression(&self, text: &str) -> Result<LinkedExpression, Report> {
         let mut sources = self.sources().clone();
-        let file = sources.add(
-            "<expression>",
-            text.trim_end().trim_end_matches(';').to_owned(),
-        );
+        let file = sources.add("<expression>", text.trim_end().trim_end_matches(';').to_owned());
         let Parsed { code, errors } = parse_expression(&sources, sources.whole(file));
         let (Code::Expr(expression), true) = (&code, errors.is_empty()) else {
             return Err(Report::new(sources, errors));
@@ -49,36 +46,20 @@ impl Workspace {
         let scope = compiler.eval_scope();
         let function = compiler.printer(scope, expression);
         let (program, function, report) = finish(compiler, function, sources)?;
-        Ok(LinkedExpression {
-            program,
-            function,
-            report,
-        })
+        Ok(LinkedExpression { program, function, report })
     }
 
     /// Compiles the static methods whose full names end in `names`, with all their overloads.
     /// No names means every static method of the main project.
     pub fn link_functions(&self, names: &[&str]) -> Result<LinkedFunctions, Report> {
         let mut compiler = Compiler::new(&self.units);
-        let projects = if names.is_empty() {
-            1
-        } else {
-            self.units.projects()
-        };
-        let methods =
-            Vec::from_iter((0..projects).flat_map(|project| static_methods(&compiler, project)));
+        let projects = if names.is_empty() { 1 } else { self.units.projects() };
+        let methods = Vec::from_iter((0..projects).flat_map(|project| static_methods(&compiler, project)));
         let functions = chosen(&methods, names).and_then(|chosen| {
-            chosen
-                .into_iter()
-                .map(|(name, member)| linked(&mut compiler, name, *member))
-                .collect()
+            chosen.into_iter().map(|(name, member)| linked(&mut compiler, name, *member)).collect()
         });
         let (program, functions, report) = finish(compiler, functions, self.sources().clone())?;
-        Ok(LinkedFunctions {
-            program,
-            functions,
-            report,
-        })
+        Ok(LinkedFunctions { program, functions, report })
     }
 }
 
@@ -88,11 +69,8 @@ fn static_methods(compiler: &Compiler<'_>, project: u32) -> Vec<(String, Member)
         let owner = compiler.type_info(ty).full_name;
         for member in compiler.members(ty) {
             let info = compiler.member_info(member);
-            let has_code =
-                !info.modifiers.has(Modifiers::EXTERN | Modifiers::ABSTRACT) && !info.is_generic;
-            if matches!(info.class, MemberClass::Method)
-                && info.modifiers.has(Modifiers::STATIC)
-                && has_code
+            let has_code = !info.modifiers.has(Modifiers::EXTERN | Modifiers::ABSTRACT) && !info.is_generic;
+            if matches!(info.class, MemberClass::Method) && info.modifiers.has(Modifiers::STATIC) && has_code
             {
                 methods.push((format!("{owner}.{}", info.name), member));
             }
@@ -105,39 +83,23 @@ fn chosen<'a>(
     methods: &'a [(String, Member)],
     names: &[&str],
 ) -> Result<Vec<&'a (String, Member)>, Diagnostic> {
-    let is_named =
-        |full: &str| names.is_empty() || names.iter().any(|name| ends_with_name(full, name));
-    let Some(name) = names
-        .iter()
-        .find(|name| !methods.iter().any(|(full, _)| ends_with_name(full, name)))
+    let is_named = |full: &str| names.is_empty() || names.iter().any(|name| ends_with_name(full, name));
+    let Some(name) = names.iter().find(|name| !methods.iter().any(|(full, _)| ends_with_name(full, name)))
     else {
         return Ok(methods.iter().filter(|(full, _)| is_named(full)).collect());
     };
-    let endings = methods.iter().flat_map(|(full, _)| {
-        full.match_indices('.')
-            .map(|(at, _)| &full[at + 1..])
-            .chain([full.as_str()])
-    });
-    Err(
-        Diagnostic::unlocated(format!("there is no static method `{name}`"))
-            .suggesting(name, endings),
-    )
+    let endings = methods
+        .iter()
+        .flat_map(|(full, _)| full.match_indices('.').map(|(at, _)| &full[at + 1..]).chain([full.as_str()]));
+    Err(Diagnostic::unlocated(format!("there is no static method `{name}`")).suggesting(name, endings))
 }
 
-fn linked(
-    compiler: &mut Compiler<'_>,
-    name: &str,
-    member: Member,
-) -> Result<LinkedFunction, Diagnostic> {
+fn linked(compiler: &mut Compiler<'_>, name: &str, member: Member) -> Result<LinkedFunction, Diagnostic> {
     let signature = compiler.signature(member)?;
     Ok(LinkedFunction {
         name: name.to_owned(),
         id: compiler.func_id(member),
-        parameters: signature
-            .params
-            .iter()
-            .map(|parameter| compiler.type_id(parameter.ty))
-            .collect(),
+        parameters: signature.params.iter().map(|parameter| compiler.type_id(parameter.ty)).collect(),
         result: (signature.returns != Ty::VOID).then(|| compiler.type_id(signature.returns)),
     })
 }
@@ -148,12 +110,7 @@ fn finish<T>(
     sources: SourceMap,
 ) -> Result<(Program, T, Report), Report> {
     match (compiler.finish(), roots) {
-        ((Some(program), warnings), Ok(roots)) => {
-            Ok((program, roots, Report::new(sources, warnings)))
-        }
-        ((_, diagnostics), roots) => Err(Report::new(
-            sources,
-            diagnostics.into_iter().chain(roots.err()),
-        )),
+        ((Some(program), warnings), Ok(roots)) => Ok((program, roots, Report::new(sources, warnings))),
+        ((_, diagnostics), roots) => Err(Report::new(sources, diagnostics.into_iter().chain(roots.err()))),
     }
 }

@@ -46,13 +46,7 @@ pub struct Linked {
 impl Workspace {
     /// Parses the scripts and the C# declarations. `registry` adds its types to the class library.
     pub fn load(project: Project, registry: &Registry) -> Result<Self, Report> {
-        let Project {
-            sources,
-            assemblies,
-            scripts: files,
-            warnings: mut diagnostics,
-            ..
-        } = project;
+        let Project { sources, assemblies, scripts: files, warnings: mut diagnostics, .. } = project;
         let units = Units::parse(sources, assemblies, registry, &mut diagnostics);
         let mut scripts = Vec::new();
         for &(file, _) in &files {
@@ -75,12 +69,7 @@ impl Workspace {
             selected: files.contains(&(machine.name.span.file, true)),
             parameters: machine.parameters.len(),
         });
-        Ok(Self {
-            units,
-            machines: machines.collect(),
-            scripts,
-            warnings: diagnostics,
-        })
+        Ok(Self { units, machines: machines.collect(), scripts, warnings: diagnostics })
     }
 
     pub fn sources(&self) -> &SourceMap {
@@ -101,38 +90,23 @@ impl Workspace {
     pub fn link(&self, name: &str, overrides: &[(String, SwitchValue)]) -> Result<Linked, Report> {
         let machines = &self.scripts.machines;
         let machine = machines.get(name).ok_or_else(|| {
-            Diagnostic::unlocated(format!("there is no machine `{name}`"))
-                .suggesting(name, machines.keys())
+            Diagnostic::unlocated(format!("there is no machine `{name}`")).suggesting(name, machines.keys())
         })?;
         let (linked, diagnostics) = self.linker().link(machine, overrides);
         let report = self.report(diagnostics);
         match linked {
-            Some((program, machine)) => Ok(Linked {
-                program,
-                machine,
-                report,
-            }),
+            Some((program, machine)) => Ok(Linked { program, machine, report }),
             None => Err(report),
         }
     }
 
     /// The diagnostics of the scripts and of all the code that any machine reaches.
     pub fn validate(&self) -> Report {
-        self.report(
-            self.warnings
-                .iter()
-                .cloned()
-                .chain(self.linker().validate()),
-        )
+        self.report(self.warnings.iter().cloned().chain(self.linker().validate()))
     }
 
     fn linker(&self) -> Linker<'_> {
-        Linker::new(
-            Compiler::new(&self.units),
-            &self.scripts,
-            self.sources(),
-            self.units.projects(),
-        )
+        Linker::new(Compiler::new(&self.units), &self.scripts, self.sources(), self.units.projects())
     }
 
     fn report(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Report {

@@ -29,10 +29,7 @@ impl Units {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let files = (0..).zip(&assemblies).flat_map(|(project, assembly)| {
-            assembly
-                .files
-                .iter()
-                .map(move |&file| (project, file, &assembly.defines))
+            assembly.files.iter().map(move |&file| (project, file, &assembly.defines))
         });
         let parsed = parallel::map(&Vec::from_iter(files), |&(project, file, defines)| {
             (project, parse_unit(&sources, file, defines))
@@ -40,33 +37,20 @@ impl Units {
         let mut user = Vec::with_capacity(parsed.len());
         for (project, (unit, errors)) in parsed {
             // A referenced project is only drawn on: what is broken there may never be needed.
-            let soften = if project == 0 {
-                |error| error
-            } else {
-                Diagnostic::into_warning
-            };
+            let soften = if project == 0 { |error| error } else { Diagnostic::into_warning };
             diagnostics.extend(errors.into_iter().map(soften));
             user.push((project, unit));
         }
 
         let mut library = Vec::new();
         for file in prelude::FILES {
-            library.push((
-                sources.add(format!("<prelude>/{}", file.path), file.text),
-                OnceLock::new(),
-            ));
+            library.push((sources.add(format!("<prelude>/{}", file.path), file.text), OnceLock::new()));
         }
         for native in registry.types() {
             let file = sources.add(format!("<native>/{}.cs", native.name), native.declaration());
             library.push((file, OnceLock::new()));
         }
-        Self {
-            sources,
-            assemblies,
-            user,
-            library,
-            registry: registry.clone(),
-        }
+        Self { sources, assemblies, user, library, registry: registry.clone() }
     }
 
     pub fn projects(&self) -> ProjectId {
@@ -76,10 +60,7 @@ impl Units {
 
 impl Sources for Units {
     fn units(&self) -> Vec<(ProjectId, &Unit)> {
-        self.user
-            .iter()
-            .map(|(project, unit)| (*project, unit))
-            .collect()
+        self.user.iter().map(|(project, unit)| (*project, unit)).collect()
     }
 
     fn references(&self, project: ProjectId) -> &[ProjectId] {
@@ -87,41 +68,22 @@ impl Sources for Units {
     }
 
     fn library_types(&self) -> Vec<LibraryName<'_>> {
-        let prelude = prelude::TYPES
-            .iter()
-            .map(|ty| (ty.namespace, ty.name, ty.arity, ty.file));
+        let prelude = prelude::TYPES.iter().map(|ty| (ty.namespace, ty.name, ty.arity, ty.file));
         let natives = self.registry.types().zip(prelude::FILES.len()..);
         let all = prelude.chain(natives.map(|(ty, file)| (ty.namespace, ty.name, 0, file)));
-        all.map(|(namespace, name, arity, file)| LibraryName {
-            namespace,
-            name,
-            arity,
-            file,
-        })
-        .collect()
+        all.map(|(namespace, name, arity, file)| LibraryName { namespace, name, arity, file }).collect()
     }
 
     fn library_extensions(&self) -> Vec<LibraryName<'_>> {
         let methods = prelude::EXTENSIONS.iter();
-        methods
-            .map(|&(namespace, name, file)| LibraryName {
-                namespace,
-                name,
-                arity: 0,
-                file,
-            })
-            .collect()
+        methods.map(|&(namespace, name, file)| LibraryName { namespace, name, arity: 0, file }).collect()
     }
 
     fn library_unit(&self, file: usize) -> &Unit {
         let (file, unit) = &self.library[file];
         unit.get_or_init(|| {
             let (unit, errors) = parse_unit(&self.sources, *file, &[]);
-            debug_assert!(
-                errors.is_empty(),
-                "{}",
-                errors[0].render(&self.sources, false)
-            );
+            debug_assert!(errors.is_empty(), "{}", errors[0].render(&self.sources, false));
             unit
         })
     }

@@ -80,15 +80,8 @@ impl Cache {
     }
 
     fn shed(&mut self) {
-        self.coin = self
-            .coin
-            .wrapping_mul(1_664_525)
-            .wrapping_add(1_013_904_223);
-        let toss = if self.is("erratic") {
-            self.coin >> 31
-        } else {
-            0
-        };
+        self.coin = self.coin.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        let toss = if self.is("erratic") { self.coin >> 31 } else { 0 };
         self.evict(toss as usize % self.entries.len());
     }
 
@@ -106,15 +99,8 @@ pub struct CacheAdapter {
 
 impl CacheAdapter {
     pub fn new(variant: &str) -> Self {
-        let cache = Cache {
-            variant: variant.into(),
-            ..Cache::default()
-        };
-        Self {
-            cache,
-            events: Events::default(),
-            courier: None,
-        }
+        let cache = Cache { variant: variant.into(), ..Cache::default() };
+        Self { cache, events: Events::default(), courier: None }
     }
 }
 
@@ -151,9 +137,7 @@ impl Adapter for CacheAdapter {
                 reply = Reply::value(value.is_some()).out(value);
             }
             "Cache.Remove" => reply = Reply::value(cache.remove(call.arg(0)?)),
-            "Cache.Keys" => {
-                reply = Reply::value(Vec::from_iter(cache.entries.iter().map(|it| it.0)))
-            }
+            "Cache.Keys" => reply = Reply::value(Vec::from_iter(cache.entries.iter().map(|it| it.0))),
             "Cache.Clear" => cache.clear(),
             "Cache.Shed" => cache.shed(),
             _ => return Err(call.unknown()),

@@ -84,9 +84,7 @@ pub unsafe extern "C" fn mvm_model_machine(
 ) -> MvmStatus {
     // SAFETY: the caller's promise.
     let name = unsafe { borrowed(name) };
-    produce(machine, || {
-        Ok(Box::new(MvmMachine(given(model)?.0.machine(name?)?)))
-    })
+    produce(machine, || Ok(Box::new(MvmMachine(given(model)?.0.machine(name?)?))))
 }
 
 /// Explores a machine, and gives the counts, verdict and traces as `mvm run --json` prints them.
@@ -103,9 +101,7 @@ pub extern "C" fn mvm_machine_explore(
         max_memory: (max_memory > 0).then_some(max_memory),
         ..Options::default()
     };
-    produce(json, || {
-        Ok(owned(given(machine)?.0.explore(&options)?.summary()))
-    })
+    produce(json, || Ok(owned(given(machine)?.0.explore(&options)?.summary())))
 }
 
 /// Makes a walker in the machine's initial state.
@@ -114,9 +110,7 @@ pub extern "C" fn mvm_machine_walker(
     machine: Option<&MvmMachine>,
     walker: Option<&mut MaybeUninit<Box<MvmWalker>>>,
 ) -> MvmStatus {
-    produce(walker, || {
-        Ok(Box::new(MvmWalker(given(machine)?.0.walker()?)))
-    })
+    produce(walker, || Ok(Box::new(MvmWalker(given(machine)?.0.walker()?))))
 }
 
 /// Counts the enabled steps. A call with its return is one.
@@ -161,9 +155,7 @@ pub extern "C" fn mvm_walker_fault(
     walker: Option<&mut MvmWalker>,
     text: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> MvmStatus {
-    produce(text, || {
-        Ok(given(walker)?.0.fault()?.map_or_else(|| owned(""), owned))
-    })
+    produce(text, || Ok(given(walker)?.0.fault()?.map_or_else(|| owned(""), owned)))
 }
 
 /// Gives the static fields as a JSON object, keyed by `Class.field`.
@@ -172,9 +164,7 @@ pub extern "C" fn mvm_walker_state(
     walker: Option<&mut MvmWalker>,
     json: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> MvmStatus {
-    produce(json, || {
-        Ok(owned(given(walker)?.0.state::<serde_json::Value>()?))
-    })
+    produce(json, || Ok(owned(given(walker)?.0.state::<serde_json::Value>()?)))
 }
 
 #[unsafe(no_mangle)]
@@ -182,9 +172,7 @@ pub extern "C" fn mvm_walker_snapshot(
     walker: Option<&MvmWalker>,
     snapshot: Option<&mut MaybeUninit<Box<MvmSnapshot>>>,
 ) -> MvmStatus {
-    produce(snapshot, || {
-        Ok(Box::new(MvmSnapshot(given(walker)?.0.snapshot())))
-    })
+    produce(snapshot, || Ok(Box::new(MvmSnapshot(given(walker)?.0.snapshot()))))
 }
 
 #[unsafe(no_mangle)]
@@ -197,10 +185,7 @@ pub extern "C" fn mvm_walker_restore(
 
 /// Whether two snapshots are of the same state of the same machine.
 #[unsafe(no_mangle)]
-pub extern "C" fn mvm_snapshot_equals(
-    left: Option<&MvmSnapshot>,
-    right: Option<&MvmSnapshot>,
-) -> bool {
+pub extern "C" fn mvm_snapshot_equals(left: Option<&MvmSnapshot>, right: Option<&MvmSnapshot>) -> bool {
     left.map(|left| &left.0) == right.map(|right| &right.0)
 }
 

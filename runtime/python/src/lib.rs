@@ -12,18 +12,8 @@ use pyo3::create_exception;
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 
-create_exception!(
-    mvm,
-    Error,
-    PyException,
-    "mvm could not do what it was asked."
-);
-create_exception!(
-    mvm,
-    ModelError,
-    Error,
-    "The model is wrong, or cannot be read."
-);
+create_exception!(mvm, Error, PyException, "mvm could not do what it was asked.");
+create_exception!(mvm, ModelError, Error, "The model is wrong, or cannot be read.");
 create_exception!(mvm, Thrown, Error, "Model code threw an exception.");
 create_exception!(mvm, LimitError, Error, "Model code ran past a limit.");
 
@@ -48,22 +38,14 @@ struct Interrupt {
 impl Interrupt {
     fn by(&self, cause: PyErr) {
         self.cancel.cancel();
-        self.cause
-            .lock()
-            .expect("nothing panics with it")
-            .get_or_insert(cause);
+        self.cause.lock().expect("nothing panics with it").get_or_insert(cause);
     }
 
     fn options(&self) -> Options {
         let interrupt = self.clone();
-        let poll = move |_| {
-            Python::attach(|py| py.check_signals()).unwrap_or_else(|cause| interrupt.by(cause))
-        };
-        Options {
-            cancel: self.cancel.clone(),
-            progress: Some(Arc::new(poll)),
-            ..Options::default()
-        }
+        let poll =
+            move |_| Python::attach(|py| py.check_signals()).unwrap_or_else(|cause| interrupt.by(cause));
+        Options { cancel: self.cancel.clone(), progress: Some(Arc::new(poll)), ..Options::default() }
     }
 
     fn conclude<T>(self, outcome: mvm::Result<T>) -> PyResult<T> {
@@ -79,21 +61,13 @@ struct Model(mvm::Model);
 impl Model {
     #[new]
     fn new(path: Option<PathBuf>, texts: Vec<(String, String)>) -> PyResult<Self> {
-        let builder = path
-            .into_iter()
-            .fold(mvm::Model::builder(), mvm::ModelBuilder::path);
-        let builder = texts
-            .into_iter()
-            .fold(builder, |builder, (name, text)| builder.text(name, text));
+        let builder = path.into_iter().fold(mvm::Model::builder(), mvm::ModelBuilder::path);
+        let builder = texts.into_iter().fold(builder, |builder, (name, text)| builder.text(name, text));
         builder.build().map(Self).map_err(raise)
     }
 
     fn machines(&self) -> Vec<String> {
-        self.0
-            .machines()
-            .iter()
-            .map(|machine| machine.name.clone())
-            .collect()
+        self.0.machines().iter().map(|machine| machine.name.clone()).collect()
     }
 
     fn eval(&self, py: Python<'_>, expression: &str) -> PyResult<String> {
@@ -101,13 +75,8 @@ impl Model {
     }
 
     fn machine(&self, name: &str, switches: Vec<(String, String)>) -> PyResult<Machine> {
-        let switches = switches
-            .into_iter()
-            .map(|(name, value)| (name, SwitchValue::parse(&value)));
-        self.0
-            .machine_with(name, &switches.collect::<Vec<_>>())
-            .map(Machine)
-            .map_err(raise)
+        let switches = switches.into_iter().map(|(name, value)| (name, SwitchValue::parse(&value)));
+        self.0.machine_with(name, &switches.collect::<Vec<_>>()).map(Machine).map_err(raise)
     }
 }
 
@@ -116,18 +85,9 @@ struct Machine(mvm::Machine);
 
 #[pymethods]
 impl Machine {
-    fn explore(
-        &self,
-        py: Python<'_>,
-        threads: Option<usize>,
-        max_memory: Option<u64>,
-    ) -> PyResult<String> {
+    fn explore(&self, py: Python<'_>, threads: Option<usize>, max_memory: Option<u64>) -> PyResult<String> {
         let interrupt = Interrupt::default();
-        let options = Options {
-            threads,
-            max_memory,
-            ..interrupt.options()
-        };
+        let options = Options { threads, max_memory, ..interrupt.options() };
         let exploration = interrupt.conclude(py.detach(|| self.0.explore(&options)))?;
         Ok(exploration.summary().to_string())
     }
@@ -196,19 +156,11 @@ impl Walker {
     }
 
     fn fault(&mut self) -> PyResult<Option<String>> {
-        Ok(self
-            .walker()
-            .fault()
-            .map_err(raise)?
-            .map(|fault| fault.to_string()))
+        Ok(self.walker().fault().map_err(raise)?.map(|fault| fault.to_string()))
     }
 
     fn state(&mut self) -> PyResult<String> {
-        Ok(self
-            .walker()
-            .state::<serde_json::Value>()
-            .map_err(raise)?
-            .to_string())
+        Ok(self.walker().state::<serde_json::Value>().map_err(raise)?.to_string())
     }
 }
 

@@ -16,15 +16,10 @@ impl System {
         Self { bridge, interrupt }
     }
 
-    fn run<T>(
-        &self,
-        code: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>,
-    ) -> Result<T, AdapterError> {
+    fn run<T>(&self, code: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> Result<T, AdapterError> {
         Python::attach(|py| {
             code(self.bridge.bind(py)).map_err(|error| {
-                let traceback = error
-                    .traceback(py)
-                    .and_then(|traceback| traceback.format().ok());
+                let traceback = error.traceback(py).and_then(|traceback| traceback.format().ok());
                 let message = format!("{error}\n{}", traceback.unwrap_or_default());
                 if error.is_instance_of::<PyNotImplementedError>(py) {
                     AdapterError::Inconclusive(message)
@@ -61,10 +56,7 @@ pub fn describe(report: &Report) -> String {
     });
     let reason = failure.chain(report.aborted.clone()).chain(doubts).take(1);
     let verdict = format!("{}: {}", report.machine, report.verdict());
-    let parts = [verdict]
-        .into_iter()
-        .chain(reason)
-        .chain([report.coverage.to_string()]);
+    let parts = [verdict].into_iter().chain(reason).chain([report.coverage.to_string()]);
     Vec::from_iter(parts.map(|part| part.trim_end().to_owned())).join("\n")
 }
 
@@ -74,8 +66,7 @@ pub struct Events(testing::Events);
 #[pymethods]
 impl Events {
     fn push(&self, event: &str) -> PyResult<()> {
-        let event = serde_json::from_str(event)
-            .map_err(|error| PyValueError::new_err(error.to_string()))?;
+        let event = serde_json::from_str(event).map_err(|error| PyValueError::new_err(error.to_string()))?;
         self.0.push(event);
         Ok(())
     }

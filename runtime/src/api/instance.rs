@@ -26,12 +26,7 @@ impl Instance {
         let initialized = context.initialize();
         match initialized.and_then(|()| context.snapshot(&[], &mut state)) {
             Err(stop) => Err(explain(stop, &mut context, &sources)),
-            Ok(()) => Ok(Self {
-                context,
-                functions: functions.into(),
-                sources,
-                state,
-            }),
+            Ok(()) => Ok(Self { context, functions: functions.into(), sources, state }),
         }
     }
 
@@ -54,19 +49,10 @@ impl Instance {
     }
 
     /// `None` if no function fits.
-    fn run(
-        &mut self,
-        name: &str,
-        arguments: &[Value],
-        state: &mut Vec<u8>,
-    ) -> Result<Option<Value>, Stop> {
+    fn run(&mut self, name: &str, arguments: &[Value], state: &mut Vec<u8>) -> Result<Option<Value>, Stop> {
         let cx = &mut self.context;
         cx.restore(&self.state)?;
-        'overloads: for function in self
-            .functions
-            .iter()
-            .filter(|function| is_named(function, name))
-        {
+        'overloads: for function in self.functions.iter().filter(|function| is_named(function, name)) {
             if function.parameters.len() != arguments.len() {
                 continue;
             }
@@ -78,9 +64,7 @@ impl Instance {
                 words.extend(written);
             }
             let words = cx.call(function.id, &words)?;
-            let result = function
-                .result
-                .map_or(Ok(Value::Null), |ty| cx.read(ty, &words))?;
+            let result = function.result.map_or(Ok(Value::Null), |ty| cx.read(ty, &words))?;
             cx.snapshot(&[], state)?;
             return Ok(Some(result));
         }
@@ -90,24 +74,11 @@ impl Instance {
     fn mismatch(&self, name: &str, arguments: &[Value]) -> Error {
         let program = self.context.program();
         let signature = |function: &LinkedFunction| {
-            let types = function
-                .parameters
-                .iter()
-                .map(|&ty| &*program.ty(ty).full_name);
-            format!(
-                "{}({})",
-                function.name,
-                types.collect::<Vec<_>>().join(", ")
-            )
+            let types = function.parameters.iter().map(|&ty| &*program.ty(ty).full_name);
+            format!("{}({})", function.name, types.collect::<Vec<_>>().join(", "))
         };
-        let any_named = self
-            .functions
-            .iter()
-            .any(|function| is_named(function, name));
-        let offered = self
-            .functions
-            .iter()
-            .filter(|function| !any_named || is_named(function, name));
+        let any_named = self.functions.iter().any(|function| is_named(function, name));
+        let offered = self.functions.iter().filter(|function| !any_named || is_named(function, name));
         let arguments: Vec<String> = arguments.iter().map(Value::to_string).collect();
         Error::Usage(format!(
             "no compiled method fits `{name}({})`; there is {}",
@@ -137,10 +108,9 @@ fn is_named(function: &LinkedFunction, name: &str) -> bool {
 /// The error for a call from the host that did not return.
 pub(super) fn explain(stop: Stop, context: &mut Context, sources: &SourceMap) -> Error {
     match stop {
-        Stop::Disabled => Error::Thrown(Box::new(Fault {
-            message: "a `Condition` is false".into(),
-            ..Fault::default()
-        })),
+        Stop::Disabled => {
+            Error::Thrown(Box::new(Fault { message: "a `Condition` is false".into(), ..Fault::default() }))
+        }
         _ => Error::of(&context.failure(), sources),
     }
 }

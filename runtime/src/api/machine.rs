@@ -24,10 +24,7 @@ pub struct Machine {
 
 impl Machine {
     pub(crate) fn new(compiled: CompiledMachine) -> Self {
-        Self {
-            compiled: Arc::new(compiled),
-            identity: Arc::default(),
-        }
+        Self { compiled: Arc::new(compiled), identity: Arc::default() }
     }
 
     pub(crate) fn compiled(&self) -> &CompiledMachine {
@@ -88,10 +85,7 @@ impl Machine {
 
     /// Explores with the default options, and keeps every step.
     pub fn graph(&self) -> Result<Graph> {
-        let options = Options {
-            keep: Keep::Graph,
-            ..Options::default()
-        };
+        let options = Options { keep: Keep::Graph, ..Options::default() };
         Ok(self.explore(&options)?.graph.expect("it was asked for"))
     }
 

@@ -36,10 +36,7 @@ impl From<Cut> for Halt {
         match cut {
             Cut::Infeasible => Halt::Pruned,
             Cut::Suspended => Halt::Suspended,
-            Cut::Error(message) => Halt::Fault(Box::new(Fault {
-                message,
-                ..Fault::default()
-            })),
+            Cut::Error(message) => Halt::Fault(Box::new(Fault { message, ..Fault::default() })),
         }
     }
 }
@@ -190,19 +187,13 @@ impl<'m> Attempt<'m> {
 
     /// The step's action if that is settled: by an operand, or by the call that must return.
     pub fn settled_symbol(&self) -> Option<Symbol> {
-        let pending = self.call.as_ref().map(|call| Symbol {
-            action: call.action,
-            phase: Phase::Return,
-        });
+        let pending = self.call.as_ref().map(|call| Symbol { action: call.action, phase: Phase::Return });
         self.symbol.or(pending)
     }
 
     /// Makes `symbol` the step's action, or checks that it is.
     pub fn perform(&mut self, symbol: Symbol) -> Flow<()> {
-        require(
-            self.settled_symbol()
-                .map_or(symbol.phase != Phase::Return, |settled| settled == symbol),
-        )?;
+        require(self.settled_symbol().map_or(symbol.phase != Phase::Return, |settled| settled == symbol))?;
         if self.symbol.replace(symbol).is_some() {
             return Ok(());
         }
@@ -216,9 +207,7 @@ impl<'m> Attempt<'m> {
                 };
                 self.slots.extend(call.slots.iter().map(value));
             }
-            None => self
-                .slots
-                .resize(self.action(symbol.action).slots.len(), SlotValue::default()),
+            None => self.slots.resize(self.action(symbol.action).slots.len(), SlotValue::default()),
         }
         Ok(())
     }
@@ -226,23 +215,14 @@ impl<'m> Attempt<'m> {
     /// Allows only the actions of `signature` for this step.
     pub fn limit_to(&mut self, signature: &'m Signature) -> Flow<()> {
         self.limits.push(signature);
-        require(
-            self.settled_symbol()
-                .is_none_or(|symbol| signature.contains(symbol)),
-        )
+        require(self.settled_symbol().is_none_or(|symbol| signature.contains(symbol)))
     }
 
     /// A value of the step, which starts as an open one.
     pub fn slot(&mut self, at: usize) -> Term {
         let action = self.symbol.map_or(0, |symbol| symbol.action);
-        let (ty, name) = (
-            self.action(action).slots[at].ty,
-            &self.machine.slot_names[action][at],
-        );
-        self.slots[at]
-            .term
-            .get_or_insert_with(|| self.cx.cells.fresh(ty, name))
-            .clone()
+        let (ty, name) = (self.action(action).slots[at].ty, &self.machine.slot_names[action][at]);
+        self.slots[at].term.get_or_insert_with(|| self.cx.cells.fresh(ty, name)).clone()
     }
 
     /// Requires a value of the step to be `term`.
@@ -258,10 +238,8 @@ impl<'m> Attempt<'m> {
     }
 
     pub fn variable(&mut self, variable: VariableId) -> Term {
-        let (ty, name) = (
-            self.machine.definition.variables[variable].ty,
-            &self.machine.variable_names[variable],
-        );
+        let (ty, name) =
+            (self.machine.definition.variables[variable].ty, &self.machine.variable_names[variable]);
         let fresh = || self.cx.cells.fresh(ty, name);
         self.variables[variable].get_or_insert_with(fresh).clone()
     }
@@ -288,12 +266,7 @@ impl<'m> Attempt<'m> {
 
     /// Goes on with other data, which has `cells` open values.
     pub fn replace_data(&mut self, snapshot: &[u8], cells: usize) {
-        self.data = Data {
-            snapshot: Cow::Owned(snapshot.to_vec()),
-            cells,
-            loaded: false,
-            open: cells > 0,
-        };
+        self.data = Data { snapshot: Cow::Owned(snapshot.to_vec()), cells, loaded: false, open: cells > 0 };
     }
 
     /// Says what it means for the step that the VM stopped.
@@ -347,10 +320,7 @@ impl<'m> Attempt<'m> {
 
     /// The present values of the variables that embedded code takes.
     pub fn arguments(&mut self, code: &Code) -> Vec<Term> {
-        code.arguments
-            .iter()
-            .map(|&variable| self.variable(variable))
-            .collect()
+        code.arguments.iter().map(|&variable| self.variable(variable)).collect()
     }
 
     pub fn argument_words(&mut self, code: &Code, arguments: &[Term]) -> Flow<Words> {
@@ -379,13 +349,7 @@ impl<'m> Attempt<'m> {
     /// Makes the target an error state, unless it is one already.
     pub fn fail(&mut self, message: String, span: Span) {
         let location = self.machine.sources.locate(span);
-        self.fault.get_or_insert_with(|| {
-            Box::new(Fault {
-                message,
-                location,
-                stack: Vec::new(),
-            })
-        });
+        self.fault.get_or_insert_with(|| Box::new(Fault { message, location, stack: Vec::new() }));
     }
 }
 
@@ -395,11 +359,6 @@ impl<'m> Data<'m> {
     }
 
     fn of(header: &Header, snapshot: Cow<'m, [u8]>) -> Data<'m> {
-        Data {
-            snapshot,
-            cells: header.cells_in_data,
-            loaded: false,
-            open: header.cells_in_data > 0,
-        }
+        Data { snapshot, cells: header.cells_in_data, loaded: false, open: header.cells_in_data > 0 }
     }
 }

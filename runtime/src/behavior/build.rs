@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use mvm_compiler::machine::{
-    Code, Composition, Construct, Expression, Invocation, Phase, VariableId,
-};
+use mvm_compiler::machine::{Code, Composition, Construct, Expression, Invocation, Phase, VariableId};
 use mvm_vm::Span;
 
 use super::construct::Recorded;
@@ -19,31 +17,19 @@ use super::signature::{Signature, symbols_of};
 use super::{Behavior, Node};
 
 pub(super) fn behavior(expression: &Expression, machine: &Shared) -> Node {
-    Builder {
-        machine,
-        variables: Vec::new(),
-        has_partner: false,
-    }
-    .node(expression)
+    Builder { machine, variables: Vec::new(), has_partner: false }.node(expression)
 }
 
 /// `operand`, with equivalent states merged.
 pub(super) fn cleaned(operand: Node, machine: &Shared) -> Node {
-    let builder = Builder {
-        machine,
-        variables: Vec::new(),
-        has_partner: false,
-    };
+    let builder = Builder { machine, variables: Vec::new(), has_partner: false };
     builder.recorded(operand, Transform::CleanUp, None, machine.definition.span)
 }
 
 /// Whether it is a construct that explores its operand to a graph first.
 pub(super) fn is_recorded(expression: &Expression) -> bool {
     let is_direct = |construct: &Construct| {
-        matches!(
-            construct,
-            Construct::BoundedExploration { .. } | Construct::ParameterExpansion
-        )
+        matches!(construct, Construct::BoundedExploration { .. } | Construct::ParameterExpansion)
     };
     matches!(expression, Expression::Construct(construct, ..) if !is_direct(construct))
 }
@@ -58,10 +44,7 @@ struct Builder<'m> {
 }
 
 fn node(behavior: impl Behavior + 'static, may_be_empty: bool) -> Node {
-    Node {
-        behavior: Arc::new(behavior),
-        may_be_empty,
-    }
+    Node { behavior: Arc::new(behavior), may_be_empty }
 }
 
 fn sequence(operands: Vec<Node>) -> Node {
@@ -82,32 +65,19 @@ fn around<B: Behavior + 'static>(body: Node, wrap: impl FnOnce(Node) -> B) -> No
 
 impl Builder<'_> {
     fn node(&self, expression: &Expression) -> Node {
-        let nodes = |operands: &[Expression]| {
-            operands
-                .iter()
-                .map(|operand| self.node(operand))
-                .collect::<Vec<_>>()
-        };
+        let nodes =
+            |operands: &[Expression]| operands.iter().map(|operand| self.node(operand)).collect::<Vec<_>>();
         let actions = &self.machine.definition.actions;
         match expression {
-            Expression::Invoke(invocation) => node(
-                Invoke {
-                    steps: self.steps(invocation),
-                    span: invocation.span,
-                },
-                false,
-            ),
+            Expression::Invoke(invocation) => {
+                node(Invoke { steps: self.steps(invocation), span: invocation.span }, false)
+            }
             Expression::Any { signature, except } => {
                 let symbols = || symbols_of(actions, signature.iter().copied());
                 let any = AnyStep {
                     signature: symbols().collect(),
-                    starts: symbols()
-                        .filter(|symbol| symbol.phase != Phase::Return)
-                        .collect(),
-                    except: except
-                        .iter()
-                        .flat_map(|invocation| self.steps(invocation))
-                        .collect(),
+                    starts: symbols().filter(|symbol| symbol.phase != Phase::Return).collect(),
+                    except: except.iter().flat_map(|invocation| self.steps(invocation)).collect(),
                 };
                 node(any, false)
             }
@@ -122,73 +92,39 @@ impl Builder<'_> {
             Expression::Repeat { body, min, max } => {
                 let body = self.node(body);
                 let may_be_empty = *min == 0 || body.may_be_empty;
-                node(
-                    Repeat {
-                        body,
-                        min: *min as usize,
-                        max: max.map(|max| max as usize),
-                    },
-                    may_be_empty,
-                )
+                node(Repeat { body, min: *min as usize, max: max.map(|max| max as usize) }, may_be_empty)
             }
-            Expression::Let {
-                variables,
-                constraint,
-                body,
-            } => {
+            Expression::Let { variables, constraint, body } => {
                 let declared = &self.machine.definition.variables;
                 let matchers = variables.iter().map(|(variable, domain)| {
-                    (
-                        *variable,
-                        self.machine.matcher(domain, declared[*variable].ty),
-                    )
+                    (*variable, self.machine.matcher(domain, declared[*variable].ty))
                 });
                 self.scope(matchers.collect(), constraint.as_ref(), body)
             }
             Expression::Precondition(code, body) => self.scope(Vec::new(), Some(code), body),
             Expression::Bind(invocations, body) => {
-                let patterns: Vec<_> = invocations
-                    .iter()
-                    .map(|invocation| self.steps(invocation))
-                    .collect();
+                let patterns: Vec<_> = invocations.iter().map(|invocation| self.steps(invocation)).collect();
                 let others = Signature::all(actions)
                     .without(&patterns.iter().flatten().map(|step| step.symbol).collect());
-                around(self.with_partner().node(body), |body| Bind {
-                    patterns,
-                    others,
-                    body,
-                })
+                around(self.with_partner().node(body), |body| Bind { patterns, others, body })
             }
             Expression::Postcondition(body, code) => {
-                around(self.node(body), |body| Postcondition {
-                    body,
-                    code: Ok(code.clone()),
-                })
+                around(self.node(body), |body| Postcondition { body, code: Ok(code.clone()) })
             }
-            Expression::Fail(body, span) => around(self.node(body), |body| Postcondition {
-                body,
-                code: Err(*span),
-            }),
-            Expression::ModelProgram(program) => {
-                node(ModelProgram::new(program, self.machine), true)
+            Expression::Fail(body, span) => {
+                around(self.node(body), |body| Postcondition { body, code: Err(*span) })
             }
+            Expression::ModelProgram(program) => node(ModelProgram::new(program, self.machine), true),
             Expression::Construct(construct, body, span) => self.construct(construct, body, *span),
         }
     }
 
     fn with_partner(&self) -> Self {
-        Builder {
-            has_partner: true,
-            ..self.clone()
-        }
+        Builder { has_partner: true, ..self.clone() }
     }
 
     fn steps(&self, invocation: &Invocation) -> Vec<StepMatcher> {
-        StepMatcher::of(
-            invocation,
-            &self.machine.definition,
-            self.machine.vm.program(),
-        )
+        StepMatcher::of(invocation, &self.machine.definition, self.machine.vm.program())
     }
 
     fn scope(
@@ -201,14 +137,8 @@ impl Builder<'_> {
             return self.node(body);
         }
         let mut inner = self.clone();
-        inner
-            .variables
-            .extend(variables.iter().map(|(variable, _)| *variable));
-        around(inner.node(body), |body| Let {
-            variables,
-            constraint: constraint.cloned(),
-            body,
-        })
+        inner.variables.extend(variables.iter().map(|(variable, _)| *variable));
+        around(inner.node(body), |body| Let { variables, constraint: constraint.cloned(), body })
     }
 
     fn parallel(&self, composition: Composition, operands: &[Expression]) -> Node {
@@ -229,88 +159,51 @@ impl Builder<'_> {
             Composition::Synchronized => Sharing::All,
             Composition::Interleaved => Sharing::None,
             Composition::SharedSynchronized => {
-                let offered = |operand: &&Expression| {
-                    Signature::offered_by(operand, &self.machine.definition.actions)
-                };
+                let offered =
+                    |operand: &&Expression| Signature::offered_by(operand, &self.machine.definition.actions);
                 let offers: Vec<Signature> = operands.iter().map(offered).collect();
                 let leads = offers.iter().scan(Signature::default(), |earlier, offer| {
                     let lead = offer.without(earlier);
                     *earlier = earlier.union(offer);
                     Some(lead)
                 });
-                Sharing::Offered {
-                    leads: leads.collect(),
-                    offers,
-                }
+                Sharing::Offered { leads: leads.collect(), offers }
             }
         };
         let inner = self.with_partner();
-        let operands: Vec<Node> = operands
-            .into_iter()
-            .map(|operand| inner.node(operand))
-            .collect();
+        let operands: Vec<Node> = operands.into_iter().map(|operand| inner.node(operand)).collect();
         let may_be_empty = operands.iter().all(|operand| operand.may_be_empty);
         node(Parallel { operands, sharing }, may_be_empty)
     }
 
     fn construct(&self, construct: &Construct, body: &Expression, span: Span) -> Node {
-        let alone = Builder {
-            has_partner: false,
-            ..self.clone()
-        };
+        let alone = Builder { has_partner: false, ..self.clone() };
         let (transform, continuation) = match construct {
             Construct::BoundedExploration { path_depth } => {
-                return around(self.node(body), |body| Bounded {
-                    depth: *path_depth as usize,
-                    body,
-                });
+                return around(self.node(body), |body| Bounded { depth: *path_depth as usize, body });
             }
             Construct::ParameterExpansion => {
                 return around(self.with_partner().node(body), Expanded);
             }
             Construct::TestCases(options) => (Transform::TestCases(*options), None),
-            &Construct::AcceptingPaths {
-                remove_non_accepting_choices,
-            } => (
-                Transform::AcceptingPaths {
-                    remove_non_accepting_choices,
-                },
-                None,
-            ),
-            Construct::RequirementCoverage {
-                selective,
-                requirements,
-                minimum_count,
-            } => {
+            &Construct::AcceptingPaths { remove_non_accepting_choices } => {
+                (Transform::AcceptingPaths { remove_non_accepting_choices }, None)
+            }
+            Construct::RequirementCoverage { selective, requirements, minimum_count } => {
                 let (selective, requirements, minimum_count) =
                     (*selective, requirements.clone(), *minimum_count);
-                (
-                    Transform::RequirementCoverage {
-                        selective,
-                        requirements,
-                        minimum_count,
-                    },
-                    None,
-                )
+                (Transform::RequirementCoverage { selective, requirements, minimum_count }, None)
             }
             Construct::AcceptCompletion { completer } => (
                 Transform::Unfinished,
                 Some(self.recorded(alone.node(completer), Transform::Completion, None, span)),
             ),
-            Construct::PointShoot { shoot, goal } => {
-                (Transform::Goals(goal.clone()), Some(self.node(shoot)))
-            }
+            Construct::PointShoot { shoot, goal } => (Transform::Goals(goal.clone()), Some(self.node(shoot))),
         };
         self.recorded(alone.node(body), transform, continuation, span)
     }
 
-    fn recorded(
-        &self,
-        operand: Node,
-        transform: Transform,
-        continuation: Option<Node>,
-        span: Span,
-    ) -> Node {
+    fn recorded(&self, operand: Node, transform: Transform, continuation: Option<Node>, span: Span) -> Node {
         let may_be_empty = operand.may_be_empty || continuation.is_some();
         let (variables, has_partner) = (self.variables.clone(), self.has_partner);
         node(

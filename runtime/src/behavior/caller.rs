@@ -22,9 +22,7 @@ pub(super) fn run(
         let mut words = Words::new();
         for argument in &call.arguments {
             let filled = (!argument.value.is_ground()).then(|| {
-                argument
-                    .value
-                    .map_leaves(&mut |leaf| value_of(leaf).unwrap_or_else(|| leaf.clone()))
+                argument.value.map_leaves(&mut |leaf| value_of(leaf).unwrap_or_else(|| leaf.clone()))
             });
             let value = cx.write_term(argument.ty, filled.as_ref().unwrap_or(&argument.value))?;
             match argument.passing {
@@ -32,11 +30,7 @@ pub(super) fn run(
                 Passing::Out | Passing::Ref => words.push(variable(cx, &value)?),
             }
         }
-        if is_open {
-            cx.call_open(call.function, &words)
-        } else {
-            cx.call(call.function, &words)
-        }?;
+        if is_open { cx.call_open(call.function, &words) } else { cx.call(call.function, &words) }?;
     }
     Ok(())
 }
@@ -51,10 +45,7 @@ pub(super) fn variable(cx: &mut Context, value: &[u64]) -> Result<u64, Stop> {
 impl Openings {
     /// The value of a leaf in a row.
     pub fn value_in(&self, row: &[Term], leaf: &Term) -> Option<Term> {
-        self.leaves
-            .iter()
-            .position(|known| known == leaf)
-            .map(|at| row[at].clone())
+        self.leaves.iter().position(|known| known == leaf).map(|at| row[at].clone())
     }
 
     /// The rows that may be enabled in a state, in order. None if only the general expander can tell.
@@ -72,20 +63,12 @@ impl Openings {
             for ((term, _), domain) in self.members.iter().zip(&members) {
                 cx.cells.restrict(term, domain)?;
             }
-            if cx
-                .cells
-                .product_size(&self.leaves)
-                .is_some_and(|rows| rows <= MOST_LISTED_ROWS)
-            {
+            if cx.cells.product_size(&self.leaves).is_some_and(|rows| rows <= MOST_LISTED_ROWS) {
                 return Ok(());
             }
             let outcome = self.run_open(cx, data, calls, None);
             outcome.map_err(|stop| {
-                if stop == Stop::Disabled {
-                    Cut::Infeasible
-                } else {
-                    Cut::Error(String::new())
-                }
+                if stop == Stop::Disabled { Cut::Infeasible } else { Cut::Error(String::new()) }
             })?;
             cx.cells.settle()
         })
@@ -100,11 +83,9 @@ impl Openings {
         constants: &Constants,
     ) -> Option<Vec<Vec<Term>>> {
         self.members.is_empty().then_some(())?;
-        self.collect(cx, MOST_SURVEYED_PATHS, |cx| {
-            match self.run_open(cx, data, calls, Some(constants)) {
-                Err(Stop::Disabled) => Err(Cut::Infeasible),
-                _ => Ok(()),
-            }
+        self.collect(cx, MOST_SURVEYED_PATHS, |cx| match self.run_open(cx, data, calls, Some(constants)) {
+            Err(Stop::Disabled) => Err(Cut::Infeasible),
+            _ => Ok(()),
         })
     }
 
@@ -116,9 +97,7 @@ impl Openings {
         known: Option<&Constants>,
     ) -> Result<(), Stop> {
         cx.restore_under_cells(data)?;
-        known
-            .iter()
-            .for_each(|constants| constants.forget_the_rest(cx));
+        known.iter().for_each(|constants| constants.forget_the_rest(cx));
         cx.cells.hand_to_rule(&self.leaves, true);
         run(cx, calls, &|_| None, true)
     }
@@ -154,45 +133,25 @@ impl Openings {
     fn list(&self, cx: &Context, rows: &mut Vec<Vec<Term>>) -> Option<()> {
         let size = cx.cells.product_size(&self.leaves)?;
         (size <= self.settings.limit.into()).then_some(())?;
-        let leaves: Vec<Term> = self
-            .leaves
-            .iter()
-            .map(|leaf| cx.cells.resolve(leaf))
-            .collect();
+        let leaves: Vec<Term> = self.leaves.iter().map(|leaf| cx.cells.resolve(leaf)).collect();
         let domain = |cell: CellId| {
             Some((
                 Term::Cell(cell),
-                cx.cells
-                    .cell(cell)
-                    .domain()
-                    .filter(|_| cx.cells.cell(cell).differs.is_empty())?,
+                cx.cells.cell(cell).domain().filter(|_| cx.cells.cell(cell).differs.is_empty())?,
             ))
         };
-        let domains: Vec<(Term, &Domain)> = cx
-            .cells
-            .cells_in(&leaves)
-            .into_iter()
-            .map(domain)
-            .collect::<Option<_>>()?;
+        let domains: Vec<(Term, &Domain)> =
+            cx.cells.cells_in(&leaves).into_iter().map(domain).collect::<Option<_>>()?;
         for number in 0..size as usize {
             let value_of = |leaf: &Term| {
                 let Some(at) = domains.iter().position(|(cell, _)| cell == leaf) else {
                     return leaf.clone();
                 };
-                let stride: usize = domains[at + 1..]
-                    .iter()
-                    .map(|(_, domain)| domain.size() as usize)
-                    .product();
-                domains[at]
-                    .1
-                    .member(number / stride % domains[at].1.size() as usize)
+                let stride: usize =
+                    domains[at + 1..].iter().map(|(_, domain)| domain.size() as usize).product();
+                domains[at].1.member(number / stride % domains[at].1.size() as usize)
             };
-            rows.push(
-                leaves
-                    .iter()
-                    .map(|leaf| leaf.map_leaves(&mut { value_of }))
-                    .collect(),
-            );
+            rows.push(leaves.iter().map(|leaf| leaf.map_leaves(&mut { value_of })).collect());
         }
         Some(())
     }

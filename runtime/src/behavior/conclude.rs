@@ -48,15 +48,11 @@ impl Attempt<'_> {
     /// The same for a try in which the model is at fault. If its values cannot be generated, the
     /// step is left without an action.
     pub(super) fn conclude_fault(&mut self, mut fault: Fault) -> Flow<(Vec<Term>, Reached)> {
-        fault.location = fault
-            .location
-            .or_else(|| self.machine.sources.locate(self.origin));
-        let is_output = self
-            .symbol
-            .is_some_and(|symbol| symbol.phase != Phase::Call)
-            && self.expands_outputs;
+        fault.location = fault.location.or_else(|| self.machine.sources.locate(self.origin));
+        let is_output = self.symbol.is_some_and(|symbol| symbol.phase != Phase::Call) && self.expands_outputs;
         if is_output && fault.message.starts_with(UNBOUNDED) {
-            fault.message += ". If the system under test chooses it, set `switch KeepOutputParametersUnexpanded = true`";
+            fault.message +=
+                ". If the system under test chooses it, set `switch KeepOutputParametersUnexpanded = true`";
         }
         self.call = self.source.call.as_ref().map(Cow::Borrowed);
         let mut shown = Vec::new();
@@ -68,23 +64,13 @@ impl Attempt<'_> {
             Err(Halt::Fault(_)) => (self.symbol, shown) = (None, Vec::new()),
             outcome => outcome?,
         }
-        let values = shown
-            .iter()
-            .filter(|term| term.is_ground())
-            .cloned()
-            .collect();
-        let error = Some(ErrorMark {
-            fault: self.machine.fault_number(fault),
-            values,
-        });
+        let values = shown.iter().filter(|term| term.is_ground()).cloned().collect();
+        let error = Some(ErrorMark { fault: self.machine.fault_number(fault), values });
         self.cx.cells.live.clear();
         Ok((
             shown,
             Reached {
-                header: Header {
-                    error,
-                    ..self.source.clone()
-                },
+                header: Header { error, ..self.source.clone() },
                 snapshot: Some(self.source_data.to_vec()),
             },
         ))
@@ -102,9 +88,7 @@ impl Attempt<'_> {
     pub(super) fn passes_postconditions(&mut self) -> Flow<bool> {
         self.run_postconditions()?;
         self.cells().settle()?;
-        self.fault
-            .take()
-            .map_or(Ok(true), |fault| Err(Halt::Fault(fault)))
+        self.fault.take().map_or(Ok(true), |fault| Err(Halt::Fault(fault)))
     }
 
     /// The values of the slots that are expanded.
@@ -133,10 +117,7 @@ impl Attempt<'_> {
             return Ok(());
         }
         let roots = self.roots();
-        if !roots
-            .iter()
-            .all(|root| self.cx.cells.head(root).is_ground())
-        {
+        if !roots.iter().all(|root| self.cx.cells.head(root).is_ground()) {
             // Objects range over those of the present state.
             self.load()?;
         }
@@ -150,31 +131,21 @@ impl Attempt<'_> {
         };
         let slots = self.action(symbol.action).slots.iter().zip(&self.slots);
         let shown = slots.filter(|(slot, _)| slot.role.is_in(symbol.phase));
-        shown
-            .map(|(_, value)| value.term.clone().unwrap_or(ANYTHING))
-            .collect()
+        shown.map(|(_, value)| value.term.clone().unwrap_or(ANYTHING)).collect()
     }
 
     fn pending_call(&self) -> Option<PendingCall> {
         let symbol = self.symbol.filter(|symbol| symbol.phase == Phase::Call)?;
-        let slots = self
-            .action(symbol.action)
-            .slots
-            .iter()
-            .zip(&self.slots)
-            .map(|(slot, value)| match slot.role {
+        let slots =
+            self.action(symbol.action).slots.iter().zip(&self.slots).map(|(slot, value)| match slot.role {
                 Role::Ref => value.returned.clone(),
                 Role::Out | Role::Result => value.term.clone().filter(|_| value.in_rule),
                 // An argument that only a scenario has left open says nothing of the return.
-                Role::Receiver | Role::In => value
-                    .term
-                    .clone()
-                    .filter(|term| value.in_rule || self.cx.cells.resolve(term).is_ground()),
+                Role::Receiver | Role::In => {
+                    value.term.clone().filter(|term| value.in_rule || self.cx.cells.resolve(term).is_ground())
+                }
             });
-        Some(PendingCall {
-            action: symbol.action,
-            slots: slots.collect(),
-        })
+        Some(PendingCall { action: symbol.action, slots: slots.collect() })
     }
 
     /// Leaves in the terms only values, exposed objects and cells with a domain.
@@ -184,10 +155,7 @@ impl Attempt<'_> {
             *term = self.cx.expose_term(term);
         }
         let mut cells = Vec::new();
-        terms
-            .iter_mut()
-            .filter(is_value)
-            .for_each(|term| term.collect_cells(&mut cells));
+        terms.iter_mut().filter(is_value).for_each(|term| term.collect_cells(&mut cells));
         let undecided = cells.into_iter().find(|&cell| !self.is_storable(cell));
         let Some(cell) = undecided else { return Ok(()) };
         self.cells().value_head(&Term::Cell(cell))?;
@@ -208,13 +176,7 @@ impl Attempt<'_> {
         // Labels number objects in the order in which they show them.
         let shown_count = shown.len();
         control.collect_values(shown);
-        shown.extend(
-            self.call
-                .iter()
-                .flat_map(|call| &call.slots)
-                .flatten()
-                .cloned(),
-        );
+        shown.extend(self.call.iter().flat_map(|call| &call.slots).flatten().cloned());
         let snapshot = loop {
             self.decide_all(shown)?;
             if let Some(snapshot) = self.try_snapshot(shown)? {
@@ -223,25 +185,16 @@ impl Attempt<'_> {
         };
         let cells_in_data = self.cx.cells.live.len();
         let mut held = Vec::new();
-        shown
-            .drain(shown_count..)
-            .for_each(|term| term.collect_cells(&mut held));
-        held.into_iter()
-            .for_each(|cell| _ = self.cx.cells.enliven(cell));
+        shown.drain(shown_count..).for_each(|term| term.collect_cells(&mut held));
+        held.into_iter().for_each(|cell| _ = self.cx.cells.enliven(cell));
 
-        for &(ty, most) in self
-            .machine
-            .definition
-            .instance_bounds
-            .iter()
-            .filter(|_| self.data.loaded)
-        {
+        for &(ty, most) in self.machine.definition.instance_bounds.iter().filter(|_| self.data.loaded) {
             require(self.cx.cells.instances(ty).size() <= most.into())?;
         }
-        let error = self.fault.take().map(|fault| ErrorMark {
-            fault: self.machine.fault_number(*fault),
-            values: Vec::new(),
-        });
+        let error = self
+            .fault
+            .take()
+            .map(|fault| ErrorMark { fault: self.machine.fault_number(*fault), values: Vec::new() });
         let call = self.call.as_deref().cloned();
         Ok(Reached {
             header: Header {
@@ -269,15 +222,9 @@ impl Attempt<'_> {
         let bytes = self.snapshot()?;
         let mut is_final = true;
         for cell in self.cx.cells.live.clone() {
-            let is_outside = outside
-                .iter()
-                .any(|term| term.any(&mut |part| *part == Term::Cell(cell)));
+            let is_outside = outside.iter().any(|term| term.any(&mut |part| *part == Term::Cell(cell)));
             let known = self.cx.cells.cell(cell);
-            if self.is_storable(cell)
-                && is_outside
-                && !known.observed
-                && self.cx.cells.is_shapeless(cell)
-            {
+            if self.is_storable(cell) && is_outside && !known.observed && self.cx.cells.is_shapeless(cell) {
                 // Later steps may read its fields, and their constraints need names for those.
                 self.cx.cells.imply(cell)?;
                 is_final = false;
@@ -298,10 +245,7 @@ impl Attempt<'_> {
             return state::encode(&reached.header, data, &Term::clone, out);
         }
         let live = self.cx.cells.live.clone();
-        reached.header.cells = live
-            .iter()
-            .map(|&cell| self.cx.cells.lasting(cell))
-            .collect();
+        reached.header.cells = live.iter().map(|&cell| self.cx.cells.lasting(cell)).collect();
         let cx = std::cell::RefCell::new(&mut *self.cx);
         let rename = |term: &Term| {
             let term = cx.borrow_mut().expose_term(term);

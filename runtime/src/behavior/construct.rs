@@ -55,16 +55,9 @@ impl Recorded {
             (Control::Fresh, _) => self.start(attempt).map(Some),
             (_, &[Term::Int(number)]) => {
                 let number = number as usize;
-                let derivation = self
-                    .derivations
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)[number]
-                    .clone();
-                Ok(Some(Place {
-                    number,
-                    derivation,
-                    state: control.index() as StateId - 1,
-                }))
+                let derivation =
+                    self.derivations.lock().unwrap_or_else(PoisonError::into_inner)[number].clone();
+                Ok(Some(Place { number, derivation, state: control.index() as StateId - 1 }))
             }
             _ => Ok(None),
         }
@@ -84,10 +77,7 @@ impl Recorded {
         attempt.encode(reached, &mut origin);
         attempt.fault = fault;
 
-        let mut derivations = self
-            .derivations
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut derivations = self.derivations.lock().unwrap_or_else(PoisonError::into_inner);
         let start = (origin, values);
         let number = match derivations.get_index_of(&start) {
             Some(number) => number,
@@ -101,22 +91,15 @@ impl Recorded {
                     variables,
                     options.clone(),
                 );
-                let derivation =
-                    Derivation::new(operand, &self.transform, machine, options, self.span)?;
-                derivations
-                    .insert_full(start.clone(), Arc::new(derivation))
-                    .0
+                let derivation = Derivation::new(operand, &self.transform, machine, options, self.span)?;
+                derivations.insert_full(start.clone(), Arc::new(derivation)).0
             }
         };
         let derivation = derivations[number].clone();
         drop(derivations);
         let state = derivation.graph.initial()[attempt.choose(derivation.graph.initial().len())?];
         self.follow(&start.0, derivation.words(state), attempt)?;
-        Ok(Place {
-            number,
-            derivation,
-            state,
-        })
+        Ok(Place { number, derivation, state })
     }
 
     /// Does to the attempt's data what took the operand from state `from` to state `to`.
@@ -128,34 +111,25 @@ impl Recorded {
         if self.has_partner {
             let (before, old_data) = state::decode(from);
             if !header.cells.is_empty() {
-                return Err(
-                    self.unsupported("keeps symbolic values from one step to another", attempt)
-                );
+                return Err(self.unsupported("keeps symbolic values from one step to another", attempt));
             }
             if before.modes != header.modes {
                 attempt.modes = header.modes;
             }
             if old_data != data {
                 if attempt.snapshot()? != old_data {
-                    return Err(self
-                        .unsupported("changes the model's fields, as its partner does", attempt));
+                    return Err(self.unsupported("changes the model's fields, as its partner does", attempt));
                 }
                 attempt.replace_data(data, 0);
             }
             return Ok(());
         }
-        for argument in attempt
-            .postconditions
-            .iter_mut()
-            .flat_map(|(_, arguments)| arguments)
-        {
+        for argument in attempt.postconditions.iter_mut().flat_map(|(_, arguments)| arguments) {
             *argument = attempt.cx.cells.ground(argument)?;
         }
         let captures = attempt.cx.cells.captures().to_vec();
         attempt.cx.cells.reset(&header.cells);
-        captures
-            .into_iter()
-            .for_each(|capture| attempt.cx.cells.capture(capture));
+        captures.into_iter().for_each(|capture| attempt.cx.cells.capture(capture));
         attempt.replace_data(data, header.cells_in_data);
         (attempt.call, attempt.modes) = (header.call.map(Cow::Owned), header.modes);
         Ok(())
@@ -176,15 +150,11 @@ impl Recorded {
             };
             match value {
                 Some(Value::Open(name)) => {
-                    for constraint in label
-                        .constraints
-                        .iter()
-                        .filter(|constraint| constraint.variable == *name)
+                    for constraint in
+                        label.constraints.iter().filter(|constraint| constraint.variable == *name)
                     {
-                        let (domain, term) = (
-                            self.domain(&constraint.relation, slot.ty, attempt)?,
-                            attempt.slot(at),
-                        );
+                        let (domain, term) =
+                            (self.domain(&constraint.relation, slot.ty, attempt)?, attempt.slot(at));
                         attempt.cells().restrict(&term, &domain)?;
                     }
                 }
@@ -196,21 +166,16 @@ impl Recorded {
             }
         }
         for requirement in &label.requirements {
-            attempt.cells().capture(Capture {
-                id: requirement.id.as_str().into(),
-                assumed: requirement.assumed,
-            });
+            attempt
+                .cells()
+                .capture(Capture { id: requirement.id.as_str().into(), assumed: requirement.assumed });
         }
         Ok(())
     }
 
     fn domain(&self, relation: &Relation, ty: TypeId, attempt: &mut Attempt<'_>) -> Flow<Domain> {
         let mut among = |values: &[Value]| {
-            values
-                .iter()
-                .map(|value| self.term(value, ty, attempt))
-                .collect::<Flow<_>>()
-                .map(Domain::among)
+            values.iter().map(|value| self.term(value, ty, attempt)).collect::<Flow<_>>().map(Domain::among)
         };
         match relation {
             Relation::OneOf(values) => among(values),
@@ -232,9 +197,8 @@ impl Recorded {
     }
 
     fn unsupported(&self, cause: &str, attempt: &Attempt<'_>) -> Halt {
-        let message = format!(
-            "this construct cannot be composed in parallel or bound, because its operand {cause}"
-        );
+        let message =
+            format!("this construct cannot be composed in parallel or bound, because its operand {cause}");
         let diagnostic = Diagnostic::error(self.span, message)
             .with_help("compose first, and apply the construct to the result");
         Error::from(Report::new(attempt.machine.sources.clone(), [diagnostic])).into()
@@ -247,11 +211,7 @@ impl Recorded {
 
 fn symbol_of(label: &Label, attempt: &Attempt<'_>) -> Option<Symbol> {
     let described = label.action.as_ref()?;
-    let action = attempt
-        .machine
-        .actions
-        .iter()
-        .position(|known| Arc::ptr_eq(known, described))?;
+    let action = attempt.machine.actions.iter().position(|known| Arc::ptr_eq(known, described))?;
     let phase = match label.kind {
         StepKind::Call | StepKind::Check => Phase::Call,
         StepKind::Return => Phase::Return,
@@ -267,29 +227,17 @@ impl Behavior for Recorded {
 
     fn step<'m>(&'m self, control: &Control, attempt: &mut Attempt<'m>) -> Flow<Control> {
         let Some(place) = self.place(control, attempt)? else {
-            return Ok(Control::inside(
-                CONTINUING,
-                self.continued()?.step(control.part(0), attempt)?,
-            ));
+            return Ok(Control::inside(CONTINUING, self.continued()?.step(control.part(0), attempt)?));
         };
-        let Place {
-            derivation, state, ..
-        } = &place;
+        let Place { derivation, state, .. } = &place;
         let steps = derivation.graph.steps_from(*state);
-        let Some(step) =
-            steps.get(attempt.choose(steps.len() + usize::from(derivation.continues(*state)))?)
+        let Some(step) = steps.get(attempt.choose(steps.len() + usize::from(derivation.continues(*state)))?)
         else {
-            return Ok(Control::inside(
-                CONTINUING,
-                self.continued()?.step(&Control::Fresh, attempt)?,
-            ));
+            return Ok(Control::inside(CONTINUING, self.continued()?.step(&Control::Fresh, attempt)?));
         };
         let label = derivation.graph.label(step.label);
         if self.has_partner {
-            match (
-                symbol_of(label, attempt),
-                derivation.graph.state(step.target).fault(),
-            ) {
+            match (symbol_of(label, attempt), derivation.graph.state(step.target).fault()) {
                 (Some(symbol), _) => attempt.perform(symbol)?,
                 (None, Some(fault)) => return Err(Halt::Fault(Box::new(fault.clone()))),
                 (None, None) => {
@@ -297,11 +245,7 @@ impl Behavior for Recorded {
                 }
             }
         }
-        self.follow(
-            derivation.words(*state),
-            derivation.words(step.target),
-            attempt,
-        )?;
+        self.follow(derivation.words(*state), derivation.words(step.target), attempt)?;
         match self.has_partner {
             true => self.agree(label, attempt)?,
             false => attempt.replayed = Some(label.clone()),
@@ -310,16 +254,12 @@ impl Behavior for Recorded {
     }
 
     fn accepts<'m>(&'m self, control: &Control, attempt: &mut Attempt<'m>) -> Flow<bool> {
-        let Some(Place {
-            derivation, state, ..
-        }) = self.place(control, attempt)?
-        else {
+        let Some(Place { derivation, state, .. }) = self.place(control, attempt)? else {
             return self.continued()?.accepts(control.part(0), attempt);
         };
         let flags = derivation.graph.flags(state);
         attempt.stopped |= flags & Flags::STOPPED;
         Ok(flags.has(Flags::ACCEPTING)
-            || (derivation.continues(state)
-                && self.continued()?.accepts(&Control::Fresh, attempt)?))
+            || (derivation.continues(state) && self.continued()?.accepts(&Control::Fresh, attempt)?))
     }
 }

@@ -43,17 +43,9 @@ impl fmt::Display for Control {
 }
 
 impl Control {
-    pub fn new(
-        index: usize,
-        parts: impl IntoIterator<Item = Control>,
-        values: Vec<Term>,
-    ) -> Control {
+    pub fn new(index: usize, parts: impl IntoIterator<Item = Control>, values: Vec<Term>) -> Control {
         let parts = parts.into_iter().collect();
-        Control::At(Rc::new(Position {
-            index,
-            parts,
-            values,
-        }))
+        Control::At(Rc::new(Position { index, parts, values }))
     }
 
     /// The state of a behavior that is inside one operand, and ends with it.
@@ -90,22 +82,16 @@ impl Control {
         let Some(position) = self.position() else {
             return (*self == Control::Done).into();
         };
-        position
-            .parts
-            .iter()
-            .fold(position.index as u64 + 2, |sum, part| {
-                sum.wrapping_mul(1_000_003).wrapping_add(part.progress())
-            })
+        position.parts.iter().fold(position.index as u64 + 2, |sum, part| {
+            sum.wrapping_mul(1_000_003).wrapping_add(part.progress())
+        })
     }
 
     /// Appends the values that it holds, at any depth.
     pub fn collect_values(&self, values: &mut Vec<Term>) {
         if let Some(position) = self.position() {
             values.extend_from_slice(&position.values);
-            position
-                .parts
-                .iter()
-                .for_each(|part| part.collect_values(values));
+            position.parts.iter().for_each(|part| part.collect_values(values));
         }
     }
 }

@@ -49,28 +49,11 @@ impl Derivation {
         options: &Options,
         span: Span,
     ) -> Result<Derivation> {
-        let (switches, options) = (
-            &machine.definition.switches,
-            Options {
-                keep: Keep::Graph,
-                ..options.clone()
-            },
-        );
-        let Recording {
-            exploration,
-            graph,
-            states,
-        } = record(
-            &mut operand,
-            machine.header(),
-            &Bounds::of(switches),
-            &options,
-        )?;
-        if let Some(stop) = exploration
-            .stopped_by
-            .iter()
-            .find(|stop| !stop.is_repeatable())
-        {
+        let (switches, options) =
+            (&machine.definition.switches, Options { keep: Keep::Graph, ..options.clone() });
+        let Recording { exploration, graph, states } =
+            record(&mut operand, machine.header(), &Bounds::of(switches), &options)?;
+        if let Some(stop) = exploration.stopped_by.iter().find(|stop| !stop.is_repeatable()) {
             let name = &machine.definition.name;
             return Err(Error::NoVerdict(format!(
                 "{name} needs the whole graph of a behavior, whose exploration was stopped: {}",
@@ -80,8 +63,7 @@ impl Derivation {
         let continues = match transform {
             Transform::Unfinished => {
                 let is_unfinished = |state| {
-                    graph.flags(state).has(Flags::NON_ACCEPTING_END)
-                        && !graph.flags(state).has(Flags::ERROR)
+                    graph.flags(state).has(Flags::NON_ACCEPTING_END) && !graph.flags(state).has(Flags::ERROR)
                 };
                 graph.state_ids().map(is_unfinished).collect()
             }
@@ -95,36 +77,19 @@ impl Derivation {
             _ => Vec::new(),
         };
         let located = |error: TransformError| {
-            Report::new(
-                machine.sources.clone(),
-                [Diagnostic::error(span, error.to_string())],
-            )
+            Report::new(machine.sources.clone(), [Diagnostic::error(span, error.to_string())])
         };
-        let derived = transform
-            .apply(&graph, &continues, switches.enable_exploration_cleanup)
-            .map_err(located)?;
-        derived
-            .warnings
-            .into_iter()
-            .for_each(|warning| machine.warn(Diagnostic::warning(span, warning)));
+        let derived =
+            transform.apply(&graph, &continues, switches.enable_exploration_cleanup).map_err(located)?;
+        derived.warnings.into_iter().for_each(|warning| machine.warn(Diagnostic::warning(span, warning)));
 
         // A completer may have no end, as long as a way to accept turns up.
         let has_completed = matches!(transform, Transform::Completion)
-            && graph
-                .state_ids()
-                .any(|state| graph.flags(state).has(Flags::ACCEPTING));
+            && graph.state_ids().any(|state| graph.flags(state).has(Flags::ACCEPTING));
         if !has_completed {
-            exploration
-                .stopped_by
-                .iter()
-                .for_each(|stop| machine.note_stopped(stop.flag()));
+            exploration.stopped_by.iter().for_each(|stop| machine.note_stopped(stop.flag()));
         }
-        Ok(Derivation {
-            graph: derived.graph,
-            origins: derived.origins,
-            states,
-            continues,
-        })
+        Ok(Derivation { graph: derived.graph, origins: derived.origins, states, continues })
     }
 
     /// The words of the operand's state behind a state of the graph.
@@ -139,42 +104,25 @@ impl Derivation {
 }
 
 impl Transform {
-    fn apply(
-        &self,
-        graph: &Graph,
-        continues: &[bool],
-        cleans_up: bool,
-    ) -> Result<Derived, TransformError> {
+    fn apply(&self, graph: &Graph, continues: &[bool], cleans_up: bool) -> Result<Derived, TransformError> {
         Ok(match self {
             Transform::TestCases(options) if cleans_up => {
                 let clean = transform::clean_up(graph);
                 let mut suite = transform::test_cases(&clean.graph, options)?;
-                suite
-                    .origins
-                    .iter_mut()
-                    .for_each(|origin| *origin = clean.origins[*origin as usize]);
+                suite.origins.iter_mut().for_each(|origin| *origin = clean.origins[*origin as usize]);
                 suite
             }
             Transform::TestCases(options) => transform::test_cases(graph, options)?,
-            Transform::AcceptingPaths {
-                remove_non_accepting_choices,
-            } => transform::accepting_paths(graph, *remove_non_accepting_choices),
-            Transform::RequirementCoverage {
-                selective,
-                requirements,
-                minimum_count,
-            } => transform::requirement_coverage(
-                graph,
-                *selective,
-                requirements.as_deref(),
-                *minimum_count,
-            )?,
+            Transform::AcceptingPaths { remove_non_accepting_choices } => {
+                transform::accepting_paths(graph, *remove_non_accepting_choices)
+            }
+            Transform::RequirementCoverage { selective, requirements, minimum_count } => {
+                transform::requirement_coverage(graph, *selective, requirements.as_deref(), *minimum_count)?
+            }
             Transform::CleanUp => transform::clean_up(graph),
             Transform::Unfinished => transform::paths_toward(graph, |_| true),
             Transform::Completion => transform::shortest_completion(graph),
-            Transform::Goals(_) => {
-                transform::paths_toward(graph, |state| continues[state as usize])
-            }
+            Transform::Goals(_) => transform::paths_toward(graph, |state| continues[state as usize]),
         })
     }
 }

@@ -20,11 +20,7 @@ pub(super) fn action(action: &machine::Action, program: &Program) -> Action {
             Role::Ref => Passing::Ref,
             Role::Receiver | Role::Result => return None,
         };
-        Some(Parameter {
-            name: slot.name.clone(),
-            data_type: slot_type(slot),
-            passing,
-        })
+        Some(Parameter { name: slot.name.clone(), data_type: slot_type(slot), passing })
     };
     Action {
         declaring_type: action.declaring_type.clone(),
@@ -56,23 +52,13 @@ fn data_type(ty: TypeId, program: &Program, outer: &[TypeId]) -> DataType {
         TypeKind::Primitive(Scalar::Char) => Shape::Char,
         TypeKind::Primitive(scalar) if scalar.is_float() => Shape::Float,
         TypeKind::Primitive(_) => Shape::Integer,
-        TypeKind::Enum {
-            underlying,
-            flags,
-            members,
-        } => Shape::Enum {
-            members: members
-                .iter()
-                .map(|(name, word)| (name.clone(), underlying.integer(*word)))
-                .collect(),
+        TypeKind::Enum { underlying, flags, members } => Shape::Enum {
+            members: members.iter().map(|(name, word)| (name.clone(), underlying.integer(*word))).collect(),
             is_flags: *flags,
         },
-        TypeKind::Struct | TypeKind::Compound => Shape::Record(
-            def.fields
-                .iter()
-                .map(|field| (field.name.clone(), part(field.ty)))
-                .collect(),
-        ),
+        TypeKind::Struct | TypeKind::Compound => {
+            Shape::Record(def.fields.iter().map(|field| (field.name.clone(), part(field.ty))).collect())
+        }
         TypeKind::Nullable => Shape::Nullable(part(def.fields[1].ty)),
         TypeKind::Native => Shape::Opaque,
         TypeKind::String => Shape::String,
@@ -85,26 +71,17 @@ fn data_type(ty: TypeId, program: &Program, outer: &[TypeId]) -> DataType {
             Shape::Map(part(fields[0].ty), part(fields[1].ty))
         }
     };
-    DataType {
-        name: csharp_name(ty, program).into(),
-        shape: Arc::new(shape),
-    }
+    DataType { name: csharp_name(ty, program).into(), shape: Arc::new(shape) }
 }
 
 fn csharp_name(ty: TypeId, program: &Program) -> String {
     /// In the order of [`Scalar`].
     const KEYWORDS: [&str; 12] = [
-        "bool", "char", "sbyte", "byte", "short", "ushort", "int", "uint", "long", "ulong",
-        "float", "double",
+        "bool", "char", "sbyte", "byte", "short", "ushort", "int", "uint", "long", "ulong", "float", "double",
     ];
 
     let def = program.ty(ty);
-    let plain = def
-        .full_name
-        .split(['<', '`'])
-        .next()
-        .unwrap_or_default()
-        .replace('+', ".");
+    let plain = def.full_name.split(['<', '`']).next().unwrap_or_default().replace('+', ".");
     match def.kind {
         TypeKind::Primitive(scalar) => KEYWORDS[scalar as usize].to_owned(),
         TypeKind::String => "string".to_owned(),
@@ -112,11 +89,8 @@ fn csharp_name(ty: TypeId, program: &Program) -> String {
         TypeKind::Nullable => csharp_name(def.fields[1].ty, program) + "?",
         _ if def.type_args.is_empty() => plain,
         _ => {
-            let arguments: Vec<String> = def
-                .type_args
-                .iter()
-                .map(|&argument| csharp_name(argument, program))
-                .collect();
+            let arguments: Vec<String> =
+                def.type_args.iter().map(|&argument| csharp_name(argument, program)).collect();
             format!("{plain}<{}>", arguments.join(", "))
         }
     }

@@ -19,19 +19,8 @@ impl Nodes {
     /// Past this many it starts over, so that a long walk does not hoard them.
     const MOST: usize = 1 << 18;
 
-    fn node(
-        &mut self,
-        name: &str,
-        type_name: &str,
-        value: String,
-        children: Vec<Arc<Node>>,
-    ) -> Arc<Node> {
-        let node = Node {
-            name: name.into(),
-            type_name: type_name.into(),
-            value,
-            children,
-        };
+    fn node(&mut self, name: &str, type_name: &str, value: String, children: Vec<Arc<Node>>) -> Arc<Node> {
+        let node = Node { name: name.into(), type_name: type_name.into(), value, children };
         if let Some(known) = self.0.get(&node) {
             return known.clone();
         }
@@ -51,19 +40,11 @@ impl Nodes {
     fn children(&mut self, value: &Value) -> Vec<Arc<Node>> {
         let mut child = |name: &str, value: &Value| self.of(name, type_name(value), value);
         match value {
-            Value::Struct { fields, .. } => fields
-                .iter()
-                .map(|(name, field)| child(name, field))
-                .collect(),
-            Value::Array(items) | Value::Sequence(items) | Value::Set(items) => items
-                .iter()
-                .enumerate()
-                .map(|(at, item)| child(&format!("[{at}]"), item))
-                .collect(),
-            Value::Map(pairs) => pairs
-                .iter()
-                .map(|(key, value)| child(&format!("[{key}]"), value))
-                .collect(),
+            Value::Struct { fields, .. } => fields.iter().map(|(name, field)| child(name, field)).collect(),
+            Value::Array(items) | Value::Sequence(items) | Value::Set(items) => {
+                items.iter().enumerate().map(|(at, item)| child(&format!("[{at}]"), item)).collect()
+            }
+            Value::Map(pairs) => pairs.iter().map(|(key, value)| child(&format!("[{key}]"), value)).collect(),
             _ => Vec::new(),
         }
     }
@@ -118,9 +99,7 @@ fn substitute(value: &mut Value, inlined: &mut HashMap<Value, Value>, depth: usi
             Value::Struct { mut fields, .. } if fields.len() == 1 => fields.remove(0).1,
             Value::Struct { ty, fields, .. } if ty.contains(".List<") => {
                 let mut parts = fields.into_iter().map(|(_, part)| part);
-                parts
-                    .find(|part| matches!(part, Value::Array(_)))
-                    .unwrap_or(Value::Array(Vec::new()))
+                parts.find(|part| matches!(part, Value::Array(_))).unwrap_or(Value::Array(Vec::new()))
             }
             other => other,
         };
@@ -128,53 +107,32 @@ fn substitute(value: &mut Value, inlined: &mut HashMap<Value, Value>, depth: usi
     let mut visit = |part: &mut Value| substitute(part, inlined, depth + 1);
     match value {
         Value::Struct { fields, .. } => fields.iter_mut().for_each(|(_, part)| visit(part)),
-        Value::Array(items) | Value::Sequence(items) | Value::Set(items) => {
-            items.iter_mut().for_each(visit)
-        }
-        Value::Map(pairs) => pairs
-            .iter_mut()
-            .flat_map(|(key, part)| [key, part])
-            .for_each(visit),
+        Value::Array(items) | Value::Sequence(items) | Value::Set(items) => items.iter_mut().for_each(visit),
+        Value::Map(pairs) => pairs.iter_mut().flat_map(|(key, part)| [key, part]).for_each(visit),
         _ => {}
     }
 }
 
 /// `Class.field`, of `Namespace.Class.field`.
 fn short_name(name: &str) -> &str {
-    name.rmatch_indices(['.', '+'])
-        .nth(1)
-        .map_or(name, |(at, _)| &name[at + 1..])
+    name.rmatch_indices(['.', '+']).nth(1).map_or(name, |(at, _)| &name[at + 1..])
 }
 
 impl Attempt<'_> {
     /// With `nodes`, also the probes and the fields.
-    pub(super) fn details(
-        &mut self,
-        fault: Option<Fault>,
-        nodes: Option<&mut Nodes>,
-    ) -> Result<Details> {
+    pub(super) fn details(&mut self, fault: Option<Fault>, nodes: Option<&mut Nodes>) -> Result<Details> {
         let mut parts = Vec::new();
         parts.extend(fault.as_ref().map(|fault| fault.message.clone()));
         if self.source.control != Control::Fresh {
             parts.push(format!("Position({})", self.source.control));
         }
         if !self.source.modes.is_empty() {
-            parts.push(format!(
-                "Modes({})",
-                self.machine.mode_names(&self.source.modes)
-            ));
+            parts.push(format!("Modes({})", self.machine.mode_names(&self.source.modes)));
         }
         parts.extend(
-            self.source
-                .call
-                .as_ref()
-                .map(|call| format!("InCall({})", self.action(call.action).name)),
+            self.source.call.as_ref().map(|call| format!("InCall({})", self.action(call.action).name)),
         );
-        let mut details = Details {
-            description: parts.join(" "),
-            fault,
-            ..Details::default()
-        };
+        let mut details = Details { description: parts.join(" "), fault, ..Details::default() };
         if let Some(nodes) = nodes {
             details.probes = self
                 .machine
@@ -183,9 +141,7 @@ impl Attempt<'_> {
                 .iter()
                 .map(|probe| self.probe(probe))
                 .collect::<Result<_>>()?;
-            details.contents = self
-                .once(|attempt| attempt.nodes(nodes))?
-                .map_err(Error::Thrown)?;
+            details.contents = self.once(|attempt| attempt.nodes(nodes))?.map_err(Error::Thrown)?;
         }
         Ok(details)
     }
@@ -195,20 +151,16 @@ impl Attempt<'_> {
     }
 
     /// Runs something that is no step, and follows only the first way through it.
-    fn once<T>(
-        &mut self,
-        work: impl FnOnce(&mut Self) -> Flow<T>,
-    ) -> Result<Result<T, Box<Fault>>> {
+    fn once<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Result<Result<T, Box<Fault>>> {
         self.cx.cells.trail.clear();
         self.restart();
         match work(self) {
             Ok(value) => Ok(Ok(value)),
             Err(Halt::Fatal(error)) => Err(*error),
             Err(Halt::Fault(fault)) => Ok(Err(fault)),
-            Err(Halt::Pruned | Halt::Suspended) => Ok(Err(Box::new(Fault {
-                message: "a condition is false".into(),
-                ..Fault::default()
-            }))),
+            Err(Halt::Pruned | Halt::Suspended) => {
+                Ok(Err(Box::new(Fault { message: "a condition is false".into(), ..Fault::default() })))
+            }
         }
     }
 
@@ -252,12 +204,7 @@ impl Attempt<'_> {
         }
         for (object, fields) in &contents.objects {
             let children = nodes.children(fields);
-            all.push(nodes.node(
-                &object.to_string(),
-                type_name(object),
-                fields.to_string(),
-                children,
-            ));
+            all.push(nodes.node(&object.to_string(), type_name(object), fields.to_string(), children));
         }
         for cell in &self.source.cells {
             if let Some(domain) = cell.domain().filter(|_| !cell.untouched) {

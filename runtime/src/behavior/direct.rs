@@ -37,19 +37,11 @@ struct Source<'a> {
 impl Direct {
     /// None if the machine needs the general expander.
     pub fn boxed(machine: &CompiledMachine) -> Option<Box<dyn BatchExpander>> {
-        Some(Direct::on(
-            Arc::new(machine.open_plan().ok()??),
-            machine.vm(),
-        ))
+        Some(Direct::on(Arc::new(machine.open_plan().ok()??), machine.vm()))
     }
 
     fn on(plan: Arc<Plan>, vm: &Vm) -> Box<dyn BatchExpander> {
-        Box::new(Direct {
-            plan,
-            cx: Box::new(vm.context()),
-            bytes: Vec::new(),
-            position: 0,
-        })
+        Box::new(Direct { plan, cx: Box::new(vm.context()), bytes: Vec::new(), position: 0 })
     }
 
     /// Pushes the successors of a state and gives its flags; none if the general expander must take over.
@@ -58,31 +50,15 @@ impl Direct {
         let Some(control) = plan.controls.get(u32::from_le_bytes(*control) as usize) else {
             return Some(Flags::ERROR);
         };
-        let flags = self
-            .judge(data, control.accepts, plan)
-            .or_else(|_| self.as_error().ok_or(()))
-            .ok()?;
-        let source = Source {
-            words: parent,
-            data,
-            plan,
-        };
-        for transition in control
-            .transitions
-            .iter()
-            .filter(|_| !flags.has(Flags::ERROR))
-        {
+        let flags = self.judge(data, control.accepts, plan).or_else(|_| self.as_error().ok_or(())).ok()?;
+        let source = Source { words: parent, data, plan };
+        for transition in control.transitions.iter().filter(|_| !flags.has(Flags::ERROR)) {
             let Some(openings) = &transition.openings else {
                 self.take(transition, source, &|_| None, out)?;
                 continue;
             };
             for row in openings.rows_in(&mut self.cx, data, &transition.calls)? {
-                self.take(
-                    transition,
-                    source,
-                    &|leaf| openings.value_in(&row, leaf),
-                    out,
-                )?;
+                self.take(transition, source, &|leaf| openings.value_in(&row, leaf), out)?;
             }
         }
         Some(flags)
@@ -95,11 +71,7 @@ impl Direct {
         }
         let accepts = accepts == Acceptance::Always
             || (accepts == Acceptance::ByModel && self.all_hold(&plan.accepting_conditions)?);
-        Ok(if accepts {
-            Flags::ACCEPTING
-        } else {
-            Flags::NONE
-        })
+        Ok(if accepts { Flags::ACCEPTING } else { Flags::NONE })
     }
 
     fn all_hold(&mut self, predicates: &[Predicate]) -> Result<bool, Stop> {
@@ -115,21 +87,13 @@ impl Direct {
 
     /// The flag of an error state, if that is what the last failure leads to.
     fn as_error(&mut self) -> Option<Flags> {
-        self.cx
-            .failure()
-            .kind
-            .is_error_state()
-            .then_some(Flags::ERROR)
+        self.cx.failure().kind.is_error_state().then_some(Flags::ERROR)
     }
 
     fn take(
         &mut self,
         transition: &Transition,
-        Source {
-            words: parent,
-            data,
-            plan,
-        }: Source<'_>,
+        Source { words: parent, data, plan }: Source<'_>,
         value_of: &impl Fn(&Term) -> Option<Term>,
         out: &mut Rows,
     ) -> Option<()> {
@@ -149,12 +113,7 @@ impl Direct {
             Err(_) => {
                 self.as_error()?;
                 self.bytes.clear();
-                self.bytes.extend(
-                    THROWN
-                        .to_le_bytes()
-                        .into_iter()
-                        .chain(self.position.to_le_bytes()),
-                );
+                self.bytes.extend(THROWN.to_le_bytes().into_iter().chain(self.position.to_le_bytes()));
                 self.bytes.extend_from_slice(bytemuck::cast_slice(parent));
             }
         }
@@ -176,10 +135,7 @@ impl BatchExpander for Direct {
 
     fn initial(&mut self, out: &mut Successors) -> Result<Expansion> {
         for (control, data) in &self.plan.initial {
-            push(
-                &mut [&(*control as u32).to_le_bytes(), &data[..]].concat(),
-                &mut out.states,
-            );
+            push(&mut [&(*control as u32).to_le_bytes(), &data[..]].concat(), &mut out.states);
         }
         Ok(Expansion::Done)
     }

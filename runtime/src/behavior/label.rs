@@ -45,17 +45,10 @@ impl Attempt<'_> {
         let anonymous = |term: &Term| match term.is_ground() {
             true => term.clone(),
             false => term.map_leaves(&mut |leaf| {
-                if leaf.is_ground() {
-                    leaf.clone()
-                } else {
-                    ANYTHING
-                }
+                if leaf.is_ground() { leaf.clone() } else { ANYTHING }
             }),
         };
-        let kind = match (
-            &self.replayed,
-            self.settled_symbol().map(|symbol| symbol.phase),
-        ) {
+        let kind = match (&self.replayed, self.settled_symbol().map(|symbol| symbol.phase)) {
             (Some(label), _) => label.kind,
             (None, None | Some(Phase::Call)) => StepKind::Call,
             (None, Some(Phase::Return)) => StepKind::Return,
@@ -68,27 +61,14 @@ impl Attempt<'_> {
             captures: self.cx.cells.captures().to_vec(),
             symbolic: self.symbolic(shown)?,
             origin: self.origin,
-            joined: self
-                .rules
-                .iter()
-                .skip(1)
-                .map(|(rule, _)| rule.span())
-                .collect(),
+            joined: self.rules.iter().skip(1).map(|(rule, _)| rule.span()).collect(),
             replayed: self.replayed.clone(),
         })
     }
 
-    pub(super) fn label(
-        &mut self,
-        key: &LabelKey,
-        shown: &[Term],
-        known: &mut Labels,
-    ) -> Flow<Arc<Label>> {
-        if let Some(label) = key
-            .replayed
-            .as_ref()
-            .filter(|_| key.captures.is_empty())
-            .or_else(|| known.get(key))
+    pub(super) fn label(&mut self, key: &LabelKey, shown: &[Term], known: &mut Labels) -> Flow<Arc<Label>> {
+        if let Some(label) =
+            key.replayed.as_ref().filter(|_| key.captures.is_empty()).or_else(|| known.get(key))
         {
             return Ok(label.clone());
         }
@@ -102,22 +82,13 @@ impl Attempt<'_> {
             (label.binds, label.constraints) = (symbolic.binds, symbolic.constraints);
             (label.preconstraints, label.domains) = (symbolic.preconstraints, symbolic.domains);
         }
-        let requirement = |capture: &Capture| Requirement {
-            id: capture.id.to_string(),
-            assumed: capture.assumed,
-        };
-        label
-            .requirements
-            .extend(key.captures.iter().map(requirement));
-        label.source = label
-            .source
-            .or_else(|| self.machine.sources.locate(key.origin));
+        let requirement =
+            |capture: &Capture| Requirement { id: capture.id.to_string(), assumed: capture.assumed };
+        label.requirements.extend(key.captures.iter().map(requirement));
+        label.source = label.source.or_else(|| self.machine.sources.locate(key.origin));
         let label = Arc::new(label);
         // The name of an object depends on the state.
-        if !shown
-            .iter()
-            .any(|term| term.any(&mut |part| matches!(part, Term::Object(_))))
-        {
+        if !shown.iter().any(|term| term.any(&mut |part| matches!(part, Term::Object(_)))) {
             if known.len() == MOST_REMEMBERED {
                 known.clear();
             }
@@ -131,12 +102,7 @@ impl Attempt<'_> {
 
         let mut label = Label::new(kind, "");
         label.action = Some(self.machine.actions[symbol.action].clone());
-        for (slot, term) in action
-            .slots
-            .iter()
-            .filter(|slot| slot.role.is_in(symbol.phase))
-            .zip(shown)
-        {
+        for (slot, term) in action.slots.iter().filter(|slot| slot.role.is_in(symbol.phase)).zip(shown) {
             let value = self.shown_value(slot.ty, term)?;
             match slot.role {
                 Role::Receiver => label.receiver = Some(value),
@@ -156,9 +122,7 @@ impl Attempt<'_> {
         let (mut variable, mut is_blank) = (None, true);
         value.any(&mut |part| {
             match part {
-                Value::Open(name) if &**name != "_" => {
-                    _ = variable.get_or_insert_with(|| name.clone())
-                }
+                Value::Open(name) if &**name != "_" => _ = variable.get_or_insert_with(|| name.clone()),
                 Value::Open(_) | Value::Struct { .. } => return false,
                 _ => {}
             }
@@ -171,16 +135,9 @@ impl Attempt<'_> {
                 return Ok(Value::Open("_".into()));
             }
             // Its `ToString` cannot run on open fields, so it goes by the name of its variable.
-            Value::Struct {
-                text: text @ None, ..
-            } if has_own_text => {
-                *text = Some(
-                    variable
-                        .as_deref()
-                        .and_then(|name| name.split('.').next())
-                        .unwrap_or("_")
-                        .into(),
-                );
+            Value::Struct { text: text @ None, .. } if has_own_text => {
+                *text =
+                    Some(variable.as_deref().and_then(|name| name.split('.').next()).unwrap_or("_").into());
             }
             _ => {}
         }

@@ -6,9 +6,7 @@ use indexmap::IndexSet;
 use mvm_compiler::Linked;
 use mvm_compiler::cord::{Expansion, Switches};
 use mvm_compiler::diagnostic::{Diagnostic, Report};
-use mvm_compiler::machine::{
-    ActionId, Construct, Expression, Machine, ModelProgram, Pattern, TestOptions,
-};
+use mvm_compiler::machine::{ActionId, Construct, Expression, Machine, ModelProgram, Pattern, TestOptions};
 use mvm_compiler::source::SourceMap;
 use mvm_vm::open::{CHOICE_NATIVES, COMBINATION_NATIVES, Settings, Strategy, Term};
 use mvm_vm::{FuncId, Natives, TypeId, Vm};
@@ -74,46 +72,22 @@ impl std::hash::Hash for FaultKey {
 }
 
 impl CompiledMachine {
-    pub fn new(
-        linked: Linked,
-        natives: &Natives,
-        options: mvm_vm::Options,
-    ) -> Result<CompiledMachine> {
-        let Linked {
-            program,
-            machine,
-            report,
-        } = linked;
+    pub fn new(linked: Linked, natives: &Natives, options: mvm_vm::Options) -> Result<CompiledMachine> {
+        let Linked { program, machine, report } = linked;
         let vm = Vm::new(program, natives, options)
             .map_err(|error| Error::NoVerdict(format!("mvm compiled invalid bytecode: {error}")))?;
         let (mut cx, mut data) = (vm.context(), Vec::new());
-        if cx
-            .initialize()
-            .and_then(|()| cx.snapshot(&[], &mut data))
-            .is_err()
-        {
+        if cx.initialize().and_then(|()| cx.snapshot(&[], &mut data)).is_err() {
             return Err(Error::of(&cx.failure(), &report.sources));
         }
         let shared = Arc::new(Shared::new(machine, vm, report));
         let body = Arc::new(shared.definition.body.clone());
-        let initial_modes: Vec<String> = programs(&body)
-            .flat_map(|program| program.modes.initial.clone())
-            .collect();
-        let (header, mut origin) = (
-            Header {
-                modes: shared.modes_named(&initial_modes),
-                ..Header::default()
-            },
-            Vec::new(),
-        );
+        let initial_modes: Vec<String> =
+            programs(&body).flat_map(|program| program.modes.initial.clone()).collect();
+        let (header, mut origin) =
+            (Header { modes: shared.modes_named(&initial_modes), ..Header::default() }, Vec::new());
         state::encode(&header, &data, &Term::clone, &mut origin);
-        Ok(CompiledMachine {
-            root: build::behavior(&body, &shared),
-            shared,
-            body,
-            origin,
-            is_cleaned: false,
-        })
+        Ok(CompiledMachine { root: build::behavior(&body, &shared), shared, body, origin, is_cleaned: false })
     }
 
     pub fn name(&self) -> &str {
@@ -130,17 +104,11 @@ impl CompiledMachine {
 
     /// The warnings of compiling it, and of exploring it so far.
     pub fn report(&self) -> Report {
-        Report::new(
-            self.shared.sources.clone(),
-            self.shared.findings().warnings.iter().cloned(),
-        )
+        Report::new(self.shared.sources.clone(), self.shared.findings().warnings.iter().cloned())
     }
 
     pub fn header(&self) -> graph::Header {
-        graph::Header {
-            is_test_suite: is_test_suite(&self.body),
-            ..self.shared.header()
-        }
+        graph::Header { is_test_suite: is_test_suite(&self.body), ..self.shared.header() }
     }
 
     /// The bounds on exploring it. They have done their work if its graph comes from one that they cut.
@@ -157,13 +125,7 @@ impl CompiledMachine {
 
     pub(super) fn stepper(&self, options: &Options) -> Stepper {
         let variables = vec![None; self.shared.definition.variables.len()];
-        Stepper::new(
-            self.shared.clone(),
-            self.root.clone(),
-            self.origin.clone(),
-            variables,
-            options.clone(),
-        )
+        Stepper::new(self.shared.clone(), self.root.clone(), self.origin.clone(), variables, options.clone())
     }
 
     /// The machine to explore in its place. Cleanup needs the whole graph, so stepping does without.
@@ -214,15 +176,14 @@ fn is_test_suite(expression: &Expression) -> bool {
 fn is_derived(expression: &Expression) -> bool {
     fn is_finite(expression: &Expression) -> bool {
         match expression {
-            Expression::ModelProgram(_)
-            | Expression::Repeat { max: None, .. }
-            | Expression::Parallel(..) => false,
+            Expression::ModelProgram(_) | Expression::Repeat { max: None, .. } | Expression::Parallel(..) => {
+                false
+            }
             _ => is_recorded(expression) || operands(expression).into_iter().all(is_finite),
         }
     }
     let continues = |construct: &Construct| matches!(construct, Construct::PointShoot { .. });
-    let is_open_ended =
-        matches!(expression, Expression::Construct(construct, ..) if continues(construct));
+    let is_open_ended = matches!(expression, Expression::Construct(construct, ..) if continues(construct));
     match expression {
         _ if is_open_ended => false,
         _ if is_recorded(expression) => true,
@@ -258,24 +219,14 @@ impl Shared {
     fn new(definition: Machine, vm: Vm, report: Report) -> Shared {
         let combining = callers_of(vm.program(), COMBINATION_NATIVES);
         let choosing = callers_of(vm.program(), CHOICE_NATIVES);
-        let (mut combined_actions, mut modes) =
-            (vec![false; definition.actions.len()], IndexSet::new());
+        let (mut combined_actions, mut modes) = (vec![false; definition.actions.len()], IndexSet::new());
         for program in programs(&definition.body) {
-            let rules = program
-                .rules
-                .iter()
-                .map(|rule| (rule.action.action, rule.function));
-            let clauses = program
-                .constraints
-                .iter()
-                .filter_map(|clause| Some((clause.action, clause.code?)));
-            rules.chain(clauses).for_each(|(action, function)| {
-                combined_actions[action] |= combining[function.index()]
-            });
-            let in_rules = program
-                .rules
-                .iter()
-                .flat_map(|rule| [&rule.modes_from, &rule.modes_to]);
+            let rules = program.rules.iter().map(|rule| (rule.action.action, rule.function));
+            let clauses = program.constraints.iter().filter_map(|clause| Some((clause.action, clause.code?)));
+            rules
+                .chain(clauses)
+                .for_each(|(action, function)| combined_actions[action] |= combining[function.index()]);
+            let in_rules = program.rules.iter().flat_map(|rule| [&rule.modes_from, &rule.modes_to]);
             let lists = in_rules
                 .chain([&program.modes.initial])
                 .chain(&program.modes.accepting)
@@ -283,11 +234,7 @@ impl Shared {
             modes.extend(lists.flatten().cloned());
         }
         let names = |action: &mvm_compiler::machine::Action| {
-            action
-                .slots
-                .iter()
-                .map(|slot| slot.name.as_str().into())
-                .collect()
+            action.slots.iter().map(|slot| slot.name.as_str().into()).collect()
         };
         Shared {
             actions: definition
@@ -320,11 +267,8 @@ impl Shared {
     }
 
     pub fn header(&self) -> graph::Header {
-        let switches = self
-            .definition
-            .switches
-            .iter()
-            .map(|(name, value)| (name.to_owned(), value.to_string()));
+        let switches =
+            self.definition.switches.iter().map(|(name, value)| (name.to_owned(), value.to_string()));
         graph::Header {
             machine: self.definition.name.clone(),
             switches: switches.collect(),
@@ -347,17 +291,11 @@ impl Shared {
 
     /// The sorted numbers of mode tags.
     pub fn modes_named(&self, tags: &[String]) -> Vec<usize> {
-        (0..self.modes.len())
-            .filter(|&number| tags.contains(&self.modes[number]))
-            .collect()
+        (0..self.modes.len()).filter(|&number| tags.contains(&self.modes[number])).collect()
     }
 
     pub fn mode_names(&self, modes: &[usize]) -> String {
-        modes
-            .iter()
-            .map(|&mode| self.modes[mode].as_str())
-            .collect::<Vec<_>>()
-            .join(",")
+        modes.iter().map(|&mode| self.modes[mode].as_str()).collect::<Vec<_>>().join(",")
     }
 
     fn findings(&self) -> MutexGuard<'_, Findings> {

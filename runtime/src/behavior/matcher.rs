@@ -33,21 +33,13 @@ impl Matcher {
         let def = program.ty(ty);
         let field = |ty: TypeId, name: &str| {
             let fields = &program.ty(ty).fields;
-            let at = fields
-                .iter()
-                .rposition(|field| field.name == name)
-                .expect("the compiler checks field names");
+            let at =
+                fields.iter().rposition(|field| field.name == name).expect("the compiler checks field names");
             (at, fields[at].ty)
         };
         let present = |pattern: &Pattern| {
-            let has_value = Matcher {
-                ty: def.fields[0].ty,
-                form: Form::Value(Term::Int(1)),
-            };
-            Form::Record(
-                ty,
-                vec![(0, has_value), (1, nested(pattern, def.fields[1].ty))],
-            )
+            let has_value = Matcher { ty: def.fields[0].ty, form: Form::Value(Term::Int(1)) };
+            Form::Record(ty, vec![(0, has_value), (1, nested(pattern, def.fields[1].ty))])
         };
         let form = match pattern {
             Pattern::Any => Form::Any,
@@ -63,33 +55,22 @@ impl Matcher {
                     let (at, next) = field(reached, name);
                     path.push((std::mem::replace(&mut reached, next), at));
                 }
-                match def.kind == TypeKind::Nullable
-                    && program.ty(reached).kind != TypeKind::Nullable
-                {
+                match def.kind == TypeKind::Nullable && program.ty(reached).kind != TypeKind::Nullable {
                     true => present(pattern),
                     false => Form::Variable(*variable, path),
                 }
             }
             _ if def.kind == TypeKind::Nullable => present(pattern),
-            Pattern::Scalar(word) => Form::Value(
-                def.kind
-                    .scalar()
-                    .map_or(Term::Null, |scalar| Term::scalar(scalar, *word)),
-            ),
+            Pattern::Scalar(word) => {
+                Form::Value(def.kind.scalar().map_or(Term::Null, |scalar| Term::scalar(scalar, *word)))
+            }
             Pattern::String(text) => Form::Value(Term::Text(text.encode_utf16().collect())),
             Pattern::Range(low, high) => Form::Among(Domain::ranges(vec![(*low, *high)])),
             Pattern::Instances(ty) => Form::Instances(*ty),
             Pattern::Sized(min, max) => Form::Sized(*min, *max),
             Pattern::Record(record, fields) => {
-                let fields = fields
-                    .iter()
-                    .map(|(name, pattern)| (field(*record, name), pattern));
-                Form::Record(
-                    *record,
-                    fields
-                        .map(|((at, ty), pattern)| (at, nested(pattern, ty)))
-                        .collect(),
-                )
+                let fields = fields.iter().map(|(name, pattern)| (field(*record, name), pattern));
+                Form::Record(*record, fields.map(|((at, ty), pattern)| (at, nested(pattern, ty))).collect())
             }
             Pattern::Collection(items) => {
                 let element = def.kind.element().unwrap_or_default();
@@ -98,11 +79,7 @@ impl Matcher {
                         .iter()
                         .zip(&program.ty(element).fields)
                         .map(|(part, field)| nested(part, field.ty));
-                    Matcher::folded(
-                        element,
-                        Form::Record(element, parts.enumerate().collect()),
-                        program,
-                    )
+                    Matcher::folded(element, Form::Record(element, parts.enumerate().collect()), program)
                 };
                 Form::Items(match def.kind {
                     TypeKind::Map(_) => items.chunks(2).map(pair).collect(),
@@ -126,34 +103,23 @@ impl Matcher {
                 .collect::<Option<_>>()
                 .map(|items| Form::Value(Term::items(program, ty, items))),
             Form::Record(record, fields) => {
-                let field = |at: usize| {
-                    fields
-                        .iter()
-                        .find(|field| field.0 == at)
-                        .and_then(|field| value(&field.1))
-                };
-                let fields = (0..program.ty(*record).fields.len())
-                    .map(field)
-                    .collect::<Option<_>>();
+                let field =
+                    |at: usize| fields.iter().find(|field| field.0 == at).and_then(|field| value(&field.1));
+                let fields = (0..program.ty(*record).fields.len()).map(field).collect::<Option<_>>();
                 fields.map(|fields| Form::Value(Term::Record(*record, fields)))
             }
             Form::OneOf(options) => {
                 let listed = Domain::among(options.iter().filter_map(value).collect());
-                let union = options
-                    .iter()
-                    .try_fold(listed, |all, option| match &option.form {
-                        Form::Value(_) => Some(all),
-                        Form::Among(domain) => Some(all.union(domain)),
-                        _ => None,
-                    });
+                let union = options.iter().try_fold(listed, |all, option| match &option.form {
+                    Form::Value(_) => Some(all),
+                    Form::Among(domain) => Some(all.union(domain)),
+                    _ => None,
+                });
                 union.map(Form::Among)
             }
             _ => None,
         };
-        Matcher {
-            ty,
-            form: constant.unwrap_or(form),
-        }
+        Matcher { ty, form: constant.unwrap_or(form) }
     }
 
     pub fn is_any(&self) -> bool {
@@ -196,9 +162,7 @@ impl Matcher {
             Form::Any => Ok(true),
             Form::Value(value) => equals(value, attempt),
             Form::Among(domain) => is_in(domain, attempt),
-            Form::Variable(variable, path)
-                if path.is_empty() && attempt.variables[*variable].is_none() =>
-            {
+            Form::Variable(variable, path) if path.is_empty() && attempt.variables[*variable].is_none() => {
                 attempt.variables[*variable] = Some(term.clone());
                 Ok(true)
             }
@@ -226,23 +190,15 @@ impl Matcher {
                     Ok(attempt.cells().unify(term, member, wanted)?)
                 })
             }
-            Form::OneOf(options) => {
-                first_match(options, wanted, attempt, |option, wanted, attempt| {
-                    option.test(term, wanted, attempt)
-                })
-            }
+            Form::OneOf(options) => first_match(options, wanted, attempt, |option, wanted, attempt| {
+                option.test(term, wanted, attempt)
+            }),
             Form::Record(ty, fields) => {
                 let record = record_of(term, *ty, attempt)?;
                 if !matches!(record, Term::Record(found, _) if found == *ty) {
                     return Ok(false);
                 }
-                all_match(
-                    fields
-                        .iter()
-                        .map(|(at, field)| (field, &record.parts()[*at])),
-                    wanted,
-                    attempt,
-                )
+                all_match(fields.iter().map(|(at, field)| (field, &record.parts()[*at])), wanted, attempt)
             }
             Form::Items(items) => {
                 let parts = self.fresh_items(items.len(), attempt);
@@ -253,33 +209,18 @@ impl Matcher {
             Form::Sized(min, max) => {
                 if attempt.cx.cells.free(term).is_none() {
                     let collection = attempt.cx.cells.head(term);
-                    return Ok(*collection != Term::Null
-                        && (*min..=*max).contains(&collection.parts().len()));
+                    return Ok(*collection != Term::Null && (*min..=*max).contains(&collection.parts().len()));
                 }
-                let length = min
-                    + attempt
-                        .cells()
-                        .trail
-                        .choose((max + 1).saturating_sub(*min).max(1), Fork::Path);
-                equals(
-                    &Term::Items(self.ty, self.fresh_items(length, attempt).into()),
-                    attempt,
-                )
+                let length =
+                    min + attempt.cells().trail.choose((max + 1).saturating_sub(*min).max(1), Fork::Path);
+                equals(&Term::Items(self.ty, self.fresh_items(length, attempt).into()), attempt)
             }
         }
     }
 
     fn fresh_items(&self, count: usize, attempt: &mut Attempt<'_>) -> Vec<Term> {
-        let element = attempt
-            .cx
-            .program()
-            .ty(self.ty)
-            .kind
-            .element()
-            .unwrap_or_default();
-        (0..count)
-            .map(|at| attempt.cells().fresh(element, &format!("item{at}").into()))
-            .collect()
+        let element = attempt.cx.program().ty(self.ty).kind.element().unwrap_or_default();
+        (0..count).map(|at| attempt.cells().fresh(element, &format!("item{at}").into())).collect()
     }
 }
 
@@ -291,10 +232,7 @@ fn first_match<T>(
     test: impl Fn(&T, bool, &mut Attempt<'_>) -> Flow<bool>,
 ) -> Flow<bool> {
     if wanted && !options.is_empty() {
-        let chosen = attempt
-            .cells()
-            .trail
-            .choose(options.len(), Fork::Incidental);
+        let chosen = attempt.cells().trail.choose(options.len(), Fork::Incidental);
         return test(&options[chosen], true, attempt);
     }
     for option in options {
@@ -328,18 +266,10 @@ fn record_of(term: &Term, ty: TypeId, attempt: &mut Attempt<'_>) -> Flow<Term> {
     Ok(cells.value_head(term)?)
 }
 
-fn field_of(
-    variable: VariableId,
-    path: &[(TypeId, usize)],
-    attempt: &mut Attempt<'_>,
-) -> Flow<Term> {
+fn field_of(variable: VariableId, path: &[(TypeId, usize)], attempt: &mut Attempt<'_>) -> Flow<Term> {
     let mut term = attempt.variable(variable);
     for &(ty, at) in path {
-        term = record_of(&term, ty, attempt)?
-            .parts()
-            .get(at)
-            .cloned()
-            .ok_or(super::Halt::Pruned)?;
+        term = record_of(&term, ty, attempt)?.parts().get(at).cloned().ok_or(super::Halt::Pruned)?;
     }
     Ok(term)
 }
@@ -357,31 +287,19 @@ impl StepMatcher {
         let matcher = |symbol: Symbol| {
             // A `return` on its own may also say which call it answers.
             let is_matched = |at: &usize| {
-                action.slots[*at].role.is_in(symbol.phase)
-                    || invocation.phase == Some(Phase::Return)
+                action.slots[*at].role.is_in(symbol.phase) || invocation.phase == Some(Phase::Return)
             };
-            let matcher = |at: usize| {
-                (
-                    at,
-                    Matcher::new(&invocation.slots[at], action.slots[at].ty, machine, program),
-                )
-            };
+            let matcher =
+                |at: usize| (at, Matcher::new(&invocation.slots[at], action.slots[at].ty, machine, program));
             let slots = (0..action.slots.len()).filter(is_matched).map(matcher);
-            StepMatcher {
-                symbol,
-                slots: slots.filter(|(_, matcher)| !matcher.is_any()).collect(),
-            }
+            StepMatcher { symbol, slots: slots.filter(|(_, matcher)| !matcher.is_any()).collect() }
         };
-        super::signature::symbols_of_invocation(&machine.actions, invocation)
-            .map(matcher)
-            .collect()
+        super::signature::symbols_of_invocation(&machine.actions, invocation).map(matcher).collect()
     }
 
     pub fn require(&self, attempt: &mut Attempt<'_>) -> Flow<()> {
         attempt.perform(self.symbol)?;
-        self.slots
-            .iter()
-            .try_for_each(|(slot, matcher)| matcher.require_slot(*slot, attempt))
+        self.slots.iter().try_for_each(|(slot, matcher)| matcher.require_slot(*slot, attempt))
     }
 
     /// Requires that the step, whose action is settled, does not match.
@@ -389,15 +307,7 @@ impl StepMatcher {
         if attempt.symbol != Some(self.symbol) {
             return Ok(());
         }
-        let terms: Vec<Term> = self
-            .slots
-            .iter()
-            .map(|(slot, _)| attempt.slot(*slot))
-            .collect();
-        require(!all_match(
-            self.slots.iter().map(|(_, matcher)| matcher).zip(&terms),
-            false,
-            attempt,
-        )?)
+        let terms: Vec<Term> = self.slots.iter().map(|(slot, _)| attempt.slot(*slot)).collect();
+        require(!all_match(self.slots.iter().map(|(_, matcher)| matcher).zip(&terms), false, attempt)?)
     }
 }

@@ -49,16 +49,9 @@ impl ModelProgram {
         let (mut actions, mut starts) = (IndexMap::<ActionId, Rules, _>::default(), Vec::new());
         for rule in &definition.rules {
             let action = rule.action.action;
-            let feature = actions
-                .entry(action)
-                .or_default()
-                .features
-                .entry(rule.feature.clone())
-                .or_default();
-            let start = Symbol {
-                action,
-                phase: machine.definition.actions[action].phases()[0],
-            };
+            let feature =
+                actions.entry(action).or_default().features.entry(rule.feature.clone()).or_default();
+            let start = Symbol { action, phase: machine.definition.actions[action].phases()[0] };
             if rule.action.phase == Some(Phase::Return) {
                 feature.returning.push(Rule::new(rule, machine));
             } else {
@@ -69,16 +62,12 @@ impl ModelProgram {
         for constraint in &definition.constraints {
             if let Some(rules) = actions.get_mut(&constraint.action) {
                 let slots = &machine.definition.actions[constraint.action].slots;
-                let matcher =
-                    |(slot, domain): &(usize, _)| (*slot, machine.matcher(domain, slots[*slot].ty));
-                (rules.domains, rules.code) = (
-                    constraint.domains.iter().map(matcher).collect(),
-                    constraint.code,
-                );
+                let matcher = |(slot, domain): &(usize, _)| (*slot, machine.matcher(domain, slots[*slot].ty));
+                (rules.domains, rules.code) =
+                    (constraint.domains.iter().map(matcher).collect(), constraint.code);
             }
         }
-        let modes =
-            |sets: &[Vec<String>]| sets.iter().map(|tags| machine.modes_named(tags)).collect();
+        let modes = |sets: &[Vec<String>]| sets.iter().map(|tags| machine.modes_named(tags)).collect();
         ModelProgram {
             actions,
             starts,
@@ -106,20 +95,10 @@ impl ModelProgram {
     /// Marks a state that breaks an invariant, or is in an error mode.
     pub fn check(&self, attempt: &mut Attempt<'_>) -> Flow<()> {
         if let Some(invariant) = first_broken(&self.invariants, attempt)? {
-            attempt.fail(
-                format!("the invariant `{}` is false", invariant.name),
-                invariant.span,
-            );
+            attempt.fail(format!("the invariant `{}` is false", invariant.name), invariant.span);
         }
-        if let Some(tags) = self
-            .error_modes
-            .iter()
-            .find(|tags| has_modes(tags, attempt))
-        {
-            let message = format!(
-                "the model is in the error mode `{}`",
-                attempt.machine.mode_names(tags)
-            );
+        if let Some(tags) = self.error_modes.iter().find(|tags| has_modes(tags, attempt)) {
+            let message = format!("the model is in the error mode `{}`", attempt.machine.mode_names(tags));
             attempt.fail(message, self.span);
         }
         Ok(())
@@ -160,18 +139,14 @@ impl Behavior for ModelProgram {
         if chosen.is_empty() {
             require(symbol.phase == Phase::Return)?;
             if attempt.rules.is_empty() {
-                attempt.origin = rules
-                    .only_span()
-                    .unwrap_or(attempt.action(symbol.action).span);
+                attempt.origin = rules.only_span().unwrap_or(attempt.action(symbol.action).span);
             }
             return Ok(Control::Fresh);
         }
         if attempt.rules.is_empty() {
             attempt.origin = chosen[0].span();
         }
-        chosen
-            .iter()
-            .try_for_each(|rule| rule.take_inputs(attempt))?;
+        chosen.iter().try_for_each(|rule| rule.take_inputs(attempt))?;
         rules.constrain(symbol, attempt)?;
         let lists_values = self.settings.strategy == Strategy::Product
             && (symbol.phase == Phase::Call || !self.keeps_outputs)
@@ -180,11 +155,7 @@ impl Behavior for ModelProgram {
             rule.constrain(self, attempt)?;
             attempt.rules.push((rule, lists_values));
         }
-        Ok(if whole.is_empty() {
-            Control::Fresh
-        } else {
-            Control::new(0, [], whole)
-        })
+        Ok(if whole.is_empty() { Control::Fresh } else { Control::new(0, [], whole) })
     }
 
     fn accepts<'m>(&'m self, _: &Control, attempt: &mut Attempt<'m>) -> Flow<bool> {
@@ -200,10 +171,7 @@ impl Behavior for ModelProgram {
 impl Rules {
     fn only_span(&self) -> Option<mvm_vm::Span> {
         let mut rules = self.features.values().flat_map(|feature| &feature.starting);
-        rules
-            .next()
-            .filter(|_| rules.next().is_none())
-            .map(Rule::span)
+        rules.next().filter(|_| rules.next().is_none()).map(Rule::span)
     }
 
     /// Applies the action's `where` clause.
@@ -231,10 +199,7 @@ fn has_modes(tags: &[usize], attempt: &Attempt<'_>) -> bool {
 }
 
 /// The first predicate that is false, of the state or of one of its objects. A plan leaves that open.
-fn first_broken<'p>(
-    predicates: &'p [Predicate],
-    attempt: &mut Attempt<'_>,
-) -> Flow<Option<&'p Predicate>> {
+fn first_broken<'p>(predicates: &'p [Predicate], attempt: &mut Attempt<'_>) -> Flow<Option<&'p Predicate>> {
     if attempt.notes.is_some() {
         return Ok(None);
     }
@@ -251,10 +216,7 @@ fn first_broken<'p>(
 }
 
 /// What a predicate is asked of: each object of its class, or once of nothing.
-pub(super) fn receivers(
-    predicate: &Predicate,
-    cx: &mut Context,
-) -> Result<SmallVec<[Option<u64>; 1]>, Stop> {
+pub(super) fn receivers(predicate: &Predicate, cx: &mut Context) -> Result<SmallVec<[Option<u64>; 1]>, Stop> {
     let Some(class) = predicate.receiver else {
         return Ok(smallvec![None]);
     };

@@ -48,9 +48,7 @@ impl Notes {
     }
 
     fn is_constant(&mut self, function: FuncId) -> bool {
-        let check = || {
-            self.cx.restore(&self.data).is_ok() && self.constants.suffice_for(&self.cx, function)
-        };
+        let check = || self.cx.restore(&self.data).is_ok() && self.constants.suffice_for(&self.cx, function);
         *self.is_constant.entry(function).or_insert_with(check)
     }
 
@@ -81,26 +79,18 @@ impl Notes {
         let rows = |openings: &Openings| {
             openings.rows_in_any_state(&mut self.cx, &self.data, &transition.calls, &self.constants)
         };
-        let (Some(openings), Some(rows)) = (
-            &transition.openings,
-            transition.openings.as_ref().and_then(rows),
-        ) else {
+        let (Some(openings), Some(rows)) =
+            (&transition.openings, transition.openings.as_ref().and_then(rows))
+        else {
             return vec![transition];
         };
         let with_row = |row: Vec<Term>| {
             let mut calls = transition.calls.clone();
             for Argument { value, .. } in calls.iter_mut().flat_map(|call| &mut call.arguments) {
-                *value = value.map_leaves(&mut |leaf| {
-                    openings
-                        .value_in(&row, leaf)
-                        .unwrap_or_else(|| leaf.clone())
-                });
+                *value = value
+                    .map_leaves(&mut |leaf| openings.value_in(&row, leaf).unwrap_or_else(|| leaf.clone()));
             }
-            Transition {
-                calls,
-                target: transition.target,
-                openings: None,
-            }
+            Transition { calls, target: transition.target, openings: None }
         };
         rows.into_iter().map(with_row).collect()
     }
@@ -109,10 +99,8 @@ impl Notes {
 impl Attempt<'_> {
     /// In a dry run, puts off a domain that depends on the state. False if it is to be read now.
     pub(super) fn leaves_to_the_plan(&mut self, term: &Term, domain: &Code) -> bool {
-        let Some(notes) = self
-            .notes
-            .as_mut()
-            .filter(|_| self.symbol.is_some() && domain.arguments.is_empty())
+        let Some(notes) =
+            self.notes.as_mut().filter(|_| self.symbol.is_some() && domain.arguments.is_empty())
         else {
             return false;
         };
@@ -129,30 +117,18 @@ impl Attempt<'_> {
 
     /// In a dry run, hands the values that are still open to the plan, so that nothing expands them.
     pub(super) fn note_openings(&mut self) -> Flow<()> {
-        let is_open = |notes: &Notes| {
-            notes.has_members() || !notes.transition.calls.iter().all(Call::is_closed)
-        };
+        let is_open =
+            |notes: &Notes| notes.has_members() || !notes.transition.calls.iter().all(Call::is_closed);
         if !self.notes.as_deref().is_some_and(is_open) {
             return Ok(());
         }
         self.cells().settle()?;
         let roots = self.roots();
-        let (cells, notes) = (
-            &mut self.cx.cells,
-            self.notes.as_mut().expect("this is a dry run"),
-        );
+        let (cells, notes) = (&mut self.cx.cells, self.notes.as_mut().expect("this is a dry run"));
         let leaves = cells.cells_in(&roots);
-        for argument in notes
-            .transition
-            .calls
-            .iter_mut()
-            .flat_map(|call| &mut call.arguments)
-        {
+        for argument in notes.transition.calls.iter_mut().flat_map(|call| &mut call.arguments) {
             argument.value = cells.resolve(&argument.value);
-            notes.is_spoilt |= cells
-                .cells_in([&argument.value])
-                .iter()
-                .any(|cell| !leaves.contains(cell));
+            notes.is_spoilt |= cells.cells_in([&argument.value]).iter().any(|cell| !leaves.contains(cell));
         }
         notes.transition.openings = Some(Openings {
             cells: cells.all().to_vec(),
@@ -161,15 +137,10 @@ impl Attempt<'_> {
             settings: cells.goals.settings,
         });
         // If a variable of the scenario holds one of them, the target is then no state of a plan.
-        leaves
-            .into_iter()
-            .for_each(|cell| cells.cell_mut(cell).observed = true);
-        self.slots.iter_mut().for_each(|slot| {
-            slot.term = slot
-                .term
-                .take()
-                .filter(|term| cells.resolve(term).is_ground())
-        });
+        leaves.into_iter().for_each(|cell| cells.cell_mut(cell).observed = true);
+        self.slots
+            .iter_mut()
+            .for_each(|slot| slot.term = slot.term.take().filter(|term| cells.resolve(term).is_ground()));
         self.expands_inputs = false;
         Ok(())
     }

@@ -42,13 +42,7 @@ fn combined(caller: usize, parts: Parts) -> Control {
 
 impl Behavior for Parallel {
     fn enter<'m>(&'m self, attempt: &mut Attempt<'m>) -> Flow<Control> {
-        Ok(combined(
-            0,
-            self.operands
-                .iter()
-                .map(|operand| operand.enter(attempt))
-                .collect::<Flow<_>>()?,
-        ))
+        Ok(combined(0, self.operands.iter().map(|operand| operand.enter(attempt)).collect::<Flow<_>>()?))
     }
 
     fn step<'m>(&'m self, control: &Control, attempt: &mut Attempt<'m>) -> Flow<Control> {
@@ -69,22 +63,13 @@ impl Behavior for Parallel {
                 Sharing::All => true,
                 Sharing::None => false,
                 Sharing::Offered { offers, .. } => {
-                    at > leader
-                        && attempt
-                            .symbol
-                            .is_some_and(|symbol| offers[at].contains(symbol))
+                    at > leader && attempt.symbol.is_some_and(|symbol| offers[at].contains(symbol))
                 }
             };
             let part = control.part(at);
-            parts.push(if at == leader || follows {
-                operand.step(part, attempt)?
-            } else {
-                part.clone()
-            });
+            parts.push(if at == leader || follows { operand.step(part, attempt)? } else { part.clone() });
         }
-        let is_call = attempt
-            .symbol
-            .is_some_and(|symbol| symbol.phase == Phase::Call);
+        let is_call = attempt.symbol.is_some_and(|symbol| symbol.phase == Phase::Call);
         let awaits_return =
             matches!(self.sharing, Sharing::None) && is_call && parts[leader] != Control::Done;
         Ok(combined(if awaits_return { leader + 1 } else { 0 }, parts))

@@ -75,9 +75,7 @@ pub struct Argument {
 
 impl Call {
     pub(super) fn is_closed(&self) -> bool {
-        self.arguments
-            .iter()
-            .all(|argument| argument.value.is_ground())
+        self.arguments.iter().all(|argument| argument.value.is_ground())
     }
 }
 
@@ -111,16 +109,11 @@ impl CompiledMachine {
         let (Some(model), None) = (found.next(), found.next()) else {
             return Ok(None);
         };
-        let mut slots = model
-            .rules
-            .iter()
-            .flat_map(|rule| &shared.definition.actions[rule.action.action].slots);
+        let mut slots =
+            model.rules.iter().flat_map(|rule| &shared.definition.actions[rule.action.action].slots);
         if self.is_cleaned
             || descendants(&self.body).any(is_recorded)
-            || model
-                .rules
-                .iter()
-                .any(|rule| shared.needs_open_mode(rule.function))
+            || model.rules.iter().any(|rule| shared.needs_open_mode(rule.function))
             || slots.any(|slot| shared.vm.program().may_hold_objects(slot.ty))
         {
             return Ok(None);
@@ -134,30 +127,17 @@ impl CompiledMachine {
         };
 
         let mut cx = Box::new(shared.vm.context());
-        let predicates = model
-            .filters
-            .iter()
-            .chain(&model.invariants)
-            .chain(&model.accepting_conditions);
+        let predicates = model.filters.iter().chain(&model.invariants).chain(&model.accepting_conditions);
         let writers = model
             .rules
             .iter()
             .map(|rule| rule.function)
             .chain(predicates.map(|predicate| predicate.function));
-        let Some(constants) = cx
-            .restore(&data)
-            .ok()
-            .and_then(|_| Constants::under(&cx, writers))
-        else {
+        let Some(constants) = cx.restore(&data).ok().and_then(|_| Constants::under(&cx, writers)) else {
             return Ok(None);
         };
         stepper.notes = Some(Box::new(Notes::new(cx, data.clone(), constants)));
-        let mut planner = Planner {
-            stepper,
-            states,
-            data,
-            transitions: 0,
-        };
+        let mut planner = Planner { stepper, states, data, transitions: 0 };
         let mut controls = Vec::new();
         while let Some(state) = planner.states.get_index(controls.len()).cloned() {
             let Some(control) = planner.control(&state)? else {
@@ -166,9 +146,7 @@ impl CompiledMachine {
             controls.push(control);
         }
         Ok(planner.stepper.notes.take().map(|notes| Plan {
-            initial: (0..initial.len())
-                .map(|control| (control, planner.data.clone()))
-                .collect(),
+            initial: (0..initial.len()).map(|control| (control, planner.data.clone())).collect(),
             controls,
             accepting_conditions: model.accepting_conditions.clone(),
             invariants: model.invariants.clone(),
@@ -180,22 +158,10 @@ impl CompiledMachine {
 
 /// Whether an open transition may make the same step as another, which the general expander would merge.
 fn may_overlap(transitions: &[Transition]) -> bool {
-    let kind = |transition: &Transition| {
-        (
-            transition.target,
-            transition.calls.first().map(|call| call.function),
-        )
-    };
-    let mut open = transitions
-        .iter()
-        .filter(|transition| transition.openings.is_some());
-    open.any(|open| {
-        transitions
-            .iter()
-            .filter(|other| kind(other) == kind(open))
-            .count()
-            > 1
-    })
+    let kind =
+        |transition: &Transition| (transition.target, transition.calls.first().map(|call| call.function));
+    let mut open = transitions.iter().filter(|transition| transition.openings.is_some());
+    open.any(|open| transitions.iter().filter(|other| kind(other) == kind(open)).count() > 1)
 }
 
 struct Planner {
@@ -212,13 +178,7 @@ impl Planner {
             return Ok(None);
         }
         let (found, mut transitions) = (self.stepper.find(state, false, false)?, Vec::new());
-        for FoundStep {
-            key,
-            target,
-            planned,
-            ..
-        } in found.steps
-        {
+        for FoundStep { key, target, planned, .. } in found.steps {
             let planned = planned.unwrap_or_default();
             let target = &found.words[target];
             let mut targets = vec![target.to_vec()];
@@ -234,11 +194,7 @@ impl Planner {
                 {
                     return Ok(None);
                 }
-                targets = returns
-                    .steps
-                    .into_iter()
-                    .map(|step| returns.words[step.target].to_vec())
-                    .collect();
+                targets = returns.steps.into_iter().map(|step| returns.words[step.target].to_vec()).collect();
             }
             // The rows of a call come before its returns, which a plan has no way to say.
             if planned.openings.is_some() && targets.len() > 1 {
@@ -250,18 +206,11 @@ impl Planner {
             };
             transitions.extend(targets.into_iter().map(transition));
         }
-        let Some(notes) = self
-            .stepper
-            .notes
-            .as_mut()
-            .filter(|_| !may_overlap(&transitions))
-        else {
+        let Some(notes) = self.stepper.notes.as_mut().filter(|_| !may_overlap(&transitions)) else {
             return Ok(None);
         };
-        let transitions: Vec<Transition> = transitions
-            .into_iter()
-            .flat_map(|transition| notes.closed(transition))
-            .collect();
+        let transitions: Vec<Transition> =
+            transitions.into_iter().flat_map(|transition| notes.closed(transition)).collect();
         let accepts = match (self.accepts(state, false)?, self.accepts(state, true)?) {
             (Some(true), _) => Acceptance::Always,
             (Some(false), Some(true)) => Acceptance::ByModel,
@@ -270,15 +219,8 @@ impl Planner {
         };
         self.transitions += transitions.len();
         let holds = self.transitions <= MOST_TRANSITIONS
-            && self
-                .stepper
-                .notes
-                .as_ref()
-                .is_some_and(|notes| !notes.is_spoilt);
-        Ok(holds.then_some(PlannedControl {
-            accepts,
-            transitions,
-        }))
+            && self.stepper.notes.as_ref().is_some_and(|notes| !notes.is_spoilt);
+        Ok(holds.then_some(PlannedControl { accepts, transitions }))
     }
 
     fn is_plain(&self, state: &[u64]) -> bool {
@@ -290,14 +232,7 @@ impl Planner {
     }
 
     fn accepts(&mut self, state: &[u64], model_accepts: bool) -> Result<Option<bool>> {
-        self.stepper
-            .notes
-            .iter_mut()
-            .for_each(|notes| notes.model_accepts = model_accepts);
-        Ok(self
-            .stepper
-            .judge(state)?
-            .ok()
-            .map(|flags| flags.has(Flags::ACCEPTING)))
+        self.stepper.notes.iter_mut().for_each(|notes| notes.model_accepts = model_accepts);
+        Ok(self.stepper.judge(state)?.ok().map(|flags| flags.has(Flags::ACCEPTING)))
     }
 }

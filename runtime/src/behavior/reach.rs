@@ -6,11 +6,7 @@ use mvm_vm::{Op, Program, Selector};
 /// For each function, whether it may reach a native whose name starts with `prefix`.
 pub(super) fn callers_of(program: &Program, prefix: &str) -> Vec<bool> {
     let mut reaches = vec![false; program.functions.len()];
-    let is_sought: Vec<bool> = program
-        .natives
-        .iter()
-        .map(|native| native.name.starts_with(prefix))
-        .collect();
+    let is_sought: Vec<bool> = program.natives.iter().map(|native| native.name.starts_with(prefix)).collect();
     if !is_sought.contains(&true) {
         return reaches;
     }

@@ -41,10 +41,8 @@ struct Parameter {
 
 impl Rule {
     pub fn new(definition: &machine::Rule, machine: &Shared) -> Rule {
-        let (slots, variables) = (
-            &machine.definition.actions[definition.action.action].slots,
-            &machine.definition.variables,
-        );
+        let (slots, variables) =
+            (&machine.definition.actions[definition.action.action].slots, &machine.definition.variables);
         let parameter = |variable: VariableId, passing: Passing, domain: Option<&Pattern>| {
             let ty = variables[variable].ty;
             let def = machine.vm.program().ty(ty);
@@ -66,13 +64,9 @@ impl Rule {
                 is_narrower,
             }
         };
-        let receiver = definition
-            .receiver
-            .map(|this| parameter(this, Passing::Value, None));
-        let declared = definition
-            .parameters
-            .iter()
-            .map(|p| parameter(p.variable, p.passing, p.domain.as_ref()));
+        let receiver = definition.receiver.map(|this| parameter(this, Passing::Value, None));
+        let declared =
+            definition.parameters.iter().map(|p| parameter(p.variable, p.passing, p.domain.as_ref()));
         let parameters: Vec<Parameter> = receiver.into_iter().chain(declared).collect();
 
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
@@ -83,10 +77,7 @@ impl Rule {
                 continue;
             }
             let variable = named(pattern);
-            let passing = match parameters
-                .iter()
-                .find(|parameter| Some(parameter.variable) == variable)
-            {
+            let passing = match parameters.iter().find(|parameter| Some(parameter.variable) == variable) {
                 Some(parameter) => parameter.passing,
                 None if variable.is_some() && variable == definition.result => Passing::Out,
                 None => Passing::Value,
@@ -94,9 +85,7 @@ impl Rule {
             if passing != Passing::Out {
                 inputs.push((at, machine.matcher(pattern, slot.ty)));
             }
-            if passing == Passing::Out
-                || (passing == Passing::Ref && definition.action.phase.is_none())
-            {
+            if passing == Passing::Out || (passing == Passing::Ref && definition.action.phase.is_none()) {
                 outputs.extend(variable.map(|variable| (at, variable)));
             }
         }
@@ -121,21 +110,13 @@ impl Rule {
 
     /// Matches the rule's pattern with the step, and makes its mode transition.
     pub fn take_inputs(&self, attempt: &mut Attempt<'_>) -> Flow<()> {
-        require(
-            self.modes_from
-                .iter()
-                .all(|tag| attempt.modes.contains(tag)),
-        )?;
+        require(self.modes_from.iter().all(|tag| attempt.modes.contains(tag)))?;
         if !self.modes_from.is_empty() || !self.modes_to.is_empty() {
-            attempt
-                .modes
-                .retain(|tag| !self.modes_from.contains(tag) && !self.modes_to.contains(tag));
+            attempt.modes.retain(|tag| !self.modes_from.contains(tag) && !self.modes_to.contains(tag));
             attempt.modes.extend(&self.modes_to);
             attempt.modes.sort_unstable();
         }
-        self.parameters
-            .iter()
-            .for_each(|parameter| attempt.variables[parameter.variable] = None);
+        self.parameters.iter().for_each(|parameter| attempt.variables[parameter.variable] = None);
         for (slot, matcher) in &self.inputs {
             matcher.require_slot(*slot, attempt)?;
             attempt.slots[*slot].in_rule = true;
@@ -145,54 +126,37 @@ impl Rule {
 
     /// Applies the domains of its parameters.
     pub fn constrain(&self, program: &ModelProgram, attempt: &mut Attempt<'_>) -> Flow<()> {
-        self.taken()
-            .try_for_each(|parameter| parameter.constrain(program, attempt))
+        self.taken().try_for_each(|parameter| parameter.constrain(program, attempt))
     }
 
     /// The parameters through which it takes values.
     fn taken(&self) -> impl Iterator<Item = &Parameter> {
-        self.parameters
-            .iter()
-            .filter(|parameter| parameter.passing != Passing::Out)
+        self.parameters.iter().filter(|parameter| parameter.passing != Passing::Out)
     }
 
     /// With `lists_values`, every combination of the arguments' values is wanted in the end.
     pub fn run(&self, lists_values: bool, attempt: &mut Attempt<'_>) -> Flow<()> {
-        let inputs: SmallVec<[Term; 4]> = self
-            .taken()
-            .map(|parameter| attempt.variable(parameter.variable))
-            .collect();
+        let inputs: SmallVec<[Term; 4]> =
+            self.taken().map(|parameter| attempt.variable(parameter.variable)).collect();
         let most_rows = match &attempt.notes {
             Some(notes) if notes.has_members() => 0,
             Some(_) => attempt.cx.cells.goals.settings.limit.into(),
             None => MOST_LISTED_ROWS,
         };
-        let is_expanded = attempt.expands_outputs
-            || attempt
-                .symbol
-                .is_some_and(|symbol| symbol.phase == Phase::Call);
+        let is_expanded =
+            attempt.expands_outputs || attempt.symbol.is_some_and(|symbol| symbol.phase == Phase::Call);
         let cells = attempt.cells();
         match self.definition.expansion_point {
             ExpansionPoint::None => cells.goals.settings.strategy = Strategy::None,
             ExpansionPoint::OnEntry => cells.expand(&inputs)?,
-            _ if lists_values
-                && cells
-                    .product_size(&inputs)
-                    .is_some_and(|rows| rows <= most_rows) =>
-            {
-                inputs
-                    .iter()
-                    .try_for_each(|input| cells.ground(input).map(drop))?;
+            _ if lists_values && cells.product_size(&inputs).is_some_and(|rows| rows <= most_rows) => {
+                inputs.iter().try_for_each(|input| cells.ground(input).map(drop))?;
             }
-            ExpansionPoint::OnExit | ExpansionPoint::OnBranch => {
-                cells.hand_to_rule(&inputs, is_expanded)
-            }
+            ExpansionPoint::OnExit | ExpansionPoint::OnBranch => cells.hand_to_rule(&inputs, is_expanded),
         }
         if attempt.notes.is_some() {
-            return self.note(
-                lists_values && self.definition.expansion_point != ExpansionPoint::None,
-                attempt,
-            );
+            return self
+                .note(lists_values && self.definition.expansion_point != ExpansionPoint::None, attempt);
         }
         self.call(attempt)?;
         let slots = &attempt.action(self.definition.action.action).slots;
@@ -240,21 +204,12 @@ impl Rule {
 
     /// Notes the call for a plan, instead of making it.
     fn note(&self, lists_values: bool, attempt: &mut Attempt<'_>) -> Flow<()> {
-        let argument = |&Parameter {
-                            variable,
-                            ty,
-                            passing,
-                            ..
-                        }: &Parameter| {
+        let argument = |&Parameter { variable, ty, passing, .. }: &Parameter| {
             let value = match passing {
                 Passing::Out => Term::zero(attempt.cx.program(), ty),
                 Passing::Value | Passing::Ref => attempt.variable(variable),
             };
-            Argument {
-                ty,
-                passing,
-                value: attempt.cx.cells.resolve(&value),
-            }
+            Argument { ty, passing, value: attempt.cx.cells.resolve(&value) }
         };
         let call = Call {
             function: self.definition.function,
@@ -263,16 +218,10 @@ impl Rule {
         // What the rule will produce is not known, so nothing else may speak of it.
         let is_contested = self.outputs.iter().any(|&(slot, _)| {
             attempt.slots[slot].in_rule
-                || attempt.slots[slot]
-                    .term
-                    .as_ref()
-                    .is_some_and(|term| !attempt.cx.cells.is_untouched(term))
+                || attempt.slots[slot].term.as_ref().is_some_and(|term| !attempt.cx.cells.is_untouched(term))
         });
         self.outputs.iter().for_each(|&(slot, _)| {
-            attempt.slots[slot] = super::attempt::SlotValue {
-                in_rule: true,
-                ..Default::default()
-            }
+            attempt.slots[slot] = super::attempt::SlotValue { in_rule: true, ..Default::default() }
         });
         if let Some(notes) = &mut attempt.notes {
             let is_selective = !lists_values && !call.is_closed();

@@ -47,9 +47,7 @@ impl Behavior for AnyStep {
         };
         require(self.signature.contains(symbol))?;
         attempt.perform(symbol)?;
-        self.except
-            .iter()
-            .try_for_each(|excepted| excepted.exclude(attempt))?;
+        self.except.iter().try_for_each(|excepted| excepted.exclude(attempt))?;
         Ok(Control::Done)
     }
 
@@ -73,9 +71,7 @@ impl Sequence {
 
 impl Behavior for Sequence {
     fn enter<'m>(&'m self, attempt: &mut Attempt<'m>) -> Flow<Control> {
-        self.0.first().map_or(Ok(Control::Done), |first| {
-            Ok(self.at(0, first.enter(attempt)?))
-        })
+        self.0.first().map_or(Ok(Control::Done), |first| Ok(self.at(0, first.enter(attempt)?)))
     }
 
     fn step<'m>(&'m self, control: &Control, attempt: &mut Attempt<'m>) -> Flow<Control> {
@@ -112,10 +108,7 @@ impl Behavior for Union {
             Control::Fresh => attempt.choose(self.0.len())?,
             _ => control.index(),
         };
-        Ok(Control::inside(
-            index,
-            self.0[index].step(control.part(0), attempt)?,
-        ))
+        Ok(Control::inside(index, self.0[index].step(control.part(0), attempt)?))
     }
 
     fn accepts<'m>(&'m self, control: &Control, attempt: &mut Attempt<'m>) -> Flow<bool> {
@@ -125,9 +118,7 @@ impl Behavior for Union {
         // Each operand is asked in a try of its own, as its preconditions may change the data.
         let mut candidates = self.0.iter().filter(|operand| operand.may_be_empty);
         let chosen = attempt.choose(candidates.clone().count())?;
-        candidates
-            .nth(chosen)
-            .map_or(Ok(false), |operand| operand.accepts(control, attempt))
+        candidates.nth(chosen).map_or(Ok(false), |operand| operand.accepts(control, attempt))
     }
 }
 
@@ -140,11 +131,7 @@ pub(super) struct Repeat {
 
 impl Repeat {
     fn at(&self, rounds: usize, part: Control) -> Control {
-        let rounds = if self.max.is_none() {
-            rounds.min(self.min)
-        } else {
-            rounds
-        };
+        let rounds = if self.max.is_none() { rounds.min(self.min) } else { rounds };
         match part {
             Control::Done if Some(rounds) == self.max => Control::Done,
             Control::Done if rounds == 0 => Control::Fresh,
@@ -154,11 +141,7 @@ impl Repeat {
 
     /// Before the first round it is as after a round.
     fn round(control: &Control) -> &Control {
-        if *control == Control::Fresh {
-            &Control::Done
-        } else {
-            control.part(0)
-        }
+        if *control == Control::Fresh { &Control::Done } else { control.part(0) }
     }
 }
 

@@ -41,10 +41,7 @@ impl Let {
     }
 
     fn values(&self, attempt: &mut Attempt<'_>) -> Vec<Term> {
-        self.variables
-            .iter()
-            .map(|(variable, _)| attempt.variable(*variable))
-            .collect()
+        self.variables.iter().map(|(variable, _)| attempt.variable(*variable)).collect()
     }
 
     fn at(&self, part: Control, attempt: &mut Attempt<'_>) -> Control {
@@ -83,11 +80,7 @@ pub(super) struct Bind {
 
 impl Bind {
     fn at(pattern: usize, part: Control) -> Control {
-        if pattern == 0 && part == Control::Fresh {
-            part
-        } else {
-            Control::inside(pattern, part)
-        }
+        if pattern == 0 && part == Control::Fresh { part } else { Control::inside(pattern, part) }
     }
 }
 
@@ -133,10 +126,9 @@ impl Postcondition {
                     let arguments = attempt.arguments(code);
                     attempt.postconditions.push((code, arguments));
                 }
-                Err(span) => attempt.fail(
-                    "the machine reached a behavior that is marked `fail`".into(),
-                    *span,
-                ),
+                Err(span) => {
+                    attempt.fail("the machine reached a behavior that is marked `fail`".into(), *span)
+                }
             }
         }
         Ok(())
@@ -157,10 +149,8 @@ impl Behavior for Postcondition {
         let part = self.body.step(control.part(0), attempt)?;
         let is_applied =
             |(code, _): &(&Code, _)| self.code.as_ref().is_ok_and(|own| std::ptr::eq(*code, own));
-        let is_inside_call = attempt
-            .symbol
-            .is_some_and(|symbol| symbol.phase == Phase::Call)
-            && part != Control::Done;
+        let is_inside_call =
+            attempt.symbol.is_some_and(|symbol| symbol.phase == Phase::Call) && part != Control::Done;
         if !is_inside_call && !attempt.postconditions[applied..].iter().any(is_applied) {
             // Whether a model program accepts depends on what its rule does.
             attempt.run_rules()?;
@@ -190,10 +180,7 @@ impl Behavior for Bounded {
 
     fn step<'m>(&'m self, control: &Control, attempt: &mut Attempt<'m>) -> Flow<Control> {
         require(control.index() < self.depth)?;
-        Ok(Control::inside(
-            control.index() + 1,
-            self.body.step(control.part(0), attempt)?,
-        ))
+        Ok(Control::inside(control.index() + 1, self.body.step(control.part(0), attempt)?))
     }
 
     fn accepts<'m>(&'m self, control: &Control, attempt: &mut Attempt<'m>) -> Flow<bool> {
@@ -213,10 +200,7 @@ impl Behavior for Expanded {
         let next = self.0.step(control, attempt)?;
         attempt.run_rules()?;
         (attempt.expands_inputs, attempt.expands_outputs) = (true, true);
-        attempt
-            .slots
-            .iter_mut()
-            .for_each(|slot| slot.in_rule |= slot.term.is_some());
+        attempt.slots.iter_mut().for_each(|slot| slot.in_rule |= slot.term.is_some());
         let settings = &mut attempt.cells().goals.settings;
         if settings.strategy == mvm_vm::open::Strategy::None {
             settings.strategy = mvm_vm::open::Strategy::Product;

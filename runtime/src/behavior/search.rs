@@ -20,8 +20,7 @@ impl<'m> Attempt<'m> {
         mut on_fault: impl FnMut(&mut Self, Fault) -> Flow<()>,
     ) -> Result<()> {
         let mut rows = Vec::new();
-        let mut waiting: IndexMap<Vec<u32>, Vec<Candidate>, ahash::RandomState> =
-            IndexMap::default();
+        let mut waiting: IndexMap<Vec<u32>, Vec<Candidate>, ahash::RandomState> = IndexMap::default();
         self.cx.cells.trail.clear();
         self.cx.cells.goals.hasty.clear();
         for _ in 0..MOST_TRIES {
@@ -52,17 +51,9 @@ impl<'m> Attempt<'m> {
             for (_, candidates) in waiting.drain(..).rev() {
                 match choose_rows(&candidates) {
                     Ok(trails) => rows.extend(trails.into_iter().rev()),
-                    Err(Cut::Error(message)) => {
-                        self.overflow(&candidates[0], &mut body, |attempt| {
-                            on_fault(
-                                attempt,
-                                Fault {
-                                    message,
-                                    ..Fault::default()
-                                },
-                            )
-                        })?
-                    }
+                    Err(Cut::Error(message)) => self.overflow(&candidates[0], &mut body, |attempt| {
+                        on_fault(attempt, Fault { message, ..Fault::default() })
+                    })?,
                     Err(Cut::Infeasible | Cut::Suspended) => {}
                 }
             }

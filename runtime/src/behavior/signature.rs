@@ -12,9 +12,7 @@ pub(super) struct Signature {
 
 impl Signature {
     pub fn contains(&self, symbol: Symbol) -> bool {
-        self.phases
-            .get(symbol.action)
-            .is_some_and(|phases| phases >> symbol.phase as u8 & 1 != 0)
+        self.phases.get(symbol.action).is_some_and(|phases| phases >> symbol.phase as u8 & 1 != 0)
     }
 
     pub fn all(actions: &[Action]) -> Signature {
@@ -22,15 +20,9 @@ impl Signature {
     }
 
     fn combine(&self, other: &Signature, combine: impl Fn(u8, u8) -> u8) -> Signature {
-        let at = |signature: &Signature, action: usize| {
-            signature.phases.get(action).copied().unwrap_or(0)
-        };
+        let at = |signature: &Signature, action: usize| signature.phases.get(action).copied().unwrap_or(0);
         let actions = 0..self.phases.len().max(other.phases.len());
-        Signature {
-            phases: actions
-                .map(|action| combine(at(self, action), at(other, action)))
-                .collect(),
-        }
+        Signature { phases: actions.map(|action| combine(at(self, action), at(other, action))).collect() }
     }
 
     pub fn union(&self, other: &Signature) -> Signature {
@@ -45,28 +37,18 @@ impl Signature {
         let offered = |expression: &Expression| Signature::offered_by(expression, actions);
         match expression {
             Expression::Invoke(invocation) => symbols_of_invocation(actions, invocation).collect(),
-            Expression::Any { signature, .. } => {
-                symbols_of(actions, signature.iter().copied()).collect()
-            }
+            Expression::Any { signature, .. } => symbols_of(actions, signature.iter().copied()).collect(),
             Expression::ModelProgram(program) => {
-                let starting = program
-                    .rules
-                    .iter()
-                    .filter(|rule| rule.action.phase != Some(Phase::Return));
+                let starting = program.rules.iter().filter(|rule| rule.action.phase != Some(Phase::Return));
                 symbols_of(actions, starting.map(|rule| rule.action.action)).collect()
             }
             Expression::Parallel(Composition::Synchronized, operands) => {
-                let common = operands
-                    .iter()
-                    .map(offered)
-                    .reduce(|a, b| a.combine(&b, |a, b| a & b));
+                let common = operands.iter().map(offered).reduce(|a, b| a.combine(&b, |a, b| a & b));
                 common.unwrap_or_default()
             }
             _ => operands(expression)
                 .into_iter()
-                .fold(Signature::default(), |all, operand| {
-                    all.union(&offered(operand))
-                }),
+                .fold(Signature::default(), |all, operand| all.union(&offered(operand))),
         }
     }
 }
@@ -86,12 +68,7 @@ pub(super) fn symbols_of(
     actions: &[Action],
     ids: impl Iterator<Item = ActionId>,
 ) -> impl Iterator<Item = Symbol> {
-    ids.flat_map(|action| {
-        actions[action]
-            .phases()
-            .iter()
-            .map(move |&phase| Symbol { action, phase })
-    })
+    ids.flat_map(|action| actions[action].phases().iter().map(move |&phase| Symbol { action, phase }))
 }
 
 pub(super) fn symbols_of_invocation(
@@ -106,13 +83,12 @@ pub(super) fn symbols_of_invocation(
 pub(super) fn operands(expression: &Expression) -> Vec<&Expression> {
     match expression {
         Expression::Invoke(_) | Expression::Any { .. } | Expression::ModelProgram(_) => Vec::new(),
-        Expression::Sequence(operands)
-        | Expression::Union(operands)
-        | Expression::Parallel(_, operands) => operands.iter().collect(),
+        Expression::Sequence(operands) | Expression::Union(operands) | Expression::Parallel(_, operands) => {
+            operands.iter().collect()
+        }
         Expression::Permutation(operands) => operands.iter().collect(),
         Expression::Construct(
-            Construct::AcceptCompletion { completer: second }
-            | Construct::PointShoot { shoot: second, .. },
+            Construct::AcceptCompletion { completer: second } | Construct::PointShoot { shoot: second, .. },
             body,
             _,
         ) => vec![body, second],

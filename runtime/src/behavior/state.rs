@@ -49,13 +49,7 @@ pub(super) fn decode(state: &[u64]) -> (Header, &[u8]) {
 pub(super) fn pad(bytes: &mut Vec<u8>, out: &mut Vec<u64>) {
     bytes.push(1);
     bytes.resize(bytes.len().next_multiple_of(8), 0);
-    out.extend(
-        bytes
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&chunk| u64::from_ne_bytes(chunk)),
-    );
+    out.extend(bytes.as_chunks().0.iter().map(|&chunk| u64::from_ne_bytes(chunk)));
 }
 
 pub(super) fn unpadded(bytes: &[u8]) -> &[u8] {
@@ -71,16 +65,8 @@ const HAS_CALL: u8 = 1;
 const HAS_ERROR: u8 = 2;
 
 /// Appends a state to `out`. Its terms, those in its control state too, pass through `rename`.
-pub(super) fn encode(
-    header: &Header,
-    data: &[u8],
-    rename: &dyn Fn(&Term) -> Term,
-    out: &mut Vec<u64>,
-) {
-    let mut writer = Writer {
-        bytes: Vec::with_capacity(data.len() + 64),
-        rename,
-    };
+pub(super) fn encode(header: &Header, data: &[u8], rename: &dyn Fn(&Term) -> Term, out: &mut Vec<u64>) {
+    let mut writer = Writer { bytes: Vec::with_capacity(data.len() + 64), rename };
     writer.header(header);
     writer.bytes.extend_from_slice(data);
     pad(&mut writer.bytes, out);
@@ -114,15 +100,11 @@ impl Writer<'_> {
     }
 
     fn header(&mut self, header: &Header) {
-        self.bytes.push(
-            u8::from(header.call.is_some()) * HAS_CALL
-                + u8::from(header.error.is_some()) * HAS_ERROR,
-        );
+        self.bytes
+            .push(u8::from(header.call.is_some()) * HAS_CALL + u8::from(header.error.is_some()) * HAS_ERROR);
         if let Some(call) = &header.call {
             self.number(call.action);
-            self.list(&call.slots, |writer, slot| {
-                writer.list(slot.as_slice(), Self::renamed)
-            });
+            self.list(&call.slots, |writer, slot| writer.list(slot.as_slice(), Self::renamed));
         }
         if let Some(error) = &header.error {
             self.number(error.fault);
@@ -150,12 +132,8 @@ impl Writer<'_> {
 
     fn cell(&mut self, cell: &Cell) {
         self.number(cell.ty.index());
-        self.list(cell.name.as_bytes(), |writer, &byte| {
-            writer.number(byte.into())
-        });
-        self.bytes.push(
-            u8::from(cell.observed) | u8::from(cell.kept) << 1 | u8::from(cell.untouched) << 2,
-        );
+        self.list(cell.name.as_bytes(), |writer, &byte| writer.number(byte.into()));
+        self.bytes.push(u8::from(cell.observed) | u8::from(cell.kept) << 1 | u8::from(cell.untouched) << 2);
         self.list(&cell.differs, Self::renamed);
         match cell.domain() {
             Some(Domain::Integers(ranges)) => {
@@ -165,11 +143,7 @@ impl Writer<'_> {
                 });
             }
             Some(domain @ (Domain::Among(terms) | Domain::Except(terms))) => {
-                self.number(if matches!(domain, Domain::Among(_)) {
-                    1
-                } else {
-                    2
-                });
+                self.number(if matches!(domain, Domain::Among(_)) { 1 } else { 2 });
                 self.list(terms, Self::term);
             }
             None => unreachable!("a state holds only cells without a value"),
@@ -244,21 +218,12 @@ impl Reader<'_> {
             action: self.number(),
             slots: self.list(|reader| (reader.number() == 1).then(|| reader.term())),
         });
-        let error = (has & HAS_ERROR != 0).then(|| ErrorMark {
-            fault: self.number(),
-            values: self.list(Self::term),
-        });
+        let error =
+            (has & HAS_ERROR != 0).then(|| ErrorMark { fault: self.number(), values: self.list(Self::term) });
         let (control, modes) = (self.control(), self.list(Self::number));
         let cells: Vec<Cell> = self.list(Self::cell);
         let cells_in_data = if cells.is_empty() { 0 } else { self.number() };
-        Header {
-            control,
-            call,
-            modes,
-            cells,
-            cells_in_data,
-            error,
-        }
+        Header { control, call, modes, cells, cells_in_data, error }
     }
 
     fn control(&mut self) -> Control {
@@ -282,8 +247,7 @@ impl Reader<'_> {
             _ => Domain::Except(self.list(Self::term)),
         };
         let mut cell = Cell::free(ty, Arc::from(String::from_utf8_lossy(&name)), domain);
-        (cell.observed, cell.kept, cell.untouched) =
-            (flags & 1 != 0, flags & 2 != 0, flags & 4 != 0);
+        (cell.observed, cell.kept, cell.untouched) = (flags & 1 != 0, flags & 2 != 0, flags & 4 != 0);
         cell.differs = differs;
         cell
     }

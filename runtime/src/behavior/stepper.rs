@@ -84,22 +84,15 @@ impl Stepper {
         work: impl for<'m> FnOnce(&mut Attempt<'m>, &'m Node, &mut Labels) -> Result<T>,
     ) -> Result<T> {
         let source = state::decode(state);
-        let mut attempt = Attempt::new(
-            &self.machine,
-            &self.options,
-            &mut self.cx,
-            &mut self.variables,
-            &source,
-        );
+        let mut attempt =
+            Attempt::new(&self.machine, &self.options, &mut self.cx, &mut self.variables, &source);
         attempt.notes = self.notes.take();
         let outcome = work(&mut attempt, &self.root, &mut self.labels);
         self.notes = attempt.notes.take();
         drop(attempt);
         if std::mem::take(&mut self.cx.cells.approximated) {
-            let message =
-                "some paths may be missing: a rule has too many parameter values to try them all";
-            self.machine
-                .warn(Diagnostic::warning(self.machine.definition.span, message));
+            let message = "some paths may be missing: a rule has too many parameter values to try them all";
+            self.machine.warn(Diagnostic::warning(self.machine.definition.span, message));
         }
         outcome
     }
@@ -110,18 +103,13 @@ impl Stepper {
         self.with_attempt(state, |attempt, root, labels| {
             let labels = std::cell::RefCell::new(wants_labels.then_some(labels));
             let add = |attempt: &mut Attempt<'_>, (shown, reached): (Vec<Term>, Reached)| {
-                found
-                    .borrow_mut()
-                    .add(attempt, &shown, reached, labels.borrow_mut().as_deref_mut())
+                found.borrow_mut().add(attempt, &shown, reached, labels.borrow_mut().as_deref_mut())
             };
             attempt.search(
                 |attempt| {
                     let source = attempt.source;
-                    let control = if starting {
-                        root.enter(attempt)?
-                    } else {
-                        root.step(&source.control, attempt)?
-                    };
+                    let control =
+                        if starting { root.enter(attempt)? } else { root.step(&source.control, attempt)? };
                     let outcome = attempt.conclude(control)?;
                     add(attempt, outcome)
                 },
@@ -151,8 +139,7 @@ impl Stepper {
             let (mut accepts, mut fault) = (false, None);
             attempt.search(
                 |attempt| {
-                    accepts |= root.accepts(&source.control, attempt)?
-                        && attempt.passes_postconditions()?;
+                    accepts |= root.accepts(&source.control, attempt)? && attempt.passes_postconditions()?;
                     Ok(())
                 },
                 |_, found| {
@@ -160,15 +147,7 @@ impl Stepper {
                     Ok(())
                 },
             )?;
-            Ok(fault.map_or(
-                Ok(attempt.stopped
-                    | if accepts {
-                        Flags::ACCEPTING
-                    } else {
-                        Flags::NONE
-                    }),
-                Err,
-            ))
+            Ok(fault.map_or(Ok(attempt.stopped | if accepts { Flags::ACCEPTING } else { Flags::NONE }), Err))
         })
     }
 
@@ -185,27 +164,17 @@ impl Found {
         reached: Reached,
         labels: Option<&mut Labels>,
     ) -> Flow<()> {
-        let structure: SmallVec<[u32; 8]> = attempt
-            .cx
-            .cells
-            .trail
-            .taken(|fork| fork == Fork::Structure)
-            .collect();
+        let structure: SmallVec<[u32; 8]> =
+            attempt.cx.cells.trail.taken(|fork| fork == Fork::Structure).collect();
         let limit = attempt.cx.cells.goals.settings.limit;
-        let oldest = self
-            .steps
-            .len()
-            .checked_sub(limit as usize)
-            .map(|at| &self.steps[at]);
+        let oldest = self.steps.len().checked_sub(limit as usize).map(|at| &self.steps[at]);
         if attempt.symbol.is_some() && oldest.is_some_and(|oldest| oldest.structure == structure) {
             attempt.symbol = None;
             attempt.cx.cells.trail.abandon_values();
             return Err(too_many_rows(limit).into());
         }
         let key = attempt.label_key(shown)?;
-        let label = labels
-            .map(|labels| attempt.label(&key, shown, labels))
-            .transpose()?;
+        let label = labels.map(|labels| attempt.label(&key, shown, labels)).transpose()?;
         let start = self.words.len();
         attempt.encode(reached, &mut self.words);
         self.steps.push(FoundStep {
@@ -213,10 +182,7 @@ impl Found {
             key,
             label,
             target: start..self.words.len(),
-            planned: attempt
-                .notes
-                .as_mut()
-                .map(|notes| Box::new(notes.take_transition())),
+            planned: attempt.notes.as_mut().map(|notes| Box::new(notes.take_transition())),
         });
         Ok(())
     }
@@ -225,18 +191,14 @@ impl Found {
         if self.steps.len() < 2 {
             return;
         }
-        self.steps
-            .sort_by(|a, b| (&a.structure, &a.key.values).cmp(&(&b.structure, &b.key.values)));
+        self.steps.sort_by(|a, b| (&a.structure, &a.key.values).cmp(&(&b.structure, &b.key.values)));
         let mut seen = HashSet::with_capacity_and_hasher(self.steps.len(), Default::default());
         let is_new: Vec<bool> = self
             .steps
             .iter()
             .map(|step| {
                 seen.insert((&step.key, &self.words[step.target.clone()]))
-                    || step
-                        .planned
-                        .as_ref()
-                        .is_some_and(|planned| planned.openings.is_some())
+                    || step.planned.as_ref().is_some_and(|planned| planned.openings.is_some())
             })
             .collect();
         let mut is_new = is_new.into_iter();
@@ -248,13 +210,8 @@ impl Expander for Stepper {
     fn initial(&mut self, states: &mut Rows) -> Result<()> {
         let found = self.find(&self.origin(), true, false)?;
         let mut seen = HashSet::default();
-        let targets = found
-            .steps
-            .iter()
-            .map(|step| &found.words[step.target.clone()]);
-        targets
-            .filter(|&target| seen.insert(target))
-            .for_each(|target| states.push(target));
+        let targets = found.steps.iter().map(|step| &found.words[step.target.clone()]);
+        targets.filter(|&target| seen.insert(target)).for_each(|target| states.push(target));
         Ok(())
     }
 
@@ -275,15 +232,10 @@ impl Expander for Stepper {
     }
 
     fn details(&mut self, state: &[u64], contents: bool) -> Result<Details> {
-        let fault = if state::is_inside_call(state) {
-            None
-        } else {
-            self.judge(state)?.err()
-        };
+        let fault = if state::is_inside_call(state) { None } else { self.judge(state)?.err() };
         let mut nodes = std::mem::take(&mut self.nodes);
-        let details = self.with_attempt(state, |attempt, _, _| {
-            attempt.details(fault, contents.then_some(&mut nodes))
-        });
+        let details =
+            self.with_attempt(state, |attempt, _, _| attempt.details(fault, contents.then_some(&mut nodes)));
         self.nodes = nodes;
         details
     }

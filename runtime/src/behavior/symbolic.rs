@@ -26,20 +26,14 @@ pub(super) struct Symbolic {
 impl Attempt<'_> {
     /// Names the cells that the label is the first to show, and states what the step has learnt.
     pub(super) fn symbolic(&mut self, shown: &[Term]) -> Flow<Option<Box<Symbolic>>> {
-        if self.replayed.is_some()
-            || (self.source.cells.is_empty() && shown.iter().all(Term::is_ground))
-        {
+        if self.replayed.is_some() || (self.source.cells.is_empty() && shown.iter().all(Term::is_ground)) {
             return Ok(None);
         }
         let mut symbolic = Symbolic::default();
         let mut cells = Vec::new();
         for term in shown.iter().filter(|&term| *term != ANYTHING) {
             term.any(&mut |part| {
-                cells.extend(if let Term::Cell(cell) = *part {
-                    Some(cell)
-                } else {
-                    None
-                });
+                cells.extend(if let Term::Cell(cell) = *part { Some(cell) } else { None });
                 false
             });
         }
@@ -47,12 +41,7 @@ impl Attempt<'_> {
         for &cell in &named {
             symbolic.binds.push(self.cx.cells.cell(cell).name.clone());
             let ty = self.cx.cells.cell(cell).ty;
-            self.constrain(
-                cell,
-                &Domain::of_type(self.cx.program(), ty),
-                &[],
-                &mut symbolic.constraints,
-            )?;
+            self.constrain(cell, &Domain::of_type(self.cx.program(), ty), &[], &mut symbolic.constraints)?;
         }
         let shown_name = |cell: &CellId| {
             Some(self.cx.cells.cell(*cell))
@@ -62,32 +51,19 @@ impl Attempt<'_> {
         symbolic.names = cells.iter().map(shown_name).collect();
 
         // A construct that has just started has brought cells of its own.
-        let earlier = if self.data.is_replaced() {
-            &[]
-        } else {
-            &self.source.cells[..]
-        };
+        let earlier = if self.data.is_replaced() { &[] } else { &self.source.cells[..] };
         for (cell, before) in (0..).zip(earlier).filter(|(_, before)| before.observed) {
             let (Some(domain), count) = (before.domain(), symbolic.preconstraints.len()) else {
                 continue;
             };
-            let known: Vec<Term> = before
-                .differs
-                .iter()
-                .cloned()
-                .chain(named.iter().copied().map(Term::Cell))
-                .collect();
+            let known: Vec<Term> =
+                before.differs.iter().cloned().chain(named.iter().copied().map(Term::Cell)).collect();
             self.constrain(cell, domain, &known, &mut symbolic.preconstraints)?;
             if symbolic.preconstraints.len() > count
-                && self
-                    .symbol
-                    .is_some_and(|symbol| symbol.phase == mvm_compiler::machine::Phase::Call)
+                && self.symbol.is_some_and(|symbol| symbol.phase == mvm_compiler::machine::Phase::Call)
             {
                 let relation = self.relation(before.ty, domain, false)?;
-                symbolic.domains.push(Constraint {
-                    variable: before.name.clone(),
-                    relation,
-                });
+                symbolic.domains.push(Constraint { variable: before.name.clone(), relation });
             }
         }
         Ok((symbolic != Symbolic::default()).then(|| Box::new(symbolic)))
@@ -102,19 +78,15 @@ impl Attempt<'_> {
         for &id in cells {
             let store = &mut self.cx.cells;
             let cell = store.cell(id);
-            let is_alone = cells.iter().filter(|&&other| other == id).count() == 1
-                && !store.live.contains(&id);
+            let is_alone =
+                cells.iter().filter(|&&other| other == id).count() == 1 && !store.live.contains(&id);
             if cell.observed || (cell.untouched && is_alone) {
                 continue;
             }
             let (stem, fields) = cell.name.split_at(root(&cell.name).len());
-            let roots = std::iter::once(stem.to_owned())
-                .chain((1..).map(|number| format!("{stem}{number}")));
-            let mut names = roots
-                .filter(|root| !earlier.contains(root))
-                .map(|root| root + fields);
-            let name =
-                names.find(|name| named.iter().all(|&other| *store.cell(other).name != **name));
+            let roots = std::iter::once(stem.to_owned()).chain((1..).map(|number| format!("{stem}{number}")));
+            let mut names = roots.filter(|root| !earlier.contains(root)).map(|root| root + fields);
+            let name = names.find(|name| named.iter().all(|&other| *store.cell(other).name != **name));
             let cell = store.cell_mut(id);
             (cell.name, cell.observed) = (name.unwrap_or_default().into(), true);
             named.push(id);
@@ -132,12 +104,7 @@ impl Attempt<'_> {
         out: &mut Vec<Constraint>,
     ) -> Flow<()> {
         let cell = self.cx.cells.cell(id).clone();
-        let mut add = |relation| {
-            out.push(Constraint {
-                variable: cell.name.clone(),
-                relation,
-            })
-        };
+        let mut add = |relation| out.push(Constraint { variable: cell.name.clone(), relation });
         let name_of = |attempt: &Self, term: &Term| {
             let other = attempt.cx.cells.cell(attempt.cx.cells.free(term)?.0);
             other.observed.then(|| other.name.clone())
@@ -150,11 +117,8 @@ impl Attempt<'_> {
                 None => add(Relation::OneOf(vec![self.value(cell.ty, &Term::Cell(id))?])),
             },
         }
-        let mut differs = self.cx.cells.cells_in(
-            cell.differs
-                .iter()
-                .filter(|term| self.cx.cells.free(term).is_some()),
-        );
+        let mut differs =
+            self.cx.cells.cells_in(cell.differs.iter().filter(|term| self.cx.cells.free(term).is_some()));
         differs.retain(|&other| !known.contains(&Term::Cell(other)));
         differs
             .into_iter()
@@ -164,39 +128,26 @@ impl Attempt<'_> {
     }
 
     /// A domain as a relation. With `may_exclude`, it says what is left out if that is shorter.
-    pub(super) fn relation(
-        &mut self,
-        ty: TypeId,
-        domain: &Domain,
-        may_exclude: bool,
-    ) -> Flow<Relation> {
+    pub(super) fn relation(&mut self, ty: TypeId, domain: &Domain, may_exclude: bool) -> Flow<Relation> {
         let program = self.cx.program();
         let is_number = matches!(program.ty(ty).kind, TypeKind::Primitive(scalar) if !matches!(scalar, Scalar::Bool | Scalar::Char));
-        let most = if is_number {
-            MOST_LISTED_INTEGERS
-        } else {
-            MOST_LISTED_NAMES
-        };
+        let most = if is_number { MOST_LISTED_INTEGERS } else { MOST_LISTED_NAMES };
         let whole = Domain::of_type(program, ty);
         let excluded = whole.without(domain);
         let is_within = domain.without(&whole).size() == 0;
-        let excludes =
-            may_exclude && is_within && excluded.size() < domain.size() && excluded.size() <= most;
+        let excludes = may_exclude && is_within && excluded.size() < domain.size() && excluded.size() <= most;
         match domain {
             Domain::Except(_) => self.values(ty, &excluded).map(Relation::NoneOf),
             _ if excludes => self.values(ty, &excluded).map(Relation::NoneOf),
-            Domain::Integers(ranges) if domain.size() > most => {
-                Ok(Relation::Within(ranges.clone()))
-            }
+            Domain::Integers(ranges) if domain.size() > most => Ok(Relation::Within(ranges.clone())),
             _ => self.values(ty, domain).map(Relation::OneOf),
         }
     }
 
     fn values(&mut self, ty: TypeId, domain: &Domain) -> Flow<Vec<Value>> {
         // A test never sees an object that no label has shown.
-        let visible = domain
-            .members()
-            .filter(|term| !term.any(&mut |part| matches!(part, Term::Unexposed(_))));
+        let visible =
+            domain.members().filter(|term| !term.any(&mut |part| matches!(part, Term::Unexposed(_))));
         visible.map(|term| self.value(ty, &term)).collect()
     }
 

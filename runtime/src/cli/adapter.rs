@@ -29,9 +29,7 @@ pub(super) struct AdapterArgs {
 impl AdapterArgs {
     pub fn options(&self, session: &Session, machine: &Machine) -> Options {
         let usual = Options::of(machine.switches());
-        let max_message = self
-            .max_message
-            .map(|bytes| bytes.try_into().unwrap_or(usize::MAX));
+        let max_message = self.max_message.map(|bytes| bytes.try_into().unwrap_or(usize::MAX));
         Options {
             reply_timeout: self.reply_timeout,
             max_message: max_message.unwrap_or(usual.max_message),

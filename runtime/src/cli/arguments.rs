@@ -65,9 +65,7 @@ impl ModelArgs {
             limits.arena_bytes = bytes.try_into().unwrap_or(usize::MAX);
         }
         for (name, value) in &self.switches {
-            if let (true, SwitchValue::Number(depth)) =
-                (name.eq_ignore_ascii_case("StackDepth"), value)
-            {
+            if let (true, SwitchValue::Number(depth)) = (name.eq_ignore_ascii_case("StackDepth"), value) {
                 limits.depth = (*depth).try_into().unwrap_or(u32::MAX);
             }
         }
@@ -80,10 +78,7 @@ impl ModelArgs {
             EngineName::Interp => Engine::Interp,
             EngineName::Jit => Engine::Jit,
         };
-        let builder = Model::builder()
-            .path(&self.path)
-            .engine(engine)
-            .limits(self.limits());
+        let builder = Model::builder().path(&self.path).engine(engine).limits(self.limits());
         let builder = builder.console(|text| _ = std::io::stderr().write_all(text.as_bytes()));
         let builder = self.sources.iter().fold(builder, ModelBuilder::source);
         self.now.into_iter().fold(builder, ModelBuilder::now)
@@ -91,9 +86,7 @@ impl ModelArgs {
 }
 
 fn parse_switch(text: &str) -> Result<(String, SwitchValue), &'static str> {
-    let (name, value) = text
-        .split_once('=')
-        .ok_or("expected NAME=VALUE, such as StateBound=none")?;
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as StateBound=none")?;
     Ok((name.trim().to_owned(), SwitchValue::parse(value.trim())))
 }
 

@@ -28,10 +28,9 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         return Err(session.nothing_to_explore());
     }
     for name in names {
-        let benchmark = session.machine(&name)?.benchmark(
-            &session.options(&name, Keep::Verdict),
-            Duration::from_secs(args.seconds),
-        )?;
+        let benchmark = session
+            .machine(&name)?
+            .benchmark(&session.options(&name, Keep::Verdict), Duration::from_secs(args.seconds))?;
         let on = |engine| {
             args.model
                 .builder()
@@ -80,31 +79,14 @@ fn say_json(name: &str, benchmark: &Benchmark, speeds: &Speeds) {
 
 fn say_table(name: &str, benchmark: &Benchmark, speeds: &Speeds) {
     let counts = benchmark.exploration.counts;
-    let extent = if benchmark.exploration.is_complete() {
-        ""
-    } else {
-        ", not complete"
-    };
-    let (states, transitions) = (
-        counted(counts.states, "state"),
-        counted(counts.transitions, "transition"),
-    );
-    say(format!(
-        "{name}: {states} and {transitions} in {:.3} s{extent}",
-        benchmark.time.as_secs_f64()
-    ));
-    say(format!(
-        "  {} a second",
-        counted(per_second(counts.states, benchmark) as u64, "state")
-    ));
+    let extent = if benchmark.exploration.is_complete() { "" } else { ", not complete" };
+    let (states, transitions) = (counted(counts.states, "state"), counted(counts.transitions, "transition"));
+    say(format!("{name}: {states} and {transitions} in {:.3} s{extent}", benchmark.time.as_secs_f64()));
+    say(format!("  {} a second", counted(per_second(counts.states, benchmark) as u64, "state")));
     say(format!(
         "  {} bytes a state, {}",
         benchmark.state_bytes,
-        if benchmark.packed {
-            "packed"
-        } else {
-            "in the general encoding"
-        }
+        if benchmark.packed { "packed" } else { "in the general encoding" }
     ));
     say(format!(
         "  {} compiled in {:.1} ms",
@@ -112,20 +94,9 @@ fn say_table(name: &str, benchmark: &Benchmark, speeds: &Speeds) {
         benchmark.jit_time.as_secs_f64() * 1e3
     ));
     let heading = "million evaluations a second";
-    let width = speeds
-        .iter()
-        .map(|(speed, _)| speed.name.chars().count())
-        .fold(heading.len(), usize::max);
-    say(format!(
-        "\n  {heading:width$}  {:>8}  {:>8}",
-        "interp", "jit"
-    ));
+    let width = speeds.iter().map(|(speed, _)| speed.name.chars().count()).fold(heading.len(), usize::max);
+    say(format!("\n  {heading:width$}  {:>8}  {:>8}", "interp", "jit"));
     for (speed, jit) in speeds {
-        say(format!(
-            "  {:width$}  {:8.2}  {:8.2}",
-            speed.name,
-            speed.per_second / 1e6,
-            jit / 1e6
-        ));
+        say(format!("  {:width$}  {:8.2}  {:8.2}", speed.name, speed.per_second / 1e6, jit / 1e6));
     }
 }

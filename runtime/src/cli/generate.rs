@@ -54,9 +54,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let names = session.select(|switches| switches.test_enabled)?;
     if names.is_empty() {
         let path = args.model.path.display();
-        return Err(Error::Usage(format!(
-            "no machine in {path} has the switch TestEnabled = true"
-        )));
+        return Err(Error::Usage(format!("no machine in {path} has the switch TestEnabled = true")));
     }
     let (mut written, mut exit) = (Written::default(), Exit::Done);
     let is_asked_for = |name: &str| {
@@ -99,10 +97,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 
 fn generate(session: &Session, args: &Args, name: &str, threads: usize) -> Result<Generated> {
     let machine = session.machine(name)?;
-    let options = Options {
-        threads: Some(threads),
-        ..session.options(name, Keep::Graph)
-    };
+    let options = Options { threads: Some(threads), ..session.options(name, Keep::Graph) };
     let suite = test::suite(&machine, &options)?;
     let (cases, switches) = (suite.cases(), machine.switches());
     let project = session.model().project_folder().unwrap_or(Path::new(""));
@@ -121,9 +116,7 @@ impl Written {
         let path = folder.join(&generated.files[0].name);
         let shown = path.to_string_lossy();
         if let Some(other) = self.machines.insert(path.clone(), name.into()) {
-            return Err(Error::Usage(format!(
-                "{other} and {name} would both be written to {shown}"
-            )));
+            return Err(Error::Usage(format!("{other} and {name} would both be written to {shown}")));
         }
         (generated.files.iter()).try_for_each(|file| replace(&folder, file))?;
         terminal::say(match args.model.json {
@@ -148,10 +141,7 @@ fn replace(folder: &Path, file: &File) -> Result<()> {
     let path = folder.join(&file.name);
     if let Ok(existing) = std::fs::File::open(&path) {
         let mut start = Vec::new();
-        existing
-            .take(HEADING)
-            .read_to_end(&mut start)
-            .map_err(Error::io(&path))?;
+        existing.take(HEADING).read_to_end(&mut start).map_err(Error::io(&path))?;
         if !start.is_empty() && !encoding_rs::UTF_8.decode(&start).0.contains(MARK) {
             return Err(Error::Usage(format!(
                 "{} exists and is not marked as {MARK}; move it, or choose another folder with --out",

@@ -27,16 +27,13 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let files = files.map(|(name, text)| (args.dir.join(name), text));
     if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
         let path = path.display();
-        return Err(Error::Usage(format!(
-            "{path} exists already, so nothing was written"
-        )));
+        return Err(Error::Usage(format!("{path} exists already, so nothing was written")));
     }
     for (path, text) in &files {
         write(path, text.as_bytes())?;
         terminal::say(format_args!("wrote {}", path.display()));
     }
-    let [folder, adapter] =
-        [&args.dir, &files[2].0].map(|path| shell_word(&path.to_string_lossy()));
+    let [folder, adapter] = [&args.dir, &files[2].0].map(|path| shell_word(&path.to_string_lossy()));
     terminal::say(format_args!(
         "\nExplore the model, then test the system against it:\n  \
          mvm run {folder}\n  mvm test {folder} -- {PYTHON} {adapter}"

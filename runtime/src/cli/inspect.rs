@@ -29,23 +29,15 @@ pub(super) struct DisasmArgs {
 pub(super) fn list(args: &ModelArgs) -> Result<Exit> {
     let session = args.open()?;
     let names = session.select(|_| true)?;
-    let width = names
-        .iter()
-        .map(|name| name.chars().count())
-        .max()
-        .unwrap_or(0);
+    let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     for name in &names {
         let switches = session.switches(session.info(name)?);
         if args.json {
-            let all = switches
-                .iter()
-                .map(|(name, value)| (name.to_owned(), json!(value)));
+            let all = switches.iter().map(|(name, value)| (name.to_owned(), json!(value)));
             say(json!({"machine": name, "switches": all.collect::<serde_json::Map<_, _>>()}));
         } else {
-            let set: Vec<String> = switches
-                .written()
-                .map(|(name, value)| format!("{name}={value}"))
-                .collect();
+            let set: Vec<String> =
+                switches.written().map(|(name, value)| format!("{name}={value}")).collect();
             say(format!("{name:width$}  {}", set.join(" ")).trim_end());
         }
     }
@@ -59,11 +51,7 @@ pub(super) fn validate(args: &ModelArgs) -> Result<Exit> {
         Err(other) => return Err(other),
     };
     note(report.render(styles_notes()));
-    let errors = report
-        .diagnostics
-        .iter()
-        .filter(|diagnostic| diagnostic.is_error())
-        .count();
+    let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     let warnings = report.diagnostics.len() - errors;
     if args.json {
         let diagnostics = diagnostics_as_json(&report);
@@ -71,20 +59,10 @@ pub(super) fn validate(args: &ModelArgs) -> Result<Exit> {
             json!({"machines": machines, "errors": errors, "warnings": warnings, "diagnostics": diagnostics}),
         );
     } else {
-        let counts = [
-            (machines, "machine"),
-            (errors, "error"),
-            (warnings, "warning"),
-        ];
-        say(counts
-            .map(|(count, noun)| counted(count as u64, noun))
-            .join(", "));
+        let counts = [(machines, "machine"), (errors, "error"), (warnings, "warning")];
+        say(counts.map(|(count, noun)| counted(count as u64, noun)).join(", "));
     }
-    Ok(if errors > 0 {
-        Exit::BadInput
-    } else {
-        Exit::Done
-    })
+    Ok(if errors > 0 { Exit::BadInput } else { Exit::Done })
 }
 
 fn diagnostics_as_json(report: &Report) -> Vec<serde_json::Value> {
@@ -105,12 +83,7 @@ fn diagnostics_as_json(report: &Report) -> Vec<serde_json::Value> {
 pub(super) fn eval(args: &EvalArgs) -> Result<Exit> {
     let mut limits = args.model.limits();
     limits.fuel = args.model.max_step_work.unwrap_or(u64::MAX);
-    let value = args
-        .model
-        .builder()
-        .limits(limits)
-        .build()?
-        .eval(&args.expression)?;
+    let value = args.model.builder().limits(limits).build()?.eval(&args.expression)?;
     match args.model.json {
         true => say(json!({"value": value})),
         false => say(value),

@@ -31,10 +31,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             let report = testing::replay(&machine, &log, &mut adapter, &options)?;
             verdicts::publish(&report, &[], &args.model, &args.adapter)
         }
-        None if log.is_empty() => Err(Error::Usage(format!(
-            "{} holds no step",
-            args.trace.display()
-        ))),
+        None if log.is_empty() => Err(Error::Usage(format!("{} holds no step", args.trace.display()))),
         None => check(&machine, &log, args),
     }
 }
@@ -42,8 +39,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 fn read(path: &Path) -> Result<Log> {
     let bytes = std::fs::read(path).map_err(Error::io(path))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    Log::parse(&text)
-        .map_err(|(line, cause)| Error::Usage(format!("{}:{line}: {cause}", path.display())))
+    Log::parse(&text).map_err(|(line, cause)| Error::Usage(format!("{}:{line}: {cause}", path.display())))
 }
 
 fn check(machine: &Machine, log: &Log, args: &Args) -> Result<Exit> {
@@ -55,26 +51,15 @@ fn check(machine: &Machine, log: &Log, args: &Args) -> Result<Exit> {
             format!(
                 "{name} allows {path}: {}{}",
                 counted(steps as u64, "step"),
-                if accepted {
-                    ""
-                } else {
-                    ", ending where the model does not accept"
-                }
+                if accepted { "" } else { ", ending where the model does not accept" }
             ),
         ),
         Legality::Illegal { line, failure } => (
             Exit::Finding,
             json!({"machine": name, "verdict": "failed", "line": line, "failure": failure.to_json()}),
-            format!(
-                "{path}:{line}: step {} is illegal: {failure}",
-                failure.steps()
-            ),
+            format!("{path}:{line}: step {} is illegal: {failure}", failure.steps()),
         ),
     };
-    terminal::say(if args.model.json {
-        json.to_string()
-    } else {
-        text.trim_end().into()
-    });
+    terminal::say(if args.model.json { json.to_string() } else { text.trim_end().into() });
     Ok(exit)
 }

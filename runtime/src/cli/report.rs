@@ -75,8 +75,7 @@ impl<'a> Reporter<'a> {
                     let counts = outcome.exploration.counts;
                     row[1] = HumanCount(counts.states).to_string();
                     row[2] = HumanCount(counts.transitions).to_string();
-                    row[3] = verdict(&outcome.exploration)
-                        + if outcome.is_cached { " (saved)" } else { "" };
+                    row[3] = verdict(&outcome.exploration) + if outcome.is_cached { " (saved)" } else { "" };
                     row[4] = self.view_command(name);
                 }
                 table.push(row);
@@ -90,10 +89,7 @@ impl<'a> Reporter<'a> {
         let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
         let [a, b, c, d] = [0, 1, 2, 3].map(|column| width(column).unwrap_or(0));
         for [name, states, transitions, result, command] in &rows {
-            say(
-                format!("{name:a$}  {states:>b$}  {transitions:>c$}  {result:d$}  {command}")
-                    .trim_end(),
-            );
+            say(format!("{name:a$}  {states:>b$}  {transitions:>c$}  {result:d$}  {command}").trim_end());
         }
         self.stops.into_iter().filter_map(advice).for_each(say);
         self.exit
@@ -103,11 +99,7 @@ impl<'a> Reporter<'a> {
         let is_check = self.gate == Gate::Check;
         if exploration.error_count > 0 || (is_check && exploration.has_findings()) {
             Exit::Finding
-        } else if exploration
-            .stopped_by
-            .iter()
-            .any(|stop| is_check || !stop.is_repeatable())
-        {
+        } else if exploration.stopped_by.iter().any(|stop| is_check || !stop.is_repeatable()) {
             Exit::NoVerdict
         } else {
             Exit::Done
@@ -118,18 +110,10 @@ impl<'a> Reporter<'a> {
         let path = shell_word(&self.args.path.to_string_lossy());
         let mut command = format!("mvm view {path} -m {name}");
         for source in &self.args.sources {
-            let _ = write!(
-                command,
-                " --source {}",
-                shell_word(&source.to_string_lossy())
-            );
+            let _ = write!(command, " --source {}", shell_word(&source.to_string_lossy()));
         }
         for (name, value) in &self.args.switches {
-            let _ = write!(
-                command,
-                " --switch {}",
-                shell_word(&format!("{name}={value}"))
-            );
+            let _ = write!(command, " --switch {}", shell_word(&format!("{name}={value}")));
         }
         command
     }
@@ -138,11 +122,7 @@ impl<'a> Reporter<'a> {
         let exploration = &outcome.exploration;
         let mut parts = Vec::new();
         let is_small = exploration.counts.transitions <= MOST_PRINTED_TRANSITIONS;
-        if let Some(graph) = exploration
-            .graph
-            .as_ref()
-            .filter(|_| is_small && self.gate == Gate::Run)
-        {
+        if let Some(graph) = exploration.graph.as_ref().filter(|_| is_small && self.gate == Gate::Run) {
             parts.push(list_steps(graph));
         }
         for finding in &exploration.errors {
@@ -150,15 +130,9 @@ impl<'a> Reporter<'a> {
             parts.push(format!("{fault}\n{}", list_trace(&finding.trace)));
         }
         if let Some(trace) = &exploration.dead_end {
-            let severity = if self.gate == Gate::Check {
-                "error"
-            } else {
-                "warning"
-            };
+            let severity = if self.gate == Gate::Check { "error" } else { "warning" };
             let trace = list_trace(trace);
-            parts.push(format!(
-                "{severity}: a state does not accept, and has no step\n{trace}"
-            ));
+            parts.push(format!("{severity}: a state does not accept, and has no step\n{trace}"));
         }
         let mut summary = format!(
             "{name}: {}, {}, {} ({})",
@@ -171,19 +145,12 @@ impl<'a> Reporter<'a> {
                 seconds => format!("{seconds:.1} s"),
             }
         );
-        for advice in exploration
-            .stopped_by
-            .iter()
-            .filter_map(|&stop| advice(stop))
-        {
+        for advice in exploration.stopped_by.iter().filter_map(|&stop| advice(stop)) {
             let _ = write!(summary, "\n  {advice}");
         }
         if let Some(first) = exploration.variety.first() {
             let sample = counted(first.states, "state");
-            let _ = write!(
-                summary,
-                "\n  The fields that take the most values, in a sample of {sample}:"
-            );
+            let _ = write!(summary, "\n  The fields that take the most values, in a sample of {sample}:");
         }
         for variety in &exploration.variety {
             let _ = write!(summary, "\n  {:>7}  {}", variety.values, variety.field);
@@ -197,10 +164,7 @@ impl<'a> Reporter<'a> {
 }
 
 fn verdict(exploration: &Exploration) -> String {
-    let findings = [
-        (exploration.error_count, "error"),
-        (exploration.dead_end_count, "non-accepting end"),
-    ];
+    let findings = [(exploration.error_count, "error"), (exploration.dead_end_count, "non-accepting end")];
     let findings = findings.into_iter().filter(|&(count, _)| count > 0);
     let mut parts: Vec<String> = findings.map(|(count, noun)| counted(count, noun)).collect();
     parts.push(match exploration.stopped_by.as_slice() {
@@ -236,17 +200,10 @@ fn list_steps(graph: &Graph) -> String {
             (is_initial, "initial"),
             (flags.has(Flags::ACCEPTING), "accepting"),
             (flags.has(Flags::ERROR), "error"),
-            (
-                flags.has(Flags::NON_ACCEPTING_END) && !flags.has(Flags::ERROR),
-                "non-accepting end",
-            ),
+            (flags.has(Flags::NON_ACCEPTING_END) && !flags.has(Flags::ERROR), "non-accepting end"),
             (flags.has(Flags::STOPPED), "stopped"),
         ];
-        let notes: Vec<&str> = notes
-            .iter()
-            .filter(|note| note.0)
-            .map(|note| note.1)
-            .collect();
+        let notes: Vec<&str> = notes.iter().filter(|note| note.0).map(|note| note.1).collect();
         lines.push(match notes.is_empty() {
             true => format!("S{state}"),
             false => format!("S{state} ({})", notes.join(", ")),
@@ -285,10 +242,7 @@ fn list_trace(trace: &Trace) -> String {
 
 /// The message with its source line, then the calls that were under way.
 fn render_fault(fault: &Fault, sources: &SourceMap) -> String {
-    let span = fault
-        .location
-        .as_ref()
-        .and_then(|location| span_at(location, sources));
+    let span = fault.location.as_ref().and_then(|location| span_at(location, sources));
     let diagnostic = Diagnostic::new(Severity::Error, span, &fault.message);
     let mut text = diagnostic.render(sources, styles_results());
     if fault.stack.len() > 1 {
@@ -300,28 +254,17 @@ fn render_fault(fault: &Fault, sources: &SourceMap) -> String {
 fn span_at(location: &Location, sources: &SourceMap) -> Option<Span> {
     let mut files = (1..).zip(sources.files());
     let (file, source) = files.find(|(_, file)| file.path() == location.path)?;
-    let lines = source
-        .text()
-        .split_inclusive('\n')
-        .take(location.line as usize - 1);
+    let lines = source.text().split_inclusive('\n').take(location.line as usize - 1);
     let line_start: usize = lines.map(str::len).sum();
     let line = source.text()[line_start..].lines().next()?;
     let (column, _) = line.char_indices().nth(location.column as usize - 1)?;
-    Some(Span {
-        file,
-        start: (line_start + column) as u32,
-        end: (line_start + line.trim_end().len()) as u32,
-    })
+    Some(Span { file, start: (line_start + column) as u32, end: (line_start + line.trim_end().len()) as u32 })
 }
 
 fn to_json(name: &str, outcome: &Outcome) -> serde_json::Value {
     let mut object = outcome.exploration.summary();
     object["machine"] = name.into();
-    object["files"] = outcome
-        .files
-        .iter()
-        .map(|file| file.to_string_lossy())
-        .collect();
+    object["files"] = outcome.files.iter().map(|file| file.to_string_lossy()).collect();
     object["cached"] = outcome.is_cached.into();
     object["seconds"] = outcome.time.as_secs_f64().into();
     object

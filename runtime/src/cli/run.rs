@@ -29,10 +29,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, gate: Gate) -> Result<Exit> {
-    let outputs = args
-        .out
-        .iter()
-        .map(|path| Ok((path.as_path(), Format::of(path)?)));
+    let outputs = args.out.iter().map(|path| Ok((path.as_path(), Format::of(path)?)));
     let outputs = outputs.collect::<Result<Vec<_>>>()?;
     let explore = || explore_all(&args.model, gate, &outputs);
     match args.watch {
@@ -51,9 +48,7 @@ fn watch(args: &ModelArgs, explore: impl Fn() -> Result<Exit>) -> Result<Exit> {
     while !terminal::interrupt().is_cancelled() {
         let start = Instant::now();
         let sources = builder.read_sources();
-        let seen = sources
-            .map(|sources| saved::fingerprint(&sources))
-            .map_err(|error| error.to_string());
+        let seen = sources.map(|sources| saved::fingerprint(&sources)).map_err(|error| error.to_string());
         let pause = LEAST_PAUSE.max(start.elapsed() * 10);
         if explored.as_ref() != Some(&seen) {
             explored = Some(seen);
@@ -82,41 +77,27 @@ fn explore_all(args: &ModelArgs, gate: Gate, outputs: &[(&Path, Format)]) -> Res
     let keep = outputs.iter().map(|(_, format)| format.keep()).max();
     let explore = |name: &str, threads: usize| {
         let start = Instant::now();
-        let options = Options {
-            threads: Some(threads),
-            ..session.options(name, keep.unwrap_or(Keep::Verdict))
-        };
+        let options =
+            Options { threads: Some(threads), ..session.options(name, keep.unwrap_or(Keep::Verdict)) };
         let (mut exploration, is_cached) = session.explore_with(name, options)?;
         let (time, mut files) = (start.elapsed(), Vec::new());
         for &(path, format) in outputs {
-            let path = if names.len() > 1 {
-                named_for(path, name)
-            } else {
-                path.to_owned()
-            };
+            let path = if names.len() > 1 { named_for(path, name) } else { path.to_owned() };
             export::write(&exploration, format, &path)?;
             files.push(path);
         }
         exploration.graph.take_if(|_| names.len() > 1);
-        Ok(Outcome {
-            exploration,
-            is_cached,
-            time,
-            files,
-        })
+        Ok(Outcome { exploration, is_cached, time, files })
     };
     let mut reporter = Reporter::new(&session, args, gate, names.len());
     let threads = session.options("", Keep::Verdict).thread_count();
-    in_parallel(&names, threads, explore, |name, outcome| {
-        reporter.add(name, outcome)
-    });
+    in_parallel(&names, threads, explore, |name, outcome| reporter.add(name, outcome));
     Ok(reporter.finish())
 }
 
 /// `graph.svg` becomes `graph.Machine.svg`.
 fn named_for(path: &Path, machine: &str) -> PathBuf {
-    path.with_extension(machine)
-        .with_added_extension(path.extension().unwrap_or_default())
+    path.with_extension(machine).with_added_extension(path.extension().unwrap_or_default())
 }
 
 /// Gives each machine its share of `threads`, and reports on them in the order of `names`.
@@ -138,9 +119,7 @@ pub(super) fn in_parallel<T: Send>(
                 }
             };
             // What no worker takes on is explored below.
-            let _ = std::thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, work);
+            let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         }
         drop(finish);
         let mut early = std::collections::HashMap::new();
@@ -150,12 +129,7 @@ pub(super) fn in_parallel<T: Send>(
             {
                 early.insert(index, outcome);
             }
-            report(
-                name,
-                early
-                    .remove(&index)
-                    .unwrap_or_else(|| explore(name, threads)),
-            );
+            report(name, early.remove(&index).unwrap_or_else(|| explore(name, threads)));
         }
     });
 }

@@ -17,10 +17,7 @@ const MOST_SAVED_STEPS: usize = 5000;
 pub(super) fn fingerprint(sources: &SourceMap) -> blake3::Hash {
     let mut hasher = blake3::Hasher::new();
     for file in sources.files() {
-        for part in [
-            file.path().as_os_str().as_encoded_bytes(),
-            file.text().as_bytes(),
-        ] {
+        for part in [file.path().as_os_str().as_encoded_bytes(), file.text().as_bytes()] {
             hasher.update(&part.len().to_le_bytes()).update(part);
         }
     }
@@ -46,11 +43,7 @@ impl Slot {
     /// told from another.
     pub fn new(folder: &Path, name: &str, inputs: &str) -> Option<Self> {
         let program = std::env::current_exe().and_then(fs::metadata).ok()?;
-        let build = (
-            env!("CARGO_PKG_VERSION"),
-            program.len(),
-            program.modified().ok()?,
-        );
+        let build = (env!("CARGO_PKG_VERSION"), program.len(), program.modified().ok()?);
         Some(Self {
             path: folder.join(".mvm").join(name),
             key: blake3::hash(format!("{build:?} {inputs}").as_bytes()),
@@ -62,9 +55,7 @@ impl Slot {
         let bytes = fs::read(&self.path).ok()?;
         let (seal, json) = bytes.split_at_checked(blake3::OUT_LEN)?;
         let json = (self.seal(json) == *seal).then_some(json)?;
-        serde_json::from_slice(json)
-            .ok()
-            .filter(|entry: &Entry| entry.keep >= keep)
+        serde_json::from_slice(json).ok().filter(|entry: &Entry| entry.keep >= keep)
     }
 
     pub fn save(&self, entry: &mut Entry) {

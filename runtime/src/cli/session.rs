@@ -11,12 +11,7 @@ use crate::explore::{Cancel, Exploration, Keep, Options};
 use crate::{Error, Machine, MachineInfo, Model, Report, Result, SwitchValue, Switches};
 
 /// The bounds that `check` applies only where they are set.
-const LIFTED_BY_CHECK: [&str; 4] = [
-    "StateBound",
-    "StepBound",
-    "PathDepthBound",
-    "StepsPerStateBound",
-];
+const LIFTED_BY_CHECK: [&str; 4] = ["StateBound", "StepBound", "PathDepthBound", "StepsPerStateBound"];
 
 /// Whether an exploration is a look at the model or a verdict on it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,10 +39,7 @@ impl Session {
             warned: Mutex::default(),
         };
         session.check_switches()?;
-        session.warn(&rendered(
-            &session.model.warnings(),
-            terminal::styles_notes(),
-        ));
+        session.warn(&rendered(&session.model.warnings(), terminal::styles_notes()));
         Ok(session)
     }
 
@@ -55,8 +47,7 @@ impl Session {
     fn check_switches(&self) -> Result<()> {
         for (name, value) in &self.args.switches {
             let is_set = |machine: &MachineInfo| machine.switches.is_set(name);
-            if Switches::canonical_name(name).is_none() && !self.model.machines().iter().any(is_set)
-            {
+            if Switches::canonical_name(name).is_none() && !self.model.machines().iter().any(is_set) {
                 return Err(unknown("switch", name, Switches::NAMES));
             }
             let outcome = Switches::default().set(name, value.clone());
@@ -104,8 +95,7 @@ impl Session {
         }
         if names.is_empty() {
             let machines = self.model.machines().iter();
-            let machines =
-                machines.filter(|machine| machine.selected && wanted(&self.switches(machine)));
+            let machines = machines.filter(|machine| machine.selected && wanted(&self.switches(machine)));
             names.extend(machines.map(|machine| machine.name.clone()));
         }
         Ok(names.into_iter().collect())
@@ -116,28 +106,21 @@ impl Session {
         match <[String; 1]>::try_from(self.select(|switches| switches.for_exploration)?) {
             Ok([name]) => Ok(name),
             Err(names) if names.is_empty() => Err(self.nothing_to_explore()),
-            Err(names) => Err(Error::Usage(format!(
-                "name one machine with -m: {}",
-                names.join(", ")
-            ))),
+            Err(names) => Err(Error::Usage(format!("name one machine with -m: {}", names.join(", ")))),
         }
     }
 
     pub fn nothing_to_explore(&self) -> Error {
         let path = self.args.path.display();
-        Error::Usage(
-            match self.model.machines().iter().any(|machine| machine.selected) {
-                true => format!("no machine in {path} has the switch ForExploration = true"),
-                false => format!("{path} declares no machine"),
-            },
-        )
+        Error::Usage(match self.model.machines().iter().any(|machine| machine.selected) {
+            true => format!("no machine in {path} has the switch ForExploration = true"),
+            false => format!("{path} declares no machine"),
+        })
     }
 
     /// Compiles a machine, and prints its warnings.
     pub fn machine(&self, name: &str) -> Result<Machine> {
-        let machine = self
-            .model
-            .machine_with(name, &self.overrides(self.info(name)?))?;
+        let machine = self.model.machine_with(name, &self.overrides(self.info(name)?))?;
         self.warn(&rendered(&machine.warnings(), terminal::styles_notes()));
         Ok(machine)
     }
@@ -179,15 +162,8 @@ impl Session {
         let exploration = machine.explore(&options)?;
         let warnings = machine.warnings();
         self.warn(&rendered(&warnings, terminal::styles_notes()));
-        let is_repeatable = exploration
-            .stopped_by
-            .iter()
-            .all(|stop| stop.is_repeatable());
-        let mut entry = Entry {
-            exploration,
-            keep: options.keep,
-            warnings: rendered(&warnings, false),
-        };
+        let is_repeatable = exploration.stopped_by.iter().all(|stop| stop.is_repeatable());
+        let mut entry = Entry { exploration, keep: options.keep, warnings: rendered(&warnings, false) };
         if let Some(slot) = slot.filter(|_| is_repeatable && !machine.has_read_clock()) {
             slot.save(&mut entry);
         }
@@ -195,29 +171,17 @@ impl Session {
     }
 
     fn slot(&self, machine: &MachineInfo) -> Option<Slot> {
-        let sources = self
-            .fingerprint
-            .get_or_init(|| saved::fingerprint(self.model.sources()));
+        let sources = self.fingerprint.get_or_init(|| saved::fingerprint(self.model.sources()));
         let (switches, now, limits) = (self.switches(machine), self.args.now, self.args.limits());
         let inputs = format!("{sources} {} {switches:?} {now:?} {limits:?}", machine.name);
-        let extension = if self.gate == Gate::Check {
-            "check"
-        } else {
-            "run"
-        };
-        Slot::new(
-            self.model.folder()?,
-            &format!("{}.{extension}", machine.name),
-            &inputs,
-        )
+        let extension = if self.gate == Gate::Check { "check" } else { "run" };
+        Slot::new(self.model.folder()?, &format!("{}.{extension}", machine.name), &inputs)
     }
 }
 
 fn rendered(report: &Report, styled: bool) -> Vec<String> {
     let diagnostics = report.diagnostics.iter();
-    diagnostics
-        .map(|diagnostic| diagnostic.render(&report.sources, styled))
-        .collect()
+    diagnostics.map(|diagnostic| diagnostic.render(&report.sources, styled)).collect()
 }
 
 fn unknown(noun: &str, name: &str, known: &[&str]) -> Error {

@@ -5,9 +5,7 @@ use std::io::{IsTerminal, Write, stderr, stdout};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use indicatif::{
-    HumanBytes, HumanCount, MultiProgress, ProgressBar, ProgressFinish, ProgressStyle,
-};
+use indicatif::{HumanBytes, HumanCount, MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::explore::{Cancel, Progress};
 
@@ -46,8 +44,7 @@ pub(super) fn styles_results() -> bool {
 
 fn allows_colour() -> bool {
     // Windows' old console shows escape codes as they are; its successors set one of these.
-    let understands_codes =
-        !cfg!(windows) || ["WT_SESSION", "TERM"].map(std::env::var_os) != [None, None];
+    let understands_codes = !cfg!(windows) || ["WT_SESSION", "TERM"].map(std::env::var_os) != [None, None];
     understands_codes && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
@@ -74,8 +71,7 @@ pub(super) fn progress_line(machine: &str) -> Arc<dyn Fn(Progress) + Send + Sync
             return;
         }
         let line = line.get_or_init(|| {
-            let style =
-                ProgressStyle::with_template("{spinner} {wide_msg}").expect("it is well formed");
+            let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("it is well formed");
             let line = ProgressBar::new_spinner().with_style(style);
             let lines = PROGRESS_LINES.get_or_init(MultiProgress::new);
             lines.add(line.with_finish(ProgressFinish::AndClear))
@@ -95,9 +91,5 @@ pub(super) fn progress_line(machine: &str) -> Arc<dyn Fn(Progress) + Send + Sync
 
 /// `1 state`, `2,000 states`.
 pub(super) fn counted(count: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        HumanCount(count),
-        if count == 1 { "" } else { "s" }
-    )
+    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }

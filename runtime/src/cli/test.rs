@@ -61,30 +61,19 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     };
     let Some(mut adapter) = args.adapter.process(&machine, &options) else {
         return Err(Error::Usage(
-            "name the adapter's command after `--`, as in: mvm test MODEL -- python3 adapter.py"
-                .into(),
+            "name the adapter's command after `--`, as in: mvm test MODEL -- python3 adapter.py".into(),
         ));
     };
     let (report, suite) = match args.on_the_fly {
         true => (testing::on_the_fly(&machine, &mut adapter, &options)?, None),
         false => {
-            let keep = if args.view.is_some() {
-                Keep::Contents
-            } else {
-                Keep::Graph
-            };
+            let keep = if args.view.is_some() { Keep::Contents } else { Keep::Graph };
             let suite = suite(&machine, &session.options(machine.name(), keep))?;
             (suite.run(&mut adapter, &options)?, Some(suite))
         }
     };
     drop(adapter);
-    let replays = verdicts::save_traces(
-        &report,
-        &session,
-        &args.model,
-        &args.adapter,
-        args.trace.as_deref(),
-    );
+    let replays = verdicts::save_traces(&report, &session, &args.model, &args.adapter, args.trace.as_deref());
     let exit = verdicts::publish(&report, &replays, &args.model, &args.adapter)?;
     if let (Some(page), Some(suite)) = (&args.view, &suite) {
         export::write_page(suite.exploration(), Some(&overlay(&report)), page)?;
@@ -114,9 +103,7 @@ pub(super) fn suite(machine: &Machine, options: &explore::Options) -> Result<Sui
     }
     if suite.cases().initial().is_empty() {
         let name = machine.name();
-        return Err(Error::Usage(format!(
-            "{name} has no step that a test could cover"
-        )));
+        return Err(Error::Usage(format!("{name} has no step that a test could cover")));
     }
     Ok(suite)
 }

@@ -17,13 +17,7 @@ use crate::{Error, Result};
 const MAX_DETAILED: usize = 3;
 const MAX_NAMED: usize = 12;
 /// The options that a replay needs too.
-const CARRIED: [&str; 5] = [
-    "--source",
-    "--switch",
-    "--now",
-    "--reply-timeout",
-    "--max-message",
-];
+const CARRIED: [&str; 5] = ["--source", "--switch", "--now", "--reply-timeout", "--max-message"];
 
 /// A failure's saved trace, and the command that runs it again.
 pub(super) struct Replay {
@@ -53,20 +47,13 @@ pub(super) fn save_traces(
     let folder = nearby(session.model().folder().unwrap_or(Path::new("")));
     let save = |(case, failure): (&Case, &Failure)| {
         let text = failure.trace_text(&report.machine);
-        let name = format!(
-            "{}-{:.8}.jsonl",
-            report.machine,
-            blake3::hash(text.as_bytes()).to_hex()
-        );
+        let name = format!("{}-{:.8}.jsonl", report.machine, blake3::hash(text.as_bytes()).to_hex());
         let wish = first_path.take().map(Path::to_owned);
-        let usual =
-            [folder.join(".mvm").join("failures"), std::env::temp_dir()].map(|it| it.join(&name));
+        let usual = [folder.join(".mvm").join("failures"), std::env::temp_dir()].map(|it| it.join(&name));
         let mut paths = wish.into_iter().chain(usual);
         let trace = paths.find(|path| {
             let written = write(path, text.as_bytes());
-            written
-                .map_err(|error| terminal::note(format_args!("warning: {error}")))
-                .is_ok()
+            written.map_err(|error| terminal::note(format_args!("warning: {error}"))).is_ok()
         })?;
         Some(Replay {
             case: case.name.clone(),
@@ -74,27 +61,19 @@ pub(super) fn save_traces(
             trace,
         })
     };
-    distinct_failures(report)
-        .into_iter()
-        .filter_map(save)
-        .collect()
+    distinct_failures(report).into_iter().filter_map(save).collect()
 }
 
 /// The path from the working folder, if it lies there.
 pub(super) fn nearby(path: &Path) -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(here)
-        .unwrap_or(path)
-        .components()
-        .collect()
+    path.strip_prefix(here).unwrap_or(path).components().collect()
 }
 
 /// Writes a file, and the folders above it.
 pub(super) fn write(path: &Path, content: &[u8]) -> Result<()> {
     let created = fs::create_dir_all(path.parent().unwrap_or(Path::new("")));
-    created
-        .and_then(|()| fs::write(path, content))
-        .map_err(Error::io(path))
+    created.and_then(|()| fs::write(path, content)).map_err(Error::io(path))
 }
 
 fn replay_command(machine: &str, trace: &Path, model: &ModelArgs, adapter: &AdapterArgs) -> String {
@@ -104,34 +83,21 @@ fn replay_command(machine: &str, trace: &Path, model: &ModelArgs, adapter: &Adap
     let mut given = given.take_while(|word| word != "--");
     while let Some(word) = given.next() {
         if CARRIED.contains(&word.split('=').next().unwrap_or_default()) {
-            let value = if word.contains('=') {
-                None
-            } else {
-                given.next()
-            };
+            let value = if word.contains('=') { None } else { given.next() };
             words.extend([word].into_iter().chain(value));
         }
     }
     words.push("--".into());
-    words.extend(
-        adapter
-            .command
-            .iter()
-            .map(|word| word.to_string_lossy().into_owned()),
-    );
+    words.extend(adapter.command.iter().map(|word| word.to_string_lossy().into_owned()));
     Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" ")
 }
 
 /// A word as the platform's shell takes it literally: PowerShell on Windows, `sh` elsewhere.
 pub(super) fn shell_word(word: &str) -> String {
-    let is_plain =
-        |c: char| c.is_alphanumeric() || "-_./:=+".contains(c) || (cfg!(windows) && c == '\\');
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:=+".contains(c) || (cfg!(windows) && c == '\\');
     match !word.is_empty() && word.chars().all(is_plain) {
         true => word.into(),
-        false => format!(
-            "'{}'",
-            word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" })
-        ),
+        false => format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" })),
     }
 }
 
@@ -177,11 +143,7 @@ fn details(case: &Case, failure: &Failure, replays: &[Replay]) -> String {
 fn print(report: &Report, replays: &[Replay]) {
     let detailed = distinct_failures(report);
     for (case, failure) in &detailed {
-        terminal::say(format_args!(
-            "FAILED {}: {}",
-            case.name,
-            details(case, failure, replays)
-        ));
+        terminal::say(format_args!("FAILED {}: {}", case.name, details(case, failure, replays)));
     }
     let is_detailed = |case: &&Case| detailed.iter().any(|(it, _)| it.name == case.name);
     let others = report.cases.iter().filter(|case| !is_detailed(case));
@@ -194,16 +156,10 @@ fn print(report: &Report, replays: &[Replay]) {
     if report.tests == 0 && report.aborted.is_some() {
         return;
     }
-    let tally = ["passed", "failed", "inconclusive", "skipped"]
-        .into_iter()
-        .filter_map(|name| {
-            let count = report
-                .cases
-                .iter()
-                .filter(|case| case.verdict.name() == name)
-                .count();
-            (count > 0).then(|| format!("{count} {name}"))
-        });
+    let tally = ["passed", "failed", "inconclusive", "skipped"].into_iter().filter_map(|name| {
+        let count = report.cases.iter().filter(|case| case.verdict.name() == name).count();
+        (count > 0).then(|| format!("{count} {name}"))
+    });
     let tally = match report.cases.len() {
         0 | 1 => String::new(),
         _ => format!(" ({})", tally.collect::<Vec<_>>().join(", ")),
@@ -245,12 +201,7 @@ fn junit(report: &Report, replays: &[Replay]) -> String {
         test.set_classname(&report.machine).set_time(case.time);
         suite.add_test_case(test);
     }
-    suite.add_test_cases(
-        report
-            .aborted
-            .iter()
-            .map(|why| TestCase::new("adapter", error(why))),
-    );
+    suite.add_test_cases(report.aborted.iter().map(|why| TestCase::new("adapter", error(why))));
     suite.set_time(report.cases.iter().map(|case| case.time).sum());
     suite.set_system_out(report.coverage.to_string());
     let mut junit = quick_junit::Report::new("mvm");

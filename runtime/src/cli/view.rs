@@ -75,12 +75,7 @@ fn write_page(exploration: &Exploration, saved_page: Option<PathBuf>) -> Result<
     #[cfg(unix)]
     folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     let folder = folder.prefix("mvm-view-").tempdir();
-    write(
-        folder
-            .map_err(Error::io(env::temp_dir()))?
-            .keep()
-            .join("graph.html"),
-    )
+    write(folder.map_err(Error::io(env::temp_dir()))?.keep().join("graph.html"))
 }
 
 fn open_in_browser(page: &Path) -> Option<()> {

@@ -81,10 +81,7 @@ pub struct Steps {
 
 impl Steps {
     pub fn new(wants_labels: bool) -> Self {
-        Self {
-            wants_labels,
-            ..Self::default()
-        }
+        Self { wants_labels, ..Self::default() }
     }
 
     pub fn wants_labels(&self) -> bool {

@@ -9,18 +9,10 @@ const MOST_NESTING: usize = 64;
 
 /// One member for each static field, named `Class.field`.
 pub(super) fn to_json(contents: &Contents) -> Json {
-    let mut writer = Writer {
-        unwritten: contents
-            .objects
-            .iter()
-            .map(|(object, fields)| (object, fields))
-            .collect(),
-    };
+    let mut writer =
+        Writer { unwritten: contents.objects.iter().map(|(object, fields)| (object, fields)).collect() };
     let member = |(name, value): &(std::sync::Arc<str>, Value)| {
-        let start = name
-            .rmatch_indices('.')
-            .nth(1)
-            .map_or(0, |(dot, _)| dot + 1);
+        let start = name.rmatch_indices('.').nth(1).map_or(0, |(dot, _)| dot + 1);
         (name[start..].to_owned(), writer.value(value, 0))
     };
     Json::Object(contents.statics.iter().map(member).collect())
@@ -45,16 +37,10 @@ impl Writer<'_> {
             Value::Array(items) | Value::Sequence(items) | Value::Set(items) => {
                 items.iter().map(part).collect()
             }
-            Value::Map(pairs) => pairs
-                .iter()
-                .map(|(key, item)| json!([part(key), part(item)]))
-                .collect(),
+            Value::Map(pairs) => pairs.iter().map(|(key, item)| json!([part(key), part(item)])).collect(),
             Value::Struct { ty, fields, .. } => match wrapped_collection(ty, fields) {
                 Some(collection) => part(collection),
-                None => fields
-                    .iter()
-                    .map(|(name, field)| (name.to_string(), part(field)))
-                    .collect(),
+                None => fields.iter().map(|(name, field)| (name.to_string(), part(field))).collect(),
             },
             Value::Object { .. } if depth < MOST_NESTING => match self.unwritten.remove(value) {
                 Some(fields) => self.value(fields, depth),
@@ -68,17 +54,9 @@ impl Writer<'_> {
 /// The elements of a library class such as `List` or `SetContainer`.
 fn wrapped_collection<'a, N>(ty: &str, fields: &'a [(N, Value)]) -> Option<&'a Value> {
     let is_collection = |value: &&Value| {
-        matches!(
-            value,
-            Value::Array(_) | Value::Sequence(_) | Value::Set(_) | Value::Map(_)
-        )
+        matches!(value, Value::Array(_) | Value::Sequence(_) | Value::Set(_) | Value::Map(_))
     };
-    let is_library = ["System.Collections.Generic.List", "Microsoft.Modeling."]
-        .iter()
-        .any(|start| ty.starts_with(start));
-    fields
-        .iter()
-        .map(|(_, value)| value)
-        .find(is_collection)
-        .filter(|_| is_library)
+    let is_library =
+        ["System.Collections.Generic.List", "Microsoft.Modeling."].iter().any(|start| ty.starts_with(start));
+    fields.iter().map(|(_, value)| value).find(is_collection).filter(|_| is_library)
 }

@@ -4,9 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::search::Path;
-use super::{
-    Batch, BatchExpander, Expander, Expansion, Recode, Rows, Steps, Stored, Successors, Trace,
-};
+use super::{Batch, BatchExpander, Expander, Expansion, Recode, Rows, Steps, Stored, Successors, Trace};
 use crate::graph::{Flags, Label, StepKind};
 use crate::{Error, Result};
 
@@ -36,12 +34,7 @@ impl Fused {
         state: &[u64],
         mut visit: impl FnMut(&[u64], [Option<&Arc<Label>>; 2]) -> ControlFlow<()>,
     ) -> Result<()> {
-        let Self {
-            expander,
-            steps,
-            returns,
-            ..
-        } = self;
+        let Self { expander, steps, returns, .. } = self;
         steps.clear();
         expander.expand(state, steps)?;
         for (index, target) in steps.targets.iter().enumerate() {
@@ -52,9 +45,8 @@ impl Fused {
             let label = steps.labels.get(index);
             let flow = match returns.is_empty() {
                 true => visit(target, [label, None]),
-                false => (returns.targets.iter().enumerate()).try_for_each(|(index, target)| {
-                    visit(target, [label, returns.labels.get(index)])
-                }),
+                false => (returns.targets.iter().enumerate())
+                    .try_for_each(|(index, target)| visit(target, [label, returns.labels.get(index)])),
             };
             if flow.is_break() {
                 break;
@@ -79,12 +71,7 @@ impl Fused {
                            it calls may depend on more than its arguments";
             Error::NoVerdict(message.into())
         };
-        let mut state = self
-            .distinct_initial()?
-            .iter()
-            .nth(path.initial)
-            .ok_or_else(strayed)?
-            .to_vec();
+        let mut state = self.distinct_initial()?.iter().nth(path.initial).ok_or_else(strayed)?.to_vec();
         let mut trace = Trace::new();
         for &ordinal in &path.ordinals {
             let (mut skipped, mut next) = (0, None);

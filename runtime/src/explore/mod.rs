@@ -14,9 +14,7 @@ mod variety;
 mod walker;
 mod watch;
 
-pub use expander::{
-    Batch, BatchExpander, Expander, Expansion, Recode, Rows, Steps, Stored, Successors,
-};
+pub use expander::{Batch, BatchExpander, Expander, Expansion, Recode, Rows, Steps, Stored, Successors};
 pub use fused::Expanders;
 pub use options::{Bounds, Cancel, Keep, Options, Progress};
 pub use outcome::{Exploration, Finding, Stop, Trace, Variety, transitions};
@@ -96,11 +94,7 @@ impl Subject<'_> {
     /// `None` if the machine has both events and calls.
     fn steps_per_transition(&self) -> Option<u64> {
         let actions = &self.header.actions;
-        match actions
-            .iter()
-            .filter(|action| action.kind == ActionKind::Event)
-            .count()
-        {
+        match actions.iter().filter(|action| action.kind == ActionKind::Event).count() {
             0 => Some(2),
             events => (events == actions.len()).then_some(1),
         }
@@ -126,26 +120,17 @@ impl Subject<'_> {
         let mut general = Fused::new(&self.expanders, true)?;
         for path in &verdict.errors {
             let (trace, state) = general.follow(path)?;
-            let fault = general
-                .expander
-                .details(&state, false)?
-                .fault
-                .unwrap_or_default();
+            let fault = general.expander.details(&state, false)?.fault.unwrap_or_default();
             exploration.errors.push(Finding { fault, trace });
         }
         if let Some(path) = &verdict.dead_end {
             exploration.dead_end = Some(general.follow(path)?.0);
         }
         if exploration.was_too_big() {
-            let bounds = Bounds {
-                states: Some(EXPLAINING_STATES.min(verdict.counts.states)),
-                ..Bounds::default()
-            };
+            let bounds =
+                Bounds { states: Some(EXPLAINING_STATES.min(verdict.counts.states)), ..Bounds::default() };
             let expander = general.expander.as_mut();
-            let options = Options {
-                max_memory: Some(u64::MAX),
-                ..Options::default()
-            };
+            let options = Options { max_memory: Some(u64::MAX), ..Options::default() };
             let start = record(expander, Header::default(), &bounds, &options)?;
             exploration.variety = explain(expander, &start)?;
         }
@@ -159,11 +144,7 @@ impl Subject<'_> {
             Recorder::new(expander.as_mut(), header, &self.bounds, options.keep, order).run(watch)
         };
         let mut recording = record(Order::Steps)?;
-        let is_repeatable = recording
-            .exploration
-            .stopped_by
-            .iter()
-            .all(|stop| stop.is_repeatable());
+        let is_repeatable = recording.exploration.stopped_by.iter().all(|stop| stop.is_repeatable());
         if self.suits_fast_search() && is_repeatable && recording.exploration.has_findings() {
             // Which findings come first depends on the order, and must not depend on the search.
             let by_transitions = record(Order::Transitions)?;
@@ -184,11 +165,7 @@ impl Subject<'_> {
 
 fn explain(expander: &mut dyn Expander, recording: &Recording) -> Result<Vec<Variety>> {
     let contents = variety::sample(&recording.graph)
-        .map(|state| {
-            Ok(expander
-                .details(recording.states.get(state), true)?
-                .contents)
-        })
+        .map(|state| Ok(expander.details(recording.states.get(state), true)?.contents))
         .collect::<Result<Vec<_>>>()?;
     Ok(variety::of_contents(&contents.iter().collect::<Vec<_>>()))
 }

@@ -82,9 +82,7 @@ impl Options {
         const RESERVED_BYTES: u64 = 256 << 20;
         let affordable = (super::watch::address_space() / RESERVED_BYTES).clamp(1, MOST as u64);
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.threads
-            .unwrap_or_else(cores)
-            .clamp(1, affordable as usize)
+        self.threads.unwrap_or_else(cores).clamp(1, affordable as usize)
     }
 }
 

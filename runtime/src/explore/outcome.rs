@@ -70,8 +70,7 @@ pub type Trace = Vec<Arc<Label>>;
 
 /// The text of each transition of a trace: a call is joined with its return.
 pub fn transitions(trace: &[Arc<Label>]) -> Vec<String> {
-    let pairs = trace
-        .chunk_by(|call, answer| call.kind == StepKind::Call && answer.kind == StepKind::Return);
+    let pairs = trace.chunk_by(|call, answer| call.kind == StepKind::Call && answer.kind == StepKind::Return);
     let text = |steps: &[Arc<Label>]| match steps {
         [call, answer] => call.joined(answer),
         _ => steps[0].text.clone(),
@@ -140,9 +139,7 @@ impl Stop {
             Self::PathDepthBound,
             Self::StepsPerStateBound,
         ];
-        causes
-            .into_iter()
-            .filter(move |stop| flags.has(stop.flag()))
+        causes.into_iter().filter(move |stop| flags.has(stop.flag()))
     }
 
     /// The flag of the states that it leaves unexpanded.

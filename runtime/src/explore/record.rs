@@ -8,8 +8,7 @@ use hashbrown::HashTable;
 
 use super::watch::Watch;
 use super::{
-    Bounds, Expander, Exploration, Finding, Keep, MOST_TRACES, Options, Progress, Rows, Steps,
-    Stop, Trace,
+    Bounds, Expander, Exploration, Finding, Keep, MOST_TRACES, Options, Progress, Rows, Steps, Stop, Trace,
 };
 use crate::Result;
 use crate::graph::{Counts, Flags, Graph, GraphBuilder, Header, LabelId, State, StateId, StepKind};
@@ -147,9 +146,7 @@ impl<'a> Recorder<'a> {
             };
             let Some(state) = next else { return Ok(()) };
             let progress = || self.progress(state);
-            watch
-                .check_at(Instant::now(), progress)
-                .map_err(Halt::Stopped)?;
+            watch.check_at(Instant::now(), progress).map_err(Halt::Stopped)?;
             let waiting = self.queue.len();
             self.expand(state)?;
             if self.bounds.depth_first {
@@ -163,8 +160,7 @@ impl<'a> Recorder<'a> {
         let depth = self.origins[source as usize].depth;
         let mut steps = self.spare_steps.pop().unwrap_or_else(|| Steps::new(true));
         steps.clear();
-        self.expander
-            .expand(self.states.get(source as usize), &mut steps)?;
+        self.expander.expand(self.states.get(source as usize), &mut steps)?;
         let mut allowed = steps.len();
         if steps.is_empty() {
             let flags = &mut self.graph.state_mut(source).flags;
@@ -172,18 +168,10 @@ impl<'a> Recorder<'a> {
                 *flags |= Flags::NON_ACCEPTING_END;
                 self.dead_ends.push(source);
             }
-        } else if self
-            .bounds
-            .path_depth
-            .is_some_and(|most| u64::from(depth) >= most)
-        {
+        } else if self.bounds.path_depth.is_some_and(|most| u64::from(depth) >= most) {
             allowed = 0;
             self.cut(source, Stop::PathDepthBound);
-        } else if let Some(most) = self
-            .bounds
-            .steps_per_state
-            .filter(|&most| allowed as u64 > most)
-        {
+        } else if let Some(most) = self.bounds.steps_per_state.filter(|&most| allowed as u64 > most) {
             allowed = most as usize;
             self.cut(source, Stop::StepsPerStateBound);
         }
@@ -220,8 +208,7 @@ impl<'a> Recorder<'a> {
             return Ok(());
         }
         let mut returns = Steps::new(false);
-        self.expander
-            .expand(self.states.get(state as usize), &mut returns)?;
+        self.expander.expand(self.states.get(state as usize), &mut returns)?;
         if returns.is_empty() {
             return Ok(());
         }
@@ -242,12 +229,7 @@ impl<'a> Recorder<'a> {
         self.ids.find(self.hasher.hash_one(words), is_it).copied()
     }
 
-    fn add(
-        &mut self,
-        words: &[u64],
-        step: Option<(StateId, LabelId)>,
-        depth: u32,
-    ) -> Result<StateId> {
+    fn add(&mut self, words: &[u64], step: Option<(StateId, LabelId)>, depth: u32) -> Result<StateId> {
         let mut state = State::new(self.expander.flags(words)?);
         let is_error = state.flags.has(Flags::ERROR);
         if is_error {
@@ -259,11 +241,7 @@ impl<'a> Recorder<'a> {
         }
         let id = self.graph.add_state(state);
         self.states.push(words);
-        self.origins.push(Origin {
-            step,
-            depth,
-            is_expanded: is_error,
-        });
+        self.origins.push(Origin { step, depth, is_expanded: is_error });
         let hash = |&id: &StateId| self.hasher.hash_one(self.states.get(id as usize));
         self.ids.insert_unique(hash(&id), id, hash);
         Ok(id)
@@ -325,10 +303,6 @@ impl<'a> Recorder<'a> {
             dead_end: self.dead_ends.first().copied().map(trace_to),
             ..Exploration::default()
         };
-        Recording {
-            exploration,
-            graph,
-            states: self.states,
-        }
+        Recording { exploration, graph, states: self.states }
     }
 }

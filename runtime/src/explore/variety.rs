@@ -26,10 +26,7 @@ pub(super) fn sample(graph: &Graph) -> impl Iterator<Item = usize> {
 }
 
 pub(super) fn of_contents(states: &[&Contents]) -> Vec<Variety> {
-    let states: Vec<Contents> = states
-        .iter()
-        .map(|fields| with_objects_in_place(fields))
-        .collect();
+    let states: Vec<Contents> = states.iter().map(|fields| with_objects_in_place(fields)).collect();
     let fields = by_name(states.iter()).into_iter();
     let mut varieties: Vec<Variety> = fields
         .map(|(name, nodes)| {
@@ -49,13 +46,9 @@ pub(super) fn of_contents(states: &[&Contents]) -> Vec<Variety> {
 
 /// Puts each object where it is first referred to, so that it counts for the field that holds it.
 fn with_objects_in_place(contents: &Contents) -> Contents {
-    let (objects, fields): (Vec<_>, Vec<_>) =
-        contents.iter().partition(|node| node.name.contains('#'));
+    let (objects, fields): (Vec<_>, Vec<_>) = contents.iter().partition(|node| node.name.contains('#'));
     let mut unplaced: Objects = objects.iter().map(|&node| (&*node.name, node)).collect();
-    let mut placed: Contents = fields
-        .iter()
-        .map(|field| place(field, &mut unplaced, 0))
-        .collect();
+    let mut placed: Contents = fields.iter().map(|field| place(field, &mut unplaced, 0)).collect();
     for object in objects {
         if unplaced.remove(&*object.name).is_some() {
             placed.push(place(object, &mut unplaced, 0));
@@ -67,30 +60,19 @@ fn with_objects_in_place(contents: &Contents) -> Contents {
 type Objects<'a> = HashMap<&'a str, &'a Arc<Node>>;
 
 fn place(node: &Node, unplaced: &mut Objects<'_>, depth: usize) -> Arc<Node> {
-    let object = (depth < MOST_NESTING)
-        .then(|| unplaced.remove(node.value.as_str()))
-        .flatten();
+    let object = (depth < MOST_NESTING).then(|| unplaced.remove(node.value.as_str())).flatten();
     let content = object.map_or(node, Arc::as_ref);
-    let children = content
-        .children
-        .iter()
-        .map(|child| place(child, unplaced, depth + 1));
+    let children = content.children.iter().map(|child| place(child, unplaced, depth + 1));
     Arc::new(Node {
         name: node.name.clone(),
         type_name: content.type_name.clone(),
         // The text of a whole shows object numbers, which change with unrelated fields.
-        value: if content.children.is_empty() {
-            content.value.clone()
-        } else {
-            String::new()
-        },
+        value: if content.children.is_empty() { content.value.clone() } else { String::new() },
         children: children.collect(),
     })
 }
 
-fn by_name<'a>(
-    lists: impl Iterator<Item = &'a Vec<Arc<Node>>>,
-) -> IndexMap<&'a str, Vec<&'a Node>> {
+fn by_name<'a>(lists: impl Iterator<Item = &'a Vec<Arc<Node>>>) -> IndexMap<&'a str, Vec<&'a Node>> {
     let mut groups: IndexMap<&str, Vec<&Node>> = IndexMap::new();
     for node in lists.flatten() {
         groups.entry(&node.name).or_default().push(node);
@@ -100,24 +82,18 @@ fn by_name<'a>(
 
 fn distinct(nodes: &[&Node]) -> usize {
     let hasher = ahash::RandomState::new();
-    let hashes = nodes
-        .iter()
-        .map(|node| BuildHasher::hash_one(&hasher, node));
+    let hashes = nodes.iter().map(|node| BuildHasher::hash_one(&hasher, node));
     hashes.collect::<HashSet<u64>>().len()
 }
 
 /// Extends `path` for as long as one part accounts for all the `values`.
 fn narrowed(mut path: String, mut nodes: Vec<&Node>, values: usize) -> String {
     // The fields of a library class mean nothing to the user.
-    let is_library = |node: &Node| {
-        ["System.", "Microsoft."]
-            .iter()
-            .any(|start| node.type_name.starts_with(start))
-    };
+    let is_library =
+        |node: &Node| ["System.", "Microsoft."].iter().any(|start| node.type_name.starts_with(start));
     while !is_library(nodes[0]) {
         let mut parts = by_name(nodes.iter().map(|node| &node.children)).into_iter();
-        let cause =
-            parts.find(|(_, parts)| parts.len() == nodes.len() && distinct(parts) == values);
+        let cause = parts.find(|(_, parts)| parts.len() == nodes.len() && distinct(parts) == values);
         let Some((name, parts)) = cause else {
             break;
         };

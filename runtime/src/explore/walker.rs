@@ -95,10 +95,7 @@ impl Walker {
     pub(crate) fn new(expanders: &Expanders, machine: &Arc<()>) -> Result<Self> {
         let mut general = Fused::new(expanders, true)?;
         let initial = general.distinct_initial()?;
-        let initial: Vec<Snapshot> = initial
-            .iter()
-            .map(|words| Snapshot::new(words, machine))
-            .collect();
+        let initial: Vec<Snapshot> = initial.iter().map(|words| Snapshot::new(words, machine)).collect();
         if initial.is_empty() {
             return Err(Error::Usage("the machine has no initial state".into()));
         }
@@ -137,23 +134,12 @@ impl Walker {
 
     /// Takes the first transition of the action with this member name and these arguments. If none
     /// is enabled, the walker stays where it is.
-    pub fn perform(
-        &mut self,
-        member: &str,
-        arguments: impl Arguments,
-    ) -> Result<Option<&Transition>> {
+    pub fn perform(&mut self, member: &str, arguments: impl Arguments) -> Result<Option<&Transition>> {
         let arguments = arguments.into_values();
         let fits = |Transition { label, .. }: &Transition| {
-            label
-                .action
-                .as_ref()
-                .is_some_and(|action| action.member == member)
+            label.action.as_ref().is_some_and(|action| action.member == member)
                 && label.arguments.len() == arguments.len()
-                && label
-                    .arguments
-                    .iter()
-                    .zip(&arguments)
-                    .all(|(a, b)| is_given(a, b))
+                && label.arguments.iter().zip(&arguments).all(|(a, b)| is_given(a, b))
         };
         let index = self.steps()?.iter().position(fits);
         index.map(|index| self.take(index)).transpose()
@@ -193,8 +179,7 @@ impl Walker {
     pub fn state<T: DeserializeOwned>(&mut self) -> Result<T> {
         let state = self.snapshot();
         let fields = super::fields::to_json(&self.general.expander.fields(&state.0.words)?);
-        T::deserialize(fields)
-            .map_err(|error| Error::Usage(format!("the state does not fit: {error}")))
+        T::deserialize(fields).map_err(|error| Error::Usage(format!("the state does not fit: {error}")))
     }
 
     /// The fields, objects and probes of the state, as text.
@@ -226,17 +211,16 @@ impl Walker {
         }
         let start = self.transitions.len();
         if !self.flags()?.has(Flags::ERROR) {
-            self.general
-                .transitions(&state.0.words, |target, [label, answer]| {
-                    let entry = self.known.entry(Snapshot::new(target, &self.machine));
-                    self.transitions.push(Transition {
-                        label: label.expect("labels are wanted").clone(),
-                        answer: answer.cloned(),
-                        target: entry.index(),
-                    });
-                    entry.or_default();
-                    ControlFlow::Continue(())
-                })?;
+            self.general.transitions(&state.0.words, |target, [label, answer]| {
+                let entry = self.known.entry(Snapshot::new(target, &self.machine));
+                self.transitions.push(Transition {
+                    label: label.expect("labels are wanted").clone(),
+                    answer: answer.cloned(),
+                    target: entry.index(),
+                });
+                entry.or_default();
+                ControlFlow::Continue(())
+            })?;
         }
         let range = start..self.transitions.len();
         self.known[self.current] = Some(range.clone());
@@ -253,10 +237,7 @@ fn is_given(value: &Value, given: &Value) -> bool {
             items.len() == all.len() && items.iter().zip(all).all(|(item, one)| is_given(item, one))
         }
         (Value::Set(items), Value::Array(all)) => {
-            items.len() == all.len()
-                && items
-                    .iter()
-                    .all(|item| all.iter().any(|one| is_given(item, one)))
+            items.len() == all.len() && items.iter().all(|item| all.iter().any(|one| is_given(item, one)))
         }
         _ => value == given || matches!(value, Value::Open(name) if &**name == "_"),
     }

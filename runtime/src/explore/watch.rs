@@ -32,11 +32,7 @@ impl Watch {
     }
 
     /// Tells whether the exploration may go on.
-    pub fn check_at(
-        &mut self,
-        now: Instant,
-        progress: impl FnOnce() -> Progress,
-    ) -> Result<(), Stop> {
+    pub fn check_at(&mut self, now: Instant, progress: impl FnOnce() -> Progress) -> Result<(), Stop> {
         if self.options.cancel.is_cancelled() {
             return Err(Stop::Interrupt);
         }
@@ -57,10 +53,7 @@ impl Watch {
     pub fn cause(&self) -> Stop {
         if self.options.cancel.is_cancelled() {
             Stop::Interrupt
-        } else if self
-            .deadline
-            .is_some_and(|deadline| Instant::now() >= deadline)
-        {
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Stop::Timeout
         } else {
             Stop::Memory
@@ -78,10 +71,7 @@ impl Watch {
     fn measure(&mut self, growth: u64) -> Result<(), Stop> {
         let (system, limit) = self.memory.get_or_insert_with(|| {
             let mut system = System::new();
-            let limit = self
-                .options
-                .max_memory
-                .unwrap_or_else(|| default_limit(&mut system));
+            let limit = self.options.max_memory.unwrap_or_else(|| default_limit(&mut system));
             // A growing vector briefly needs thrice its size in addresses.
             (system, limit.min(address_space() / 3))
         });
@@ -105,10 +95,7 @@ fn default_limit(system: &mut System) -> u64 {
     system.refresh_memory();
     let in_container = system.cgroup_limits();
     let in_container = in_container.map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    match system
-        .available_memory()
-        .min(in_container.unwrap_or(u64::MAX))
-    {
+    match system.available_memory().min(in_container.unwrap_or(u64::MAX)) {
         0 => u64::MAX,
         free => resident_bytes(system) + free / 5 * 4,
     }

@@ -37,18 +37,12 @@ impl<'g> Tables<'g> {
 
     /// The entries of a state's fields and objects.
     pub fn fields(&mut self, details: &'g Details) -> Vec<u32> {
-        details
-            .contents
-            .iter()
-            .map(|node| self.node(node))
-            .collect()
+        details.contents.iter().map(|node| self.node(node)).collect()
     }
 
     pub fn probes(&mut self, details: &'g Details) -> Vec<u32> {
         let probes = details.probes.iter();
-        probes
-            .map(|probe| self.entry([&probe.name, &probe.type_name, &probe.value], Vec::new()))
-            .collect()
+        probes.map(|probe| self.entry([&probe.name, &probe.type_name, &probe.value], Vec::new())).collect()
     }
 
     /// An entry that only holds others.
@@ -71,12 +65,7 @@ impl<'g> Tables<'g> {
 
     fn entry(&mut self, texts: [&'g str; 3], children: Vec<u32>) -> u32 {
         let [name, type_name, value] = texts.map(|text| self.string(text));
-        let entry = Entry {
-            name,
-            type_name,
-            value,
-            children,
-        };
+        let entry = Entry { name, type_name, value, children };
         self.entries.insert_full(entry).0 as u32
     }
 }

@@ -11,11 +11,7 @@ use crate::graph::{Details, Graph, Label, Location, Node, Probe, Requirement, St
 
 const VERSION: u32 = 1;
 
-pub(super) fn write(
-    exploration: &Exploration,
-    graph: &Graph,
-    out: &mut impl Write,
-) -> io::Result<()> {
+pub(super) fn write(exploration: &Exploration, graph: &Graph, out: &mut impl Write) -> io::Result<()> {
     let stopped_by = exploration.stopped_by.iter().map(|stop| stop.name());
     let head = [
         ("machine", serde_json::json!(graph.header.machine)),
@@ -110,12 +106,7 @@ impl<'g> NodeRecord<'g> {
     }
 
     fn of_probe(probe: &'g Probe) -> Self {
-        Self {
-            name: &probe.name,
-            type_name: &probe.type_name,
-            value: &probe.value,
-            children: Vec::new(),
-        }
+        Self { name: &probe.name, type_name: &probe.type_name, value: &probe.value, children: Vec::new() }
     }
 }
 
@@ -158,13 +149,7 @@ impl<'g> LabelRecord<'g> {
             result: label.result.as_ref().map(ToString::to_string),
             preconstraints: texts(&label.preconstraints),
             constraints: (texts(&label.constraints).into_iter())
-                .chain(
-                    label
-                        .arguments
-                        .iter()
-                        .chain(&label.result)
-                        .flat_map(fixed_fields),
-                )
+                .chain(label.arguments.iter().chain(&label.result).flat_map(fixed_fields))
                 .collect(),
             requirements: &label.requirements,
             location: label.source.as_ref().map(ToString::to_string),

@@ -54,9 +54,7 @@ impl Format {
         found.map(|(_, format)| format).ok_or_else(|| {
             let known = Self::EXTENSIONS.map(|(known, _)| known).join(", .");
             let path = path.display();
-            Error::Usage(format!(
-                "cannot tell the format of {path}; use one of .{known}"
-            ))
+            Error::Usage(format!("cannot tell the format of {path}; use one of .{known}"))
         })
     }
 

@@ -58,8 +58,7 @@ pub(super) fn write(
             "style" => out.write_all(STYLE.as_bytes())?,
             "data" => {
                 let mut json = serde_json::Serializer::with_formatter(&mut *out, InsideScript);
-                Data::new(exploration, graph, overlay, &mut Tables::default())
-                    .serialize(&mut json)?;
+                Data::new(exploration, graph, overlay, &mut Tables::default()).serialize(&mut json)?;
             }
             _ => write_script(out)?,
         }
@@ -84,11 +83,7 @@ fn write_script(out: &mut impl Write) -> io::Result<()> {
 struct InsideScript;
 
 impl serde_json::ser::Formatter for InsideScript {
-    fn write_string_fragment<W: ?Sized + Write>(
-        &mut self,
-        out: &mut W,
-        text: &str,
-    ) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
         for (position, piece) in text.split('<').enumerate() {
             if position > 0 {
                 out.write_all(b"\\u003c")?;
@@ -167,11 +162,7 @@ impl<'a> Data<'a> {
             machine: &graph.header.machine,
             is_suite: graph.header.is_test_suite,
             counts: exploration.counts,
-            stopped_by: exploration
-                .stopped_by
-                .iter()
-                .map(|stop| stop.name())
-                .collect(),
+            stopped_by: exploration.stopped_by.iter().map(|stop| stop.name()).collect(),
             variety: &exploration.variety,
             initial: graph.initial(),
             flags: graph.states().iter().map(|state| state.flags).collect(),
@@ -204,8 +195,7 @@ impl<'a> Excerpts<'a> {
                 encoding_rs::UTF_8.decode(&bytes).0.into_owned()
             };
             let text = self.files.entry(&place.path).or_insert_with(read);
-            self.by_place
-                .insert(name.clone(), excerpt(text, place.line));
+            self.by_place.insert(name.clone(), excerpt(text, place.line));
         }
         name
     }
@@ -214,10 +204,7 @@ impl<'a> Excerpts<'a> {
 /// The declaration or statement that starts at `line`, as far as its indentation shows it.
 fn excerpt(text: &str, line: u32) -> String {
     let indent = |line: &str| line.len() - line.trim_ascii_start().len();
-    let mut lines = text
-        .lines()
-        .skip(line.saturating_sub(1) as usize)
-        .peekable();
+    let mut lines = text.lines().skip(line.saturating_sub(1) as usize).peekable();
     let margin = lines.peek().map_or(0, |first| indent(first));
     let mut kept = Vec::new();
     for line in lines.take(EXCERPT_LINES) {

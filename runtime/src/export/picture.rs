@@ -44,10 +44,7 @@ impl Picture<'_> {
         let mut is_drawn: Vec<bool> = graph.state_ids().map(|id| !self.is_passed(id)).collect();
         let steps = graph.steps().iter();
         let others = steps.filter(|step| graph.label(step.label).kind != StepKind::Call);
-        for state in others
-            .map(|step| step.target)
-            .chain(graph.initial().iter().copied())
-        {
+        for state in others.map(|step| step.target).chain(graph.initial().iter().copied()) {
             is_drawn[state as usize] = true;
         }
         graph.state_ids().filter(move |&id| is_drawn[id as usize])
@@ -117,18 +114,9 @@ pub(super) fn constraints_of(label: &Label) -> Vec<String> {
 
 /// What is settled of a partly symbolic struct that prints as nothing but its variable.
 pub(super) fn fixed_fields(value: &Value) -> Vec<String> {
-    let Value::Struct {
-        fields,
-        text: Some(variable),
-        ..
-    } = value
-    else {
+    let Value::Struct { fields, text: Some(variable), .. } = value else {
         return Vec::new();
     };
-    let fixed = fields
-        .iter()
-        .filter(|(_, field)| value.is_symbolic() && !field.is_symbolic());
-    fixed
-        .map(|(name, field)| format!("{variable}.{name} == {field}"))
-        .collect()
+    let fixed = fields.iter().filter(|(_, field)| value.is_symbolic() && !field.is_symbolic());
+    fixed.map(|(name, field)| format!("{variable}.{name} == {field}")).collect()
 }

@@ -66,11 +66,7 @@ impl Part {
     }
 
     fn caption(&self, position: usize) -> String {
-        let more = if self.cut.contains(&position) {
-            " …"
-        } else {
-            ""
-        };
+        let more = if self.cut.contains(&position) { " …" } else { "" };
         format!("S{}{more}", self.states[position])
     }
 }
@@ -117,28 +113,16 @@ pub(super) fn write(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
     write_text(out, middle, top + MARGIN / 2.0, &title)?;
     let (state_places, label_places) = layout.nodes.split_at(part.states.len());
     for (link, arrows) in part.links.values().enumerate() {
-        let style = if arrows.iter().all(|arrow| arrow.is_observable) {
-            "seen"
-        } else {
-            "call"
-        };
+        let style = if arrows.iter().all(|arrow| arrow.is_observable) { "seen" } else { "call" };
         write_line(out, &layout.edges[2 * link].points, style)?;
-        write_line(
-            out,
-            &layout.edges[2 * link + 1].points,
-            &format!("{style} tip"),
-        )?;
+        write_line(out, &layout.edges[2 * link + 1].points, &format!("{style} tip"))?;
         write_label(out, label_places[link].center, &labels[link], arrows)?;
     }
     for (position, placement) in state_places.iter().enumerate() {
         let (state, centre) = (part.states[position], placement.center);
         if graph.initial().contains(&state) {
             let corner = Point::new(centre.x - size(position).width / 2.0 + 5.0, centre.y - 12.0);
-            write_line(
-                out,
-                &[Point::new(corner.x - 14.0, corner.y - 14.0), corner],
-                "tip",
-            )?;
+            write_line(out, &[Point::new(corner.x - 14.0, corner.y - 14.0), corner], "tip")?;
         }
         write_shape(out, picture.look(state), centre, size(position), 0.0)?;
         if picture.accepts(state) {
@@ -174,11 +158,7 @@ fn lines(arrows: &[Arrow]) -> Vec<String> {
 }
 
 fn write_text(out: &mut impl Write, x: f64, y: f64, text: &str) -> io::Result<()> {
-    writeln!(
-        out,
-        "<text x=\"{x:.1}\" y=\"{y:.1}\">{}</text>",
-        Escaped(text)
-    )
+    writeln!(out, "<text x=\"{x:.1}\" y=\"{y:.1}\">{}</text>", Escaped(text))
 }
 
 fn coordinates(points: impl Iterator<Item = (f64, f64)>) -> String {
@@ -192,12 +172,7 @@ fn write_line(out: &mut impl Write, points: &[Point], class: &str) -> io::Result
 }
 
 /// Its tooltip has the texts in full.
-fn write_label(
-    out: &mut impl Write,
-    at: Point,
-    lines: &[String],
-    arrows: &[Arrow],
-) -> io::Result<()> {
+fn write_label(out: &mut impl Write, at: Point, lines: &[String], arrows: &[Arrow]) -> io::Result<()> {
     let Size { width, height } = label_size(lines);
     let (left, top) = (at.x - width / 2.0, at.y - height / 2.0);
     let texts: Vec<_> = arrows.iter().map(|arrow| arrow.text.as_str()).collect();
@@ -208,31 +183,15 @@ fn write_label(
         Escaped(&texts.join("\n"))
     )?;
     for (row, line) in lines.iter().enumerate() {
-        write_text(
-            out,
-            at.x,
-            top + 1.0 + (row as f64 + 0.5) * LINE_HEIGHT,
-            line,
-        )?;
+        write_text(out, at.x, top + 1.0 + (row as f64 + 0.5) * LINE_HEIGHT, line)?;
     }
     writeln!(out, "</g>")
 }
 
-fn write_shape(
-    out: &mut impl Write,
-    look: Look,
-    at: Point,
-    size: Size,
-    inset: f64,
-) -> io::Result<()> {
+fn write_shape(out: &mut impl Write, look: Look, at: Point, size: Size, inset: f64) -> io::Result<()> {
     let (w, h) = (size.width / 2.0 - inset, size.height / 2.0 - inset);
     let polygon = |corner: f64| {
-        let right = [
-            (w - corner, -h),
-            (w, corner - h),
-            (w, h - corner),
-            (w - corner, h),
-        ];
+        let right = [(w - corner, -h), (w, corner - h), (w, h - corner), (w - corner, h)];
         let corners = right.into_iter().chain(right.map(|(x, y)| (-x, -y)));
         let points = coordinates(corners.map(|(x, y)| (at.x + x, at.y + y)));
         format!("polygon points=\"{points}\"")
@@ -243,19 +202,10 @@ fn write_shape(
         Look::DeadEnd => polygon(0.0),
         Look::Plain | Look::Stopped => {
             let (x, y, width, height) = (at.x - w, at.y - h, 2.0 * w, 2.0 * h);
-            format!(
-                "rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height}\" rx=\"{h}\""
-            )
+            format!("rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height}\" rx=\"{h}\"")
         }
     };
     let [fill, outline] = look.colours();
-    let dashes = if look == Look::Stopped {
-        " stroke-dasharray=\"5 3\""
-    } else {
-        ""
-    };
-    writeln!(
-        out,
-        "<{shape} fill=\"{fill}\" stroke=\"{outline}\" stroke-width=\"1.3\"{dashes}/>"
-    )
+    let dashes = if look == Look::Stopped { " stroke-dasharray=\"5 3\"" } else { "" };
+    writeln!(out, "<{shape} fill=\"{fill}\" stroke=\"{outline}\" stroke-width=\"1.3\"{dashes}/>")
 }

@@ -12,10 +12,7 @@ pub(super) fn write_dot(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "  node [fontname=\"Helvetica\", shape=ellipse];")?;
     writeln!(out, "  edge [fontname=\"Helvetica\", fontsize=11];")?;
     for (number, state) in graph.initial().iter().enumerate() {
-        writeln!(
-            out,
-            "  start{number} [shape=point];\n  start{number} -> S{state};"
-        )?;
+        writeln!(out, "  start{number} [shape=point];\n  start{number} -> S{state};")?;
     }
     for state in picture.states() {
         let look = picture.look(state);
@@ -27,21 +24,10 @@ pub(super) fn write_dot(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
             Look::Stopped => "style=\"filled,dashed\"",
             Look::Choice => "style=filled, shape=diamond",
         };
-        let rings = if picture.accepts(state) {
-            ", peripheries=2"
-        } else {
-            ""
-        };
-        writeln!(
-            out,
-            "  S{state} [{shape}, fillcolor=\"{fill}\", color=\"{outline}\"{rings}];"
-        )?;
+        let rings = if picture.accepts(state) { ", peripheries=2" } else { "" };
+        writeln!(out, "  S{state} [{shape}, fillcolor=\"{fill}\", color=\"{outline}\"{rings}];")?;
         for arrow in picture.arrows(state) {
-            let style = if arrow.is_observable {
-                ", style=dashed"
-            } else {
-                ""
-            };
+            let style = if arrow.is_observable { ", style=dashed" } else { "" };
             let (target, text) = (arrow.target, DotText(&arrow.text));
             writeln!(out, "  S{state} -> S{target} [label=\"{text}\"{style}];")?;
         }
@@ -81,10 +67,7 @@ pub(super) fn write_mermaid(graph: &Graph, out: &mut impl Write) -> io::Result<(
         ("stopped", Look::Stopped, ",stroke-dasharray:5 3"),
     ] {
         let [fill, outline] = look.colours();
-        writeln!(
-            out,
-            "  classDef {class} fill:{fill},stroke:{outline},color:#000{more}"
-        )?;
+        writeln!(out, "  classDef {class} fill:{fill},stroke:{outline},color:#000{more}")?;
     }
     for (number, state) in graph.initial().iter().enumerate() {
         writeln!(out, "  start{number}((\" \")) --> S{state}")?;

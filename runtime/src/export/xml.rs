@@ -8,8 +8,7 @@ pub(super) struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let is_special =
-            |c| c < ' ' || matches!(c, '<' | '>' | '&' | '"' | '\u{fffe}' | '\u{ffff}');
+        let is_special = |c| c < ' ' || matches!(c, '<' | '>' | '&' | '"' | '\u{fffe}' | '\u{ffff}');
         let mut done = 0;
         for (position, special) in self.0.match_indices(is_special) {
             f.write_str(&self.0[done..position])?;

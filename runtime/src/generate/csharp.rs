@@ -55,14 +55,7 @@ pub(super) fn escaped(name: &str) -> String {
 }
 
 pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) -> Vec<File> {
-    let or_machine = |name: &str| {
-        if name.is_empty() {
-            &header.machine
-        } else {
-            name
-        }
-        .to_owned()
-    };
+    let or_machine = |name: &str| if name.is_empty() { &header.machine } else { name }.to_owned();
     let class = identifier(&or_machine(&switches.generated_test_class));
     let is_ptf = switches.test_class_base.eq_ignore_ascii_case("ptf");
     let base = match switches.test_class_base.as_str() {
@@ -70,13 +63,8 @@ pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) 
         base if base.is_empty() || base.eq_ignore_ascii_case("vs") => String::new(),
         base => format!(" : {base}"),
     };
-    let assembly = switches
-        .test_assembly_attribute
-        .iter()
-        .filter(|it| !it.is_empty());
-    let assembly: String = assembly
-        .map(|list| format!("[assembly: {list}]\n\n"))
-        .collect();
+    let assembly = switches.test_assembly_attribute.iter().filter(|it| !it.is_empty());
+    let assembly: String = assembly.map(|list| format!("[assembly: {list}]\n\n")).collect();
     let namespace = match switches.generated_test_namespace.as_str() {
         "" => "GeneratedTests",
         name => name,
@@ -109,34 +97,20 @@ pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) 
                 escaped(&names.fresh(&identifier(case))),
                 quoted(case)
             ),
-            None => format!(
-                "\n        private void State{}()\n        {{\n",
-                routine.state
-            ),
+            None => format!("\n        private void State{}()\n        {{\n", routine.state),
         };
-        text.extend(
-            routine
-                .statements
-                .iter()
-                .map(|it| statement(it, &aliases, switches)),
-        );
+        text.extend(routine.statements.iter().map(|it| statement(it, &aliases, switches)));
         text += &format!("{INDENT}{};\n        }}\n", exit(&routine.exit));
     }
     text += "    }\n}\n";
     let name = or_machine(&switches.generated_test_file).replace('\\', "/");
-    let extension = if name.to_lowercase().ends_with(".cs") {
-        ""
-    } else {
-        ".cs"
-    };
+    let extension = if name.to_lowercase().ends_with(".cs") { "" } else { ".cs" };
     let mut files = vec![
         File::new(name + extension, text),
         File::new("MvmTester.cs", include_str!("support/MvmTester.cs")),
         File::new("MvmSpec.cs", include_str!("support/MvmSpec.cs")),
     ];
-    files.extend(
-        is_ptf.then(|| File::new("MvmPtfTester.cs", include_str!("support/MvmPtfTester.cs"))),
-    );
+    files.extend(is_ptf.then(|| File::new("MvmPtfTester.cs", include_str!("support/MvmPtfTester.cs"))));
     files
 }
 
@@ -153,10 +127,7 @@ pub(super) fn attributes(indent: &str, switch: &Option<String>, usual: &str) -> 
 pub(super) fn owner(action: &Action) -> String {
     let name = action.name();
     match action.receiver {
-        Receiver::Adapter => format!(
-            "{}Instance",
-            identifier(&name[..name.len() - action.member.len() - 1])
-        ),
+        Receiver::Adapter => format!("{}Instance", identifier(&name[..name.len() - action.member.len() - 1])),
         Receiver::Static | Receiver::Instance => action.declaring_type.clone(),
     }
 }
@@ -164,10 +135,7 @@ pub(super) fn owner(action: &Action) -> String {
 fn statement(statement: &Statement, aliases: &Aliases, switches: &Switches) -> String {
     let (question, arms) = match statement {
         Statement::Call(label, step) => {
-            let action = label
-                .action
-                .as_deref()
-                .expect("only calls of actions are outlined");
+            let action = label.action.as_deref().expect("only calls of actions are outlined");
             let log = match switches.suppress_generated_test_logging {
                 true => String::new(),
                 false => format!("{INDENT}test.Comment({});\n", quoted(&label.text)),
@@ -205,12 +173,7 @@ fn call(action: &Action, step: &Step) -> String {
     let mut inputs = step.args.iter();
     for parameter in &action.parameters {
         let (ty, local) = (&parameter.data_type, format!("out{}", outs.len() + 1));
-        let mut input = || {
-            inputs
-                .next()
-                .map(|value| argument(value, ty))
-                .unwrap_or_default()
-        };
+        let mut input = || inputs.next().map(|value| argument(value, ty)).unwrap_or_default();
         let (declaration, keyword) = match parameter.passing {
             Passing::In => {
                 arguments.push(input());
@@ -224,11 +187,7 @@ fn call(action: &Action, step: &Step) -> String {
         outs.push(local);
     }
     let owner = match &step.target {
-        Some(target) => format!(
-            "test.Make<{}>({})",
-            action.declaring_type,
-            CSharp.pattern(target)
-        ),
+        Some(target) => format!("test.Make<{}>({})", action.declaring_type, CSharp.pattern(target)),
         None => owner(action),
     };
     let invocation = invocation(action, &owner, arguments);
@@ -238,13 +197,7 @@ fn call(action: &Action, step: &Step) -> String {
         (true, true) => format!("test.Returned({invocation});"),
         (true, false) => block(locals, [format!("test.Returned({invocation}, {outs});")]),
         (false, true) => format!("{invocation};"),
-        (false, false) => block(
-            locals,
-            [
-                format!("{invocation};"),
-                format!("test.Returned(null, {outs});"),
-            ],
-        ),
+        (false, false) => block(locals, [format!("{invocation};"), format!("test.Returned(null, {outs});")]),
     }
 }
 
@@ -262,10 +215,7 @@ fn invocation(action: &Action, owner: &str, mut arguments: Vec<String>) -> Strin
         false => format!("{owner}[{}]", join(indices)),
     };
     let is_property = |name: &str, indices: usize| indices == 0 || name == "Item";
-    let accessor = action
-        .member
-        .split_once('_')
-        .filter(|_| !action.is_abstract);
+    let accessor = action.member.split_once('_').filter(|_| !action.is_abstract);
     match (accessor, arguments.len()) {
         _ if action.kind == ActionKind::Constructor => format!("new {owner}({})", join(arguments)),
         (Some(("get", name)), count) if is_property(name, count) => property(name, arguments),
@@ -287,12 +237,10 @@ fn argument(value: &Pattern, ty: &DataType) -> String {
         (Pattern::Int(value), Shape::Integer) if &**name == "int" => value.to_string(),
         (Pattern::Int(value), Shape::Integer) => format!("({name}){value}"),
         (Pattern::Member(text, number), Shape::Enum { members, .. }) => {
-            match text
-                .split('|')
-                .all(|flag| members.iter().any(|(member, _)| member == flag))
-            {
-                true => Vec::from_iter(text.split('|').map(|it| format!("{name}.{}", escaped(it))))
-                    .join(" | "),
+            match text.split('|').all(|flag| members.iter().any(|(member, _)| member == flag)) {
+                true => {
+                    Vec::from_iter(text.split('|').map(|it| format!("{name}.{}", escaped(it)))).join(" | ")
+                }
                 false => format!("({name})({number})"),
             }
         }

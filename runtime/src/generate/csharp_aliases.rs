@@ -13,8 +13,7 @@ pub(super) struct Aliases(BTreeMap<String, Option<String>>);
 impl Aliases {
     /// `namespace` and `class` are the suite's own, whose names an alias must not clash with.
     pub(super) fn of(header: &Header, namespace: &str, class: &str) -> Self {
-        let mut aliases =
-            BTreeMap::from([class, "Spec", "Mvm"].map(|name| (name.to_owned(), None)));
+        let mut aliases = BTreeMap::from([class, "Spec", "Mvm"].map(|name| (name.to_owned(), None)));
         for action in &header.actions {
             let types = action.parameters.iter().map(|it| &it.data_type);
             let types = types.chain(&action.result).map(|ty| &*ty.name);
@@ -23,9 +22,8 @@ impl Aliases {
                     aliases.insert(full.to_owned(), None);
                     continue;
                 };
-                let suits = full.len() >= SHORTEST_ALIASED
-                    && outer != namespace
-                    && !full.contains(['<', '[', '?']);
+                let suits =
+                    full.len() >= SHORTEST_ALIASED && outer != namespace && !full.contains(['<', '[', '?']);
                 let known = aliases.entry(simple.to_owned());
                 let known = known.or_insert_with(|| Some(full.to_owned()));
                 known.take_if(|other| !suits || other != full);
@@ -36,13 +34,8 @@ impl Aliases {
 
     /// The `using` directives, for the inside of the suite's namespace.
     pub(super) fn directives(&self) -> String {
-        let aliases = self
-            .0
-            .iter()
-            .filter_map(|(simple, full)| Some((simple, full.as_ref()?)));
-        aliases
-            .map(|(simple, full)| format!("    using {simple} = global::{full};\n"))
-            .collect()
+        let aliases = self.0.iter().filter_map(|(simple, full)| Some((simple, full.as_ref()?)));
+        aliases.map(|(simple, full)| format!("    using {simple} = global::{full};\n")).collect()
     }
 
     /// The action, with its types under their short names.

@@ -41,11 +41,7 @@ impl Fixture {
         self.events.push((ty.clone(), event.member.clone()));
         let names = || (1..=event.parameters.len()).map(|number| format!("arg{number}"));
         let raise = |target| {
-            format!(
-                "Raise({}, {target}, new object[] {{ {} }})",
-                quoted(&event.name()),
-                join(names())
-            )
+            format!("Raise({}, {target}, new object[] {{ {} }})", quoted(&event.name()), join(names()))
         };
         if event.receiver == Receiver::Instance {
             self.subscribe += &format!(
@@ -67,10 +63,7 @@ impl Fixture {
     }
 
     pub(super) fn members(&self, switches: &Switches, is_ptf: bool) -> String {
-        let (proceed, quiescence) = (
-            switches.proceed_control_timeout,
-            switches.quiescence_timeout,
-        );
+        let (proceed, quiescence) = (switches.proceed_control_timeout, switches.quiescence_timeout);
         let mut start = match is_ptf {
             true => vec![
                 format!("SetSwitch(\"ProceedControlTimeout\", \"{proceed}\");"),
@@ -81,43 +74,26 @@ impl Fixture {
             false => vec![format!("test = new Mvm.Testing.Tester({proceed}, {quiescence});")],
         };
         if is_ptf {
-            let declare = |(ty, member): &(_, String)| {
-                format!("test.Declare(typeof({ty}), {});", quoted(member))
-            };
+            let declare =
+                |(ty, member): &(_, String)| format!("test.Declare(typeof({ty}), {});", quoted(member));
             start.extend(self.events.iter().map(declare));
         }
         if switches.suppress_generated_test_logging {
             start.push("test.Logs = false;".into());
         }
         let source = if is_ptf { "" } else { "test." };
-        let fetch = |(ty, field): &(String, String)| {
-            format!("{field} = ({ty}){source}GetAdapter(typeof({ty}));")
-        };
+        let fetch =
+            |(ty, field): &(String, String)| format!("{field} = ({ty}){source}GetAdapter(typeof({ty}));");
         start.extend(self.adapters.iter().map(fetch));
-        let start: String = start
-            .iter()
-            .map(|line| format!("{INDENT}{line}\n"))
-            .collect();
-        let Self {
-            fields,
-            subscribe,
-            unsubscribe,
-            handlers,
-            ..
-        } = self;
+        let start: String = start.iter().map(|line| format!("{INDENT}{line}\n")).collect();
+        let Self { fields, subscribe, unsubscribe, handlers, .. } = self;
         // PTF refuses MSTest's attributes for these two methods, and calls its own.
         let head = |switch, usual, name| match is_ptf {
             true => format!("        protected override void {usual}()"),
-            false => format!(
-                "{}        public void {name}()",
-                attributes("        ", switch, usual)
-            ),
+            false => format!("{}        public void {name}()", attributes("        ", switch, usual)),
         };
         let (tester, stop) = match is_ptf {
-            true => (
-                "PtfTester",
-                "base.TestCleanup();\n            CleanupTestManager();",
-            ),
+            true => ("PtfTester", "base.TestCleanup();\n            CleanupTestManager();"),
             false => ("Tester", "test.Dispose();"),
         };
         format!(
@@ -139,63 +115,28 @@ impl Fixture {
         }}
 {handlers}",
             class_members(switches, is_ptf),
-            head(
-                &switches.test_initialize_attribute,
-                "TestInitialize",
-                "StartModelTest"
-            ),
-            head(
-                &switches.test_cleanup_attribute,
-                "TestCleanup",
-                "EndModelTest"
-            ),
+            head(&switches.test_initialize_attribute, "TestInitialize", "StartModelTest"),
+            head(&switches.test_cleanup_attribute, "TestCleanup", "EndModelTest"),
         )
     }
 }
 
 /// The methods that run once for the class: PTF needs them, and others may ask for them.
 fn class_members(switches: &Switches, is_ptf: bool) -> String {
-    let (initialize, cleanup) = (
-        &switches.class_initialize_attribute,
-        &switches.class_cleanup_attribute,
-    );
-    let takes_context = is_ptf
-        || initialize
-            .as_ref()
-            .is_some_and(|it| it.contains("ClassInitialize"));
-    let context = if takes_context {
-        format!("{MSTEST}.TestContext context")
-    } else {
-        String::new()
-    };
+    let (initialize, cleanup) = (&switches.class_initialize_attribute, &switches.class_cleanup_attribute);
+    let takes_context = is_ptf || initialize.as_ref().is_some_and(|it| it.contains("ClassInitialize"));
+    let context = if takes_context { format!("{MSTEST}.TestContext context") } else { String::new() };
     let member = |switch: &Option<String>, usual, name, parameter: &str, hook, ptf_call| {
         if !is_ptf && switch.is_none() {
             return String::new();
         }
-        let ptf_call = if is_ptf {
-            format!("{INDENT}{PTF_BASE}.{ptf_call};\n")
-        } else {
-            String::new()
-        };
+        let ptf_call = if is_ptf { format!("{INDENT}{PTF_BASE}.{ptf_call};\n") } else { String::new() };
         format!(
             "\n        static partial void {hook}();\n\n{}        public static void {name}({parameter})\n        \
              {{\n{ptf_call}{INDENT}{hook}();\n        }}\n",
             attributes("        ", switch, usual)
         )
     };
-    member(
-        initialize,
-        "ClassInitialize",
-        "StartModelTests",
-        &context,
-        "SetUpClass",
-        "Initialize(context)",
-    ) + &member(
-        cleanup,
-        "ClassCleanup",
-        "EndModelTests",
-        "",
-        "TearDownClass",
-        "Cleanup()",
-    )
+    member(initialize, "ClassInitialize", "StartModelTests", &context, "SetUpClass", "Initialize(context)")
+        + &member(cleanup, "ClassCleanup", "EndModelTests", "", "TearDownClass", "Cleanup()")
 }

@@ -42,10 +42,7 @@ pub(super) fn suite(cases: &Graph, switches: &Switches) -> File {
 
 /// What `initialize` tells an adapter, which is all that a skeleton in JSON can hold.
 pub(super) fn skeleton(actions: &[Arc<Action>]) -> File {
-    File::new(
-        "actions.json",
-        format!("{:#}\n", protocol::describe(actions)),
-    )
+    File::new("actions.json", format!("{:#}\n", protocol::describe(actions)))
 }
 
 fn lines(items: impl Iterator<Item = Json>) -> String {
@@ -68,8 +65,7 @@ fn step(cases: &Graph, edge: &graph::Step) -> Json {
     let label = cases.label(edge.label);
     let step = Step::from(&**label);
     let conditions = |conditions: &[(Arc<str>, Pattern)]| {
-        let condition =
-            |(variable, allowed): &(_, _)| json!({"variable": variable, "is": pattern(allowed)});
+        let condition = |(variable, allowed): &(_, _)| json!({"variable": variable, "is": pattern(allowed)});
         Json::from_iter(conditions.iter().map(condition))
     };
     let mut json = without_empty(json!({
@@ -107,9 +103,7 @@ fn pattern(value: &Pattern) -> Json {
     match value {
         Pattern::Any => json!({"$any": true}),
         Pattern::Record(_, fields) => {
-            let fields = fields
-                .iter()
-                .map(|(name, field)| (name.to_string(), pattern(field)));
+            let fields = fields.iter().map(|(name, field)| (name.to_string(), pattern(field)));
             Map::from_iter(fields).into()
         }
         Pattern::List(items) => patterns(items),

@@ -52,9 +52,7 @@ pub(super) trait Notation {
             Pattern::Single(value) => real("single", format!("{value:?}")),
             Pattern::Double(value) => real("double", format!("{value:?}")),
             Pattern::Text(text) => named("text", text),
-            Pattern::Member(name, number) => {
-                self.apply("member", [self.string(name), number.to_string()])
-            }
+            Pattern::Member(name, number) => self.apply("member", [self.string(name), number.to_string()]),
             Pattern::Decimal(digits) => named("decimal", digits),
             Pattern::Native(text) => named("native", text),
             Pattern::Record(ty, fields) => {
@@ -68,9 +66,7 @@ pub(super) trait Notation {
             Pattern::Set(items) => self.apply("unordered", self.patterns(items)),
             Pattern::Object(name) => named("instance", name),
             Pattern::Variable(name) => named("variable", name),
-            Pattern::Between(low, high) => {
-                self.apply("between", [low.to_string(), high.to_string()])
-            }
+            Pattern::Between(low, high) => self.apply("between", [low.to_string(), high.to_string()]),
             Pattern::OneOf(options) => self.apply("one_of", self.patterns(options)),
             Pattern::NoneOf(options) => self.apply("none_of", self.patterns(options)),
         }
@@ -97,10 +93,7 @@ pub(super) trait Notation {
             refine("on", vec![self.pattern(target)]);
         }
         if !step.binds.is_empty() {
-            refine(
-                "binds",
-                self.several(step.binds.iter().map(|it| self.string(it)).collect()),
-            );
+            refine("binds", self.several(step.binds.iter().map(|it| self.string(it)).collect()));
         }
         for (method, conditions) in [("given", &step.given), ("such_that", &step.such_that)] {
             for (variable, allowed) in conditions {
@@ -122,10 +115,7 @@ pub(super) trait Notation {
         steps: impl Iterator<Item = &'a Step>,
     ) -> String {
         let steps: Vec<Vec<String>> = steps.map(|step| self.step_parts(step)).collect();
-        let line = format!(
-            "{indent}{open}{}{close}\n",
-            join(steps.iter().map(|it| it.concat()))
-        );
+        let line = format!("{indent}{open}{}{close}\n", join(steps.iter().map(|it| it.concat())));
         if line.len() <= WIDTH {
             return line;
         }
@@ -147,9 +137,7 @@ pub(super) fn quoted(text: &str) -> String {
     let literal = serde_json::Value::from(text).to_string();
     ['\u{85}', '\u{2028}', '\u{2029}']
         .iter()
-        .fold(literal, |literal, &end| {
-            literal.replace(end, &format!("\\u{:04x}", end as u32))
-        })
+        .fold(literal, |literal, &end| literal.replace(end, &format!("\\u{:04x}", end as u32)))
 }
 
 /// `text` with all that cannot stand in an identifier replaced.
@@ -166,11 +154,8 @@ pub(super) fn snake_case(text: &str) -> String {
     let mut name = String::new();
     for (index, letter) in letters.iter().enumerate() {
         let before = index.checked_sub(1).map(|index| letters[index]);
-        let ends_acronym = letters
-            .get(index + 1)
-            .is_some_and(|next| next.is_lowercase());
-        let starts_word =
-            before.is_some_and(|it| it != '_' && (!it.is_uppercase() || ends_acronym));
+        let ends_acronym = letters.get(index + 1).is_some_and(|next| next.is_lowercase());
+        let starts_word = before.is_some_and(|it| it != '_' && (!it.is_uppercase() || ends_acronym));
         if letter.is_uppercase() && starts_word {
             name.push('_');
         }

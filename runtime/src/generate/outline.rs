@@ -108,12 +108,7 @@ impl Outliner<'_> {
                 Err(exit) => break exit,
             }
         };
-        Ok(Routine {
-            case,
-            state: start,
-            statements,
-            exit,
-        })
+        Ok(Routine { case, state: start, statements, exit })
     }
 
     /// Adds what a state does, and gives the state with which the routine goes on, or its exit.
@@ -127,8 +122,7 @@ impl Outliner<'_> {
             let steps = suite.steps_from(state).iter();
             Vec::from_iter(steps.filter(|step| suite.label(step.label).kind == kind))
         };
-        let [calls, checks, events] =
-            [StepKind::Call, StepKind::Check, StepKind::Event].map(of_kind);
+        let [calls, checks, events] = [StepKind::Call, StepKind::Check, StepKind::Event].map(of_kind);
         let accepts = suite.flags(state).has(Flags::ACCEPTING);
         if !events.is_empty() {
             let question = match calls.is_empty() && checks.is_empty() {
@@ -180,15 +174,11 @@ impl Outliner<'_> {
         let is_private = |step: &&graph::Step| {
             self.entries[step.target as usize] == 1 && !suite.steps_from(step.target).is_empty()
         };
-        let onward =
-            (question.is_exhaustive()).then(|| steps.iter().position(is_private).unwrap_or(0));
+        let onward = (question.is_exhaustive()).then(|| steps.iter().position(is_private).unwrap_or(0));
         let arms = steps.iter().enumerate().map(|(index, step)| {
             let mut arm = Step::from(&**suite.label(step.label));
             arm.requirements.splice(..0, requirements.iter().cloned());
-            (
-                arm,
-                (Some(index) != onward).then(|| self.exit_to(step.target)),
-            )
+            (arm, (Some(index) != onward).then(|| self.exit_to(step.target)))
         });
         let arms: Vec<_> = arms.collect();
         let says_nothing = question == Question::Returns && arms == [(Step::default(), None)];
@@ -211,10 +201,7 @@ impl Outliner<'_> {
     fn ending(&self, state: StateId) -> Exit {
         let state = self.suite.state(state);
         match state.fault() {
-            Some(fault) => Exit::Fail(format!(
-                "the model reached an error state: {}",
-                fault.message
-            )),
+            Some(fault) => Exit::Fail(format!("the model reached an error state: {}", fault.message)),
             // Which events such a state allows is not known.
             None if state.flags.has(Flags::STOPPED) => Exit::GiveUp,
             None if state.flags.has(Flags::ACCEPTING) => Exit::End,

@@ -86,10 +86,7 @@ fn statement(statement: &Statement) -> String {
     let mut text = Python.step_list("    ", [&format!("match t.{question}("), "):"], steps);
     for (index, (_, leave)) in arms.iter().enumerate() {
         if let Some(leave) = leave {
-            text += &format!(
-                "        case {index}:\n            return {}\n",
-                exit(leave)
-            );
+            text += &format!("        case {index}:\n            return {}\n", exit(leave));
         }
     }
     text
@@ -125,57 +122,33 @@ class SystemAdapter(mvm.Adapter):
         if has_events { "False" } else { "True" }
     );
     let mut names = Names::avoiding(RESERVED);
-    text.extend(
-        actions
-            .iter()
-            .map(|action| method(action, &names.method_for(action))),
-    );
+    text.extend(actions.iter().map(|action| method(action, &names.method_for(action))));
     text += "\n\nif __name__ == \"__main__\":\n    mvm.serve(SystemAdapter())\n";
     let conftest = include_str!("support/conftest.py.txt");
-    vec![
-        File::new("adapter.py", text),
-        File::new("conftest.py", conftest),
-    ]
+    vec![File::new("adapter.py", text), File::new("conftest.py", conftest)]
 }
 
 fn method(action: &Action, name: &str) -> String {
     let mut names = Names::avoiding(RESERVED);
-    let inputs = action
-        .parameters
-        .iter()
-        .filter(|it| it.passing != Passing::Out);
-    let inputs: Vec<_> = inputs
-        .map(|it| (names.fresh(&snake_case(&it.name)), it))
-        .collect();
-    let has_target =
-        action.receiver == Receiver::Instance && action.kind != ActionKind::Constructor;
+    let inputs = action.parameters.iter().filter(|it| it.passing != Passing::Out);
+    let inputs: Vec<_> = inputs.map(|it| (names.fresh(&snake_case(&it.name)), it)).collect();
+    let has_target = action.receiver == Receiver::Instance && action.kind != ActionKind::Constructor;
     let target = has_target.then(|| "target: mvm.Json".to_owned());
-    let typed = inputs
-        .iter()
-        .map(|(name, it)| format!("{name}: {}", annotation(&it.data_type)));
+    let typed = inputs.iter().map(|(name, it)| format!("{name}: {}", annotation(&it.data_type)));
     let parameters = join(["self".to_owned()].into_iter().chain(target).chain(typed));
     let action_name = quoted(&action.name());
     if action.kind == ActionKind::Event {
-        let values = [action_name]
-            .into_iter()
-            .chain(inputs.into_iter().map(|(name, _)| name));
+        let values = [action_name].into_iter().chain(inputs.into_iter().map(|(name, _)| name));
         let values = join(values.chain(has_target.then(|| "target=target".into())));
         return format!("\n    def {name}({parameters}) -> None:\n        self.emit({values})\n");
     }
-    let outs = action
-        .parameters
-        .iter()
-        .filter(|it| it.passing != Passing::In);
+    let outs = action.parameters.iter().filter(|it| it.passing != Passing::In);
     let outs = join(outs.map(|it| it.name.clone()));
     let (result, remark) = match &action.result {
-        _ if !outs.is_empty() => (
-            "mvm.Reply".into(),
-            format!("Returns the result, and `outs` of {outs}."),
-        ),
-        _ if action.kind == ActionKind::Constructor => (
-            "mvm.Json".into(),
-            "Returns any value that names the new object.".into(),
-        ),
+        _ if !outs.is_empty() => ("mvm.Reply".into(), format!("Returns the result, and `outs` of {outs}.")),
+        _ if action.kind == ActionKind::Constructor => {
+            ("mvm.Json".into(), "Returns any value that names the new object.".into())
+        }
         Some(result) => (annotation(result), String::new()),
         None => ("None".into(), String::new()),
     };

@@ -60,10 +60,7 @@ fn start() -> Tester {{
                 "\n#[test]\n#[rustfmt::skip]\nfn test_{}() {{\n    let t = &mut start();\n",
                 snake_case(case)
             ),
-            None => format!(
-                "\n#[rustfmt::skip]\nfn s{}(t: &mut Tester) {{\n",
-                routine.state
-            ),
+            None => format!("\n#[rustfmt::skip]\nfn s{}(t: &mut Tester) {{\n", routine.state),
         };
         text.extend(routine.statements.iter().map(statement));
         text += &format!("    {};\n}}\n", exit(&routine.exit));
@@ -91,16 +88,11 @@ fn statement(statement: &Statement) -> String {
         [] => Rust.step_list("    ", [&format!("t.{method}(&["), "]);"], steps),
         [(answer, exit)] => {
             let ends = [format!("if t.{method}(&["), format!("]) == {answer} {{")];
-            Rust.step_list("    ", [&ends[0], &ends[1]], steps)
-                + &format!("        return {exit};\n    }}\n")
+            Rust.step_list("    ", [&ends[0], &ends[1]], steps) + &format!("        return {exit};\n    }}\n")
         }
         exits => {
             let mut text = Rust.step_list("    ", [&format!("match t.{method}(&["), "]) {"], steps);
-            text.extend(
-                exits
-                    .iter()
-                    .map(|(answer, exit)| format!("        {answer} => return {exit},\n")),
-            );
+            text.extend(exits.iter().map(|(answer, exit)| format!("        {answer} => return {exit},\n")));
             text + "        _ => {}\n    }\n"
         }
     }
@@ -126,9 +118,7 @@ pub(super) fn skeleton(actions: &[Arc<Action>]) -> File {
         }
     }
     let promise = match actions.iter().any(|it| it.kind == ActionKind::Event) {
-        true => {
-            "// If events are only raised inside calls, `events.synchronous()` saves waiting for them."
-        }
+        true => "// If events are only raised inside calls, `events.synchronous()` saves waiting for them.",
         false => "events.synchronous();",
     };
     let text = format!(
@@ -183,15 +173,9 @@ impl Signature {
         let parameters = |left_out| {
             let mut names = Names::avoiding(RESERVED);
             let kept = action.parameters.iter().filter(|it| it.passing != left_out);
-            Vec::from_iter(
-                kept.map(|it| (names.fresh(&snake_case(&it.name)), rust_type(&it.data_type))),
-            )
+            Vec::from_iter(kept.map(|it| (names.fresh(&snake_case(&it.name)), rust_type(&it.data_type))))
         };
-        let result = action
-            .result
-            .as_ref()
-            .map(rust_type)
-            .or(constructs.then(|| "Json".into()));
+        let result = action.result.as_ref().map(rust_type).or(constructs.then(|| "Json".into()));
         let result = result.map(|ty| ("value".to_owned(), ty));
         Self {
             name,
@@ -204,12 +188,7 @@ impl Signature {
     fn method(&self, action: &Action) -> String {
         let target = self.has_target.then(|| "target: Json".to_owned());
         let inputs = self.inputs.iter().map(|(name, ty)| format!("{name}: {ty}"));
-        let parameters = join(
-            ["&mut self".to_owned()]
-                .into_iter()
-                .chain(target)
-                .chain(inputs),
-        );
+        let parameters = join(["&mut self".to_owned()].into_iter().chain(target).chain(inputs));
         let result = match self.outputs.is_empty() {
             true => String::new(),
             false => format!(" -> {}", tuple(self.outputs.iter().map(|(_, ty)| ty))),
@@ -222,43 +201,25 @@ impl Signature {
             args: vec![{}],
         }});",
                 action.name(),
-                if self.has_target {
-                    "Some(target)"
-                } else {
-                    "None"
-                },
+                if self.has_target { "Some(target)" } else { "None" },
                 join(self.inputs.iter().map(|(name, _)| format!("json!({name})")))
             ),
             _ => format!("todo!({:?})", action.name()),
         };
-        format!(
-            "\n    fn {}({parameters}){result} {{\n        {body}\n    }}\n",
-            self.name
-        )
+        format!("\n    fn {}({parameters}){result} {{\n        {body}\n    }}\n", self.name)
     }
 
     fn arm(&self, action: &Action) -> String {
         let target = self.has_target.then(|| "call.target()?".to_owned());
         let arguments = (0..self.inputs.len()).map(|index| format!("call.arg({index})?"));
-        let mut call = format!(
-            "self.{}({})",
-            self.name,
-            join(target.into_iter().chain(arguments))
-        );
+        let mut call = format!("self.{}({})", self.name, join(target.into_iter().chain(arguments)));
         if !self.outputs.is_empty() {
-            call = format!(
-                "let {} = {call}",
-                tuple(self.outputs.iter().map(|(name, _)| name))
-            );
+            call = format!("let {} = {call}", tuple(self.outputs.iter().map(|(name, _)| name)));
         }
-        let reply = self
-            .outputs
-            .iter()
-            .fold("Reply::void()".to_owned(), |reply, (name, _)| {
-                match name.as_str() {
-                    "value" => "Reply::value(json!(value))".into(),
-                    _ => format!("{reply}.out(json!({name}))"),
-                }
+        let reply =
+            self.outputs.iter().fold("Reply::void()".to_owned(), |reply, (name, _)| match name.as_str() {
+                "value" => "Reply::value(json!(value))".into(),
+                _ => format!("{reply}.out(json!({name}))"),
             });
         format!(
             "            ({:?}, {}) => {{\n                {call};\n                Ok({reply})\n            }}\n",

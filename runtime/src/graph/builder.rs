@@ -18,18 +18,12 @@ pub struct GraphBuilder {
 
 impl GraphBuilder {
     pub fn new(header: Header) -> Self {
-        Self {
-            header,
-            ..Self::default()
-        }
+        Self { header, ..Self::default() }
     }
 
     /// An empty graph with the header and the labels of `graph`, whose label ids stay valid.
     pub fn derived_from(graph: &Graph) -> Self {
-        Self {
-            labels: graph.labels.iter().cloned().collect(),
-            ..Self::new(graph.header.clone())
-        }
+        Self { labels: graph.labels.iter().cloned().collect(), ..Self::new(graph.header.clone()) }
     }
 
     pub fn add_state(&mut self, state: State) -> StateId {
@@ -59,11 +53,7 @@ impl GraphBuilder {
     }
 
     pub fn add_step(&mut self, source: StateId, label: LabelId, target: StateId) {
-        self.steps.push(Step {
-            source,
-            label,
-            target,
-        });
+        self.steps.push(Step { source, label, target });
     }
 
     pub fn finish(mut self) -> Graph {

@@ -18,10 +18,7 @@ pub struct State {
 
 impl State {
     pub fn new(flags: Flags) -> Self {
-        Self {
-            flags,
-            details: None,
-        }
+        Self { flags, details: None }
     }
 
     /// Why this is an error state.
@@ -129,22 +126,12 @@ impl Fault {
         /// Of a deeper stack, such as an endless recursion's, the rest is only counted.
         const MOST_FRAMES: usize = 12;
 
-        let lines = self
-            .stack
-            .iter()
-            .take(MOST_FRAMES)
-            .map(|frame| match &frame.location {
-                Some(location) => format!("\n  at {} in {location}", frame.function),
-                None => format!("\n  at {}", frame.function),
-            });
-        let hidden = self
-            .stack
-            .len()
-            .checked_sub(MOST_FRAMES)
-            .filter(|&hidden| hidden > 0);
-        lines
-            .chain(hidden.map(|hidden| format!("\n  ... and {hidden} more calls")))
-            .collect()
+        let lines = self.stack.iter().take(MOST_FRAMES).map(|frame| match &frame.location {
+            Some(location) => format!("\n  at {} in {location}", frame.function),
+            None => format!("\n  at {}", frame.function),
+        });
+        let hidden = self.stack.len().checked_sub(MOST_FRAMES).filter(|&hidden| hidden > 0);
+        lines.chain(hidden.map(|hidden| format!("\n  ... and {hidden} more calls"))).collect()
     }
 }
 

@@ -42,27 +42,17 @@ impl Machine {
         let compiled = explored.compiled();
         let packed = || {
             let packed = Packed::new(compiled)?;
-            watched.replace(Some((
-                packed.worker.vm().clone(),
-                Arc::clone(&packed.width),
-            )));
+            watched.replace(Some((packed.worker.vm().clone(), Arc::clone(&packed.width))));
             Some(packed.boxed())
         };
         let mut subject = explored.subject(options, &packed);
-        subject.bounds.timeout = Some(
-            subject
-                .bounds
-                .timeout
-                .map_or(limit, |timeout| timeout.min(limit)),
-        );
+        subject.bounds.timeout = Some(subject.bounds.timeout.map_or(limit, |timeout| timeout.min(limit)));
         let started = Instant::now();
         let exploration = subject.explore(options)?;
         let (time, watched) = (started.elapsed(), watched.take());
         let vms = watched.iter().map(|(vm, _)| vm).chain([compiled.vm()]);
         let jit: Vec<_> = vms.map(Vm::jit_stats).collect();
-        let packed_words = watched
-            .map(|(_, width)| width.load(Ordering::Relaxed))
-            .filter(|&words| words > 0);
+        let packed_words = watched.map(|(_, width)| width.load(Ordering::Relaxed)).filter(|&words| words > 0);
         Ok(Benchmark {
             exploration,
             time,
@@ -91,17 +81,9 @@ impl Machine {
     /// Explores the first states on the general encoding, and gives their mean size in bytes.
     fn sample(&self) -> Result<usize> {
         let (compiled, options) = (self.compiled(), Options::default());
-        let bounds = Bounds {
-            states: Some(SAMPLE_STATES),
-            ..Bounds::default()
-        };
-        let states = record(
-            compiled.expander(&options)?.as_mut(),
-            compiled.header(),
-            &bounds,
-            &options,
-        )?
-        .states;
+        let bounds = Bounds { states: Some(SAMPLE_STATES), ..Bounds::default() };
+        let states =
+            record(compiled.expander(&options)?.as_mut(), compiled.header(), &bounds, &options)?.states;
         Ok(states.words.len() * 8 / states.len().max(1))
     }
 }

@@ -27,10 +27,7 @@ impl Packed {
     pub fn new(machine: &CompiledMachine) -> Option<Packed> {
         let plan = translate(&mut machine.vm().context(), machine.plan().ok()??)?;
         let worker = Worker::new(machine.vm(), plan)?;
-        Some(Packed {
-            width: Arc::new(worker.width().into()),
-            worker,
-        })
+        Some(Packed { width: Arc::new(worker.width().into()), worker })
     }
 
     fn expansion(&self, outcome: Result<(), Interrupt>) -> Result<Expansion> {
@@ -57,18 +54,12 @@ fn translate(cx: &mut Context, plan: behavior::Plan) -> Option<packed::Plan> {
     for control in &plan.controls {
         let mut moves = Vec::new();
         for transition in &control.transitions {
-            let calls = transition
-                .calls
-                .iter()
-                .map(|call| translate_call(cx, call))
-                .collect::<Option<_>>()?;
-            moves.push(Move {
-                calls,
-                next: transition.target as u32,
-            });
+            let calls =
+                transition.calls.iter().map(|call| translate_call(cx, call)).collect::<Option<_>>()?;
+            moves.push(Move { calls, next: transition.target as u32 });
         }
-        let accepting = (control.accepts != Acceptance::ByModel)
-            .then_some(control.accepts == Acceptance::Always);
+        let accepting =
+            (control.accepts != Acceptance::ByModel).then_some(control.accepts == Acceptance::Always);
         controls.push(Control { accepting, moves });
     }
     let functions = |predicates: &[Predicate]| {
@@ -91,11 +82,7 @@ fn translate_call(cx: &mut Context, call: &behavior::Call) -> Option<packed::Cal
     let mut args = Vec::new();
     for argument in &call.arguments {
         if argument.passing == Passing::Out {
-            args.push(Argument::Variable(vec![
-                0;
-                cx.program().words(argument.ty)
-                    as usize
-            ]));
+            args.push(Argument::Variable(vec![0; cx.program().words(argument.ty) as usize]));
             continue;
         }
         let mut words = cx.write_term(argument.ty, &argument.value).ok()?;
@@ -105,10 +92,7 @@ fn translate_call(cx: &mut Context, call: &behavior::Call) -> Option<packed::Cal
             _ => args.push(Argument::Variable(words.to_vec())),
         }
     }
-    Some(packed::Call {
-        func: call.function,
-        args,
-    })
+    Some(packed::Call { func: call.function, args })
 }
 
 impl BatchExpander for Packed {
@@ -117,24 +101,19 @@ impl BatchExpander for Packed {
     }
 
     fn initial(&mut self, out: &mut Successors) -> Result<Expansion> {
-        let outcome = self
-            .worker
-            .initial()
-            .map(|state| out.states.words.extend(state));
+        let outcome = self.worker.initial().map(|state| out.states.words.extend(state));
         self.expansion(outcome)
     }
 
     fn expand(&mut self, parents: Batch<'_>, out: &mut Successors) -> Result<Expansion> {
-        let outcome = self
-            .worker
-            .expand(parents.words, &mut out.states.words, |expanded| {
-                out.counts.push(expanded.successors);
-                out.flags.push(match expanded.verdict {
-                    Verdict::Plain => Flags::NONE,
-                    Verdict::Accepting => Flags::ACCEPTING,
-                    Verdict::Error => Flags::ERROR,
-                });
+        let outcome = self.worker.expand(parents.words, &mut out.states.words, |expanded| {
+            out.counts.push(expanded.successors);
+            out.flags.push(match expanded.verdict {
+                Verdict::Plain => Flags::NONE,
+                Verdict::Accepting => Flags::ACCEPTING,
+                Verdict::Error => Flags::ERROR,
             });
+        });
         self.expansion(outcome)
     }
 
@@ -143,11 +122,7 @@ impl BatchExpander for Packed {
             .worker
             .fork()
             .ok_or_else(|| Error::NoVerdict("no memory is left for another thread".into()))?;
-        Ok(Packed {
-            worker,
-            width: Arc::clone(&self.width),
-        }
-        .boxed())
+        Ok(Packed { worker, width: Arc::clone(&self.width) }.boxed())
     }
 
     fn widen(&mut self, stored: Stored<'_>) -> Result<Recode> {

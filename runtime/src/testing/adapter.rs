@@ -79,10 +79,7 @@ impl Reply {
     }
 
     pub fn value(value: impl Into<Json>) -> Self {
-        Self {
-            value: value.into(),
-            outs: Vec::new(),
-        }
+        Self { value: value.into(), outs: Vec::new() }
     }
 
     /// Adds the next `out` or `ref` value.
@@ -110,15 +107,10 @@ pub enum AdapterError {
 }
 
 /// Runs adapter code, turning its panic into a failure.
-pub(super) fn guarded<T>(
-    code: impl FnOnce() -> Result<T, AdapterError>,
-) -> Result<T, AdapterError> {
+pub(super) fn guarded<T>(code: impl FnOnce() -> Result<T, AdapterError>) -> Result<T, AdapterError> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(code)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied());
-        Err(AdapterError::Failed(format!(
-            "panic: {}",
-            text.unwrap_or("no message")
-        )))
+        Err(AdapterError::Failed(format!("panic: {}", text.unwrap_or("no message"))))
     })
 }

@@ -29,11 +29,7 @@ pub(super) type Fresh = Vec<(Pattern, Json)>;
 
 impl Bindings {
     pub(super) fn attempt<'a>(&'a self, rebound: &'a [Arc<str>]) -> Attempt<'a> {
-        Attempt {
-            known: self,
-            rebound,
-            fresh: Vec::new(),
-        }
+        Attempt { known: self, rebound, fresh: Vec::new() }
     }
 
     pub(super) fn commit(&mut self, fresh: Fresh) {
@@ -74,13 +70,10 @@ impl Bindings {
                 Ok(number) if same_text(&number.to_string(), digits) => Json::Number(number),
                 _ => Json::from(&**digits),
             },
-            Pattern::Text(text) | Pattern::Member(text, _) | Pattern::Native(text) => {
-                Json::from(&**text)
-            }
+            Pattern::Text(text) | Pattern::Member(text, _) | Pattern::Native(text) => Json::from(&**text),
             Pattern::Record(_, fields) => {
-                let encode = |(name, field): &(Arc<str>, Pattern)| {
-                    Some((name.to_string(), self.encode(field)?))
-                };
+                let encode =
+                    |(name, field): &(Arc<str>, Pattern)| Some((name.to_string(), self.encode(field)?));
                 Json::Object(fields.iter().map(encode).collect::<Option<_>>()?)
             }
             Pattern::List(items) | Pattern::Set(items) => Json::Array(self.encode_all(items)?),
@@ -130,13 +123,13 @@ impl Attempt<'_> {
             (Pattern::Between(low, high), _) => {
                 integer(json).is_some_and(|value| (*low..=*high).contains(&value))
             }
-            (Pattern::Single(expected), _) => real(json)
-                .is_some_and(|value| same_real(f64::from(value as f32), (*expected).into())),
+            (Pattern::Single(expected), _) => {
+                real(json).is_some_and(|value| same_real(f64::from(value as f32), (*expected).into()))
+            }
             (Pattern::Double(expected), _) => real(json).is_some_and(|x| same_real(x, *expected)),
             (Pattern::Text(expected), Json::String(text)) => **expected == **text,
             (Pattern::Member(name, number), _) => {
-                json.as_str().is_some_and(|text| same_flags(name, text))
-                    || integer(json) == Some(*number)
+                json.as_str().is_some_and(|text| same_flags(name, text)) || integer(json) == Some(*number)
             }
             (Pattern::Decimal(digits), Json::Number(number)) => {
                 same_text(digits, &number.to_string()) || digits.parse().ok() == number.as_f64()
@@ -144,11 +137,9 @@ impl Attempt<'_> {
             (Pattern::Decimal(expected) | Pattern::Native(expected), Json::String(text)) => {
                 same_text(expected, text)
             }
-            (Pattern::Record(_, fields), Json::Object(values)) => {
-                fields.iter().all(|(name, field)| {
-                    self.matches(field, values.get(&**name).unwrap_or(&Json::Null))
-                })
-            }
+            (Pattern::Record(_, fields), Json::Object(values)) => fields
+                .iter()
+                .all(|(name, field)| self.matches(field, values.get(&**name).unwrap_or(&Json::Null))),
             (Pattern::List(items), Json::Array(values)) => self.matches_all(items, values),
             (Pattern::Set(items), Json::Array(values)) => self.matches_unordered(items, values),
             (Pattern::Object(_) | Pattern::Variable(_), _) => self.bind(pattern, json),

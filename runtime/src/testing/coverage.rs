@@ -41,10 +41,7 @@ impl Coverage {
     /// The counts, in one line.
     pub fn summary(&self) -> String {
         let known = if self.complete { "" } else { " known" };
-        let steps = format!(
-            "covered {} of {}{known} steps",
-            self.steps_covered, self.steps
-        );
+        let steps = format!("covered {} of {}{known} steps", self.steps_covered, self.steps);
         let covered = self.covered_requirements.len();
         match covered + self.uncovered_requirements.len() {
             0 => steps,
@@ -53,10 +50,7 @@ impl Coverage {
     }
 
     pub(super) fn of(space: &Space) -> Self {
-        let mut coverage = Self {
-            complete: true,
-            ..Self::default()
-        };
+        let mut coverage = Self { complete: true, ..Self::default() };
         let mut entries = vec![None; space.nodes.len()];
         for edge in space.edges.iter().rev().filter(|it| it.source < it.target) {
             entries[edge.target] = Some(edge);
@@ -67,20 +61,14 @@ impl Coverage {
                 continue;
             }
             let onward = &space.edges[space.nodes[edge.target].edges.clone()];
-            let returns = onward
-                .iter()
-                .filter(|it| it.kind == StepKind::Return && it.wanted);
+            let returns = onward.iter().filter(|it| it.kind == StepKind::Return && it.wanted);
             let mut returns = returns.map(Some).peekable();
             let alone = returns.peek().is_none().then_some(None);
             for back in returns.chain(alone) {
                 coverage.count(edge, back, &entries);
             }
         }
-        let Self {
-            covered_requirements: covered,
-            uncovered_requirements: uncovered,
-            ..
-        } = &mut coverage;
+        let Self { covered_requirements: covered, uncovered_requirements: uncovered, .. } = &mut coverage;
         uncovered.retain(|id| !covered.contains(id));
         coverage
     }
@@ -93,11 +81,7 @@ impl Coverage {
             true => &mut self.covered_requirements,
             false => &mut self.uncovered_requirements,
         };
-        for id in [edge]
-            .into_iter()
-            .chain(back)
-            .flat_map(|it| &it.action.step.requirements)
-        {
+        for id in [edge].into_iter().chain(back).flat_map(|it| &it.action.step.requirements) {
             if !requirements.contains(id) {
                 requirements.insert(id.clone());
             }
@@ -109,14 +93,9 @@ impl Coverage {
             let conditions: String = conditions.map(|it| format!(" [{it}]")).collect();
             let earlier = std::iter::successors(entries[edge.source], |it| entries[it.source]);
             let earlier = earlier.filter(|it| it.kind != StepKind::Return);
-            let mut after: Vec<_> = earlier
-                .take(MAX_WAY + 1)
-                .map(|it| it.action.label.text.clone())
-                .collect();
-            after
-                .iter_mut()
-                .skip(MAX_WAY)
-                .for_each(|first| *first = "...".into());
+            let mut after: Vec<_> =
+                earlier.take(MAX_WAY + 1).map(|it| it.action.label.text.clone()).collect();
+            after.iter_mut().skip(MAX_WAY).for_each(|first| *first = "...".into());
             after.reverse();
             let outputs = back.map_or("", |back| outputs(&back.action.label));
             self.uncovered_steps.push(Uncovered {
@@ -134,8 +113,7 @@ impl Coverage {
             std::mem::swap(self, &mut other);
         }
         self.covered_requirements.extend(other.covered_requirements);
-        self.uncovered_requirements
-            .extend(other.uncovered_requirements);
+        self.uncovered_requirements.extend(other.uncovered_requirements);
         (self.uncovered_requirements).retain(|id| !self.covered_requirements.contains(id));
     }
 }
@@ -156,11 +134,7 @@ impl Display for Coverage {
         for requirement in self.uncovered_requirements.iter().take(MAX_PRINTED) {
             writeln!(f, "  requirement not covered: {requirement}")?;
         }
-        match self
-            .uncovered_requirements
-            .len()
-            .saturating_sub(MAX_PRINTED)
-        {
+        match self.uncovered_requirements.len().saturating_sub(MAX_PRINTED) {
             0 => Ok(()),
             more => writeln!(f, "  ... and {more} more requirements; --json lists them"),
         }

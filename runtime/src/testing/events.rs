@@ -44,11 +44,7 @@ pub(super) enum Head {
 impl Events {
     /// Raises a static event, such as `"Lift.Arrived"`.
     pub fn raise(&self, action: &str, args: impl IntoIterator<Item = Json>) {
-        self.push(Invocation {
-            action: action.to_owned(),
-            target: None,
-            args: args.into_iter().collect(),
-        });
+        self.push(Invocation { action: action.to_owned(), target: None, args: args.into_iter().collect() });
     }
 
     /// Raises any event, also one of an object.

@@ -71,11 +71,7 @@ pub struct Failure {
 impl Failure {
     /// The calls and events of the test, a rejected one included.
     pub fn steps(&self) -> usize {
-        let exchanges = self
-            .trace
-            .iter()
-            .map(|step| &step.exchange)
-            .chain(&self.rejected);
+        let exchanges = self.trace.iter().map(|step| &step.exchange).chain(&self.rejected);
         exchanges.filter(|it| it.kind() != StepKind::Return).count()
     }
 
@@ -105,15 +101,11 @@ impl Failure {
             true => trace.find(|label| label.kind != StepKind::Return),
             false => trace.next().filter(|label| label.kind == StepKind::Call),
         };
-        last.into_iter()
-            .chain(self.expected.iter().map(|it| &it.label))
+        last.into_iter().chain(self.expected.iter().map(|it| &it.label))
     }
 
     pub fn rules(&self) -> Vec<String> {
-        distinct(
-            self.labels_at_stake()
-                .filter_map(|it| Some(it.source.as_ref()?.to_string())),
-        )
+        distinct(self.labels_at_stake().filter_map(|it| Some(it.source.as_ref()?.to_string())))
     }
 
     pub fn requirements(&self) -> Vec<String> {
@@ -136,14 +128,10 @@ impl Failure {
     }
 
     fn last_call(&self) -> &str {
-        let action = self
-            .trace
-            .iter()
-            .rev()
-            .find_map(|step| match &step.exchange {
-                Exchange::Call(call) => Some(call.action.as_str()),
-                _ => None,
-            });
+        let action = self.trace.iter().rev().find_map(|step| match &step.exchange {
+            Exchange::Call(call) => Some(call.action.as_str()),
+            _ => None,
+        });
         action.unwrap_or_default()
     }
 
@@ -162,46 +150,28 @@ impl Failure {
         let line = |steps: &[TraceStep]| {
             let (mut text, mut seen) = (String::new(), Vec::new());
             for TraceStep { label, exchange } in steps {
-                text += if label.kind == StepKind::Return {
-                    outputs(label)
-                } else {
-                    &label.text
-                };
-                let values = label
-                    .arguments
-                    .iter()
-                    .chain(&label.result)
-                    .zip(exchange.values());
+                text += if label.kind == StepKind::Return { outputs(label) } else { &label.text };
+                let values = label.arguments.iter().chain(&label.result).zip(exchange.values());
                 let values = values.filter(|(value, _)| value.is_symbolic());
-                seen.extend(
-                    values.map(|(value, json)| excerpt(format!("{value} is {json}").as_bytes())),
-                );
+                seen.extend(values.map(|(value, json)| excerpt(format!("{value} is {json}").as_bytes())));
             }
             match seen.is_empty() {
                 true => text,
                 false => format!("{text} where {}", seen.join(", ")),
             }
         };
-        let lines = self
-            .trace
-            .chunk_by(|_, next| next.label.kind == StepKind::Return);
+        let lines = self.trace.chunk_by(|_, next| next.label.kind == StepKind::Return);
         lines.map(line).collect()
     }
 }
 
 /// The part of a return's label from its slash on.
 pub(super) fn outputs(label: &Label) -> &str {
-    label
-        .text
-        .find('/')
-        .map_or("", |slash| &label.text[slash..])
+    label.text.find('/').map_or("", |slash| &label.text[slash..])
 }
 
 fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
-    texts
-        .collect::<indexmap::IndexSet<_>>()
-        .into_iter()
-        .collect()
+    texts.collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }
 
 /// Writes a heading with the first of `lines`, and the others below.
@@ -221,11 +191,7 @@ impl Display for Failure {
         let lines = self.trace_lines();
         match self.shrunk_from {
             _ if lines.is_empty() => {}
-            Some(length) => writeln!(
-                f,
-                "  trace, shrunk from {length} steps to {}:",
-                self.steps()
-            )?,
+            Some(length) => writeln!(f, "  trace, shrunk from {length} steps to {}:", self.steps())?,
             None => writeln!(f, "  trace:")?,
         }
         let hidden = lines.len().saturating_sub(MAX_TRACE_LINES);

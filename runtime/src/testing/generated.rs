@@ -75,9 +75,7 @@ impl Tester {
 
     /// The first of these steps that the values seen so far allow.
     pub fn select(&self, steps: &[Step]) -> Option<usize> {
-        steps
-            .iter()
-            .position(|step| step.is_enabled(&self.bindings))
+        steps.iter().position(|step| step.is_enabled(&self.bindings))
     }
 
     /// Ends the test. No event may be left.
@@ -140,19 +138,12 @@ fn list(steps: &[Step]) -> String {
 
 /// A call or an event.
 pub fn action<const N: usize>(name: &str, args: [Pattern; N]) -> Step {
-    Step {
-        action: name.into(),
-        args: args.into(),
-        ..Step::default()
-    }
+    Step { action: name.into(), args: args.into(), ..Step::default() }
 }
 
 /// A return with a result.
 pub fn result(value: Pattern) -> Step {
-    Step {
-        value: Some(value),
-        ..Step::default()
-    }
+    Step { value: Some(value), ..Step::default() }
 }
 
 /// A return without a result, or a bare condition.

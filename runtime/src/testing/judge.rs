@@ -95,10 +95,7 @@ impl Judge {
         self.path.clear();
         self.candidates.clear();
         self.candidates
-            .extend(self.space.initial.iter().map(|&node| Candidate {
-                node,
-                bindings: Bindings::default(),
-            }));
+            .extend(self.space.initial.iter().map(|&node| Candidate { node, bindings: Bindings::default() }));
         self.arrive()
     }
 
@@ -116,10 +113,7 @@ impl Judge {
     pub(super) fn calls(&self, calls: &mut Vec<EdgeId>) {
         let edges = &self.space.edges;
         calls.clear();
-        calls.extend(
-            self.enabled()
-                .filter(|&id| edges[id].kind == StepKind::Call),
-        );
+        calls.extend(self.enabled().filter(|&id| edges[id].kind == StepKind::Call));
         if self.candidates.len() > 1 {
             let is_safe = |call: &EdgeId| {
                 let same = |id: EdgeId| edges[id].action.choice == edges[*call].action.choice;
@@ -135,8 +129,7 @@ impl Judge {
         let mut offer = Offer::default();
         for candidate in &self.candidates {
             let node = &self.space.nodes[candidate.node];
-            let offers =
-                |kind| (self.enabled_in(candidate)).any(|id| self.space.edges[id].kind == kind);
+            let offers = |kind| (self.enabled_in(candidate)).any(|id| self.space.edges[id].kind == kind);
             offer.accepts |= node.flags.has(Flags::ACCEPTING);
             offer.calls |= node.has_calls && (!node.is_guarded || offers(StepKind::Call));
             offer.events |= node.has_events && (!node.is_guarded || offers(StepKind::Event));
@@ -150,9 +143,7 @@ impl Judge {
 
     /// Whether the values seen so far meet the pre-constraints of a step.
     pub(super) fn allows(&self, step: &Step) -> bool {
-        self.candidates
-            .iter()
-            .any(|it| step.is_enabled(&it.bindings))
+        self.candidates.iter().any(|it| step.is_enabled(&it.bindings))
     }
 
     /// The edges of the last event, or of the last call and its return.
@@ -175,9 +166,7 @@ impl Judge {
         self.advance(exchange, |edge, exchange, bindings| {
             let step = &edge.action.step;
             match is_plain && edge.action.message.is_some() {
-                true => {
-                    (edge.action.choice == choice && step.is_enabled(bindings)).then(Fresh::new)
-                }
+                true => (edge.action.choice == choice && step.is_enabled(bindings)).then(Fresh::new),
                 false => step.accept(exchange, bindings),
             }
         })?;
@@ -186,9 +175,7 @@ impl Judge {
 
     /// Takes whichever steps `exchange` is an occurrence of.
     pub(super) fn observe(&mut self, exchange: Exchange) -> Result<(), Stop> {
-        self.advance(exchange, |edge, exchange, bindings| {
-            edge.action.step.accept(exchange, bindings)
-        })
+        self.advance(exchange, |edge, exchange, bindings| edge.action.step.accept(exchange, bindings))
     }
 
     fn advance(
@@ -217,15 +204,12 @@ impl Judge {
             return Err(Stop::Failed(reason, Some(Box::new(exchange))));
         };
         self.remember(kind);
-        self.trace
-            .push((self.space.edges[first].action.clone(), exchange));
+        self.trace.push((self.space.edges[first].action.clone(), exchange));
         self.move_candidates()?;
         self.arrive()?;
         // A call counts only once its return is right.
         if self.counts && kind != StepKind::Call {
-            self.last
-                .iter()
-                .for_each(|&edge| self.space.mark_taken(edge));
+            self.last.iter().for_each(|&edge| self.space.mark_taken(edge));
         }
         Ok(())
     }
@@ -234,8 +218,9 @@ impl Judge {
         let edges = &self.space.edges;
         let matched = || self.matches.iter().map(|&(_, edge, _)| edge);
         match kind {
-            StepKind::Return => (self.last)
-                .retain(|&call| matched().any(|edge| edges[edge].source == edges[call].target)),
+            StepKind::Return => {
+                (self.last).retain(|&call| matched().any(|edge| edges[edge].source == edges[call].target))
+            }
             _ => self.last.clear(),
         }
         self.last.extend(matched());
@@ -282,8 +267,7 @@ impl Judge {
         }
         if let Some(node) = error {
             let nodes = &self.space.nodes;
-            self.candidates
-                .retain(|it| !nodes[it.node].flags.has(Flags::ERROR));
+            self.candidates.retain(|it| !nodes[it.node].flags.has(Flags::ERROR));
             if self.candidates.is_empty() {
                 return Err(Reason::ModelError(self.space.fault(node)?.to_string()).into());
             }
@@ -300,11 +284,7 @@ impl Judge {
     fn enabled_in(&self, candidate: &Candidate) -> impl Iterator<Item = EdgeId> {
         let node = &self.space.nodes[candidate.node];
         node.edges.clone().filter(move |&id| {
-            !node.is_guarded
-                || self.space.edges[id]
-                    .action
-                    .step
-                    .is_enabled(&candidate.bindings)
+            !node.is_guarded || self.space.edges[id].action.step.is_enabled(&candidate.bindings)
         })
     }
 
@@ -313,8 +293,7 @@ impl Judge {
         let mut path: Vec<EdgeId> = Vec::new();
         for step in self.path.chunk_by(|a, b| a.0 == b.0).rev() {
             let next = path.last().map(|&edge| self.space.edges[edge].source);
-            let leads_on =
-                |&edge: &EdgeId| next.is_none_or(|it| self.space.edges[edge].target == it);
+            let leads_on = |&edge: &EdgeId| next.is_none_or(|it| self.space.edges[edge].target == it);
             path.extend(step.iter().map(|&(_, edge)| edge).find(leads_on));
         }
         path.reverse();
@@ -330,9 +309,8 @@ impl Judge {
     ) -> Result<Failure, Error> {
         let is_mismatch = rejected.is_some() || reason == Reason::Silence;
         let mut edges = self.enabled().map(|edge| &self.space.edges[edge]);
-        let unlisted = edges
-            .find(|edge| is_mismatch && edge.action.label.action.is_none())
-            .map(|edge| edge.target);
+        let unlisted =
+            edges.find(|edge| is_mismatch && edge.action.label.action.is_none()).map(|edge| edge.target);
         drop(edges);
         Ok(match unlisted {
             Some(error) => {
@@ -359,10 +337,10 @@ impl Judge {
             })
         });
         let expected = expected.collect();
-        let trace = self.trace.iter().map(|(action, exchange)| TraceStep {
-            label: action.label.clone(),
-            exchange: exchange.clone(),
-        });
+        let trace = self
+            .trace
+            .iter()
+            .map(|(action, exchange)| TraceStep { label: action.label.clone(), exchange: exchange.clone() });
         Failure {
             reason,
             trace: trace.collect(),
@@ -382,15 +360,10 @@ fn bound_values(action: &Move, bindings: &Bindings, rejected: Option<&Exchange>)
         if let Pattern::Object(name) | Pattern::Variable(name) = pattern
             && !action.step.binds.contains(name)
         {
-            bound.extend(
-                bindings
-                    .get(pattern)
-                    .map(|json| format!("{name} is {json}")),
-            );
+            bound.extend(bindings.get(pattern).map(|json| format!("{name} is {json}")));
         }
     });
-    if let (Some(Exchange::Return(reply)), Some(Pattern::Object(_))) =
-        (rejected, &action.step.value)
+    if let (Some(Exchange::Return(reply)), Some(Pattern::Object(_))) = (rejected, &action.step.value)
         && let Some(owner) = bindings.owner(&reply.value)
     {
         bound.push(format!("{} already stands for {owner}", reply.value));

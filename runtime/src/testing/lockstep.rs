@@ -84,9 +84,7 @@ impl<'a> Lockstep<'a> {
         &mut self,
         body: impl FnOnce(&mut Self) -> Result<(), Stop>,
     ) -> Result<Verdict, Error> {
-        let ending = (self.begin())
-            .and_then(|()| body(self))
-            .and_then(|()| self.wind_down());
+        let ending = (self.begin()).and_then(|()| body(self)).and_then(|()| self.wind_down());
         match ending {
             Ok(Ending::Accepted) => Ok(Verdict::Passed),
             Ok(Ending::Abandoned) => Ok(Verdict::Unfinished),
@@ -203,9 +201,7 @@ impl<'a> Lockstep<'a> {
                 }
             } else if !offer.calls {
                 return Err(Reason::DeadEnd.into());
-            } else if !self.event_before_call()?
-                && !self.approach_acceptance(&mut missing, &mut steps)?
-            {
+            } else if !self.event_before_call()? && !self.approach_acceptance(&mut missing, &mut steps)? {
                 return Ok(Ending::Abandoned);
             }
         }
@@ -219,11 +215,7 @@ impl<'a> Lockstep<'a> {
 
     /// Follows the shortest way to an accepting state as far as the system does. False if there is
     /// none. An event that did not come is not relied on again, except where nothing else can happen.
-    fn approach_acceptance(
-        &mut self,
-        missing: &mut Vec<Arc<Action>>,
-        steps: &mut u64,
-    ) -> Result<bool, Stop> {
+    fn approach_acceptance(&mut self, missing: &mut Vec<Arc<Action>>, steps: &mut u64) -> Result<bool, Stop> {
         let lead = |space: &Space, _, edge: &Edge| {
             let action = edge.action.label.action.as_ref();
             let is_missing = action.is_some_and(|action| missing.contains(action));
@@ -235,11 +227,7 @@ impl<'a> Lockstep<'a> {
                 Lead::Follow
             }
         };
-        let reach = Reach::new_states(if missing.is_empty() {
-            SEARCH
-        } else {
-            LAST_SEARCH
-        });
+        let reach = Reach::new_states(if missing.is_empty() { SEARCH } else { LAST_SEARCH });
         let Some(way) = self.router.onward(&mut self.judge, reach, lead)? else {
             return match !missing.is_empty() && self.silence.is_some() {
                 true => Err(Reason::Silence.into()),
@@ -286,9 +274,7 @@ impl<'a> Lockstep<'a> {
         while matches!(head, Head::Empty) && waited < timeout {
             self.check_cancel()?;
             let start = Instant::now();
-            head = self
-                .events
-                .take((timeout - waited).min(INTERRUPT_INTERVAL))?;
+            head = self.events.take((timeout - waited).min(INTERRUPT_INTERVAL))?;
             waited += start.elapsed();
         }
         let Head::Event(event) = head else {

@@ -101,8 +101,7 @@ impl Reader {
                 return Err("the call before this one has no result".into());
             }
             Message::Call(call) => {
-                self.test
-                    .push(entry(Item::Exchange(Exchange::Call(Arc::new(call)))));
+                self.test.push(entry(Item::Exchange(Exchange::Call(Arc::new(call)))));
                 (self.deferred, self.is_resetting) = (Some(Vec::new()), false);
             }
             Message::Event(event) => {
@@ -160,10 +159,9 @@ pub(super) fn check(judge: &mut Judge, test: &[Entry]) -> Result<Legality> {
                 .count(),
             accepted: judge.offer().accepts,
         }),
-        Err(Stop::Failed(reason, rejected)) => Ok(Legality::Illegal {
-            line,
-            failure: Box::new(judge.failure(reason, rejected)?),
-        }),
+        Err(Stop::Failed(reason, rejected)) => {
+            Ok(Legality::Illegal { line, failure: Box::new(judge.failure(reason, rejected)?) })
+        }
         Err(Stop::Inconclusive(why)) => Err(Error::NoVerdict(format!("line {line}: {why}"))),
         Err(Stop::Aborted(error)) => Err(error),
     }
@@ -173,20 +171,13 @@ impl Failure {
     /// The test as a trace that [`Log::parse`] reads.
     pub fn trace_text(&self, machine: &str) -> String {
         let request = |method, params: &Invocation| json!({"method": method, "params": params});
-        let exchanges = self
-            .trace
-            .iter()
-            .map(|step| &step.exchange)
-            .chain(&self.rejected);
+        let exchanges = self.trace.iter().map(|step| &step.exchange).chain(&self.rejected);
         let messages = exchanges.map(|exchange| match exchange {
             Exchange::Call(call) => request("call", call),
             Exchange::Event(event) => request("event", event),
             Exchange::Return(reply) => json!({"result": reply}),
         });
-        let is_in_call = self
-            .trace
-            .last()
-            .is_some_and(|it| it.label.kind == StepKind::Call);
+        let is_in_call = self.trace.last().is_some_and(|it| it.label.kind == StepKind::Call);
         let ending = match &self.reason {
             Reason::Silence => Some(json!({"method": "idle"})),
             Reason::Error(message) | Reason::Hang(message) if is_in_call => {

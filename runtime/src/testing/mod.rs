@@ -62,10 +62,8 @@ impl Suite {
     /// Explores a machine, and makes a suite of it unless it is one.
     pub fn of(machine: &Machine, options: &explore::Options) -> Result<Self> {
         let (basis, test_options) = machine.test_basis();
-        let exploration = basis.explore(&explore::Options {
-            keep: options.keep.max(Keep::Graph),
-            ..options.clone()
-        })?;
+        let exploration =
+            basis.explore(&explore::Options { keep: options.keep.max(Keep::Graph), ..options.clone() })?;
         if let Some(stop) = exploration.stopped_by.iter().find(|it| !it.is_repeatable()) {
             return Err(Error::NoVerdict(format!(
                 "exploring {} was stopped by {}; on-the-fly testing needs no exploration",
@@ -78,16 +76,10 @@ impl Suite {
             true => graph.clone(),
             false => {
                 let cases = transform::test_cases(graph, &test_options);
-                cases
-                    .map_err(|error| Error::Usage(error.to_string()))?
-                    .graph
+                cases.map_err(|error| Error::Usage(error.to_string()))?.graph
             }
         };
-        Ok(Self {
-            basis,
-            exploration,
-            cases,
-        })
+        Ok(Self { basis, exploration, cases })
     }
 
     /// The graph that the cases cover.
@@ -109,29 +101,19 @@ impl Suite {
     pub fn run(&self, adapter: &mut dyn Adapter, options: &Options) -> Result<Report> {
         let (space, origins) = Space::mirror(expander(&self.basis)?, self.graph())?;
         let mut run = Lockstep::new(space, adapter, options);
-        let mut report = conclude(&self.basis, &mut run, |run, report| {
-            offline::run(run, &self.cases, report)
-        })?;
+        let mut report =
+            conclude(&self.basis, &mut run, |run, report| offline::run(run, &self.cases, report))?;
         let edges = &run.judge.space.edges;
         let taken = (0..edges.len()).filter(|&edge| edges[edge].taken);
-        report.covered_steps = taken
-            .filter_map(|edge| origins.get(&edge).copied())
-            .collect();
-        let path = report
-            .failures()
-            .take(1)
-            .flat_map(|(_, failure)| &failure.path);
+        report.covered_steps = taken.filter_map(|edge| origins.get(&edge).copied()).collect();
+        let path = report.failures().take(1).flat_map(|(_, failure)| &failure.path);
         report.failing_steps = path.map_while(|edge| origins.get(edge).copied()).collect();
         Ok(report)
     }
 }
 
 /// Walks a machine of any size in lockstep with the system, toward the steps that have not run.
-pub fn on_the_fly(
-    machine: &Machine,
-    adapter: &mut dyn Adapter,
-    options: &Options,
-) -> Result<Report> {
+pub fn on_the_fly(machine: &Machine, adapter: &mut dyn Adapter, options: &Options) -> Result<Report> {
     let mut run = Lockstep::new(space(machine)?, adapter, options);
     conclude(machine, &mut run, walk::run)
 }
@@ -149,38 +131,22 @@ pub fn check_log(machine: &Machine, log: &Log) -> Result<Legality> {
             illegal => return Ok(illegal),
         }
     }
-    Ok(Legality::Legal {
-        steps: all_steps,
-        accepted: all_accepted,
-    })
+    Ok(Legality::Legal { steps: all_steps, accepted: all_accepted })
 }
 
 /// Makes the calls of a log again, up to its first illegal step, and judges what the system does now.
-pub fn replay(
-    machine: &Machine,
-    log: &Log,
-    adapter: &mut dyn Adapter,
-    options: &Options,
-) -> Result<Report> {
+pub fn replay(machine: &Machine, log: &Log, adapter: &mut dyn Adapter, options: &Options) -> Result<Report> {
     let mut run = Lockstep::new(space(machine)?, adapter, options);
     conclude(machine, &mut run, |run, report| {
         // A failure may need no call at all, and its trace is then empty.
         let none = [Vec::new()];
-        let tests = if log.tests.is_empty() {
-            &none[..]
-        } else {
-            &log.tests
-        };
+        let tests = if log.tests.is_empty() { &none[..] } else { &log.tests };
         for (number, test) in (1..).zip(tests) {
             let start = Instant::now();
             let verdict = script::replay(run, test)?;
             report.tests += 1;
             report.steps = run.steps;
-            report.cases.push(Case {
-                name: format!("replay {number}"),
-                verdict,
-                time: start.elapsed(),
-            });
+            report.cases.push(Case { name: format!("replay {number}"), verdict, time: start.elapsed() });
         }
         Ok(())
     })
@@ -216,10 +182,7 @@ fn conclude<'a>(
     run: &mut Lockstep<'a>,
     tests: impl FnOnce(&mut Lockstep<'a>, &mut Report) -> Result<()>,
 ) -> Result<Report> {
-    let mut report = Report {
-        machine: machine.name().to_owned(),
-        ..Report::default()
-    };
+    let mut report = Report { machine: machine.name().to_owned(), ..Report::default() };
     match tests(run, &mut report) {
         Err(Error::NoVerdict(why)) => report.aborted = Some(why),
         other => other?,

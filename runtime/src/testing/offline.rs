@@ -22,27 +22,16 @@ pub(super) fn run(run: &mut Lockstep, suite: &Graph, report: &mut Report) -> Res
     for (name, &initial) in case_names(suite).into_iter().zip(suite.initial()) {
         let start = Instant::now();
         let mut verdict = Verdict::Skipped;
-        for _ in 0..if failures.are_too_many {
-            0
-        } else {
-            run.options.runs
-        } {
+        for _ in 0..if failures.are_too_many { 0 } else { run.options.runs } {
             verdict = failures.test(run, report, |run| follow(run, suite, initial))?;
             if verdict != Verdict::Passed {
                 break;
             }
         }
         let time = start.elapsed();
-        report.cases.push(Case {
-            name,
-            verdict,
-            time,
-        });
+        report.cases.push(Case { name, verdict, time });
     }
-    let all_passed = report
-        .cases
-        .iter()
-        .all(|case| case.verdict == Verdict::Passed);
+    let all_passed = report.cases.iter().all(|case| case.verdict == Verdict::Passed);
     if all_passed && run.judge.space.untaken() > 0 {
         let start = Instant::now();
         let verdict = steer(run, report, &mut failures)?;
@@ -79,12 +68,7 @@ fn follow(run: &mut Lockstep, suite: &Graph, mut state: StateId) -> Result<(), S
             None => break,
         };
         let edges = &run.judge.space.edges;
-        let taken = || {
-            run.judge
-                .last()
-                .iter()
-                .map(|&edge| &edges[edge].action.label)
-        };
+        let taken = || run.judge.last().iter().map(|&edge| &edges[edge].action.label);
         let is_same = |step: &&graph::Step| taken().any(|it| same_step(it, label(step)));
         let is_alike = |step: &&graph::Step| taken().any(|it| it.text == label(step).text);
         match (observed.iter().find(is_same)).or_else(|| observed.iter().find(is_alike)) {
@@ -113,8 +97,7 @@ fn next_call(run: &Lockstep, suite: &Graph, steps: &[graph::Step]) -> Option<(us
 
 fn same_step(a: &Label, b: &Label) -> bool {
     (a.kind, &a.arguments, &a.result) == (b.kind, &b.arguments, &b.result)
-        && (&a.text, &a.preconstraints, &a.constraints)
-            == (&b.text, &b.preconstraints, &b.constraints)
+        && (&a.text, &a.preconstraints, &a.constraints) == (&b.text, &b.preconstraints, &b.constraints)
 }
 
 fn steer(run: &mut Lockstep, report: &mut Report, failures: &mut Failures) -> Result<Verdict> {
@@ -167,9 +150,7 @@ impl Failures {
         report.tests += 1;
         Ok(match verdict {
             Verdict::Failed(failure) => Verdict::Failed(self.note(run, failure, start.elapsed())),
-            Verdict::Unfinished => {
-                Verdict::Inconclusive("no accepting state is within reach".into())
-            }
+            Verdict::Unfinished => Verdict::Inconclusive("no accepting state is within reach".into()),
             other => other,
         })
     }

@@ -70,25 +70,19 @@ impl From<&Value> for Pattern {
             Value::String(text) => Self::Text(text.clone()),
             Value::Enum { name, value, .. } => Self::Member(name.clone(), *value),
             Value::Struct { ty, fields, .. } => {
-                let fields = fields
-                    .iter()
-                    .map(|(name, field)| (name.clone(), field.into()));
+                let fields = fields.iter().map(|(name, field)| (name.clone(), field.into()));
                 let name = ty.rsplit(['.', '+']).next().filter(|_| !ty.contains('<'));
                 Self::Record(name.map_or_else(|| ty.clone(), Arc::from), fields.collect())
             }
             Value::Array(items) | Value::Sequence(items) => Self::List(patterns(items)),
             Value::Set(items) => Self::Set(patterns(items)),
             Value::Map(pairs) => {
-                let pairs = pairs
-                    .iter()
-                    .map(|(key, value)| vec![key.into(), value.into()]);
+                let pairs = pairs.iter().map(|(key, value)| vec![key.into(), value.into()]);
                 Self::Set(pairs.map(Self::List).collect())
             }
             Value::Object { .. } => Self::Object(value.to_string().into()),
             Value::Native { ty, text } if &**ty == "System.Decimal" => Self::Decimal(text.clone()),
-            Value::Native { ty, text } if &**ty == "System.DateTime" => {
-                Self::Native(with_ticks(text).into())
-            }
+            Value::Native { ty, text } if &**ty == "System.DateTime" => Self::Native(with_ticks(text).into()),
             Value::Native { text, .. } => Self::Native(text.clone()),
             Value::Open(name) if &**name == "_" => Self::Any,
             Value::Open(name) => Self::Variable(name.clone()),
@@ -117,9 +111,7 @@ impl From<&Relation> for Pattern {
 
 /// A time in .NET's round-trip form, whose seconds always have seven decimals.
 fn with_ticks(time: &str) -> String {
-    let (seconds, rest) = time
-        .split_at_checked("0001-01-01T00:00:00".len())
-        .unwrap_or((time, ""));
+    let (seconds, rest) = time.split_at_checked("0001-01-01T00:00:00".len()).unwrap_or((time, ""));
     let rest = rest.trim_start_matches('.');
     let zone = rest.trim_start_matches(|c: char| c.is_ascii_digit());
     format!("{seconds}.{:0<7}{zone}", &rest[..rest.len() - zone.len()])

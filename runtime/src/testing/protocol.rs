@@ -21,10 +21,7 @@ pub(super) enum Message {
     Call(Invocation),
     Event(Invocation),
     Idle,
-    Response {
-        id: Json,
-        result: Result<Json, AdapterError>,
-    },
+    Response { id: Json, result: Result<Json, AdapterError> },
 }
 
 #[derive(Deserialize)]
@@ -66,9 +63,8 @@ pub(super) fn parse(line: &[u8]) -> Result<Option<Message>, String> {
         Ok(envelope) => envelope,
     };
     let Envelope { id, params, .. } = envelope;
-    let invocation = || {
-        serde_json::from_value(params).map_err(|error| format!("has wrong \"params\" ({error})"))
-    };
+    let invocation =
+        || serde_json::from_value(params).map_err(|error| format!("has wrong \"params\" ({error})"));
     Ok(Some(match envelope.method.as_deref() {
         Some("initialize") => Message::Initialize,
         Some("reset") => Message::Reset,
@@ -133,12 +129,7 @@ pub(super) fn write_request(line: &mut Vec<u8>, id: u64, method: &str, params: &
         params: P,
     }
     line.clear();
-    let request = Request {
-        jsonrpc: "2.0",
-        id,
-        method,
-        params,
-    };
+    let request = Request { jsonrpc: "2.0", id, method, params };
     serde_json::to_writer(&mut *line, &request).expect("JSON values can be written to memory");
     line.push(b'\n');
 }

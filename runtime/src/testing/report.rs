@@ -59,10 +59,7 @@ impl Report {
     pub fn passed(&self) -> bool {
         self.aborted.is_none()
             && !self.cases.is_empty()
-            && self
-                .cases
-                .iter()
-                .all(|case| case.verdict == Verdict::Passed)
+            && self.cases.iter().all(|case| case.verdict == Verdict::Passed)
     }
 
     /// Each failed case with its failure.

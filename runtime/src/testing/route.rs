@@ -32,10 +32,7 @@ pub(super) struct Reach {
 
 impl Reach {
     pub(super) fn new_states(new_states: usize) -> Self {
-        Self {
-            new_states,
-            depth: u64::MAX,
-        }
+        Self { new_states, depth: u64::MAX }
     }
 }
 

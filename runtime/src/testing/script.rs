@@ -134,19 +134,13 @@ impl Names {
 
     fn same(&self, now: &Pattern, then: &Pattern) -> bool {
         match (now, then) {
-            (Pattern::Object(now), Pattern::Object(then)) => {
-                self.old.get(now).unwrap_or(now) == then
-            }
+            (Pattern::Object(now), Pattern::Object(then)) => self.old.get(now).unwrap_or(now) == then,
             (Pattern::Variable(_), Pattern::Variable(_)) => true,
             (Pattern::List(now), Pattern::List(then)) | (Pattern::Set(now), Pattern::Set(then)) => {
                 self.all_same(now, then)
             }
             (Pattern::Record(ty, now), Pattern::Record(old_ty, then)) => {
-                ty == old_ty
-                    && now
-                        .iter()
-                        .zip(then)
-                        .all(|(now, then)| self.same(&now.1, &then.1))
+                ty == old_ty && now.iter().zip(then).all(|(now, then)| self.same(&now.1, &then.1))
             }
             _ => now == then,
         }

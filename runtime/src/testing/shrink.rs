@@ -42,9 +42,7 @@ pub(super) fn shrink(run: &mut Lockstep, failure: Box<Failure>) -> Box<Failure> 
         run,
     };
     while shrinker.take_shortcut() | shrinker.drop_runs() || shrinker.drop_pair() {}
-    let Shrinker {
-        mut best, script, ..
-    } = shrinker;
+    let Shrinker { mut best, script, .. } = shrinker;
     let was_hurried = std::mem::replace(&mut run.patience, patience) < patience;
     if was_hurried && best.reason == Reason::Silence && size(&best) < size(&failure) {
         best = fails_alike(run, &script, &failure).unwrap_or_else(|| failure.clone());
@@ -111,8 +109,7 @@ impl Shrinker<'_, '_> {
     /// Leaves out two calls that only go together, such as one that opens and one that closes.
     fn drop_pair(&mut self) -> bool {
         let length = self.script.len();
-        let mut pairs =
-            (0..length).flat_map(|second| (0..second).map(move |first| (first, second)));
+        let mut pairs = (0..length).flat_map(|second| (0..second).map(move |first| (first, second)));
         length <= MAX_PAIRED
             && pairs.any(|(first, second)| {
                 let mut script = self.script.clone();
@@ -147,9 +144,7 @@ fn fails_alike(run: &mut Lockstep, script: &[Line], like: &Failure) -> Option<Bo
         other => discriminant(other),
     };
     match run.test(|run| play(run, script, &mut 0)) {
-        Ok(Verdict::Failed(failure)) if kind(&failure.reason) == kind(&like.reason) => {
-            Some(failure)
-        }
+        Ok(Verdict::Failed(failure)) if kind(&failure.reason) == kind(&like.reason) => Some(failure),
         _ => None,
     }
 }

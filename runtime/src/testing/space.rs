@@ -89,8 +89,7 @@ impl Space {
             let mut edges = space.expand(node)?.edges.clone();
             for id in graph.step_ids_from(state) {
                 let step = graph.steps()[id];
-                let same =
-                    |&edge: &EdgeId| space.edges[edge].action.label == *graph.label(step.label);
+                let same = |&edge: &EdgeId| space.edges[edge].action.label == *graph.label(step.label);
                 let unwanted = |edge: &EdgeId| !space.edges[*edge].wanted && same(edge);
                 let all = || space.nodes[node].edges.clone().find(unwanted);
                 let Some(edge) = edges.find(unwanted).or_else(all) else {
@@ -228,13 +227,7 @@ impl Space {
 /// The text alone would not do: it hides the declaring type, and what a `ToString` leaves out.
 fn choice_key(label: &Label) -> (String, String) {
     let action = label.action.as_ref().map(|action| action.name());
-    let Label {
-        kind,
-        receiver,
-        arguments,
-        result,
-        ..
-    } = label;
+    let Label { kind, receiver, arguments, result, .. } = label;
     let values = format!("{kind:?}{receiver:?}{arguments:?}{result:?}");
     (action.unwrap_or_default(), values)
 }

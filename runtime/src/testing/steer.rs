@@ -107,13 +107,8 @@ impl Steering {
         if !self.calls.is_empty() {
             // The less used of two draws, so that rare actions and arguments get their turn.
             let mut draw = || self.calls[self.random.below(self.calls.len())];
-            let drawn =
-                [draw(), draw()].map(|id| (*grown(&mut self.uses, edges[id].action.id), id));
-            let (_, call) = if drawn[0].0 <= drawn[1].0 {
-                drawn[0]
-            } else {
-                drawn[1]
-            };
+            let drawn = [draw(), draw()].map(|id| (*grown(&mut self.uses, edges[id].action.id), id));
+            let (_, call) = if drawn[0].0 <= drawn[1].0 { drawn[0] } else { drawn[1] };
             self.uses[edges[call].action.id] += 1;
             self.route.push_back(call);
             return Ok(());
@@ -124,10 +119,7 @@ impl Steering {
             false if edge.wanted => Lead::Goal,
             false => Lead::Avoid,
         };
-        let reach = Reach {
-            new_states: 0,
-            depth,
-        };
+        let reach = Reach { new_states: 0, depth };
         let route = run.router.onward(&mut run.judge, reach, lead)?;
         self.route = route.unwrap_or_default();
         Ok(())

@@ -65,11 +65,7 @@ impl Exchange {
             let Invocation { action, args, .. } = invocation;
             let target = invocation.target.as_ref();
             let target = target.map_or_else(String::new, |target| format!(" on {target}"));
-            format!(
-                "{word} {}({}){target}",
-                action.escape_debug(),
-                joined(args, "")
-            )
+            format!("{word} {}({}){target}", action.escape_debug(), joined(args, ""))
         };
         match self {
             Self::Call(call) => invocation("call", call),
@@ -102,10 +98,7 @@ impl From<&Label> for Step {
             (false, _) => (receiver.filter(|_| !constructs), None),
         };
         Self {
-            action: action
-                .filter(|_| !returns)
-                .map(|it| it.name())
-                .unwrap_or_default(),
+            action: action.filter(|_| !returns).map(|it| it.name()).unwrap_or_default(),
             target,
             args: patterns(&label.arguments),
             value,

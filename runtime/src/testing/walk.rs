@@ -28,14 +28,10 @@ struct Walk {
 
 pub(super) fn run(run: &mut Lockstep, report: &mut Report) -> Result<()> {
     let options = run.options;
-    let unlimited =
-        (options.max_steps.or(options.max_tests)).is_none() && options.max_time.is_none();
+    let unlimited = (options.max_steps.or(options.max_tests)).is_none() && options.max_time.is_none();
     let mut walk = Walk {
         steering: Steering::new(options.seed),
-        deadline: options
-            .max_time
-            .or(unlimited.then_some(DEFAULT_TIME))
-            .map(after),
+        deadline: options.max_time.or(unlimited.then_some(DEFAULT_TIME)).map(after),
         ends_when_covered: unlimited,
         wander_until: 0,
     };
@@ -48,11 +44,7 @@ pub(super) fn run(run: &mut Lockstep, report: &mut Report) -> Result<()> {
             Err(error) => break Err(error),
         };
         report.tests += 1;
-        empty = if run.steps == steps_before {
-            empty + 1
-        } else {
-            0
-        };
+        empty = if run.steps == steps_before { empty + 1 } else { 0 };
         match verdict {
             Verdict::Failed(failure) => {
                 report.steps = run.steps;

@@ -15,10 +15,7 @@ pub fn clean_up(graph: &Graph) -> Derived {
     let mut partition = Partition::new(graph.states().len());
     partition.split(graph.state_ids(), |id| {
         let flags = graph.flags(id);
-        (
-            flags,
-            flags.has(Flags::ERROR | Flags::STOPPED).then_some(id),
-        )
+        (flags, flags.has(Flags::ERROR | Flags::STOPPED).then_some(id))
     });
     refine(graph, &mut partition);
 
@@ -46,9 +43,8 @@ fn refine(graph: &Graph, partition: &mut Partition) {
     while !suspects.is_empty() {
         let signature = |&state: &StateId| {
             let steps = graph.steps_from(state).iter();
-            let mut steps: Vec<(LabelId, u32)> = steps
-                .map(|step| (step.label, partition.blocks[step.target as usize]))
-                .collect();
+            let mut steps: Vec<(LabelId, u32)> =
+                steps.map(|step| (step.label, partition.blocks[step.target as usize])).collect();
             steps.sort_unstable();
             steps.dedup();
             steps

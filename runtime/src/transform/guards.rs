@@ -40,11 +40,7 @@ impl Guards {
             }
             variables.push(start..whole.len());
         }
-        Self {
-            variables,
-            whole,
-            regions,
-        }
+        Self { variables, whole, regions }
     }
 
     /// Those of the calls, tried in order, that are the first possible one for some values.
@@ -53,8 +49,7 @@ impl Guards {
         let mut left = vec![self.whole.clone()];
         for call in calls {
             let region = &self.regions[call];
-            let (hit, missed): (Vec<_>, _) =
-                left.into_iter().partition(|part| self.meet(part, region));
+            let (hit, missed): (Vec<_>, _) = left.into_iter().partition(|part| self.meet(part, region));
             left = missed;
             if !hit.is_empty() {
                 chosen.push(call);

@@ -64,21 +64,13 @@ fn subgraph(
         let (source, steps_before) = (builder.state_count() as StateId, builder.step_count());
         for step in graph.step_ids_from(origin) {
             if let Some(target) = target(step) {
-                builder.add_step(
-                    source,
-                    graph.steps()[step].label,
-                    copy(target, &mut origins),
-                );
+                builder.add_step(source, graph.steps()[step].label, copy(target, &mut origins));
             }
         }
         let has_steps = builder.step_count() > steps_before;
         builder.add_state(with_end_flag(graph.state(origin).clone(), has_steps));
     }
-    Derived {
-        graph: builder.finish(),
-        origins,
-        warnings: Vec::new(),
-    }
+    Derived { graph: builder.finish(), origins, warnings: Vec::new() }
 }
 
 /// Makes `NonAcceptingEnd` true of a state whose steps have changed.

@@ -110,11 +110,7 @@ impl Paths {
                 }
             }
         }
-        Self {
-            costs,
-            steps,
-            order,
-        }
+        Self { costs, steps, order }
     }
 
     pub fn cost(&self, state: StateId) -> Option<u64> {

@@ -34,10 +34,7 @@ pub fn requirement_coverage(
         }
     }
     if nearest.len() < minimum_count {
-        return Err(TransformError::TooFewRequirements {
-            found: nearest.len(),
-            minimum: minimum_count,
-        });
+        return Err(TransformError::TooFewRequirements { found: nearest.len(), minimum: minimum_count });
     }
 
     let mut selection = Selection::new(&terrain);
@@ -55,9 +52,8 @@ pub fn requirement_coverage(
     let idle = idle.filter(|&state| !selection.approached[state as usize]);
     selection.complete(idle.collect());
 
-    let mut derived = subgraph(graph, graph.initial(), |step| {
-        selection.kept[step].then(|| terrain.target(step))
-    });
+    let mut derived =
+        subgraph(graph, graph.initial(), |step| selection.kept[step].then(|| terrain.target(step)));
     let missing = only.into_iter().flatten().map(String::as_str);
     let missing: Vec<_> = missing.filter(|id| !nearest.contains_key(id)).collect();
     if !missing.is_empty() {

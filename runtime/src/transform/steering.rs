@@ -17,10 +17,8 @@ pub(crate) fn shortest_completion(graph: &Graph) -> Derived {
     let paths = Paths::toward_flags(graph, Flags::ACCEPTING);
     subgraph(graph, graph.initial(), |id| {
         let step = graph.steps()[id];
-        let (label, homeward) = (
-            graph.label(step.label),
-            graph.label(graph.steps()[paths.step(step.source)?].label),
-        );
+        let (label, homeward) =
+            (graph.label(step.label), graph.label(graph.steps()[paths.step(step.source)?].label));
         (label.kind.is_observable() || label.text == homeward.text).then_some(step.target)
     })
 }

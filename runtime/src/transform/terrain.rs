@@ -97,11 +97,7 @@ impl<'g> Terrain<'g> {
         self.observations(state).chain(self.calls(state))
     }
 
-    fn steps_in(
-        &self,
-        state: StateId,
-        role: Role,
-    ) -> impl ExactSizeIterator<Item = StepId> + Clone {
+    fn steps_in(&self, state: StateId, role: Role) -> impl ExactSizeIterator<Item = StepId> + Clone {
         let steps = self.steps.get(group(state, role));
         steps.iter().map(|&step| step as StepId)
     }
@@ -158,9 +154,7 @@ fn roles(graph: &Graph, live: &Paths) -> Vec<Role> {
     let steps = graph.steps().iter();
     steps
         .map(|step| match graph.label(step.label).kind {
-            StepKind::Call if !live.includes(step.target) && unfinished.includes(step.target) => {
-                Role::Cut
-            }
+            StepKind::Call if !live.includes(step.target) && unfinished.includes(step.target) => Role::Cut,
             StepKind::Call => Role::Call,
             _ => Role::Observation,
         })

@@ -24,52 +24,28 @@ fn values_cross_in_both_directions() {
     assert_eq!(ok(till.call::<Vec<i32>>("Sales", ())), [5]);
     assert_eq!(ok(till.call::<String>("Show", ("é",))), "é");
     assert_eq!(ok(till.call::<String>("Show", (None::<&str>,))), "nothing");
-    assert_eq!(
-        ok(till.call::<String>("Show", (i64::MIN,))),
-        "n-9223372036854775808"
-    );
+    assert_eq!(ok(till.call::<String>("Show", (i64::MIN,))), "n-9223372036854775808");
     assert_eq!(ok(till.call::<f64>("Mean", (vec![1.0, 2.0],))), 1.5);
 }
 
 #[test]
 fn a_failed_call_can_be_matched_on_and_changes_nothing() {
-    let limits = Limits {
-        fuel: 10_000,
-        ..Limits::default()
-    };
+    let limits = Limits { fuel: 10_000, ..Limits::default() };
     for engine in [Engine::Interp, Engine::Jit] {
-        let builder = Model::builder()
-            .text("Till.cs", TILL)
-            .limits(limits)
-            .engine(engine);
+        let builder = Model::builder().text("Till.cs", TILL).limits(limits).engine(engine);
         let mut till = ok(ok(builder.build()).instance(&[]));
         let Err(Error::Thrown(fault)) = till.call::<i32>("Sell", (0,)) else {
             panic!("it divides by zero");
         };
         assert_eq!(fault.location.map(|location| location.line), Some(5));
         assert!(matches!(till.call::<()>("Spin", ()), Err(Error::Limit(_))));
-        assert!(matches!(
-            till.call::<i32>("Sell", ("five",)),
-            Err(Error::Usage(_))
-        ));
-        assert!(matches!(
-            till.call::<i32>("Sell", (1_i64 << 40,)),
-            Err(Error::Usage(_))
-        ));
-        assert!(matches!(
-            till.call::<bool>("Sell", (5,)),
-            Err(Error::Usage(_))
-        ));
-        assert!(matches!(
-            till.call::<i32>("ell", (5,)),
-            Err(Error::Usage(_))
-        ));
+        assert!(matches!(till.call::<i32>("Sell", ("five",)), Err(Error::Usage(_))));
+        assert!(matches!(till.call::<i32>("Sell", (1_i64 << 40,)), Err(Error::Usage(_))));
+        assert!(matches!(till.call::<bool>("Sell", (5,)), Err(Error::Usage(_))));
+        assert!(matches!(till.call::<i32>("ell", (5,)), Err(Error::Usage(_))));
         assert!(ok(till.call::<Vec<i32>>("Sales", ())).is_empty());
     }
-    assert!(matches!(
-        model(TILL, "").instance(&["Refund"]),
-        Err(Error::Model(_))
-    ));
+    assert!(matches!(model(TILL, "").instance(&["Refund"]), Err(Error::Model(_))));
 }
 
 #[test]
@@ -92,20 +68,11 @@ fn a_host_function_belongs_to_its_model_alone() {
         0 => Ok(number / 2),
         _ => Err(Exception::argument("odd")),
     });
-    let hosted = ok(Model::builder()
-        .text("Empty.cs", "")
-        .registry(registry)
-        .build());
+    let hosted = ok(Model::builder().text("Empty.cs", "").registry(registry).build());
     assert_eq!(ok(hosted.eval("Host.Half(84)")), "42");
     let thrown = hosted.eval("Host.Half(3)").unwrap_err().to_string();
-    assert!(
-        thrown.starts_with("System.ArgumentException: odd"),
-        "{thrown}"
-    );
-    assert!(matches!(
-        model("", "").eval("Host.Half(84)"),
-        Err(Error::Model(_))
-    ));
+    assert!(thrown.starts_with("System.ArgumentException: odd"), "{thrown}");
+    assert!(matches!(model("", "").eval("Host.Half(84)"), Err(Error::Model(_))));
 }
 
 #[test]
@@ -113,9 +80,7 @@ fn the_host_gets_the_console_and_dropping_releases_all() {
     let written = Arc::new(Mutex::new(String::new()));
     let sink = written.clone();
     let builder = Model::builder().text("Empty.cs", "").engine(Engine::Jit);
-    let model = ok(builder
-        .console(move |text| sink.lock().unwrap().push_str(text))
-        .build());
+    let model = ok(builder.console(move |text| sink.lock().unwrap().push_str(text)).build());
     ok(model.eval("Console.Write(1 + 1)"));
     drop(model);
     let only_owner = Arc::into_inner(written).expect("no VM is left to hold the console");

@@ -45,10 +45,7 @@ fn steps_are_listed_taken_and_read() {
     assert!(ok(walker.perform("Put", (7,))).is_none());
     assert_eq!(texts(&mut walker), ["Put(Book)/3", "Put(Vase)/3", "Take()"]);
     let state: serde_json::Value = ok(walker.state());
-    assert_eq!(
-        state,
-        json!({"Shelf.items": [{"kind": "Vase"}, {"kind": "Book"}]})
-    );
+    assert_eq!(state, json!({"Shelf.items": [{"kind": "Vase"}, {"kind": "Book"}]}));
     assert!(!ok(walker.is_accepting()));
     assert!(matches!(walker.take(3), Err(Error::Usage(_))));
 }
@@ -79,10 +76,7 @@ fn a_search_over_snapshots_finds_what_the_explorer_does() {
         }
     }
     let graph = ok(machine.graph());
-    assert_eq!(
-        (seen.len() as u64, transitions),
-        (graph.counts().states, graph.counts().transitions)
-    );
+    assert_eq!((seen.len() as u64, transitions), (graph.counts().states, graph.counts().transitions));
     assert_eq!(graph.to_petgraph().edge_count(), graph.steps().len());
 }
 
@@ -92,10 +86,7 @@ fn a_snapshot_fits_every_walker_of_its_machine_and_no_other() {
     let mut walker = ok(machine.walker());
     ok(walker.take(0));
     let snapshot = walker.snapshot();
-    assert!(matches!(
-        ok(shelf().walker()).restore(&snapshot),
-        Err(Error::Usage(_))
-    ));
+    assert!(matches!(ok(shelf().walker()).restore(&snapshot), Err(Error::Usage(_))));
     let elsewhere = std::thread::spawn(move || {
         let mut walker = ok(machine.walker());
         ok(walker.restore(&snapshot));
@@ -108,21 +99,14 @@ fn a_snapshot_fits_every_walker_of_its_machine_and_no_other() {
 fn a_snapshot_outlasts_a_walk_longer_than_the_walkers_memory() {
     let csharp = "using Microsoft.Modeling;
         static class Tally { static int count; [Rule] static void Add(int n) { count += n; } }";
-    let cord =
-        "config Actions { action abstract event static void Sut.Add(int n) where n in {1..8}; }
+    let cord = "config Actions { action abstract event static void Sut.Add(int n) where n in {1..8}; }
         machine Tally() : Actions { construct model program from Actions }";
     let mut walker = ok(ok(model(csharp, cord).machine("Tally")).walker());
     let start = walker.snapshot();
     for _ in 0..8400 {
         ok(walker.take(1));
     }
-    assert_eq!(
-        ok(walker.state::<serde_json::Value>()),
-        json!({"Tally.count": 16800})
-    );
+    assert_eq!(ok(walker.state::<serde_json::Value>()), json!({"Tally.count": 16800}));
     ok(walker.restore(&start));
-    assert_eq!(
-        ok(walker.state::<serde_json::Value>()),
-        json!({"Tally.count": 0})
-    );
+    assert_eq!(ok(walker.state::<serde_json::Value>()), json!({"Tally.count": 0}));
 }

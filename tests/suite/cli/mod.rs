@@ -20,8 +20,7 @@ impl Output {
     /// The one line of standard output.
     #[track_caller]
     pub fn json(&self) -> serde_json::Value {
-        serde_json::from_str(&self.stdout)
-            .unwrap_or_else(|_| panic!("not one JSON value: {self:?}"))
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not one JSON value: {self:?}"))
     }
 }
 

@@ -42,10 +42,7 @@ fn a_saved_graph_exports_as_a_fresh_one_does() {
 fn a_saved_error_still_fails_with_its_trace() {
     let folder = project();
     let [fresh, saved] = [(); 2].map(|()| run(&folder, "run . -m Fragile --json"));
-    assert_eq!(
-        (saved.code, saved.json()["cached"].as_bool()),
-        (1, Some(true))
-    );
+    assert_eq!((saved.code, saved.json()["cached"].as_bool()), (1, Some(true)));
     assert_eq!(fresh.json()["error_states"], saved.json()["error_states"]);
 }
 
@@ -54,10 +51,7 @@ fn a_damaged_or_unwritable_store_costs_only_time() {
     let folder = project();
     dial(&folder, "");
     let mut bytes = fs::read(folder.path().join(".mvm/Dial.run")).unwrap();
-    let count = bytes
-        .windows(10)
-        .position(|part| part == b"\"states\":4")
-        .unwrap();
+    let count = bytes.windows(10).position(|part| part == b"\"states\":4").unwrap();
     bytes[count + 9] = b'9';
     for damaged in [&bytes[..], &bytes[..50], &[]] {
         folder.write(".mvm/Dial.run", damaged);
@@ -83,34 +77,16 @@ fn concurrent_runs_agree() {
 fn a_run_that_read_the_clock_is_saved_only_under_now() {
     let folder = project();
     let clocked = "static int position = System.DateTime.Now.Year / 100000;";
-    folder.write(
-        "Model.cs",
-        folder
-            .read("Model.cs")
-            .replace("static int position;", clocked),
-    );
-    let saved = [
-        "",
-        "",
-        "--now 2024-01-01",
-        "--now 2024-01-01",
-        "--now 2024-01-02",
-    ];
-    assert_eq!(
-        saved.map(|options| dial(&folder, options).1),
-        [false, false, false, true, false]
-    );
+    folder.write("Model.cs", folder.read("Model.cs").replace("static int position;", clocked));
+    let saved = ["", "", "--now 2024-01-01", "--now 2024-01-01", "--now 2024-01-02"];
+    assert_eq!(saved.map(|options| dial(&folder, options).1), [false, false, false, true, false]);
 }
 
 #[test]
 fn watch_explores_again_after_each_save_and_outlives_errors() {
     let folder = project();
     let mut watching = command(&folder, &["run", ".", "-m", "Dial", "--json", "--watch"]);
-    let mut child = watching
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = watching.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut results = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut notes = BufReader::new(child.stderr.take().unwrap()).lines();
     let source = folder.read("Model.cs");

@@ -60,46 +60,27 @@ const CASES: [(&str, &str, &str); 11] = [
         "void S.F(int u)",
         "(let int u in F(u); F(u) | Join | Note)* || Model",
     ),
-    (
-        r#"void F([Domain("Counted")] int u) { Condition.IsTrue(u > 2); }"#,
-        "void S.F(int u)",
-        "Model",
-    ),
-    (
-        "void F() { total = users.Count; }",
-        "void S.F()",
-        "(F | Join | {. M.total = 0; .} : Note)* || Model",
-    ),
+    (r#"void F([Domain("Counted")] int u) { Condition.IsTrue(u > 2); }"#, "void S.F(int u)", "Model"),
+    ("void F() { total = users.Count; }", "void S.F()", "(F | Join | {. M.total = 0; .} : Note)* || Model"),
 ];
 
 #[test]
 fn counts_and_traces_do_not_depend_on_whether_the_graph_is_kept() {
-    let invariants = [
-        "[StateInvariant] static bool Holds => total < 3 || log.Count == 0 || users.Count < 3;",
-        "",
-    ];
-    for ((rule, action, behavior), invariant) in
-        CASES.into_iter().zip(invariants.into_iter().cycle())
-    {
+    let invariants =
+        ["[StateInvariant] static bool Holds => total < 3 || log.Count == 0 || users.Count < 3;", ""];
+    for ((rule, action, behavior), invariant) in CASES.into_iter().zip(invariants.into_iter().cycle()) {
         let config = format!(
             "void S.Join(int u)\n void S.Note(string s, bool b)\n {action}\n switch ExplorationErrorBound = none"
         );
         let csharp = super::csharp(&format!("{STATE} [Rule] static {rule} {invariant}"));
         let machine = ok(model(&csharp, &super::cord(&config, behavior)).machine("Main"));
         let [fast, general] = [Keep::Verdict, Keep::Graph].map(|keep| {
-            let mut exploration = ok(machine.explore(&Options {
-                keep,
-                threads: Some(1),
-                ..Options::default()
-            }));
+            let mut exploration =
+                ok(machine.explore(&Options { keep, threads: Some(1), ..Options::default() }));
             exploration.graph = None;
             exploration
         });
-        assert!(
-            general.counts.transitions > 200 && general.is_complete(),
-            "{rule}: {:?}",
-            general.counts
-        );
+        assert!(general.counts.transitions > 200 && general.is_complete(), "{rule}: {:?}", general.counts);
         assert_eq!(fast, general, "{rule} in {behavior}");
     }
 }

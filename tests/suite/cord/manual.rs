@@ -7,10 +7,7 @@ use mvm_tests::{model, ok};
 const MANUAL: &str = include_str!("../../../docs/cord.md");
 
 fn blocks(language: &str) -> String {
-    MANUAL
-        .split("```")
-        .filter_map(|block| block.strip_prefix(language))
-        .collect()
+    MANUAL.split("```").filter_map(|block| block.strip_prefix(language)).collect()
 }
 
 #[test]
@@ -20,17 +17,10 @@ fn each_machine_has_the_runs_that_its_comments_list() {
     let mut checked = 0;
     for machine in cord.split("\nmachine ").skip(1) {
         let name = machine.split('(').next().unwrap();
-        let listed: BTreeSet<String> = machine
-            .lines()
-            .filter_map(|line| line.strip_prefix("// "))
-            .map(str::to_owned)
-            .collect();
+        let listed: BTreeSet<String> =
+            machine.lines().filter_map(|line| line.strip_prefix("// ")).map(str::to_owned).collect();
         if !listed.is_empty() {
-            assert_eq!(
-                super::runs(&ok(ok(model.machine(name)).graph())),
-                listed,
-                "machine {name}"
-            );
+            assert_eq!(super::runs(&ok(ok(model.machine(name)).graph())), listed, "machine {name}");
             checked += 1;
         }
     }

@@ -19,28 +19,17 @@ use proptest::test_runner::TestRunner;
 /// The same `count` values in every run.
 fn samples<S: Strategy>(strategy: S, count: usize) -> Vec<S::Value> {
     let mut runner = TestRunner::deterministic();
-    (0..count)
-        .map(|_| strategy.new_tree(&mut runner).expect("a value").current())
-        .collect()
+    (0..count).map(|_| strategy.new_tree(&mut runner).expect("a value").current()).collect()
 }
 
 /// The runs of up to four actions that accept, are stuck or fail, in the notation of the manual.
 fn runs(graph: &Graph) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
-    let mut open: Vec<(_, Vec<String>)> = graph
-        .initial()
-        .iter()
-        .map(|&state| (state, Vec::new()))
-        .collect();
+    let mut open: Vec<(_, Vec<String>)> = graph.initial().iter().map(|&state| (state, Vec::new())).collect();
     while let Some((state, run)) = open.pop() {
-        let ends = [
-            (Flags::ERROR, " (error)"),
-            (Flags::NON_ACCEPTING_END, " (stuck)"),
-            (Flags::ACCEPTING, ""),
-        ];
-        let end = ends
-            .into_iter()
-            .find(|&(flag, _)| graph.flags(state).has(flag));
+        let ends =
+            [(Flags::ERROR, " (error)"), (Flags::NON_ACCEPTING_END, " (stuck)"), (Flags::ACCEPTING, "")];
+        let end = ends.into_iter().find(|&(flag, _)| graph.flags(state).has(flag));
         found.extend(end.map(|(_, mark)| (run.join("; ") + mark).trim().to_owned()));
         for step in graph.steps_from(state) {
             let (label, mut run) = (graph.label(step.label), run.clone());
@@ -58,21 +47,10 @@ fn runs(graph: &Graph) -> BTreeSet<String> {
 fn shown(label: &Label) -> String {
     let text = match label.kind {
         StepKind::Return => label.text.find('/').map_or("", |at| &label.text[at..]),
-        _ => label
-            .text
-            .split_once(' ')
-            .map_or("", |(_, text)| text.trim_end_matches("()")),
+        _ => label.text.split_once(' ').map_or("", |(_, text)| text.trim_end_matches("()")),
     };
-    let before: String = label
-        .preconstraints
-        .iter()
-        .map(|guard| format!("[{guard}] "))
-        .collect();
-    let after: String = label
-        .constraints
-        .iter()
-        .map(|constraint| format!(" [{constraint}]"))
-        .collect();
+    let before: String = label.preconstraints.iter().map(|guard| format!("[{guard}] ")).collect();
+    let after: String = label.constraints.iter().map(|constraint| format!(" [{constraint}]")).collect();
     format!("{before}{text}{after}")
 }
 
@@ -95,12 +73,7 @@ fn cord(config: &str, behavior: &str) -> String {
         Some("switch" | "domain" | "bound" | "action") => format!("{clause};\n"),
         _ => format!("action abstract static {clause};\n"),
     };
-    let clauses: String = config
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .map(clause)
-        .collect();
+    let clauses: String = config.lines().map(str::trim).filter(|line| !line.is_empty()).map(clause).collect();
     format!(
         "config Actions {{ switch StateBound = 100000; switch StepBound = 100000; switch StepsPerStateBound = none; }}
          config C : Actions {{ {clauses} }}
@@ -117,9 +90,5 @@ fn assert_runs(members: &str, config: &str, behavior: &str, expected: &[&str]) {
 
 /// The messages of the error states.
 fn errors(graph: &Graph) -> Vec<&str> {
-    graph
-        .states()
-        .iter()
-        .filter_map(|state| Some(state.fault()?.message.as_str()))
-        .collect()
+    graph.states().iter().filter_map(|state| Some(state.fault()?.message.as_str())).collect()
 }

@@ -15,11 +15,7 @@ fn number() -> impl Strategy<Value = String> + Clone {
     ];
     leaf.prop_recursive(2, 4, 2, |inner| {
         prop_oneof![
-            (
-                inner.clone(),
-                select(&["+", "-", "*", "&", "|"][..]),
-                inner.clone()
-            )
+            (inner.clone(), select(&["+", "-", "*", "&", "|"][..]), inner.clone())
                 .prop_map(|(a, op, b)| format!("({a} {op} {b})")),
             inner.clone().prop_map(|a| format!("({a} % 3)")),
             inner.prop_map(|a| format!("(int)unchecked((byte){a})")),
@@ -29,14 +25,7 @@ fn number() -> impl Strategy<Value = String> + Clone {
 
 pub(super) fn condition() -> impl Strategy<Value = String> + Clone {
     let comparison = select(&["==", "!=", "<", "<=", ">", ">="][..]);
-    let fixed = [
-        "b",
-        "e == E.Q",
-        "s == \"k\"",
-        "s.Length == 1",
-        "known.Contains(x)",
-        "names.ContainsKey(s)",
-    ];
+    let fixed = ["b", "e == E.Q", "s == \"k\"", "s.Length == 1", "known.Contains(x)", "names.ContainsKey(s)"];
     let leaf = prop_oneof![
         2 => (number(), comparison, number()).prop_map(|(a, op, b)| format!("{a} {op} {b}")),
         1 => select(fixed.to_vec()).prop_map(str::to_owned),
@@ -62,11 +51,7 @@ fn open_parameters_give_the_steps_that_enumeration_gives() {
     let (mut members, mut config) = (VOCABULARY.to_owned(), String::new());
     for (n, (guard, branch, value, bounds_late)) in rules.iter().enumerate() {
         let bounds = r#"Condition.IsTrue(x >= -1 & x <= 3); Condition.In(y, -2, 0, 2, 7);"#;
-        let (early, late) = if *bounds_late {
-            ("", bounds)
-        } else {
-            (bounds, "")
-        };
+        let (early, late) = if *bounds_late { ("", bounds) } else { (bounds, "") };
         members += &format!(
             r#"static int Body{n}(int x, int y, E e, bool b, string s) {{
                    if (!({guard})) return -1000;
@@ -84,25 +69,15 @@ fn open_parameters_give_the_steps_that_enumeration_gives() {
                    from b in new[] {{ false, true }} from s in new[] {{ "k", "m", "zz" }}
                    where Body{n}(x, y, e, b, s) != -1000 select $"F{n}({{x}},{{y}},{{e}},{{b}},{{s}})/{{Body{n}(x, y, e, b, s)}}");"#
         );
-        config +=
-            &format!("int S.F{n}(int x, int y, M.E e, bool b, string s)\n string S.Listed{n}()\n");
+        config += &format!("int S.F{n}(int x, int y, M.E e, bool b, string s)\n string S.Listed{n}()\n");
     }
-    let model = model(
-        &super::csharp(&members),
-        &super::cord(&config, "(_; _) || Model"),
-    );
+    let model = model(&super::csharp(&members), &super::cord(&config, "(_; _) || Model"));
     let runs = super::runs(&ok(ok(model.machine("Main")).graph()));
     let runs: Vec<String> = runs.iter().map(|run| run.replace('"', "")).collect();
     for (n, rule) in rules.iter().enumerate() {
-        let listed = runs
-            .iter()
-            .find_map(|run| run.strip_prefix(&format!("Listed{n}/")))
-            .expect("the list");
-        let found: BTreeSet<&str> = runs
-            .iter()
-            .map(String::as_str)
-            .filter(|run| run.starts_with(&format!("F{n}(")))
-            .collect();
+        let listed = runs.iter().find_map(|run| run.strip_prefix(&format!("Listed{n}/"))).expect("the list");
+        let found: BTreeSet<&str> =
+            runs.iter().map(String::as_str).filter(|run| run.starts_with(&format!("F{n}("))).collect();
         assert_eq!(found, listed.split_whitespace().collect(), "{rule:?}");
     }
     assert!(runs.len() > 1000 && runs.iter().all(|run| !run.contains("error")));
@@ -111,17 +86,13 @@ fn open_parameters_give_the_steps_that_enumeration_gives() {
 #[track_caller]
 fn assert_rows(members: &str, parameters: &str, body: &str, expected: &[&str]) {
     let members = format!("{members} [Rule] static void F({parameters}) {{ {body} }}");
-    assert_runs(
-        &members,
-        &format!("void S.F({parameters})"),
-        "F || Model",
-        expected,
-    );
+    assert_runs(&members, &format!("void S.F({parameters})"), "F || Model", expected);
 }
 
 #[test]
 fn an_equality_pins_a_parameter_of_any_type() {
-    let state = r#"static string name = "a"; static Set<int> ids = new Set<int>(2, 1); static double rate = 0.5;"#;
+    let state =
+        r#"static string name = "a"; static Set<int> ids = new Set<int>(2, 1); static double rate = 0.5;"#;
     let body = "Condition.IsTrue(name == s && set.Equals(ids) && d == rate && n == long.MinValue);";
     assert_rows(
         state,
@@ -129,12 +100,7 @@ fn an_equality_pins_a_parameter_of_any_type() {
         body,
         &[r#"F("a",{1,2},0.5,-9223372036854775808)"#],
     );
-    assert_rows(
-        state,
-        "string s",
-        "Condition.IsTrue(s.Equals(name));",
-        &[r#"F("a")"#],
-    );
+    assert_rows(state, "string s", "Condition.IsTrue(s.Equals(name));", &[r#"F("a")"#]);
 }
 
 #[test]
@@ -177,24 +143,14 @@ fn a_condition_may_come_before_the_bounds_that_make_it_decidable() {
 fn types_give_their_own_values() {
     let types = "[Flags] public enum Mode { Read = 1, Write = 4 } public struct Pair { public bool A; public Mode B; }
                  public class Key : CompoundValue { public bool Secret; }";
-    assert_rows(
-        types,
-        "M.Mode m",
-        "",
-        &["F(Read)", "F(Write)", "F(Read|Write)"],
-    );
+    assert_rows(types, "M.Mode m", "", &["F(Read)", "F(Write)", "F(Read|Write)"]);
     assert_rows(
         types,
         "M.Pair p",
         "Condition.IsTrue(p.B == Mode.Read);",
         &["F(Pair(A=False,B=Read))", "F(Pair(A=True,B=Read))"],
     );
-    assert_rows(
-        types,
-        "M.Key k",
-        "",
-        &["F(Key(Secret=False))", "F(Key(Secret=True))"],
-    );
+    assert_rows(types, "M.Key k", "", &["F(Key(Secret=False))", "F(Key(Secret=True))"]);
     let members = format!("{types} [Rule] static void F(Mode m) {{ }}");
     assert_runs(
         &members,
@@ -210,13 +166,7 @@ fn a_value_that_was_stored_while_open_is_the_same_state_as_a_listed_one() {
         [Rule] static void Late(string s, int n) { note = new Note { Text = s, N = n + 1 }; Condition.IsTrue(s == "a" && n == 1); }
         [Rule] static void Fixed() { note = new Note { Text = "a", N = 2 }; }"#;
     assert_eq!(
-        graph_of(
-            members,
-            "void S.Late(string s, int n)\n void S.Fixed()",
-            "Model"
-        )
-        .counts()
-        .states,
+        graph_of(members, "void S.Late(string s, int n)\n void S.Fixed()", "Model").counts().states,
         2
     );
 }
@@ -241,11 +191,7 @@ fn an_unbounded_parameter_is_an_error_that_names_it() {
 
 #[test]
 fn more_rows_than_the_limit_are_an_error() {
-    for body in [
-        "",
-        "Combination.Interaction(x, y);",
-        "Condition.IsTrue(x * y != 7);",
-    ] {
+    for body in ["", "Combination.Interaction(x, y);", "Condition.IsTrue(x * y != 7);"] {
         let members = format!(
             "[Rule] static void F(int x, int y) {{ Condition.IsTrue(x >= 0 & x < 20 & y >= 0 & y < 20); {body} }}"
         );
@@ -274,16 +220,8 @@ fn coverage_finds_a_witness_for_each_path_through_wide_arithmetic() {
     );
     let machine = ok(model(&super::csharp(members), &cord).machine("Main"));
     let runs = super::runs(&ok(machine.graph()));
-    let mut results: Vec<&str> = runs
-        .iter()
-        .filter_map(|run| run.rsplit('/').next())
-        .collect();
+    let mut results: Vec<&str> = runs.iter().filter_map(|run| run.rsplit('/').next()).collect();
     results.sort_unstable();
     assert_eq!(results, ["0", "1", "2", "3"]);
-    assert!(
-        machine
-            .warnings()
-            .to_string()
-            .contains("paths may be missing")
-    );
+    assert!(machine.warnings().to_string().contains("paths may be missing"));
 }

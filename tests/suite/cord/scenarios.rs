@@ -33,9 +33,7 @@ fn one_of(text: String, events: &[char], offers: &[char]) -> Scenario {
 }
 
 fn concatenations(firsts: &Traces, seconds: &Traces) -> Traces {
-    let all = firsts
-        .iter()
-        .flat_map(|first| seconds.iter().map(move |second| format!("{first}{second}")));
+    let all = firsts.iter().flat_map(|first| seconds.iter().map(move |second| format!("{first}{second}")));
     all.filter(|trace| trace.len() <= DEPTH).collect()
 }
 
@@ -58,31 +56,17 @@ fn union(a: &Scenario, b: &Scenario) -> Scenario {
 }
 
 fn repeat(body: &Scenario, min: usize, max: Option<usize>) -> Scenario {
-    let mut rounds = Scenario {
-        offers: body.offers.clone(),
-        ..one_of(String::new(), &[], &[])
-    };
+    let mut rounds = Scenario { offers: body.offers.clone(), ..one_of(String::new(), &[], &[]) };
     rounds.accepted.insert(String::new());
     let mut accepted = Traces::new();
     for done in 0..=max.unwrap_or(min + DEPTH) {
         if done > 0 {
-            rounds = Scenario {
-                text: String::new(),
-                ..sequence(&rounds, body)
-            };
+            rounds = Scenario { text: String::new(), ..sequence(&rounds, body) };
         }
         accepted.extend(rounds.accepted.iter().filter(|_| done >= min).cloned());
     }
-    let text = format!(
-        "({}{{{min},{}}})",
-        body.text,
-        max.map_or(String::new(), |max| max.to_string())
-    );
-    Scenario {
-        text,
-        accepted,
-        ..rounds
-    }
+    let text = format!("({}{{{min},{}}})", body.text, max.map_or(String::new(), |max| max.to_string()));
+    Scenario { text, accepted, ..rounds }
 }
 
 /// The ways to merge two traces, in which they take the `shared` events together.
@@ -95,9 +79,7 @@ fn merges(a: &str, b: &str, shared: &BTreeSet<char>, before: String, found: &mut
         merges(&a[1..], b, shared, format!("{before}{x}"), found);
     }
     match y {
-        Some(y) if !shared.contains(&y) => {
-            merges(a, &b[1..], shared, format!("{before}{y}"), found)
-        }
+        Some(y) if !shared.contains(&y) => merges(a, &b[1..], shared, format!("{before}{y}"), found),
         Some(y) if x == Some(y) => merges(&a[1..], &b[1..], shared, format!("{before}{y}"), found),
         None if x.is_none() => _ = found.insert(before),
         _ => {}
@@ -112,45 +94,25 @@ fn parallel(a: &Scenario, operator: &str, b: &Scenario) -> Scenario {
     };
     let merged = |left: &Traces, right: &Traces| {
         let mut found = Traces::new();
-        left.iter().for_each(|x| {
-            right
-                .iter()
-                .for_each(|y| merges(x, y, &shared, String::new(), &mut found))
-        });
+        left.iter().for_each(|x| right.iter().for_each(|y| merges(x, y, &shared, String::new(), &mut found)));
         found
     };
     let text = format!("({} {operator} {})", a.text, b.text);
-    Scenario {
-        text,
-        paths: merged(&a.paths, &b.paths),
-        accepted: merged(&a.accepted, &b.accepted),
-        offers,
-    }
+    Scenario { text, paths: merged(&a.paths, &b.paths), accepted: merged(&a.accepted, &b.accepted), offers }
 }
 
 fn scenario() -> impl Strategy<Value = Scenario> {
     let event = || proptest::sample::select(&EVENTS[..]);
     let any = || one_of("_".into(), &EVENTS, &EVENTS);
-    let all_but = |event: char| {
-        EVENTS
-            .into_iter()
-            .filter(|&other| other != event)
-            .collect::<Vec<_>>()
-    };
+    let all_but = |event: char| EVENTS.into_iter().filter(|&other| other != event).collect::<Vec<_>>();
     let leaf = prop_oneof![
         8 => event().prop_map(|event| one_of(event.to_string(), &[event], &[event])),
         1 => event().prop_map(move |event| one_of(format!("!event {event}"), &all_but(event), &EVENTS)),
         1 => Just(any()),
     ];
     leaf.prop_recursive(4, 12, 2, move |inner| {
-        (
-            inner.clone(),
-            inner,
-            0..10,
-            0..3usize,
-            proptest::option::of(0..2usize),
-        )
-            .prop_map(move |(a, b, operator, min, more)| {
+        (inner.clone(), inner, 0..10, 0..3usize, proptest::option::of(0..2usize)).prop_map(
+            move |(a, b, operator, min, more)| {
                 let named = |operator: &str, meaning: Scenario| Scenario {
                     text: format!("({} {operator} {})", a.text, b.text),
                     ..meaning
@@ -166,31 +128,23 @@ fn scenario() -> impl Strategy<Value = Scenario> {
                     _ if a.accepted.is_empty() => a,
                     _ => repeat(&a, min, more.map(|more| min + more)),
                 }
-            })
+            },
+        )
     })
 }
 
 /// All paths, and those that are accepted.
 fn traces(graph: &Graph) -> (Traces, Traces) {
-    let mut reached: BTreeSet<_> = graph
-        .initial()
-        .iter()
-        .map(|&state| (String::new(), state))
-        .collect();
+    let mut reached: BTreeSet<_> = graph.initial().iter().map(|&state| (String::new(), state)).collect();
     for _ in 0..DEPTH {
         for (trace, state) in reached.clone() {
             let steps = graph.steps_from(state).iter();
-            reached.extend(steps.map(|step| {
-                (
-                    format!("{trace}{}", &graph.label(step.label).text[6..7]),
-                    step.target,
-                )
-            }));
+            reached.extend(
+                steps.map(|step| (format!("{trace}{}", &graph.label(step.label).text[6..7]), step.target)),
+            );
         }
     }
-    let accepted = reached
-        .iter()
-        .filter(|(_, state)| graph.flags(*state).has(Flags::ACCEPTING));
+    let accepted = reached.iter().filter(|(_, state)| graph.flags(*state).has(Flags::ACCEPTING));
     (
         reached.iter().map(|(trace, _)| trace.clone()).collect(),
         accepted.map(|(trace, _)| trace.clone()).collect(),
@@ -200,9 +154,8 @@ fn traces(graph: &Graph) -> (Traces, Traces) {
 #[test]
 fn random_scenarios_have_the_traces_of_the_naive_semantics() {
     let scenarios = super::samples(scenario(), 150);
-    let actions: String = EVENTS
-        .map(|event| format!("action abstract event static void S.{event}();"))
-        .concat();
+    let actions: String =
+        EVENTS.map(|event| format!("action abstract event static void S.{event}();")).concat();
     let machines = scenarios
         .iter()
         .enumerate()
@@ -214,12 +167,7 @@ fn random_scenarios_have_the_traces_of_the_naive_semantics() {
     let model = model("", &cord);
     for (n, scenario) in scenarios.into_iter().enumerate() {
         let graph = ok(ok(model.machine(&format!("M{n}"))).graph());
-        assert_eq!(
-            traces(&graph),
-            (scenario.paths, scenario.accepted),
-            "{}",
-            scenario.text
-        );
+        assert_eq!(traces(&graph), (scenario.paths, scenario.accepted), "{}", scenario.text);
     }
 }
 
@@ -233,23 +181,13 @@ fn a_loop_returns_to_the_state_that_it_left() {
 
 #[test]
 fn the_operand_that_calls_takes_the_return() {
-    super::assert_runs(
-        "",
-        CALLS,
-        "(A ||| (_; _)) || (A; B)",
-        &["A (stuck)", "A; B"],
-    );
+    super::assert_runs("", CALLS, "(A ||| (_; _)) || (A; B)", &["A (stuck)", "A; B"]);
 }
 
 #[test]
 fn halves_of_an_action_branch_on_its_outputs() {
     let behavior = "call G(out _); (return G(out true)/1; A | return G(out false))";
-    super::assert_runs(
-        "",
-        CALLS,
-        behavior,
-        &["G(out _)/[out True]:1; A", "G(out _)/[out False]:_"],
-    );
+    super::assert_runs("", CALLS, behavior, &["G(out _)/[out True]:1; A", "G(out _)/[out False]:_"]);
 }
 
 #[test]
@@ -260,12 +198,7 @@ fn negation_excludes_only_the_matching_values() {
 
 #[test]
 fn a_scenario_alone_keeps_its_variables() {
-    super::assert_runs(
-        "",
-        CALLS,
-        "let int x in F(x); F(_); F(x)",
-        &["F(x); F(_); F(x)"],
-    );
+    super::assert_runs("", CALLS, "let int x in F(x); F(_); F(x)", &["F(x); F(_); F(x)"]);
 }
 
 #[test]

@@ -13,11 +13,7 @@ use super::{assert_runs, cord, csharp};
 type Bindings = BTreeMap<Arc<str>, Value>;
 
 fn values(label: &Label) -> impl Iterator<Item = &Value> {
-    label
-        .receiver
-        .iter()
-        .chain(&label.arguments)
-        .chain(&label.result)
+    label.receiver.iter().chain(&label.arguments).chain(&label.result)
 }
 
 fn matches(pattern: &Value, value: &Value, bound: &mut Bindings) -> bool {
@@ -25,10 +21,9 @@ fn matches(pattern: &Value, value: &Value, bound: &mut Bindings) -> bool {
         (Value::Open(name), _) => {
             &**name == "_" || bound.entry(name.clone()).or_insert_with(|| value.clone()) == value
         }
-        (Value::Struct { fields, .. }, Value::Struct { fields: found, .. }) => fields
-            .iter()
-            .zip(found)
-            .all(|(field, found)| matches(&field.1, &found.1, bound)),
+        (Value::Struct { fields, .. }, Value::Struct { fields: found, .. }) => {
+            fields.iter().zip(found).all(|(field, found)| matches(&field.1, &found.1, bound))
+        }
         _ => pattern == value,
     }
 }
@@ -38,17 +33,9 @@ fn take(symbolic: &Label, concrete: &Label, before: &Bindings) -> Option<Binding
     let mut bound = before.clone();
     bound.retain(|name, _| !symbolic.binds.contains(name));
     let allows = (symbolic.kind, &symbolic.action) == (concrete.kind, &concrete.action)
-        && symbolic
-            .preconstraints
-            .iter()
-            .all(|guard| guard.holds(|name| Some(&before[name])))
-        && values(symbolic)
-            .zip(values(concrete))
-            .all(|(pattern, value)| matches(pattern, value, &mut bound))
-        && symbolic
-            .constraints
-            .iter()
-            .all(|constraint| constraint.holds(|name| Some(&bound[name])));
+        && symbolic.preconstraints.iter().all(|guard| guard.holds(|name| Some(&before[name])))
+        && values(symbolic).zip(values(concrete)).all(|(pattern, value)| matches(pattern, value, &mut bound))
+        && symbolic.constraints.iter().all(|constraint| constraint.holds(|name| Some(&bound[name])));
     allows.then_some(bound)
 }
 
@@ -56,46 +43,32 @@ fn take(symbolic: &Label, concrete: &Label, before: &Bindings) -> Option<Binding
 fn assert_same_traces(symbolic: &Graph, expanded: &Graph, alphabet: &[Arc<Label>], context: &str) {
     type Place = (BTreeSet<(StateId, Bindings)>, BTreeSet<StateId>);
     let start: Place = (
-        symbolic
-            .initial()
-            .iter()
-            .map(|&state| (state, Bindings::new()))
-            .collect(),
+        symbolic.initial().iter().map(|&state| (state, Bindings::new())).collect(),
         expanded.initial().iter().copied().collect(),
     );
-    let (mut seen, mut open) = (
-        BTreeSet::from([start.clone()]),
-        vec![(start, String::new())],
-    );
+    let (mut seen, mut open) = (BTreeSet::from([start.clone()]), vec![(start, String::new())]);
     while let Some(((left, right), trace)) = open.pop() {
         let accepts = |graph: &Graph, state: StateId| graph.flags(state).has(Flags::ACCEPTING);
         let verdicts = (
             left.iter().any(|(state, _)| accepts(symbolic, *state)),
             right.iter().any(|&state| accepts(expanded, state)),
         );
-        assert_eq!(
-            verdicts.0, verdicts.1,
-            "acceptance after {trace} in {context}"
-        );
+        assert_eq!(verdicts.0, verdicts.1, "acceptance after {trace} in {context}");
         for label in alphabet {
             let mut next = Place::default();
             for (state, bound) in &left {
                 let steps = symbolic.steps_from(*state).iter();
-                next.0.extend(steps.filter_map(|step| {
-                    Some((step.target, take(symbolic.label(step.label), label, bound)?))
-                }));
+                next.0.extend(
+                    steps.filter_map(|step| {
+                        Some((step.target, take(symbolic.label(step.label), label, bound)?))
+                    }),
+                );
             }
             let steps = right.iter().flat_map(|&state| expanded.steps_from(state));
             next.1.extend(
-                steps
-                    .filter(|step| expanded.label(step.label).text == label.text)
-                    .map(|step| step.target),
+                steps.filter(|step| expanded.label(step.label).text == label.text).map(|step| step.target),
             );
-            assert_eq!(
-                next.0.is_empty(),
-                next.1.is_empty(),
-                "{trace}{label} in {context}"
-            );
+            assert_eq!(next.0.is_empty(), next.1.is_empty(), "{trace}{label} in {context}");
             if !next.1.is_empty() && seen.insert(next.clone()) {
                 open.push((next, format!("{trace}{label}; ")));
             }
@@ -104,10 +77,7 @@ fn assert_same_traces(symbolic: &Graph, expanded: &Graph, alphabet: &[Arc<Label>
 }
 
 fn graph(model: &Model, machine: &str, keeps_outputs: bool) -> Graph {
-    let switch = [(
-        "KeepOutputParametersUnexpanded".to_owned(),
-        SwitchValue::Bool(keeps_outputs),
-    )];
+    let switch = [("KeepOutputParametersUnexpanded".to_owned(), SwitchValue::Bool(keeps_outputs))];
     ok(ok(model.machine_with(machine, &switch)).graph())
 }
 
@@ -137,12 +107,7 @@ fn random_symbolic_graphs_allow_exactly_the_expanded_traces() {
             + "machine Free() : C { {. M.free = true; .} : Main }";
         let model = model(&csharp(&members), &cord);
         let (symbolic, expanded) = (graph(&model, "Main", true), graph(&model, "Main", false));
-        assert_same_traces(
-            &symbolic,
-            &expanded,
-            graph(&model, "Free", false).labels(),
-            &members,
-        );
+        assert_same_traces(&symbolic, &expanded, graph(&model, "Free", false).labels(), &members);
         symbolic_steps += symbolic.steps().len();
         expanded_steps += expanded.steps().len();
     }
@@ -156,14 +121,8 @@ fn an_inequality_is_one_step_and_a_disjunction_two() {
     let members = "public enum Status { Ok, Busy, Gone, Late }
         [Rule] static void Bad(Status status) => Condition.IsTrue(status != Status.Ok);
         [Rule] static void Good(Status status) => Condition.IsTrue(status == Status.Ok || status == Status.Busy);";
-    let config =
-        format!("{KEEP} event void S.Bad(M.Status status)\n event void S.Good(M.Status status)");
-    assert_runs(
-        members,
-        &config,
-        "_ || Model",
-        &["Bad(status) [status != Ok]", "Good(Ok)", "Good(Busy)"],
-    );
+    let config = format!("{KEEP} event void S.Bad(M.Status status)\n event void S.Good(M.Status status)");
+    assert_runs(members, &config, "_ || Model", &["Bad(status) [status != Ok]", "Good(Ok)", "Good(Busy)"]);
 }
 
 #[test]
@@ -183,18 +142,14 @@ fn identifiers_that_the_system_picks_are_told_apart_and_passed_back() {
              [Rule] static void Opened(long id) {{ Condition.IsFalse(ids.{has}(id)); ids.{add}; }}
              [Rule] static void Close(long id) {{ Condition.IsTrue(ids.{has}(id)); ids.Remove(id); }}"
         );
-        assert_runs(
-            &members,
-            &config,
-            "(Opened; Opened; Close) || Model",
-            &[&expected[0], &expected[1]],
-        );
+        assert_runs(&members, &config, "(Opened; Opened; Close) || Model", &[&expected[0], &expected[1]]);
     }
 }
 
 #[test]
 fn a_stored_compound_value_is_narrowed_field_by_field() {
-    let members = "public class Setup : CompoundValue { public bool Fast; public bool Safe; } static Setup kept;
+    let members =
+        "public class Setup : CompoundValue { public bool Fast; public bool Safe; } static Setup kept;
         [Rule] static void Seen(Setup c) { kept = c; }
         [Rule] static void Run() => Condition.IsTrue(kept.Fast);";
     let config = format!("{KEEP} event void S.Seen(M.Setup c)\n void S.Run()");
@@ -211,11 +166,8 @@ fn states_that_differ_only_in_forgotten_values_merge() {
     let members = "static int last;
         [Rule] static void Seen(int n) { Condition.IsTrue(last == 0 && n > 0); last = n; }
         [Rule] static void Forget() { Condition.IsTrue(last != 0); if (last > 5) Requirement.Capture(\"big\"); last = 0; }";
-    let counts = super::graph_of(
-        members,
-        &format!("{KEEP} event void S.Seen(int n)\n void S.Forget()"),
-        "Model",
-    )
-    .counts();
+    let counts =
+        super::graph_of(members, &format!("{KEEP} event void S.Seen(int n)\n void S.Forget()"), "Model")
+            .counts();
     assert_eq!((counts.states, counts.transitions), (2, 3));
 }

@@ -8,32 +8,14 @@ fn check(source: &str) {
     let report = refusal(source);
     let mut expected: Vec<(u32, &str)> = (1..)
         .zip(source.lines())
-        .flat_map(|(number, line)| {
-            line.split("//~")
-                .skip(1)
-                .map(move |text| (number, text.trim()))
-        })
+        .flat_map(|(number, line)| line.split("//~").skip(1).map(move |text| (number, text.trim())))
         .collect();
     let mut unexpected = Vec::new();
     for diagnostic in &report.diagnostics {
-        let line = diagnostic
-            .location(&report.sources)
-            .map_or(0, |location| location.line);
-        let kind = if diagnostic.is_error() {
-            ""
-        } else {
-            "warning: "
-        };
-        let text = [
-            &[format!("{kind}{}", diagnostic.message())],
-            diagnostic.help(),
-        ]
-        .concat()
-        .join("; ");
-        match expected
-            .iter()
-            .position(|&(at, start)| at == line && text.starts_with(start))
-        {
+        let line = diagnostic.location(&report.sources).map_or(0, |location| location.line);
+        let kind = if diagnostic.is_error() { "" } else { "warning: " };
+        let text = [&[format!("{kind}{}", diagnostic.message())], diagnostic.help()].concat().join("; ");
+        match expected.iter().position(|&(at, start)| at == line && text.starts_with(start)) {
             Some(position) => _ = expected.remove(position),
             None => unexpected.push((line, text)),
         }
@@ -57,9 +39,8 @@ fixtures!(access calls cascades declarations flow names soundness types unsuppor
 
 #[test]
 fn an_error_shows_its_line_and_a_suggestion() {
-    let report = refusal(
-        "class Test\n{\n    static int count;\n    public static int Run() => cuont + 1;\n}",
-    );
+    let report =
+        refusal("class Test\n{\n    static int count;\n    public static int Run() => cuont + 1;\n}");
     let expected = "\
 error: cannot find the name `cuont`
  --> Test.cs:4:32

@@ -13,10 +13,7 @@ fn numbered(count: usize, item: impl Fn(usize) -> String) -> String {
 #[test]
 fn expressions_of_three_thousand_terms_compile() {
     let chain = |first: &str, next: &str| {
-        running(
-            "static int n = 1;",
-            &format!("return {first}{};", next.repeat(2999)),
-        )
+        running("static int n = 1;", &format!("return {first}{};", next.repeat(2999)))
     };
     assert_eq!(result(&chain("n", " + n")), "3000");
     assert_eq!(result(&chain("1", " + 1")), "3000");
@@ -24,76 +21,33 @@ fn expressions_of_three_thousand_terms_compile() {
     assert_eq!(result(&chain("\"\"", " + n")).len(), 2999);
     assert_eq!(result(&chain("\"a\"", ".ToString()")), "a");
     let choices = numbered(3000, |at| format!("n == {at} ? {at} : "));
-    assert_eq!(
-        result(&running(
-            "static int n = 2999;",
-            &format!("return {choices} -1;")
-        )),
-        "2999"
-    );
+    assert_eq!(result(&running("static int n = 2999;", &format!("return {choices} -1;"))), "2999");
 }
 
 #[test]
 fn long_chains_of_statements_and_declarations_compile() {
     let branches = numbered(3000, |at| format!("if (n == {at}) return {at}; else "));
-    assert_eq!(
-        result(&running(
-            "static int n = 2999;",
-            &format!("{branches} return -1;")
-        )),
-        "2999"
-    );
+    assert_eq!(result(&running("static int n = 2999;", &format!("{branches} return -1;"))), "2999");
     let constants = numbered(3000, |at| format!("const int C{at} = C{} + 1; ", at + 1));
-    assert_eq!(
-        result(&running(
-            &format!("{constants} const int C3000 = 0;"),
-            "return C0;"
-        )),
-        "3000"
-    );
+    assert_eq!(result(&running(&format!("{constants} const int C3000 = 0;"), "return C0;")), "3000");
     let members = numbered(3000, |at| format!("M{at}, "));
-    assert_eq!(
-        result(&running(
-            &format!("enum E {{ {members} }}"),
-            "return (int)E.M2999;"
-        )),
-        "2999"
-    );
+    assert_eq!(result(&running(&format!("enum E {{ {members} }}"), "return (int)E.M2999;")), "2999");
 }
 
 #[test]
 fn nested_lambdas_compile_in_time() {
     let depth = 25;
-    let nested =
-        numbered(depth, |at| format!("items.Select(x{at} => ")) + "x0" + &").First()".repeat(depth);
-    assert_eq!(
-        result(&running(
-            "static int[] items = { 7 };",
-            &format!("return {nested};")
-        )),
-        "7"
-    );
+    let nested = numbered(depth, |at| format!("items.Select(x{at} => ")) + "x0" + &").First()".repeat(depth);
+    assert_eq!(result(&running("static int[] items = { 7 };", &format!("return {nested};"))), "7");
 }
 
 #[test]
 fn generics_that_expand_without_end_are_refused() {
     let expansions = [
-        (
-            "class B<T> { } static int F<T>() => F<B<T>>();",
-            "return F<int>();",
-        ),
-        (
-            "class B<T, U> { } static int F<T>() => F<B<T, T>>();",
-            "return F<int>();",
-        ),
-        (
-            "class B<T> { } static int F<T>() => F<B<T>>() + F<T[]>();",
-            "return F<int>();",
-        ),
-        (
-            "class B<T> { public override string ToString() => \"\" + new B<B<T>>(); }",
-            "return new B<int>();",
-        ),
+        ("class B<T> { } static int F<T>() => F<B<T>>();", "return F<int>();"),
+        ("class B<T, U> { } static int F<T>() => F<B<T, T>>();", "return F<int>();"),
+        ("class B<T> { } static int F<T>() => F<B<T>>() + F<T[]>();", "return F<int>();"),
+        ("class B<T> { public override string ToString() => \"\" + new B<B<T>>(); }", "return new B<int>();"),
         ("struct B<T> { B<B<T>> inner; }", "return new B<int>();"),
     ];
     for (members, body) in expansions {
@@ -109,10 +63,7 @@ fn generics_that_expand_without_end_are_refused() {
 fn a_class_may_mention_ever_larger_forms_of_itself() {
     let members = "interface I<in T> { } class B<T> : I<I<B<B<T>>>> { public B<B<T>> Next; }";
     assert_eq!(
-        result(&running(
-            members,
-            "var b = new B<int>(); return b.Next == null && !(b is I<B<int>>);"
-        )),
+        result(&running(members, "var b = new B<int>(); return b.Next == null && !(b is I<B<int>>);")),
         "True"
     );
 }
@@ -121,8 +72,8 @@ fn a_class_may_mention_ever_larger_forms_of_itself() {
 fn a_struct_that_contains_itself_or_is_huge_is_refused() {
     let cyclic = running("struct A { B b; } struct B { A? a; }", "return new A();");
     assert_eq!(messages(&cyclic), ["the struct `Test.A` contains itself"]);
-    let doubling = numbered(40, |at| format!("struct S{at} {{ S{} a, b; }} ", at + 1))
-        + "struct S40 { int n; }";
+    let doubling =
+        numbered(40, |at| format!("struct S{at} {{ S{} a, b; }} ", at + 1)) + "struct S40 { int n; }";
     assert!(
         messages(&running(&doubling, "return new S0();"))[0]
             .starts_with("a struct can have at most 4096 fields")
@@ -133,10 +84,7 @@ fn a_struct_that_contains_itself_or_is_huge_is_refused() {
 fn types_that_double_in_each_statement_are_refused() {
     let doubling = numbered(60, |at| format!("var v{} = (v{at}, v{at}); ", at + 1));
     let members = format!("static object F<T>(T v0) {{ {doubling} return v60; }}");
-    assert_eq!(
-        messages(&running(&members, "return F(1);")),
-        ["the type of this expression is too large"]
-    );
+    assert_eq!(messages(&running(&members, "return F(1);")), ["the type of this expression is too large"]);
 }
 
 #[test]
@@ -147,7 +95,6 @@ fn a_very_long_line_of_base_classes_is_refused() {
     };
     assert_eq!(result(&running(&classes(100), "return new C0().N;")), "1");
     assert!(
-        messages(&running(&classes(1000), "return new C0().N;"))[0]
-            .ends_with("has more than 256 base types")
+        messages(&running(&classes(1000), "return new C0().N;"))[0].ends_with("has more than 256 base types")
     );
 }

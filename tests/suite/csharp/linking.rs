@@ -69,20 +69,14 @@ fn a_type_of_an_unreferenced_project_does_not_hide_one_that_is_referenced() {
     };
     let folder = Folder::with(&[
         ("Main/Main.csproj", &project(&["Helper", "Other"])),
-        (
-            "Main/Test.cs",
-            "class Test { public static int Run() => Tools.Helper.Size + Sizes.Big; }",
-        ),
+        ("Main/Test.cs", "class Test { public static int Run() => Tools.Helper.Size + Sizes.Big; }"),
         ("Helper/Helper.csproj", &project(&["Base"])),
         (
             "Helper/Helper.cs",
             "namespace Tools { public class Helper { public static int Size = Sizes.Big; } }",
         ),
         ("Base/Base.csproj", &project(&[])),
-        (
-            "Base/Sizes.cs",
-            "public class Sizes { public const int Big = 1; }",
-        ),
+        ("Base/Sizes.cs", "public class Sizes { public const int Big = 1; }"),
         ("Other/Other.csproj", &project(&[])),
         (
             "Other/Sizes.cs",
@@ -105,24 +99,13 @@ fn the_fields_of_a_native_type_are_no_state_and_a_write_to_them_is_warned_of() {
              static class Rules {{ static Lamp lamp = new Lamp(); [Rule] static void Toggle() {{ lamp.On = !lamp.On; }} }} }}"
         )
     };
-    let states = |source: &str| {
-        explore(source, TOGGLE, "Program")
-            .graph
-            .map(|graph| graph.states().len())
-    };
+    let states = |source: &str| explore(source, TOGGLE, "Program").graph.map(|graph| graph.states().len());
     assert_eq!(states(&source("")), Some(4));
     for name in [r#""Shop.Lamp""#, r#""Shop.*""#, "typeof(Shop.Lamp)"] {
-        let source = source(&format!(
-            "[assembly: Microsoft.Xrt.Runtime.NativeType({name})]"
-        ));
+        let source = source(&format!("[assembly: Microsoft.Xrt.Runtime.NativeType({name})]"));
         assert_eq!(states(&source), Some(2));
         let report = mvm_tests::model(&source, TOGGLE).validate();
-        assert!(
-            report
-                .to_string()
-                .contains("lasts only until the end of its step"),
-            "{report}"
-        );
+        assert!(report.to_string().contains("lasts only until the end of its step"), "{report}");
     }
 }
 
@@ -136,9 +119,5 @@ fn equal_delegates_make_equal_states_whether_or_not_they_are_one_object() {
             [Rule] static void Toggle() { Condition.IsTrue(first() == 1); second = Make(second()); }
         }";
     let graph = mvm_tests::graph(source, TOGGLE, "Program");
-    assert_eq!(
-        graph.states().len(),
-        2,
-        "one state, and the one inside the call"
-    );
+    assert_eq!(graph.states().len(), 2, "one state, and the one inside the call");
 }

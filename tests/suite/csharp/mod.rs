@@ -20,11 +20,7 @@ fn refusal(source: &str) -> Report {
 #[track_caller]
 fn messages(source: &str) -> Vec<String> {
     let report = refusal(source);
-    report
-        .diagnostics
-        .iter()
-        .map(|diagnostic| diagnostic.message().to_owned())
-        .collect()
+    report.diagnostics.iter().map(|diagnostic| diagnostic.message().to_owned()).collect()
 }
 
 #[track_caller]

@@ -73,18 +73,12 @@ impl FromStr for Address {
 fn model(engine: Engine, csharp: &str, cord: &str) -> Model {
     let mut registry = Registry::standard();
     registry
-        .function("Shop.Host.Total", |prices: Vec<Cents>| {
-            Cents(prices.iter().map(|price| price.0).sum())
-        })
-        .function("Shop.Host.Words", |text: String| {
-            Vec::from_iter(text.split(' ').map(String::from))
-        })
+        .function("Shop.Host.Total", |prices: Vec<Cents>| Cents(prices.iter().map(|price| price.0).sum()))
+        .function("Shop.Host.Words", |text: String| Vec::from_iter(text.split(' ').map(String::from)))
         .function("Shop.Host.Half", |n: i32| (n % 2 == 0).then_some(n / 2))
         .function("Shop.Host.Half", |n: f64| n / 2.0)
         .function("Shop.Host.Split", |n: u8| (n / 16, n % 16 > 0))
-        .function("Microsoft.Win32.Registry.Has", |key: Option<String>| {
-            key.is_some()
-        })
+        .function("Microsoft.Win32.Registry.Has", |key: Option<String>| key.is_some())
         .function("Shop.Host.Broken", || -> i32 { panic!("on purpose") });
     registry
         .native_type::<Cents>()
@@ -93,19 +87,12 @@ fn model(engine: Engine, csharp: &str, cord: &str) -> Model {
         .implicit(|amount: i32| Cents(amount.into()))
         .constant("Zero", || Cents(0))
         .property("Whole", |price: Cents| price.0 / 100)
-        .method("Times", |price: Cents, count: i32| {
-            Cents(price.0 * i64::from(count))
-        })
+        .method("Times", |price: Cents, count: i32| Cents(price.0 * i64::from(count)))
         .operator("+", |a: Cents, b: Cents| Cents(a.0 + b.0));
-    registry
-        .native_type::<Address>()
-        .constructor(|text: String| text.parse::<Address>());
+    registry.native_type::<Address>().constructor(|text: String| text.parse::<Address>());
     let csharp = format!("using System; using Shop; using Microsoft.Modeling; {csharp}");
     let builder = Model::builder().registry(registry).engine(engine);
-    ok(builder
-        .text("Model.cs", csharp)
-        .text("Config.cord", cord)
-        .build())
+    ok(builder.text("Model.cs", csharp).text("Config.cord", cord).build())
 }
 
 fn run(statements: &str) -> mvm::Result<String> {
@@ -139,23 +126,13 @@ fn an_error_is_an_exception_that_the_model_can_catch() {
         r#"try { return new Address("x"); } catch (FormatException e) { return (e.Message, new Address("A@b") == new Address("a@B"), default(Address)); }"#,
     );
     assert_eq!(ok(text), "(no @, True, <>)");
-    assert!(
-        run("return Host.Words(null);")
-            .unwrap_err()
-            .to_string()
-            .contains("ArgumentNullException")
-    );
+    assert!(run("return Host.Words(null);").unwrap_err().to_string().contains("ArgumentNullException"));
 }
 
 #[test]
 fn a_panic_is_an_error_of_the_run() {
     let error = run("try { return Host.Broken(); } catch { return 0; }").unwrap_err();
-    assert!(
-        error
-            .to_string()
-            .contains("a host function of `Shop.Host` panicked"),
-        "{error}"
-    );
+    assert!(error.to_string().contains("a host function of `Shop.Host` panicked"), "{error}");
 }
 
 #[test]
@@ -168,10 +145,5 @@ fn native_values_are_state_and_show_in_labels() {
         machine Program() : Main { construct model program from Main }";
     let graph = ok(ok(model(Engine::Interp, csharp, cord).machine("Program")).graph());
     assert_eq!(graph.counts().states, 4);
-    assert!(
-        graph
-            .labels()
-            .iter()
-            .any(|label| label.text == "return Pay/3c")
-    );
+    assert!(graph.labels().iter().any(|label| label.text == "return Pay/3c"));
 }

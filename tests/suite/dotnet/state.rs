@@ -21,16 +21,10 @@ fn assert_states(members: &str, step: &str, expected: u64) {
         "using System; using System.Collections.Generic; using System.Linq; using System.Text; using Microsoft.Modeling;
         static class Model {{ {members} [Rule] static void Step(int x) {{ {step} }} }}"
     );
-    for (engine, keep) in [
-        (Engine::Interp, Keep::Contents),
-        (Engine::Jit, Keep::Verdict),
-    ] {
+    for (engine, keep) in [(Engine::Interp, Keep::Contents), (Engine::Jit, Keep::Verdict)] {
         let builder = Model::builder().engine(engine).text("Model.cs", &source);
         let machine = ok(ok(builder.text("Config.cord", CORD).build()).machine("Program"));
-        let exploration = ok(machine.explore(&Options {
-            keep,
-            ..Options::default()
-        }));
+        let exploration = ok(machine.explore(&Options { keep, ..Options::default() }));
         assert_eq!(exploration.error_count, 0, "{step}");
         assert_eq!(exploration.counts.states, expected, "{step} on {engine:?}");
     }
@@ -136,11 +130,7 @@ fn sorted_collections_are_their_contents() {
 
 #[test]
 fn delegates_and_boxes_count_by_shape() {
-    assert_states(
-        "static Func<int, int> next = n => n; static object box = 0;",
-        "box = next(x);",
-        3,
-    );
+    assert_states("static Func<int, int> next = n => n; static object box = 0;", "box = next(x);", 3);
 }
 
 #[test]

@@ -6,32 +6,18 @@ use mvm::graph::{Flags, StepKind};
 
 use super::maze::Maze;
 
-const MAZE: Maze = Maze {
-    seed: 3,
-    rooms: 1 << 30,
-    error_rarity: u64::MAX,
-    dead_end_rarity: u64::MAX,
-};
+const MAZE: Maze = Maze { seed: 3, rooms: 1 << 30, error_rarity: u64::MAX, dead_end_rarity: u64::MAX };
 
 fn stopped(maze: Maze, stop: Stop, set: impl FnOnce(&mut Bounds)) -> Graph {
     let mut bounds = Bounds::default();
     set(&mut bounds);
-    let options = Options {
-        keep: Keep::Graph,
-        ..Options::default()
-    };
+    let options = Options { keep: Keep::Graph, ..Options::default() };
     let exploration = maze.explore(&bounds, &[], &options);
     assert_eq!(exploration.stopped_by[0], stop);
     let graph = exploration.graph.unwrap();
-    for state in graph
-        .state_ids()
-        .filter(|&state| graph.steps_from(state).is_empty())
-    {
+    for state in graph.state_ids().filter(|&state| graph.steps_from(state).is_empty()) {
         let flags = graph.flags(state);
-        assert!(
-            flags.has(Flags::STOPPED) != flags.has(Flags::NON_ACCEPTING_END),
-            "S{state}"
-        );
+        assert!(flags.has(Flags::STOPPED) != flags.has(Flags::NON_ACCEPTING_END), "S{state}");
     }
     graph
 }
@@ -48,9 +34,7 @@ fn state_and_step_bounds_count_atomic_steps() {
 
 #[test]
 fn the_depth_bound_cuts_at_the_least_distance() {
-    let graph = stopped(MAZE, Stop::PathDepthBound, |bounds| {
-        bounds.path_depth = Some(5)
-    });
+    let graph = stopped(MAZE, Stop::PathDepthBound, |bounds| bounds.path_depth = Some(5));
     let mut depths = vec![u32::MAX; graph.states().len()];
     depths[0] = 0;
     for step in graph.steps() {
@@ -58,41 +42,22 @@ fn the_depth_bound_cuts_at_the_least_distance() {
         depths[step.target as usize] = depths[step.target as usize].min(reached);
     }
     for state in graph.state_ids() {
-        assert_eq!(
-            graph.flags(state).has(Flags::PATH_DEPTH_BOUND),
-            depths[state as usize] == 5
-        );
+        assert_eq!(graph.flags(state).has(Flags::PATH_DEPTH_BOUND), depths[state as usize] == 5);
     }
 }
 
 #[test]
 fn steps_per_state_are_capped() {
     let maze = Maze { rooms: 300, ..MAZE };
-    let graph = stopped(maze, Stop::StepsPerStateBound, |bounds| {
-        bounds.steps_per_state = Some(2)
-    });
-    assert!(
-        graph
-            .state_ids()
-            .all(|state| graph.steps_from(state).len() <= 2)
-    );
+    let graph = stopped(maze, Stop::StepsPerStateBound, |bounds| bounds.steps_per_state = Some(2));
+    assert!(graph.state_ids().all(|state| graph.steps_from(state).len() <= 2));
 }
 
 #[test]
 fn the_error_bound_counts_error_states() {
-    let maze = Maze {
-        error_rarity: 20,
-        ..MAZE
-    };
+    let maze = Maze { error_rarity: 20, ..MAZE };
     let graph = stopped(maze, Stop::ErrorBound, |bounds| bounds.errors = Some(3));
-    assert_eq!(
-        graph
-            .states()
-            .iter()
-            .filter(|state| state.fault().is_some())
-            .count(),
-        3
-    );
+    assert_eq!(graph.states().iter().filter(|state| state.fault().is_some()).count(), 3);
 }
 
 #[test]
@@ -106,24 +71,15 @@ fn a_bound_that_is_just_enough_stops_nothing() {
         ..Bounds::default()
     };
     assert_eq!(maze.explore(&bounds, &[], &Options::default()), whole);
-    let calls = graph
-        .steps()
-        .iter()
-        .filter(|step| graph.label(step.label).kind == StepKind::Call);
-    assert_eq!(
-        whole.counts.states as usize,
-        graph.states().len() - calls.count()
-    );
+    let calls = graph.steps().iter().filter(|step| graph.label(step.label).kind == StepKind::Call);
+    assert_eq!(whole.counts.states as usize, graph.states().len() - calls.count());
 }
 
 #[test]
 fn depth_first_finds_the_same_graph() {
     let maze = Maze { rooms: 500, ..MAZE };
     let [wide, deep] = [false, true].map(|depth_first| {
-        let bounds = Bounds {
-            depth_first,
-            ..Bounds::default()
-        };
+        let bounds = Bounds { depth_first, ..Bounds::default() };
         maze.explore(&bounds, &[], &Options::default()).counts
     });
     assert_eq!(wide, deep);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use mvm::Result;
 use mvm::explore::{
-    Batch, BatchExpander, Bounds, Expander, Expansion, Exploration, Options, Recode, Rows, Steps,
-    Stored, Subject, Successors,
+    Batch, BatchExpander, Bounds, Expander, Expansion, Exploration, Options, Recode, Rows, Steps, Stored,
+    Subject, Successors,
 };
 use mvm::graph::{Action, ActionKind, Details, Fault, Flags, Header, Label, StepKind};
 use mvm_tests::ok;
@@ -46,12 +46,8 @@ impl Maze {
     pub fn doors(&self, room: u64) -> Vec<Door> {
         let door = |door: u64| {
             let returns = self.draw(room, 10 + door) % 3;
-            let target =
-                |exit| self.draw(room, 100 + 10 * door + exit) % self.rooms.min(3 * room + 8);
-            Door {
-                is_event: returns == 0,
-                targets: (0..returns.max(1)).map(target).collect(),
-            }
+            let target = |exit| self.draw(room, 100 + 10 * door + exit) % self.rooms.min(3 * room + 8);
+            Door { is_event: returns == 0, targets: (0..returns.max(1)).map(target).collect() }
         };
         match self.flags(room) {
             Flags::ACCEPTING => (0..2 + self.draw(room, 3) % 2).map(door).collect(),
@@ -66,12 +62,7 @@ impl Maze {
         widths: &'static [Option<usize>],
         options: &Options,
     ) -> Exploration {
-        let action = |kind| {
-            Arc::new(Action {
-                kind,
-                ..Action::default()
-            })
-        };
+        let action = |kind| Arc::new(Action { kind, ..Action::default() });
         let subject = Subject {
             header: Header {
                 actions: vec![action(ActionKind::Method), action(ActionKind::Event)],
@@ -93,48 +84,27 @@ impl Expander for Maze {
     }
 
     fn flags(&mut self, state: &[u64]) -> Result<Flags> {
-        Ok(if let [room] = *state {
-            Maze::flags(self, room)
-        } else {
-            Flags::NONE
-        })
+        Ok(if let [room] = *state { Maze::flags(self, room) } else { Flags::NONE })
     }
 
     fn expand(&mut self, state: &[u64], steps: &mut Steps) -> Result<()> {
         let mut push = |kind, target: &[u64], text: &str, number: usize| {
-            steps.push(kind, target, || {
-                Ok(Arc::new(Label::new(kind, format!("{text}{number}"))))
-            })
+            steps.push(kind, target, || Ok(Arc::new(Label::new(kind, format!("{text}{number}")))))
         };
         let doors = self.doors(state[0]);
         if let [_, door] = *state {
             let mut exits = doors[door as usize].targets.iter().enumerate();
-            return exits
-                .try_for_each(|(exit, &room)| push(StepKind::Return, &[room], "return Go/", exit));
+            return exits.try_for_each(|(exit, &room)| push(StepKind::Return, &[room], "return Go/", exit));
         }
-        doors
-            .iter()
-            .enumerate()
-            .try_for_each(|(number, door)| match door.is_event {
-                true => push(StepKind::Event, &door.targets, "event Slip", number),
-                false => push(
-                    StepKind::Call,
-                    &[state[0], number as u64],
-                    "call Go",
-                    number,
-                ),
-            })
+        doors.iter().enumerate().try_for_each(|(number, door)| match door.is_event {
+            true => push(StepKind::Event, &door.targets, "event Slip", number),
+            false => push(StepKind::Call, &[state[0], number as u64], "call Go", number),
+        })
     }
 
     fn details(&mut self, state: &[u64], _: bool) -> Result<Details> {
-        let fault = Fault {
-            message: format!("room {}", state[0]),
-            ..Fault::default()
-        };
-        Ok(Details {
-            fault: Some(fault),
-            ..Details::default()
-        })
+        let fault = Fault { message: format!("room {}", state[0]), ..Fault::default() };
+        Ok(Details { fault: Some(fault), ..Details::default() })
     }
 }
 
@@ -148,12 +118,9 @@ struct Packed {
 /// Spreads the room's number over the words, so that no single word tells states apart.
 fn encode(room: u64, width: Option<usize>, words: &mut Vec<u64>) {
     let width = width.unwrap_or(1 + room as usize % 3);
-    words.extend((0..width).map(|word| {
-        room & (0..64)
-            .skip(word)
-            .step_by(width)
-            .fold(0, |mask, bit| mask | 1 << bit)
-    }));
+    words.extend(
+        (0..width).map(|word| room & (0..64).skip(word).step_by(width).fold(0, |mask, bit| mask | 1 << bit)),
+    );
 }
 
 fn decode(state: &[u64]) -> u64 {
@@ -182,12 +149,7 @@ impl BatchExpander for Packed {
 
     fn expand(&mut self, parents: Batch<'_>, out: &mut Successors) -> Result<Expansion> {
         for room in parents.states(self.width()).map(decode) {
-            let targets: Vec<u64> = self
-                .maze
-                .doors(room)
-                .into_iter()
-                .flat_map(|door| door.targets)
-                .collect();
+            let targets: Vec<u64> = self.maze.doors(room).into_iter().flat_map(|door| door.targets).collect();
             if !targets.iter().all(|&target| self.emit(target, out)) {
                 return Ok(Expansion::Widen);
             }
@@ -204,8 +166,6 @@ impl BatchExpander for Packed {
     fn widen(&mut self, _: Stored<'_>) -> Result<Recode> {
         self.widths = &self.widths[1..];
         let width = self.width();
-        Ok(Box::new(move |state, words| {
-            encode(decode(state), width, words)
-        }))
+        Ok(Box::new(move |state, words| encode(decode(state), width, words)))
     }
 }

@@ -21,11 +21,7 @@ fn the_examples_do_what_their_comments_say() {
     assert!(example("bank", "Tests").is_complete());
     assert!(!example("mutex", "Careful").has_findings());
     let race = &example("mutex", "Careless").errors[0];
-    assert!(
-        race.fault.message.contains("AtMostOneIsInside"),
-        "{}",
-        race.fault
-    );
+    assert!(race.fault.message.contains("AtMostOneIsInside"), "{}", race.fault);
     assert_eq!(
         mvm::explore::transitions(&race.trace),
         ["Look(0)", "Look(1)", "Take(0)/True", "Take(1)/True"]
@@ -58,32 +54,16 @@ fn deep_errors_are_the_same_on_every_tier_search_and_thread_count() {
         (Engine::Auto, Keep::Verdict, 3),
     ];
     let [recorded, others @ ..] = runs.map(|(engine, keep, threads)| {
-        let builder = Model::builder()
-            .text("Model.cs", COUNTERS)
-            .text("Config.cord", UNBOUNDED);
-        let options = Options {
-            keep,
-            threads: Some(threads),
-            ..Options::default()
-        };
+        let builder = Model::builder().text("Model.cs", COUNTERS).text("Config.cord", UNBOUNDED);
+        let options = Options { keep, threads: Some(threads), ..Options::default() };
         let machine = ok(ok(builder.engine(engine).build()).machine("Deep"));
-        Exploration {
-            graph: None,
-            ..ok(machine.explore(&options))
-        }
+        Exploration { graph: None, ..ok(machine.explore(&options)) }
     });
     let found = recorded.errors.iter().map(|finding| {
-        let line = finding
-            .fault
-            .location
-            .as_ref()
-            .map(|location| location.line);
+        let line = finding.fault.location.as_ref().map(|location| location.line);
         (line, mvm::explore::transitions(&finding.trace).len())
     });
-    assert_eq!(
-        found.take(2).collect::<Vec<_>>(),
-        [(Some(7), 29), (Some(6), 30)]
-    );
+    assert_eq!(found.take(2).collect::<Vec<_>>(), [(Some(7), 29), (Some(6), 30)]);
     for other in others {
         assert_eq!(other, recorded);
     }
@@ -100,15 +80,8 @@ fn both_searches_apply_the_depth_bound_alike() {
             let bound = [("PathDepthBound".into(), SwitchValue::Number(depth))];
             let machine = ok(model.machine_with("Deep", &bound));
             let [fast, recorded] = [Keep::Verdict, Keep::Graph].map(|keep| {
-                let exploration = ok(machine.explore(&Options {
-                    keep,
-                    ..Options::default()
-                }));
-                (
-                    exploration.counts,
-                    exploration.stopped_by,
-                    exploration.errors,
-                )
+                let exploration = ok(machine.explore(&Options { keep, ..Options::default() }));
+                (exploration.counts, exploration.stopped_by, exploration.errors)
             });
             assert_eq!(fast, recorded, "at depth {depth} of {cord}");
         }
@@ -128,12 +101,6 @@ fn a_bound_names_the_field_that_grows() {
         machine Endless() : Actions { construct model program from Actions }";
     let exploration = explore(csharp, cord, "Endless");
     assert_eq!(exploration.stopped_by, [Stop::PathDepthBound]);
-    let fields = exploration
-        .variety
-        .iter()
-        .map(|variety| (variety.field.as_str(), variety.values));
-    assert_eq!(
-        fields.collect::<Vec<_>>(),
-        [("Editor.log.lines", 17), ("Editor.isDirty", 2)]
-    );
+    let fields = exploration.variety.iter().map(|variety| (variety.field.as_str(), variety.values));
+    assert_eq!(fields.collect::<Vec<_>>(), [("Editor.log.lines", 17), ("Editor.isDirty", 2)]);
 }

@@ -21,19 +21,11 @@ const ENCODINGS: [&[Option<usize>]; 7] = [
 ];
 
 fn on_threads(threads: usize) -> Options {
-    Options {
-        threads: Some(threads),
-        ..Options::default()
-    }
+    Options { threads: Some(threads), ..Options::default() }
 }
 
 fn flawless(rooms: u64) -> Maze {
-    Maze {
-        seed: 7,
-        rooms,
-        error_rarity: NEVER,
-        dead_end_rarity: NEVER,
-    }
+    Maze { seed: 7, rooms, error_rarity: NEVER, dead_end_rarity: NEVER }
 }
 
 fn count_naively(maze: Maze) -> Counts {
@@ -46,10 +38,7 @@ fn count_naively(maze: Maze) -> Counts {
             }
         }
     }
-    Counts {
-        states: seen.len() as u64,
-        transitions,
-    }
+    Counts { states: seen.len() as u64, transitions }
 }
 
 #[test]
@@ -80,14 +69,8 @@ fn findings_do_not_depend_on_search_encoding_or_threads() {
             path_depth: (seed % 11 == 0).then_some(14),
             ..Bounds::default()
         };
-        let with_graph = Options {
-            keep: Keep::Graph,
-            ..Options::default()
-        };
-        let without_graph = |exploration| Exploration {
-            graph: None,
-            ..exploration
-        };
+        let with_graph = Options { keep: Keep::Graph, ..Options::default() };
+        let without_graph = |exploration| Exploration { graph: None, ..exploration };
         let recorded = without_graph(maze.explore(&bounds, &[], &with_graph));
         for threads in [1, 2 + seed as usize % 4] {
             let fast = maze.explore(&bounds, ENCODINGS[seed as usize % 7], &on_threads(threads));
@@ -95,11 +78,7 @@ fn findings_do_not_depend_on_search_encoding_or_threads() {
         }
         stops.insert(recorded.stopped_by.first().map(|stop| stop.name()));
     }
-    assert_eq!(
-        stops.len(),
-        4,
-        "the seeds should end in all four ways: {stops:?}"
-    );
+    assert_eq!(stops.len(), 4, "the seeds should end in all four ways: {stops:?}");
 }
 
 #[test]
@@ -115,11 +94,8 @@ fn cancelling_returns_what_was_found() {
 #[test]
 fn a_timeout_stops_both_searches() {
     for depth_first in [false, true] {
-        let bounds = Bounds {
-            timeout: Some(std::time::Duration::from_millis(30)),
-            depth_first,
-            ..Bounds::default()
-        };
+        let bounds =
+            Bounds { timeout: Some(std::time::Duration::from_millis(30)), depth_first, ..Bounds::default() };
         let exploration = flawless(1 << 40).explore(&bounds, &[], &on_threads(1));
         assert_eq!(exploration.stopped_by, [Stop::Timeout]);
     }

@@ -21,12 +21,9 @@ fn a_recording_converts_to_any_format_but_never_over_itself() {
 
 #[test]
 fn a_machine_gets_a_page_with_its_fields_and_rules() {
-    let example =
-        |name| std::fs::read_to_string(repository().join("examples/mutex").join(name)).unwrap();
-    let folder = Folder::with(&[
-        ("Model.cs", &example("Model.cs")),
-        ("Config.cord", &example("Config.cord")),
-    ]);
+    let example = |name| std::fs::read_to_string(repository().join("examples/mutex").join(name)).unwrap();
+    let folder =
+        Folder::with(&[("Model.cs", &example("Model.cs")), ("Config.cord", &example("Config.cord"))]);
     let output = mvm(&folder, &["view", ".", "-m", "Careless", "--json"]);
     let page = folder.read(output.json()["file"].as_str().unwrap());
     assert!(page.contains("Workers.isTaken") && page.contains("static bool Take("));
@@ -35,10 +32,7 @@ fn a_machine_gets_a_page_with_its_fields_and_rules() {
 
 #[test]
 fn a_recording_past_the_limit_is_refused() {
-    let output = mvm(
-        &folder_with_recording(),
-        &["view", "graph.seexpl", "--max-unpacked", "1K"],
-    );
+    let output = mvm(&folder_with_recording(), &["view", "graph.seexpl", "--max-unpacked", "1K"]);
     assert_eq!(output.code, 2);
     assert!(output.stderr.contains("--max-unpacked"), "{output:?}");
 }
@@ -50,9 +44,6 @@ fn without_a_browser_the_page_is_named() {
     view.env("BROWSER", folder.path().join("none"));
     view.envs(["TMPDIR", "TMP"].map(|name| (name, folder.path())));
     let output = crate::cli::Output::from(view.output().unwrap());
-    assert!(
-        output.code == 0 && output.stderr.contains("no browser"),
-        "{output:?}"
-    );
+    assert!(output.code == 0 && output.stderr.contains("no browser"), "{output:?}");
     assert!(folder.read(output.stdout.trim()).contains("<title>Door"));
 }

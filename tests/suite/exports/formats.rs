@@ -18,31 +18,18 @@ fn text(exploration: &Exploration, extension: &str) -> String {
 }
 
 fn xml_texts(xml: &str, tag: &str) -> Vec<String> {
-    let options = roxmltree::ParsingOptions {
-        allow_dtd: true,
-        ..Default::default()
-    };
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(xml, options).unwrap();
-    let elements = document
-        .descendants()
-        .filter(|node| node.tag_name().name() == tag);
-    elements
-        .filter_map(|node| Some(node.text()?.to_owned()))
-        .collect()
+    let elements = document.descendants().filter(|node| node.tag_name().name() == tag);
+    elements.filter_map(|node| Some(node.text()?.to_owned())).collect()
 }
 
 #[test]
 fn json_has_steps_and_state_contents() {
     let graph: Value = serde_json::from_str(&text(&door(None), "json")).unwrap();
-    assert_eq!(
-        (&graph["version"], &graph["stopped_by"]),
-        (&json!(1), &json!(["StateBound"]))
-    );
+    assert_eq!((&graph["version"], &graph["stopped_by"]), (&json!(1), &json!(["StateBound"])));
     assert_eq!(graph["states"][3]["error"]["message"], "the hinge broke");
-    assert_eq!(
-        graph["states"][2]["contents"][1]["children"][0]["value"],
-        AWKWARD
-    );
+    assert_eq!(graph["states"][2]["contents"][1]["children"][0]["value"], AWKWARD);
     assert_eq!(
         graph["steps"][0],
         json!({"source": 0, "target": 1, "kind": "call", "text": "call Open(1)", "arguments": [],
@@ -59,10 +46,7 @@ fn graphviz_draws_the_labels_as_they_are() {
     };
     let texts = xml_texts(&drawing, "text").join("\n");
     assert!(texts.contains(&format!("event Said({AWKWARD})")), "{texts}");
-    assert!(
-        texts.contains("Open(1)/True") && !texts.contains("S1"),
-        "{texts}"
-    );
+    assert!(texts.contains("Open(1)/True") && !texts.contains("S1"), "{texts}");
 }
 
 #[test]
@@ -80,10 +64,7 @@ fn svg_of_a_large_graph_says_that_it_is_a_part() {
 
 #[test]
 fn a_partly_symbolic_value_shows_its_settled_fields() {
-    let fields = [
-        ("Size", mvm::Value::Int(3)),
-        ("Name", mvm::Value::Open("c.Name".into())),
-    ];
+    let fields = [("Size", mvm::Value::Int(3)), ("Name", mvm::Value::Open("c.Name".into()))];
     let mut read = label("event Read(c)");
     read.arguments.push(mvm::Value::Struct {
         ty: "Config".into(),
@@ -100,27 +81,15 @@ fn mermaid_labels_hold_no_syntax() {
     let chart = text(&door(None), "mmd");
     assert!(chart.contains("S0 -->|\"Open(1)/True\"| S2"), "{chart}");
     let line = chart.lines().find(|line| line.contains("Said")).unwrap();
-    let label = line
-        .strip_prefix("  S2 -.->|\"")
-        .unwrap()
-        .strip_suffix("\"| S6")
-        .unwrap();
+    let label = line.strip_prefix("  S2 -.->|\"").unwrap().strip_suffix("\"| S6").unwrap();
     assert!(!label.contains(['"', '<', '|', '`', '%', '&']), "{label}");
 }
 
 #[test]
 fn aut_has_a_line_for_each_step_and_one_root() {
     let lines = text(&door(None), "aut");
-    assert!(
-        lines.starts_with("des (0, 7, 7)\n(0, \"call Open(1)\", 1)\n"),
-        "{lines}"
-    );
-    assert!(
-        lines
-            .lines()
-            .skip(1)
-            .all(|line| line.matches('"').count() == 2)
-    );
+    assert!(lines.starts_with("des (0, 7, 7)\n(0, \"call Open(1)\", 1)\n"), "{lines}");
+    assert!(lines.lines().skip(1).all(|line| line.matches('"').count() == 2));
     assert_eq!(lines.lines().count(), 8);
     let suite = test_cases(&tree(3), &TestOptions::default()).unwrap().graph;
     assert!(text(&explored(suite), "aut").starts_with("des (4, 4, 5)\n(4, \"tau\", 0)\n"));
@@ -129,12 +98,7 @@ fn aut_has_a_line_for_each_step_and_one_root() {
 #[test]
 fn an_unknown_extension_lists_the_known_ones() {
     assert_eq!(Format::of(Path::new("Graph.DOT")).unwrap(), Format::Dot);
-    assert!(
-        Format::of(Path::new("graph.png"))
-            .unwrap_err()
-            .to_string()
-            .contains(".seexpl, .json")
-    );
+    assert!(Format::of(Path::new("graph.png")).unwrap_err().to_string().contains(".seexpl, .json"));
 }
 
 #[test]

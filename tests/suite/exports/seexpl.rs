@@ -59,10 +59,7 @@ fn first_field(nodes: &[String], objects: &str) -> Node {
              <Content Kind=\"NR\" Value=\"{root}\" /></State></States></StateContents>"
         )
     };
-    let graph = read_edited("StateContents.xml", contents)
-        .unwrap()
-        .graph
-        .unwrap();
+    let graph = read_edited("StateContents.xml", contents).unwrap().graph.unwrap();
     Node::clone(&graph.state(0).details.as_ref().unwrap().contents[0])
 }
 
@@ -81,10 +78,7 @@ fn a_written_package_and_the_stored_one_read_back_whole() {
     for bytes in [&written, STORED] {
         let found = read(bytes, DEFAULT_UNPACKED_LIMIT).unwrap();
         assert_eq!(found.graph, door(None).graph);
-        assert_eq!(
-            (found.stopped_by, found.error_count),
-            (vec![Stop::StateBound], 1)
-        );
+        assert_eq!((found.stopped_by, found.error_count), (vec![Stop::StateBound], 1));
     }
 }
 
@@ -99,15 +93,10 @@ fn a_graph_without_an_initial_state_can_be_written_in_every_format() {
 
 #[test]
 fn states_sorted_as_text_keep_their_numbers() {
-    let more = (7..12)
-        .rev()
-        .map(|id| format!("<State Label=\"S{id}\" Flags=\"None\" />"));
-    let more = more
-        .collect::<String>()
-        .replace("S10\" Flags=\"None", "S10\" Flags=\"Accepting");
-    let found = read_edited("Door.xml", |xml| {
-        xml.replace("</InitialState>", &format!("</InitialState>{more}"))
-    });
+    let more = (7..12).rev().map(|id| format!("<State Label=\"S{id}\" Flags=\"None\" />"));
+    let more = more.collect::<String>().replace("S10\" Flags=\"None", "S10\" Flags=\"Accepting");
+    let found =
+        read_edited("Door.xml", |xml| xml.replace("</InitialState>", &format!("</InitialState>{more}")));
     assert_eq!(found.unwrap().graph.unwrap().flags(10), Flags::ACCEPTING);
 }
 
@@ -125,10 +114,7 @@ fn references_cannot_make_an_endless_tree() {
     for copies in [1, 2] {
         let before = |id| format!("<Node Kind=\"NR\" Value=\"{id}\" />").repeat(copies);
         let chain = (0..20_000).map(|id| parent("Kind=\"Struct\"", &before(id)));
-        let nodes: Vec<_> = [parent("Kind=\"Value\"", "")]
-            .into_iter()
-            .chain(chain)
-            .collect();
+        let nodes: Vec<_> = [parent("Kind=\"Value\"", "")].into_iter().chain(chain).collect();
         assert!(size(&first_field(&nodes, "")) <= 1_000_000);
     }
 }
@@ -139,14 +125,8 @@ fn what_is_wrong_is_named() {
     for (outcome, cause) in [
         (read(STORED, 1000), "the limit is 1000"),
         (read(b"not a zip", 1000), "as a .seexpl"),
-        (
-            replaced("Target=\"S6\"", "Target=\"S9\""),
-            "S9 is used but not declared",
-        ),
-        (
-            replaced("FormatVersion=\"1\"", "FormatVersion=\"2\""),
-            "a later release",
-        ),
+        (replaced("Target=\"S6\"", "Target=\"S9\""), "S9 is used but not declared"),
+        (replaced("FormatVersion=\"1\"", "FormatVersion=\"2\""), "a later release"),
         (replaced("</TransitionSystem>", ""), "Door.xml, byte"),
     ] {
         let message = outcome.unwrap_err();
@@ -158,18 +138,8 @@ fn what_is_wrong_is_named() {
 fn damage(bytes: &mut Vec<u8>, edits: &[(prop::sample::Index, prop::sample::Index, usize)]) {
     for (at, from, length) in edits {
         let (at, from) = (at.index(bytes.len()), from.index(bytes.len()));
-        let piece: Vec<u8> = bytes[from..]
-            .iter()
-            .copied()
-            .take(length / 2 % 24)
-            .collect();
-        let end = bytes.len().min(
-            at + if length % 2 == 0 {
-                piece.len()
-            } else {
-                length % 7
-            },
-        );
+        let piece: Vec<u8> = bytes[from..].iter().copied().take(length / 2 % 24).collect();
+        let end = bytes.len().min(at + if length % 2 == 0 { piece.len() } else { length % 7 });
         bytes.splice(at..end, piece);
     }
 }

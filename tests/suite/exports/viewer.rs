@@ -15,38 +15,19 @@ fn drive(exploration: &Exploration, overlay: Option<&Overlay>, scenario: &str) {
     write_page(exploration, overlay, &path).unwrap();
     let script = include_str!("viewer.js");
     let page = std::fs::read_to_string(&path).unwrap();
-    assert!(
-        !page.contains("src=\"") && !page.contains("href=\"http"),
-        "the page needs a network"
-    );
+    assert!(!page.contains("src=\"") && !page.contains("href=\"http"), "the page needs a network");
     let test = format!("<script type=\"module\">{script}\nplay({scenario});</script>");
     std::fs::write(&path, page + &test).unwrap();
 
     let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-    ]);
-    browser.args([
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-    ]);
+    browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]);
+    browser.args(["--disable-background-networking", "--disable-component-update", "--disable-sync"]);
     #[cfg(unix)]
     if std::os::unix::fs::MetadataExt::uid(&path.metadata().unwrap()) == 0 {
         browser.arg("--no-sandbox");
     }
-    browser.arg(format!(
-        "--user-data-dir={}",
-        folder.path().join("profile").display()
-    ));
-    if let Some(result) = output_of(
-        browser
-            .args(["--window-size=1300,800", "--dump-dom"])
-            .arg(&path),
-    ) {
+    browser.arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
+    if let Some(result) = output_of(browser.args(["--window-size=1300,800", "--dump-dom"]).arg(&path)) {
         let start: String = result.chars().take(2000).collect();
         assert!(result.contains("<body>passed"), "{start}");
     }
@@ -55,11 +36,7 @@ fn drive(exploration: &Exploration, overlay: Option<&Overlay>, scenario: &str) {
 #[test]
 fn a_small_graph_can_be_inspected_searched_filtered_and_walked() {
     let rules = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(
-        &rules,
-        "static bool Open(int key)\n{\n    return key < 2;\n}\nint other;\n",
-    )
-    .unwrap();
+    std::fs::write(&rules, "static bool Open(int key)\n{\n    return key < 2;\n}\nint other;\n").unwrap();
     drive(&door(Some(rules.path())), None, "smallGraph");
 }
 

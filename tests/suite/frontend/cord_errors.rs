@@ -62,20 +62,14 @@ fn syntax() {
     body("§{. int x = 1; }: Put", "no closing `.}`");
     body("Put§{3,2}", "at least 3 and at most 2");
     clause("§acton all Adapter", "expected `action`");
-    script(
-        "config C { switch A = 1§\n switch StateBound = 2; }",
-        "expected `;`",
-    );
+    script("config C { switch A = 1§\n switch StateBound = 2; }", "expected `;`");
     script("machine M() : Main §{ Put", "never closed");
 }
 
 #[test]
 fn configs_and_machines() {
     script("config §Main { }", "config `Main` is declared twice");
-    script(
-        "machine §Plain() : Main { Put }",
-        "machine `Plain` is declared twice",
-    );
+    script("machine §Plain() : Main { Put }", "machine `Plain` is declared twice");
     script("config C : §Mian { }", "did you mean `Main`");
     script("config A : B { } config B : §A { }", "inherits from itself");
     script("machine §M() { Put }", "has no config");
@@ -91,77 +85,37 @@ fn configs_and_machines() {
 #[test]
 fn machines_in_a_cycle() {
     let cord = format!("{CONFIG} machine A() : Main {{ B }} machine B() : Main {{ Put; A }}");
-    assert!(
-        super::report(CSHARP, &cord)
-            .to_string()
-            .contains("A -> B -> A")
-    );
+    assert!(super::report(CSHARP, &cord).to_string().contains("A -> B -> A"));
 }
 
 #[test]
 fn switches() {
-    clause(
-        "switch StateBound = §\"many\"",
-        "expects a whole number from 0, or `none`",
-    );
+    clause("switch StateBound = §\"many\"", "expects a whole number from 0, or `none`");
     clause("switch StopAtError = §3", "`true` or `false`");
     clause("switch DefaultParameterExpansion = §Some", "`Product`");
-    clause(
-        "switch §StateBund = 3",
-        "warning: switch `StateBund` is unknown",
-    );
-    clause(
-        "switch TestCaseName = §\"$Nothing$\"",
-        "warning: `$Nothing$` is not defined",
-    );
+    clause("switch §StateBund = 3", "warning: switch `StateBund` is unknown");
+    clause("switch TestCaseName = §\"$Nothing$\"", "warning: `$Nothing$` is not defined");
 }
 
 #[test]
 fn actions() {
-    clause(
-        "action static void Adapter.§Putt(int n)",
-        "did you mean `Put`",
-    );
-    clause(
-        "action static void Adapter.§Put(string n)",
-        "it has `static void Adapter.Put(int n)`",
-    );
-    clause(
-        "action static void Adapter.§Full(int n)",
-        "it has `event static void",
-    );
+    clause("action static void Adapter.§Putt(int n)", "did you mean `Put`");
+    clause("action static void Adapter.§Put(string n)", "it has `static void Adapter.Put(int n)`");
+    clause("action static void Adapter.§Full(int n)", "it has `event static void");
     clause("action static void §Absent.Put(int n)", "`abstract`");
     clause("action abstract static void A.F(§Colour c)", "Colour");
-    clause(
-        "action abstract static void A.F(int a, int §a)",
-        "named twice",
-    );
-    clause(
-        "action abstract event static int A.§F()",
-        "an event has no result",
-    );
+    clause("action abstract static void A.F(int a, int §a)", "named twice");
+    clause("action abstract event static int A.§F()", "an event has no result");
     clause("action all §Absent", "Absent");
-    clause(
-        "action static void Adapter.Put(int n) where §m in {1}",
-        "`where` names `m`",
-    );
-    clause(
-        "action static void Adapter.Put(int n) where n in {§\"a\"}",
-        "string",
-    );
-    clause(
-        "action static void Adapter.Put(int n) where {. Condition.In(§m, 1); .}",
-        "`m`",
-    );
+    clause("action static void Adapter.Put(int n) where §m in {1}", "`where` names `m`");
+    clause("action static void Adapter.Put(int n) where n in {§\"a\"}", "string");
+    clause("action static void Adapter.Put(int n) where {. Condition.In(§m, 1); .}", "`m`");
     clause("domain §Absent = {1}", "Absent");
 }
 
 #[test]
 fn a_broken_action_causes_no_more_errors() {
-    script(
-        "config C { action static void §Absent.F(); } machine M() : C { F; F }",
-        "Absent",
-    );
+    script("config C { action static void §Absent.F(); } machine M() : C { F; F }", "Absent");
 }
 
 #[test]
@@ -189,40 +143,16 @@ fn invocations() {
 fn constructs() {
     body("construct §test case for Put", "did you mean `test cases`");
     body("construct §test cases", "needs `for`");
-    body(
-        "construct test cases where §Stratgy = \"x\" for Put",
-        "did you mean `Strategy`",
-    );
-    body(
-        "construct test cases where Strategy = §\"fast\" for Put",
-        "\"ShortTests\" or \"LongTests\"",
-    );
-    body(
-        "construct §bounded exploration for Put",
-        "needs the option `PathDepth`",
-    );
-    body(
-        "construct bounded exploration where PathDepth = §true for Put",
-        "whole number",
-    );
-    body(
-        "construct §point shoot with (. true .) for Put",
-        "needs the option `Shoot`",
-    );
-    body(
-        "construct §point shoot where Shoot = \"Plain\" for Put",
-        "needs a goal",
-    );
-    body(
-        "construct accept completion where Completer = §\"Plan\" for Put",
-        "did you mean `Plain`",
-    );
+    body("construct test cases where §Stratgy = \"x\" for Put", "did you mean `Strategy`");
+    body("construct test cases where Strategy = §\"fast\" for Put", "\"ShortTests\" or \"LongTests\"");
+    body("construct §bounded exploration for Put", "needs the option `PathDepth`");
+    body("construct bounded exploration where PathDepth = §true for Put", "whole number");
+    body("construct §point shoot with (. true .) for Put", "needs the option `Shoot`");
+    body("construct §point shoot where Shoot = \"Plain\" for Put", "needs a goal");
+    body("construct accept completion where Completer = §\"Plan\" for Put", "did you mean `Plain`");
     body("construct model program from §Absent", "no config `Absent`");
     body("construct model program for §Put", "takes no `for`");
-    body(
-        "construct model program where Scope = §\"Shp\"",
-        "warning: the scope `Shp` holds no rule",
-    );
+    body("construct model program where Scope = §\"Shp\"", "warning: the scope `Shp` holds no rule");
 }
 
 #[test]
@@ -231,62 +161,25 @@ fn rules() {
         "[Rule] static void Put(int n) { } [§StateInvarient] static bool Ok => true;",
         "warning: the attribute `StateInvarient` is unknown",
     );
-    member(
-        "[Rule] static void §Putt(int n) { }",
-        "warning: config `Main` has no action `Putt`",
-    );
+    member("[Rule] static void §Putt(int n) { }", "warning: config `Main` has no action `Putt`");
     member("[Rule] static void §Put() { }", "takes 1 argument, not 0");
-    member(
-        "[Rule] static void Put(string §n) { }",
-        "expected `int`, found `string`",
-    );
-    member(
-        "[Rule(Action = §\"Put(n\")] static void R(int n) { }",
-        "expected `)`",
-    );
-    member(
-        "[Rule(Action = §\"Put(1)\")] static void R(int n) { }",
-        "does not mention `n`",
-    );
-    member(
-        "[Rule(Action = §\"Put(m)\")] static void R(int n) { }",
-        "`m`",
-    );
-    member(
-        "[Rule(Action = §\"Take(out _)\")] static int R() => 1;",
-        "write `/result`",
-    );
-    member(
-        "[Rule(ModeTransition = §\"a\")] static void Put(int n) { }",
-        "a, b -> c",
-    );
-    member(
-        "[Rule] static void Put([Domain(§\"Absent\")] int n) { }",
-        "Absent",
-    );
-    member(
-        "static int One = 1; [Rule] static void Put([Domain(§\"One\")] int n) { }",
-        "not a collection",
-    );
-    member(
-        "[Rule] static void Put(int n) { } [StateInvariant] static int §Ok() => 1;",
-        "expected `bool`",
-    );
-    member(
-        "[Rule] static void Put(int n) { } [Probe] static int §P(int n) => 1;",
-        "takes no parameters",
-    );
+    member("[Rule] static void Put(string §n) { }", "expected `int`, found `string`");
+    member("[Rule(Action = §\"Put(n\")] static void R(int n) { }", "expected `)`");
+    member("[Rule(Action = §\"Put(1)\")] static void R(int n) { }", "does not mention `n`");
+    member("[Rule(Action = §\"Put(m)\")] static void R(int n) { }", "`m`");
+    member("[Rule(Action = §\"Take(out _)\")] static int R() => 1;", "write `/result`");
+    member("[Rule(ModeTransition = §\"a\")] static void Put(int n) { }", "a, b -> c");
+    member("[Rule] static void Put([Domain(§\"Absent\")] int n) { }", "Absent");
+    member("static int One = 1; [Rule] static void Put([Domain(§\"One\")] int n) { }", "not a collection");
+    member("[Rule] static void Put(int n) { } [StateInvariant] static int §Ok() => 1;", "expected `bool`");
+    member("[Rule] static void Put(int n) { } [Probe] static int §P(int n) => 1;", "takes no parameters");
 }
 
 #[test]
 fn features_say_what_they_leave_out() {
-    let cord =
-        format!("{CONFIG} machine M() : Main {{ construct model program where Features = \"F\" }}");
+    let cord = format!("{CONFIG} machine M() : Main {{ construct model program where Features = \"F\" }}");
     let report = super::report(CSHARP, &cord);
     let text = report.to_string();
-    assert!(
-        !report.has_errors() && text.contains("no class in scope has the feature `F`"),
-        "{text}"
-    );
+    assert!(!report.has_errors() && text.contains("no class in scope has the feature `F`"), "{text}");
     assert!(text.contains("`Shop.Model` has no `[Feature]`"), "{text}");
 }

@@ -62,9 +62,7 @@ impl Random {
 fn pieces(text: &str) -> Vec<&str> {
     let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
     let mut start = 0;
-    let chunks = text
-        .as_bytes()
-        .chunk_by(|a, b| (is_in_word(a) && is_in_word(b)) || *b == b' ');
+    let chunks = text.as_bytes().chunk_by(|a, b| (is_in_word(a) && is_in_word(b)) || *b == b' ');
     let piece = |chunk: &[u8]| {
         start += chunk.len();
         &text[start - chunk.len()..start]
@@ -88,14 +86,9 @@ fn mutated(text: &str, seed: u64) -> String {
             // A piece of the same sort mostly still parses, and so reaches the later stages.
             _ => {
                 let sort = |piece: &str| {
-                    piece
-                        .chars()
-                        .next()
-                        .map(|c| (c.is_uppercase(), c.is_lowercase(), c.is_numeric()))
+                    piece.chars().next().map(|c| (c.is_uppercase(), c.is_lowercase(), c.is_numeric()))
                 };
-                let alike = original[from..]
-                    .iter()
-                    .find(|piece| sort(piece) == sort(pieces[at]));
+                let alike = original[from..].iter().find(|piece| sort(piece) == sort(pieces[at]));
                 pieces[at] = alike.unwrap_or(&pieces[at]);
             }
         }
@@ -104,34 +97,21 @@ fn mutated(text: &str, seed: u64) -> String {
 }
 
 fn fuzz(text: &str, run: fn(&str)) {
-    let setting = |name| {
-        std::env::var(name)
-            .ok()
-            .and_then(|value| value.parse::<u64>().ok())
-    };
+    let setting = |name| std::env::var(name).ok().and_then(|value| value.parse::<u64>().ok());
     let first = setting("MVM_FUZZ_SEED").unwrap_or(0);
     let end = Instant::now() + Duration::from_secs(setting("MVM_FUZZ_SECONDS").unwrap_or(0));
     let seeds = (first..).take_while(|seed| seed - first < QUICK_ROUNDS || Instant::now() < end);
-    let failed: Vec<_> = seeds
-        .filter(|&seed| catch_unwind(|| run(&mutated(text, seed))).is_err())
-        .take(20)
-        .collect();
+    let failed: Vec<_> =
+        seeds.filter(|&seed| catch_unwind(|| run(&mutated(text, seed))).is_err()).take(20).collect();
     if let Some(&seed) = failed.first() {
-        panic!(
-            "seeds {failed:?} panic; the first gives\n{}",
-            mutated(text, seed)
-        );
+        panic!("seeds {failed:?} panic; the first gives\n{}", mutated(text, seed));
     }
 }
 
 fn check(csharp: &str, cord: &str) {
     let report = report(csharp, cord);
     for diagnostic in &report.diagnostics {
-        assert!(
-            diagnostic.location(&report.sources).is_some(),
-            "no place for: {}",
-            diagnostic.message()
-        );
+        assert!(diagnostic.location(&report.sources).is_some(), "no place for: {}", diagnostic.message());
     }
     assert_eq!(report.to_string().is_empty(), report.diagnostics.is_empty());
 }
@@ -154,11 +134,7 @@ fn cord() {
 #[test]
 fn project() {
     fuzz(PROJECT, |project| {
-        let folder = Folder::with(&[
-            ("a/b/P.csproj", project),
-            ("a/b/A.cs", ""),
-            ("a/b/src/B.cs", ""),
-        ]);
+        let folder = Folder::with(&[("a/b/P.csproj", project), ("a/b/A.cs", ""), ("a/b/src/B.cs", "")]);
         if let Err(error) = Model::open(folder.path().join("a/b/P.csproj")) {
             assert!(error.to_string().contains("error: "), "{error}");
         }

@@ -19,10 +19,7 @@ fn sdk_project(body: &str) -> String {
 #[track_caller]
 fn loaded(folder: &Folder, path: &str) -> Vec<String> {
     let model = ok(Model::open(folder.path().join(path)));
-    let names = model
-        .sources()
-        .files()
-        .filter_map(|file| file.path().file_name()?.to_str());
+    let names = model.sources().files().filter_map(|file| file.path().file_name()?.to_str());
     let mut names: Vec<_> = names
         .filter(|name| name.to_lowercase().ends_with(".cs") || name.ends_with(".cord"))
         .map(String::from)
@@ -33,10 +30,7 @@ fn loaded(folder: &Folder, path: &str) -> Vec<String> {
 
 #[track_caller]
 fn error(folder: &Folder, path: &str) -> String {
-    Model::open(folder.path().join(path))
-        .err()
-        .expect("an error")
-        .to_string()
+    Model::open(folder.path().join(path)).err().expect("an error").to_string()
 }
 
 fn solution() -> Folder {
@@ -60,20 +54,11 @@ fn solution() -> Folder {
         ("Model/Model.csproj", &model),
         ("Model/Main.cord", SCRIPT),
         ("Model/Sub/More.cord", "machine N() : C { ... }"),
-        (
-            "Model/Sub/Rules.cs",
-            "class Rules { public static int X = Library.Y + Linked.Z; }",
-        ),
+        ("Model/Sub/Rules.cs", "class Rules { public static int X = Library.Y + Linked.Z; }"),
         ("Model/Unlisted.cs", "not C#"),
-        (
-            "Shared/Linked File.cs",
-            "class Linked { public const int Z = 2; }",
-        ),
+        ("Shared/Linked File.cs", "class Linked { public const int Z = 2; }"),
         ("Lib/Lib.csproj", &library),
-        (
-            "Lib/Library.cs",
-            "public class Library { public static int Y = 40; }",
-        ),
+        ("Lib/Library.cs", "public class Library { public static int Y = 40; }"),
         ("Lib/Old/Gone.cs", "not C#"),
         ("Lib/obj/Generated.cs", "not C#"),
     ])
@@ -82,24 +67,12 @@ fn solution() -> Folder {
 #[test]
 fn every_way_into_a_solution_loads_the_same() {
     let folder = solution();
-    for path in [
-        "All.sln",
-        "",
-        "Model",
-        "Model/Model.csproj",
-        "Model/Main.cord",
-        "Model/Sub/More.cord",
-        "Model/Sub",
-    ] {
+    for path in
+        ["All.sln", "", "Model", "Model/Model.csproj", "Model/Main.cord", "Model/Sub/More.cord", "Model/Sub"]
+    {
         assert_eq!(
             loaded(&folder, path),
-            [
-                "Library.cs",
-                "Linked File.cs",
-                "Main.cord",
-                "More.cord",
-                "Rules.cs"
-            ],
+            ["Library.cs", "Linked File.cs", "Main.cord", "More.cord", "Rules.cs"],
             "{path}"
         );
     }
@@ -109,19 +82,10 @@ fn every_way_into_a_solution_loads_the_same() {
 #[test]
 fn a_script_selects_its_own_machines() {
     let folder = solution();
-    for (path, expected) in [
-        ("Model/Main.cord", "M"),
-        ("Model/Sub", "N"),
-        ("Model", "MN"),
-    ] {
+    for (path, expected) in [("Model/Main.cord", "M"), ("Model/Sub", "N"), ("Model", "MN")] {
         let model = ok(Model::open(folder.path().join(path)));
         let selected = model.machines().iter().filter(|machine| machine.selected);
-        assert_eq!(
-            selected
-                .map(|machine| machine.name.as_str())
-                .collect::<String>(),
-            expected
-        );
+        assert_eq!(selected.map(|machine| machine.name.as_str()).collect::<String>(), expected);
     }
 }
 
@@ -136,15 +100,9 @@ fn a_script_without_a_project_takes_its_folder() {
         ("mödel a/.hidden/D.cs", ""),
     ]);
     assert_eq!(loaded(&folder, "mödel a/a.cord"), ["B.CS", "a.cord"]);
-    let builder = Model::builder()
-        .path(folder.path().join("mödel a"))
-        .source(folder.path().join("Outside.cs"));
-    assert!(
-        ok(builder.build())
-            .sources()
-            .files()
-            .any(|file| file.path().ends_with("Outside.cs"))
-    );
+    let builder =
+        Model::builder().path(folder.path().join("mödel a")).source(folder.path().join("Outside.cs"));
+    assert!(ok(builder.build()).sources().files().any(|file| file.path().ends_with("Outside.cs")));
 }
 
 #[test]
@@ -170,19 +128,13 @@ fn properties_conditions_imports_and_wildcards() {
             r#"<Project><ItemGroup><Compile Include="$(MSBuildThisFileDirectory)S.cs" /></ItemGroup></Project>"#,
         ),
         ("shared/S.cs", ""),
-        (
-            "A.cs",
-            "#if ZERO && ONE && !TWO\nclass A { public const int X = 1; }\n#endif",
-        ),
+        ("A.cs", "#if ZERO && ONE && !TWO\nclass A { public const int X = 1; }\n#endif"),
         ("No.cs", ""),
         ("src/B.cs", ""),
         ("src/Skipped.cs", ""),
         ("src/deep/C.cs", ""),
     ]);
-    assert_eq!(
-        loaded(&folder, "P.csproj"),
-        ["A.cs", "B.cs", "C.cs", "S.cs"]
-    );
+    assert_eq!(loaded(&folder, "P.csproj"), ["A.cs", "B.cs", "C.cs", "S.cs"]);
     assert_eq!(ok(ok(Model::open(folder.path())).eval("A.X")), "1");
 }
 
@@ -199,13 +151,9 @@ fn sdk_projects_have_implicit_usings_and_symbols() {
 
 #[test]
 fn encodings_and_line_ends() {
-    let text =
-        "// caf\u{e9}\nclass A {\n#if DEBUG\n public const string X = \"\u{e9}\";\n#endif\n}";
+    let text = "// caf\u{e9}\nclass A {\n#if DEBUG\n public const string X = \"\u{e9}\";\n#endif\n}";
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
-        format!("\u{FEFF}{text}")
-            .encode_utf16()
-            .flat_map(bytes)
-            .collect::<Vec<_>>()
+        format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
     };
     for bytes in [
         format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into_bytes(),
@@ -222,9 +170,8 @@ fn encodings_and_line_ends() {
 
 #[test]
 fn mistakes_name_their_cause() {
-    let listing = old_project(
-        r#"<ItemGroup><None Include="a.cord" /><Compile Include="Absent.cs" /></ItemGroup>"#,
-    );
+    let listing =
+        old_project(r#"<ItemGroup><None Include="a.cord" /><Compile Include="Absent.cs" /></ItemGroup>"#);
     let folder = Folder::with(&[
         ("two/a/A.csproj", &listing),
         ("two/a/a.cord", SCRIPT),
@@ -240,22 +187,14 @@ fn mistakes_name_their_cause() {
     assert!(error(&folder, "empty").contains("holds no .cord or .cs file"));
     assert!(error(&folder, "empty/notes.txt").contains("is not a .cord"));
     assert!(error(&folder, "absent.cord").contains("cannot read"));
-    let warnings = ok(Model::open(folder.path().join("two/a")))
-        .warnings()
-        .to_string();
-    assert!(
-        warnings.contains("`Absent.cs` does not exist"),
-        "{warnings}"
-    );
+    let warnings = ok(Model::open(folder.path().join("two/a"))).warnings().to_string();
+    assert!(warnings.contains("`Absent.cs` does not exist"), "{warnings}");
 }
 
 #[test]
 fn projects_may_reference_each_other() {
-    let referring = |to: &str| {
-        sdk_project(&format!(
-            r#"<ItemGroup><ProjectReference Include="{to}" /></ItemGroup>"#
-        ))
-    };
+    let referring =
+        |to: &str| sdk_project(&format!(r#"<ItemGroup><ProjectReference Include="{to}" /></ItemGroup>"#));
     let folder = Folder::with(&[
         ("a/A.csproj", &referring("../b/B.csproj")),
         ("a/A.cs", "class A { }"),

@@ -7,10 +7,7 @@ use mvm_tests::{Folder, graph, model, ok, traces};
 #[track_caller]
 fn assert_traces(csharp: &str, cord: &str, depth: usize, expected: &[&str]) {
     let csharp = format!("using Microsoft.Modeling; {csharp}");
-    assert_eq!(
-        Vec::from_iter(traces(&graph(&csharp, cord, "M"), depth)),
-        expected
-    );
+    assert_eq!(Vec::from_iter(traces(&graph(&csharp, cord, "M"), depth)), expected);
 }
 
 #[test]
@@ -24,11 +21,7 @@ fn switches_are_inherited_and_overridden() {
     );
     let switches = &model.machines()[0].switches;
     assert_eq!(
-        (
-            switches.state_bound,
-            switches.step_bound,
-            switches.path_depth_bound
-        ),
+        (switches.state_bound, switches.step_bound, switches.path_depth_bound),
         (Some(2), None, Some(16))
     );
     assert_eq!(switches.test_case_name.as_deref(), Some("T_M"));
@@ -59,14 +52,8 @@ fn action_all_takes_members_by_visibility() {
         Vec::from_iter(found).join(" ")
     };
     assert_eq!(calls("public"), "call Open() call get_Size() event Done(_)");
-    assert_eq!(
-        calls("internal"),
-        "call Inner() call Open() call get_Size() event Done(_)"
-    );
-    assert_eq!(
-        calls(""),
-        "call Hidden() call Inner() call Open() call get_Size() event Done(_)"
-    );
+    assert_eq!(calls("internal"), "call Inner() call Open() call get_Size() event Done(_)");
+    assert_eq!(calls(""), "call Hidden() call Inner() call Open() call get_Size() event Done(_)");
 }
 
 #[test]
@@ -81,13 +68,7 @@ fn overloads_go_by_arguments_and_owner() {
         "",
         cord,
         1,
-        &[
-            "call F(\"a\")",
-            "call F(-1.5F,True)",
-            "call F(1)",
-            "call F(2)",
-            "call G()",
-        ],
+        &["call F(\"a\")", "call F(-1.5F,True)", "call F(1)", "call F(2)", "call G()"],
     );
 }
 
@@ -97,12 +78,7 @@ fn the_nearest_where_holds_under_its_own_names() {
         config Child : Base { action abstract static void A.F(int y) where (. y >= 2 & y <= 3 .); }
         config Plain : Child { action abstract static void A.F(int z); }
         machine M() : Plain { construct model program }";
-    assert_traces(
-        "class T { [Rule] static void F(int n) { } }",
-        cord,
-        1,
-        &["call F(2)", "call F(3)"],
-    );
+    assert_traces("class T { [Rule] static void F(int n) { } }", cord, 1, &["call F(2)", "call F(3)"]);
 }
 
 #[test]
@@ -119,12 +95,7 @@ fn values_take_the_type_of_their_place() {
         }
         machine M() : C { construct model program }";
     let rest = "Box(W=2147483647,C=Green),{1->Red})";
-    assert_traces(
-        csharp,
-        cord,
-        1,
-        &[&format!("call F(2,{rest}"), &format!("call F(7,{rest}")],
-    );
+    assert_traces(csharp, cord, 1, &[&format!("call F(2,{rest}"), &format!("call F(7,{rest}")]);
 }
 
 #[test]
@@ -148,15 +119,9 @@ fn a_bound_type_needs_no_source() {
         }"#;
     let cord = "config C { action abstract Gate(); action abstract void Gate.Open(int width); }
         machine M() : C { (let Gate g in new g.Gate(); g.Open) || construct model program }";
-    let found = traces(
-        &graph(&format!("using Microsoft.Modeling; {csharp}"), cord, "M"),
-        3,
-    );
+    let found = traces(&graph(&format!("using Microsoft.Modeling; {csharp}"), cord, "M"), 3);
     assert!(
-        found.len() == 1
-            && found
-                .iter()
-                .all(|trace| trace.ends_with("call Door#0.Open(5)")),
+        found.len() == 1 && found.iter().all(|trace| trace.ends_with("call Door#0.Open(5)")),
         "{found:?}"
     );
 }
@@ -172,25 +137,16 @@ fn a_scope_matches_whole_names() {
         )
     };
     assert_traces(csharp, &cord("Shop"), 1, &["call F(1)", "call F(2)"]);
-    assert_traces(
-        csharp,
-        &cord("Shop.T, Shopping"),
-        1,
-        &["call F(1)", "call F(3)"],
-    );
+    assert_traces(csharp, &cord("Shop.T, Shopping"), 1, &["call F(1)", "call F(3)"]);
 }
 
 #[test]
 fn a_property_is_a_rule_for_each_accessor() {
-    let cord = "config C { action abstract static int A.get_X(); action abstract static void A.set_X(int value); }
+    let cord =
+        "config C { action abstract static int A.get_X(); action abstract static void A.set_X(int value); }
         machine M() : C { (set_X(4); get_X) || construct model program }";
     let expected = ["call set_X(4); return set_X; call get_X(); return get_X/4"];
-    assert_traces(
-        "class T { [Rule] static int X { get; set; } }",
-        cord,
-        4,
-        &expected,
-    );
+    assert_traces("class T { [Rule] static int X { get; set; } }", cord, 4, &expected);
 }
 
 #[test]
@@ -206,13 +162,7 @@ fn only_a_modeling_assembly_contributes_rules() {
             "config C { action abstract static void A.F(int x); } machine M() : C { construct model program }",
         ),
         ("a/A.csproj", r#"<Project Sdk="S" />"#),
-        (
-            "a/A.cs",
-            &format!(
-                "using Microsoft.Modeling; [assembly: ModelingAssembly] {}",
-                rule(1)
-            ),
-        ),
+        ("a/A.cs", &format!("using Microsoft.Modeling; [assembly: ModelingAssembly] {}", rule(1))),
         ("b/B.csproj", r#"<Project Sdk="S" />"#),
         ("b/B.cs", &format!("using Microsoft.Modeling; {}", rule(2))),
     ]);
@@ -223,10 +173,7 @@ fn only_a_modeling_assembly_contributes_rules() {
 #[test]
 fn a_script_prefers_its_own_usings_and_sees_those_of_the_others() {
     let model = ok(Model::from_texts([
-        (
-            "Model.cs",
-            "namespace One { enum Kind { A } enum Size { S } } namespace Two { enum Kind { B } }",
-        ),
+        ("Model.cs", "namespace One { enum Kind { A } enum Size { S } } namespace Two { enum Kind { B } }"),
         ("One.cord", "using One;"),
         (
             "Two.cord",
@@ -239,8 +186,7 @@ fn a_script_prefers_its_own_usings_and_sees_those_of_the_others() {
 
 #[test]
 fn ref_and_in_parameters() {
-    let cord =
-        "config C { action abstract static void A.Add(ref int x, int y) where x in {1}, y in {2}; }
+    let cord = "config C { action abstract static void A.Add(ref int x, int y) where x in {1}, y in {2}; }
         machine M() : C { construct model program }";
     let csharp = "class T { [Rule] static void Add(ref int x, in int y) { x += y; } }";
     assert_traces(csharp, cord, 2, &["call Add(ref 1,2); return Add/[ref 3]"]);

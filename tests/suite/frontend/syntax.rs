@@ -4,7 +4,8 @@ use mvm_tests::{model, ok};
 
 use super::{assert_diagnostic, report};
 
-const CORD: &str = "config C { action abstract static void A.Step(); } machine M() : C { construct model program }";
+const CORD: &str =
+    "config C { action abstract static void A.Step(); } machine M() : C { construct model program }";
 
 #[track_caller]
 fn in_class(members: &str, expected: &str) {
@@ -14,10 +15,7 @@ fn in_class(members: &str, expected: &str) {
 
 #[track_caller]
 fn in_rule(statements: &str, expected: &str) {
-    in_class(
-        &format!("[Rule] static void Step() {{ {statements} }}"),
-        expected,
-    );
+    in_class(&format!("[Rule] static void Step() {{ {statements} }}"), expected);
 }
 
 #[test]
@@ -46,14 +44,8 @@ fn ambiguous_expressions() {
         ("T.other?[1]?.Count ?? -1", "-1"),
         ("T.größe + T.@class + T.ab", "18"),
         ("0x1e+1 + 0b1_0 + 1e1", "43"),
-        (
-            "1.ToString() + '\\x41' + \"\\u0042\" + @\"\\\"\"\"",
-            "1AB\\\"",
-        ),
-        (
-            "$\"{{{T.a,3}}}{(T.a > 0 ? $\"{T.b:00}\" : \"\")}\"",
-            "{  1}02",
-        ),
+        ("1.ToString() + '\\x41' + \"\\u0042\" + @\"\\\"\"\"", "1AB\\\""),
+        ("$\"{{{T.a,3}}}{(T.a > 0 ? $\"{T.b:00}\" : \"\")}\"", "{  1}02"),
         ("$$\"\"\"{\"a\": {{T.a}}}\"\"\"", "{\"a\": 1}"),
         ("\"\"\"\n    a\n     b\n    \"\"\"", "a\n b"),
     ] {
@@ -124,16 +116,8 @@ fn slips_in_declarations() {
     in_class("§#if A\n#else", "no `#endif`");
     in_class("§#endif", "no `#if`");
     in_class("§#error stop here", "stop here");
-    assert_diagnostic(
-        "class A\n§{\n  void F()\n  {\n    if (a) {\n  }\n}",
-        "",
-        "indented otherwise",
-    );
-    assert_diagnostic(
-        "class A\n{\n  void F() { } }\n  void G() { }\n§}",
-        "",
-        "closes nothing",
-    );
+    assert_diagnostic("class A\n§{\n  void F()\n  {\n    if (a) {\n  }\n}", "", "indented otherwise");
+    assert_diagnostic("class A\n{\n  void F() { } }\n  void G() { }\n§}", "", "closes nothing");
 }
 
 #[test]

@@ -16,10 +16,7 @@ const SHORT: TestOptions = TestOptions {
     minimum_path_length: 0,
 };
 
-const LONG: TestOptions = TestOptions {
-    long_tests: true,
-    ..SHORT
-};
+const LONG: TestOptions = TestOptions { long_tests: true, ..SHORT };
 
 pub fn options() -> impl Strategy<Value = TestOptions> {
     (0..4, 0..6u32).prop_map(|(kind, length)| TestOptions {
@@ -37,9 +34,7 @@ fn suite(machine: &Graph, options: TestOptions) -> Graph {
 /// The fewest tests, and then the fewest steps, that take every step of a graph of calls.
 fn best_tour(machine: &Graph) -> (usize, usize) {
     let states = reachable(machine, &[0]);
-    let steps = states
-        .iter()
-        .flat_map(|&state| machine.step_ids_from(state));
+    let steps = states.iter().flat_map(|&state| machine.step_ids_from(state));
     let all = steps.fold(0u32, |all, step| all | 1 << step);
     let mut queue = BinaryHeap::from([Reverse((1, 0, 0, 0u32))]);
     let mut seen = BTreeSet::new();
@@ -134,46 +129,25 @@ proptest! {
 
 fn star() -> Graph {
     let out = [(0, "call A", 1), (0, "call B", 2), (1, "call C", 3)];
-    graph(
-        "aaaa",
-        &[&out[..], &[(3, "call Reset", 0), (2, "call Undo", 0)]].concat(),
-    )
+    graph("aaaa", &[&out[..], &[(3, "call Reset", 0), (2, "call Undo", 0)]].concat())
 }
 
 #[test]
 fn short_tests_end_where_nothing_is_new_and_long_ones_go_on() {
-    let machine = graph(
-        "aaa",
-        &[
-            (0, "call A", 1),
-            (0, "call B", 1),
-            (0, "call C", 1),
-            (1, "call Back", 0),
-        ],
-    );
-    assert_eq!(
-        paths(&suite(&machine, SHORT)),
-        ["call A; call Back; call B", "call C"]
-    );
+    let machine = graph("aaa", &[(0, "call A", 1), (0, "call B", 1), (0, "call C", 1), (1, "call Back", 0)]);
+    assert_eq!(paths(&suite(&machine, SHORT)), ["call A; call Back; call B", "call C"]);
     assert_eq!(paths(&suite(&machine, LONG)).len(), 1);
 }
 
 #[test]
 fn stop_at_accepting_cuts_after_each_new_step() {
-    let options = TestOptions {
-        stop_at_accepting: true,
-        ..SHORT
-    };
+    let options = TestOptions { stop_at_accepting: true, ..SHORT };
     assert_eq!(suite(&star(), options).initial().len(), 5);
 }
 
 #[test]
 fn no_test_is_cut_before_the_minimum_path_length() {
-    let options = TestOptions {
-        stop_at_accepting: true,
-        minimum_path_length: 7,
-        ..SHORT
-    };
+    let options = TestOptions { stop_at_accepting: true, minimum_path_length: 7, ..SHORT };
     for path in paths(&suite(&star(), options)) {
         assert!(path.split("; ").count() >= 7, "{path}");
     }
@@ -181,28 +155,15 @@ fn no_test_is_cut_before_the_minimum_path_length() {
 
 #[test]
 fn tests_share_equal_tails() {
-    let steps = [
-        (0, "call A", 1),
-        (0, "call B", 1),
-        (1, "call C", 2),
-        (2, "call D", 3),
-    ];
+    let steps = [(0, "call A", 1), (0, "call B", 1), (1, "call C", 2), (2, "call D", 3)];
     let suite = suite(&graph("...a", &steps), SHORT);
-    assert_eq!(
-        (suite.initial().len(), suite.steps().len(), length(&suite)),
-        (2, 4, 6)
-    );
+    assert_eq!((suite.initial().len(), suite.steps().len(), length(&suite)), (2, 4, 6));
 }
 
 #[test]
 fn every_branch_of_a_test_covers_something_new() {
     let mut steps = vec![(0, "event Left", 1), (0, "event Right", 2)];
-    steps.extend([
-        (1, "call A", 3),
-        (1, "call B", 3),
-        (2, "call C", 3),
-        (2, "call D", 3),
-    ]);
+    steps.extend([(1, "call A", 3), (1, "call B", 3), (2, "call C", 3), (2, "call D", 3)]);
     assert_eq!(suite(&graph("...a", &steps), SHORT).initial().len(), 2);
 }
 
@@ -211,13 +172,7 @@ fn a_test_does_not_wait_for_an_event_that_need_not_come() {
     let mut steps = vec![(0, "call A", 1), (0, "call B", 1), (1, "event Lost", 3)];
     steps.extend([(1, "call Close", 2), (2, "return Close", 3)]);
     let paths = paths(&suite(&graph("...a", &steps), SHORT));
-    assert_eq!(
-        paths
-            .iter()
-            .filter(|path| path.ends_with("return Close"))
-            .count(),
-        2
-    );
+    assert_eq!(paths.iter().filter(|path| path.ends_with("return Close")).count(), 2);
 }
 
 #[test]
@@ -226,29 +181,19 @@ fn a_hidden_choice_captures_its_requirement_when_the_result_shows_it() {
     steps.extend([(1, "return Toss/1", 3), (2, "return Toss/2", 3)]);
     assert_eq!(
         paths(&suite(&graph("...a", &steps), SHORT)),
-        [
-            "call Toss; return Toss/1 @Heads",
-            "call Toss; return Toss/2 @Tails"
-        ]
+        ["call Toss; return Toss/1 @Heads", "call Toss; return Toss/2 @Tails"]
     );
 }
 
 #[test]
 fn steps_that_no_passing_test_covers_are_named() {
-    let steps = [
-        (0, "call Fine", 1),
-        (0, "call Stuck", 2),
-        (0, "call Unknown", 3),
-    ];
+    let steps = [(0, "call Fine", 1), (0, "call Stuck", 2), (0, "call Unknown", 3)];
     let derived = test_cases(&graph(".a.s", &steps), &SHORT).unwrap();
     assert_eq!(paths(&derived.graph), ["call Fine", "call Stuck"]);
     let [cut, doomed] = &derived.warnings[..] else {
         panic!("{:?}", derived.warnings);
     };
-    assert!(
-        cut.contains("a bound") && cut.ends_with("call Unknown in S0"),
-        "{cut}"
-    );
+    assert!(cut.contains("a bound") && cut.ends_with("call Unknown in S0"), "{cut}");
     assert!(doomed.ends_with("call Stuck in S0"), "{doomed}");
 }
 
@@ -256,9 +201,7 @@ fn steps_that_no_passing_test_covers_are_named() {
 fn undetermined_coverage_is_a_warning_unless_allowed() {
     let machine = graph(".a", &[(0, "event A", 1), (0, "event B", 1)]);
     assert!(test_cases(&machine, &SHORT).unwrap().warnings.is_empty());
-    let warnings = test_cases(&machine, &TestOptions::default())
-        .unwrap()
-        .warnings;
+    let warnings = test_cases(&machine, &TestOptions::default()).unwrap().warnings;
     assert!(warnings[0].contains("AllowUndeterminedCoverage"));
 }
 
@@ -266,10 +209,7 @@ fn undetermined_coverage_is_a_warning_unless_allowed() {
 fn a_long_chain_needs_no_deep_recursion() {
     let mut flags = vec![Flags::NONE; 30_000];
     flags.push(Flags::ACCEPTING);
-    let machine = graph_of(
-        &flags,
-        (0..30_000).map(|id| (id, label("call Next"), id + 1)),
-    );
+    let machine = graph_of(&flags, (0..30_000).map(|id| (id, label("call Next"), id + 1)));
     assert_eq!(suite(&machine, LONG).steps().len(), 30_000);
 }
 

@@ -9,11 +9,7 @@ use proptest::test_runner::{Config, RngSeed};
 /// `PROPTEST_CASES` asks for a longer run.
 pub fn config(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |text| text.parse().unwrap());
-    Config {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::with_cases(cases)
-    }
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(cases) }
 }
 
 /// `call A @R1 @R2` is a call that captures two requirements.
@@ -25,10 +21,7 @@ pub fn label(text: &str) -> Label {
         _ => StepKind::Event,
     };
     let mut label = Label::new(kind, parts.next().unwrap());
-    label.requirements.extend(parts.map(|id| Requirement {
-        id: id.to_owned(),
-        assumed: false,
-    }));
+    label.requirements.extend(parts.map(|id| Requirement { id: id.to_owned(), assumed: false }));
     label
 }
 
@@ -53,35 +46,19 @@ pub fn graph(states: &str, steps: &[(u32, &str, u32)]) -> Graph {
         's' => Flags::STATE_BOUND,
         _ => Flags::NONE,
     });
-    let steps = steps
-        .iter()
-        .map(|&(from, text, to)| (from, label(text), to));
+    let steps = steps.iter().map(|&(from, text, to)| (from, label(text), to));
     graph_of(&flags.collect::<Vec<_>>(), steps)
 }
 
 /// Graphs whose steps are calls, or events with the chance `events`. With `names`, steps share so
 /// many names; without, each has its own.
-pub fn random(
-    states: u32,
-    steps: usize,
-    events: f64,
-    names: Option<usize>,
-) -> BoxedStrategy<Graph> {
-    let step = (
-        0..states,
-        prop::bool::weighted(events),
-        0..states,
-        0..12usize,
-    );
+pub fn random(states: u32, steps: usize, events: f64, names: Option<usize>) -> BoxedStrategy<Graph> {
+    let step = (0..states, prop::bool::weighted(events), 0..states, 0..12usize);
     let accepting = prop::collection::vec(prop::bool::weighted(0.4), states as usize);
     (accepting, prop::collection::vec(step, 0..=steps))
         .prop_map(move |(accepting, steps)| {
             let flag = |&accepts: &bool| {
-                if accepts {
-                    Flags::ACCEPTING
-                } else {
-                    Flags::NONE
-                }
+                if accepts { Flags::ACCEPTING } else { Flags::NONE }
             };
             let steps = steps.into_iter().enumerate();
             let steps = steps.map(|(number, (source, is_event, target, dice))| {
@@ -113,9 +90,7 @@ pub fn accepts(graph: &Graph, state: StateId) -> bool {
 }
 
 pub fn can_accept(graph: &Graph, state: StateId) -> bool {
-    reachable(graph, &[state])
-        .iter()
-        .any(|&id| accepts(graph, id))
+    reachable(graph, &[state]).iter().any(|&id| accepts(graph, id))
 }
 
 pub fn labels_from(graph: &Graph, state: StateId) -> impl Iterator<Item = &Label> {
@@ -138,10 +113,7 @@ pub fn answers(graph: &Graph, state: StateId) -> BTreeSet<&str> {
 
 /// The steps that each test can reach, summed over the tests.
 pub fn length(suite: &Graph) -> usize {
-    let states = suite
-        .initial()
-        .iter()
-        .flat_map(|&id| reachable(suite, &[id]));
+    let states = suite.initial().iter().flat_map(|&id| reachable(suite, &[id]));
     states.map(|state| suite.steps_from(state).len()).sum()
 }
 
@@ -153,11 +125,7 @@ pub fn paths(graph: &Graph) -> Vec<String> {
         if graph.steps_from(state).is_empty() {
             paths.push(path.join("; "));
         }
-        for (step, label) in graph
-            .steps_from(state)
-            .iter()
-            .zip(labels_from(graph, state))
-        {
+        for (step, label) in graph.steps_from(state).iter().zip(labels_from(graph, state)) {
             let ids = label.requirements.iter().map(|found| &found.id);
             let text = ids.fold(label.text.clone(), |text, id| text + " @" + id);
             pending.push((step.target, [&path[..], &[text]].concat()));

@@ -15,24 +15,17 @@ const VARIABLES: [&str; 2] = ["x", "y"];
 fn relation() -> impl Strategy<Value = Option<Relation>> {
     let values = || prop::collection::vec((0..4i128).prop_map(Value::Int), 1..3);
     let range = (0..3i128).prop_map(|low| Relation::Within(vec![(low, low + 1)]));
-    let listed = prop_oneof![
-        values().prop_map(Relation::OneOf),
-        values().prop_map(Relation::NoneOf)
-    ];
+    let listed = prop_oneof![values().prop_map(Relation::OneOf), values().prop_map(Relation::NoneOf)];
     prop::option::of(prop_oneof![listed, range])
 }
 
 fn guarded_call(number: usize, relations: [Option<Relation>; 2]) -> Label {
     let mut call = label(&format!("call A{number}"));
     for (variable, relation) in VARIABLES.into_iter().zip(relations) {
-        let constraint = |relation| Constraint {
-            variable: variable.into(),
-            relation,
-        };
+        let constraint = |relation| Constraint { variable: variable.into(), relation };
         if let Some(relation) = relation {
             call.preconstraints.push(constraint(relation));
-            call.domains
-                .push(constraint(Relation::Within(vec![(0, 3)])));
+            call.domains.push(constraint(Relation::Within(vec![(0, 3)])));
         }
     }
     call

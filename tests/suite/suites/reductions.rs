@@ -15,18 +15,13 @@ fn requirements(graph: &Graph) -> BTreeSet<&str> {
 
 /// The pairs of states of two graphs that no sequence of steps tells apart.
 fn bisimilar(a: &Graph, b: &Graph) -> BTreeSet<(StateId, StateId)> {
-    let pairs = a
-        .state_ids()
-        .flat_map(|s| b.state_ids().map(move |t| (s, t)));
-    let mut pairs: BTreeSet<_> = pairs
-        .filter(|&(s, t)| accepts(a, s) == accepts(b, t))
-        .collect();
+    let pairs = a.state_ids().flat_map(|s| b.state_ids().map(move |t| (s, t)));
+    let mut pairs: BTreeSet<_> = pairs.filter(|&(s, t)| accepts(a, s) == accepts(b, t)).collect();
     loop {
         let before = pairs.clone();
         pairs.retain(|&(s, t)| {
             let (left, right) = (a.steps_from(s), b.steps_from(t));
-            let fit =
-                |x: &Step, y: &Step| x.label == y.label && before.contains(&(x.target, y.target));
+            let fit = |x: &Step, y: &Step| x.label == y.label && before.contains(&(x.target, y.target));
             left.iter().all(|x| right.iter().any(|y| fit(x, y)))
                 && right.iter().all(|y| left.iter().any(|x| fit(x, y)))
         });
@@ -88,26 +83,14 @@ fn requirement_coverage_obeys_its_options() {
     let mut steps = vec![(0, "call A @R1", 1), (0, "call B @R1", 1)];
     steps.extend([(0, "call C @R2", 1), (0, "call D", 1)]);
     let machine = graph(".a", &steps);
-    let kept = |selective, only| {
-        paths(
-            &requirement_coverage(&machine, selective, only, 0)
-                .unwrap()
-                .graph,
-        )
-    };
+    let kept = |selective, only| paths(&requirement_coverage(&machine, selective, only, 0).unwrap().graph);
     let only = ["R2".to_owned()];
-    assert_eq!(
-        kept(false, None),
-        ["call A @R1", "call B @R1", "call C @R2"]
-    );
+    assert_eq!(kept(false, None), ["call A @R1", "call B @R1", "call C @R2"]);
     assert_eq!(kept(true, None), ["call A @R1", "call C @R2"]);
     assert_eq!(kept(false, Some(&only)), ["call C @R2"]);
     assert_eq!(
         requirement_coverage(&machine, false, Some(&only), 2).unwrap_err(),
-        TransformError::TooFewRequirements {
-            found: 1,
-            minimum: 2
-        }
+        TransformError::TooFewRequirements { found: 1, minimum: 2 }
     );
 }
 

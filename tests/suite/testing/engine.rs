@@ -40,10 +40,7 @@ fn only_the_head_of_the_queue_is_matched() {
 
 #[test]
 fn an_event_left_at_the_end_is_judged() {
-    assert_eq!(
-        verdict("Press; Ring(1)", &[1, 1]),
-        Some(Reason::UnexpectedEvent)
-    );
+    assert_eq!(verdict("Press; Ring(1)", &[1, 1]), Some(Reason::UnexpectedEvent));
     assert_eq!(verdict("Press; Ring(1); Ring(1)?", &[1, 1]), None);
     assert_eq!(verdict("Press; Ring(1); Ring(1)?", &[1]), None);
 }
@@ -73,18 +70,12 @@ fn an_optional_event_is_not_required_on_the_way_to_acceptance() {
 
 #[test]
 fn a_lost_event_fails_although_calls_stay_possible() {
-    assert_eq!(
-        verdict("Press; Other*; Ring(1)", &[]),
-        Some(Reason::Silence)
-    );
+    assert_eq!(verdict("Press; Other*; Ring(1)", &[]), Some(Reason::Silence));
 }
 
 #[test]
 fn the_models_own_errors_and_dead_ends_fail() {
-    assert!(matches!(
-        verdict("Press; Ring(1): fail", &[1]),
-        Some(Reason::ModelError(_))
-    ));
+    assert!(matches!(verdict("Press; Ring(1): fail", &[1]), Some(Reason::ModelError(_))));
     let dead = "Press; (Ring(1) | ((Ring(2); Other) || Ring(2)))";
     assert_eq!(verdict(dead, &[2]), Some(Reason::DeadEnd));
 }
@@ -102,10 +93,7 @@ fn a_late_event_is_awaited_until_the_quiescence_timeout() {
     bell.asynchronous = true;
     let machine = scenario("Press; Ring(1)");
     assert_passed(&offline(&machine, &mut bell));
-    let hasty = Options {
-        quiescence_timeout: Duration::ZERO,
-        ..options(&machine)
-    };
+    let hasty = Options { quiescence_timeout: Duration::ZERO, ..options(&machine) };
     let report = ok(testing::on_the_fly(&machine, &mut bell, &hasty));
     assert_eq!(failure(&report).reason, Reason::Silence);
 }
@@ -114,21 +102,12 @@ fn a_late_event_is_awaited_until_the_quiescence_timeout() {
 fn errors_and_panics_fail_and_a_faulty_setup_is_inconclusive() {
     let machine = scenario("Press");
     let mut throws = system(|(), _, _| Err(AdapterError::Failed("jammed".into())));
-    assert_eq!(
-        failure(&offline(&machine, &mut throws)).reason,
-        Reason::Error("jammed".into())
-    );
+    assert_eq!(failure(&offline(&machine, &mut throws)).reason, Reason::Error("jammed".into()));
     let mut panics = system(|(), _, _| panic!("stuck"));
-    assert_eq!(
-        failure(&offline(&machine, &mut panics)).reason,
-        Reason::Error("panic: stuck".into())
-    );
+    assert_eq!(failure(&offline(&machine, &mut panics)).reason, Reason::Error("panic: stuck".into()));
     for report in both_ways(&machine, &mut system(|(), call, _| Err(call.unknown()))) {
         assert!(matches!(report.cases[0].verdict, Verdict::Inconclusive(_)));
-        assert_eq!(
-            (report.verdict(), report.coverage.steps_covered),
-            ("inconclusive", 0)
-        );
+        assert_eq!((report.verdict(), report.coverage.steps_covered), ("inconclusive", 0));
     }
 }
 
@@ -157,16 +136,11 @@ fn steering_reaches_what_the_system_rarely_chooses() {
     let mut throws = 0;
     let mut rare = system(|(), call, _| {
         throws += i32::from(call.action == "S.Throw");
-        Ok(Reply::value(
-            [2, 3].get(throws as usize % 20).unwrap_or(&1).to_owned(),
-        ))
+        Ok(Reply::value([2, 3].get(throws as usize % 20).unwrap_or(&1).to_owned()))
     });
     for report in both_ways(&dice(), &mut rare) {
         assert_passed(&report);
-        assert_eq!(
-            (report.coverage.steps_covered, report.coverage.steps),
-            (6, 6)
-        );
+        assert_eq!((report.coverage.steps_covered, report.coverage.steps), (6, 6));
     }
 }
 
@@ -177,10 +151,7 @@ fn coverage_counts_only_what_ran() {
     let coverage = &report.coverage;
     assert_eq!((coverage.steps_covered, coverage.steps), (2, 6));
     assert_eq!(Vec::from_iter(&coverage.covered_requirements), ["took 2"]);
-    assert_eq!(
-        Vec::from_iter(&coverage.uncovered_requirements),
-        ["took 1", "took 3"]
-    );
+    assert_eq!(Vec::from_iter(&coverage.uncovered_requirements), ["took 1", "took 3"]);
     assert_eq!(coverage.uncovered_steps[0].step, "call Throw()/1");
 }
 
@@ -210,23 +181,13 @@ fn a_three_step_bug_in_a_long_walk_shrinks_to_three_steps() {
         }
         Ok(Reply::void())
     });
-    let options = Options {
-        max_steps: Some(100_000),
-        test_length: Some(4_000),
-        ..options(&machine)
-    };
+    let options = Options { max_steps: Some(100_000), test_length: Some(4_000), ..options(&machine) };
     let report = ok(testing::on_the_fly(&machine, &mut flawed, &options));
     let failure = failure(&report);
     assert!(failure.shrunk_from > Some(50), "{failure}");
     assert_eq!(failure.steps(), 3, "{failure}");
     let text = failure.to_string();
-    for part in [
-        "2. call Mark(2)",
-        "return Read/0",
-        "return Read/1",
-        "Model.cs:5",
-        "R7",
-    ] {
+    for part in ["2. call Mark(2)", "return Read/0", "return Read/1", "Model.cs:5", "R7"] {
         assert!(text.contains(part), "{part} is not in {text}");
     }
 }
@@ -243,11 +204,7 @@ fn a_seed_repeats_its_walk_of_an_infinite_model() {
             }
             Ok(Reply::value(*total))
         });
-        let options = Options {
-            seed,
-            max_steps: Some(200),
-            ..options(&machine)
-        };
+        let options = Options { seed, max_steps: Some(200), ..options(&machine) };
         let report = ok(testing::on_the_fly(&machine, &mut recorder, &options));
         assert!(report.passed() && !report.coverage.complete);
         calls
@@ -283,11 +240,7 @@ fn shrinking_follows_objects_that_it_renumbers() {
 fn with_no_limit_a_walk_ends_at_full_coverage() {
     let machine = scenario("(Press | Other; Other)*");
     let mut quiet = system(|(), _, _| Ok(Reply::void()));
-    let report = ok(testing::on_the_fly(
-        &machine,
-        &mut quiet,
-        &Options::of(machine.switches()),
-    ));
+    let report = ok(testing::on_the_fly(&machine, &mut quiet, &Options::of(machine.switches())));
     assert!(report.passed() && report.coverage.complete && report.steps < 20);
     assert_eq!(report.coverage.steps_covered, report.coverage.steps);
 }
@@ -298,10 +251,7 @@ fn a_minimum_depth_outlasts_full_coverage() {
     let machine = machine("", &clauses, "Press*");
     let mut quiet = system(|(), _, _| Ok(Reply::void()));
     let options = Options::of(machine.switches());
-    assert_eq!(
-        ok(testing::on_the_fly(&machine, &mut quiet, &options)).steps,
-        50
-    );
+    assert_eq!(ok(testing::on_the_fly(&machine, &mut quiet, &options)).steps, 50);
 }
 
 #[test]
@@ -341,10 +291,7 @@ fn a_heartbeat_does_not_put_off_the_calls_of_a_case() {
         (0..150).for_each(|_| events.raise("S.Ring", [json!(0)]));
         Ok(Reply::void())
     });
-    let options = Options {
-        steering_time: Duration::ZERO,
-        ..options(&machine)
-    };
+    let options = Options { steering_time: Duration::ZERO, ..options(&machine) };
     let suite = ok(testing::Suite::of(&machine, &Default::default()));
     assert_passed(&ok(suite.run(&mut beating, &options)));
     assert!(others > 0);

@@ -35,11 +35,7 @@ fn check<A: Adapter>(
         assert_passed(&ok(suite.run(adapter, &patient)));
         assert_passed(&ok(testing::on_the_fly(&machine, adapter, &patient)));
     }
-    let thorough = Options {
-        max_steps: None,
-        fail_fast: true,
-        ..patient
-    };
+    let thorough = Options { max_steps: None, fail_fast: true, ..patient };
     let bugs = Vec::from_iter(bugs.split_whitespace().chain(EVENT_BUGS.split(' ')));
     assert!(bugs.len() >= 10);
     for variant in bugs {
@@ -53,12 +49,7 @@ fn check<A: Adapter>(
 fn python(example: &str) -> impl Fn(&Machine, &Options, &str) -> Process {
     move |machine, options, variant| {
         let mut command = Command::new(PYTHON);
-        command.arg(
-            repository()
-                .join("examples")
-                .join(example)
-                .join("adapter.py"),
-        );
+        command.arg(repository().join("examples").join(example).join("adapter.py"));
         command.arg(variant);
         Process::new(command, machine, options)
     }
@@ -68,22 +59,14 @@ fn python(example: &str) -> impl Fn(&Machine, &Options, &str) -> Process {
 fn sqlite() {
     let bugs = "nested-begin-succeeds commit-rolls-back rollback-stops-at-savepoint release-commits
         release-rolls-back rollback-to-releases duplicate-savepoint-ignored dirty-read";
-    check(
-        ["sqlite", "Suite"],
-        ["plain slow contended", bugs],
-        python("sqlite"),
-    );
+    check(["sqlite", "Suite"], ["plain slow contended", bugs], python("sqlite"));
 }
 
 #[test]
 fn jobs() {
     let bugs = "urgent-waits cancelled-job-runs cancel-twice cancels-the-first id-reused
         third-worker count-not-reset empty-batch-crashes";
-    check(
-        ["jobs", "Batches"],
-        ["orderly slow erratic", bugs],
-        python("jobs"),
-    );
+    check(["jobs", "Batches"], ["orderly slow erratic", bugs], python("jobs"));
 }
 
 #[test]

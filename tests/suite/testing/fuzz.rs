@@ -73,9 +73,7 @@ fn damage(random: &mut impl Rng, text: &str) -> String {
 
 #[test]
 fn damaged_messages_get_an_error_or_a_verdict() {
-    let model = ok(Model::open(
-        repository().join("tests/suite/testing/fixtures/shop"),
-    ));
+    let model = ok(Model::open(repository().join("tests/suite/testing/fixtures/shop")));
     let machine = ok(model.machine("Visits"));
     let seconds = std::env::var("MVM_FUZZ_SECONDS").map_or(0, |it| it.parse().unwrap());
     let mut seed = [7; 32];
@@ -90,10 +88,7 @@ fn damaged_messages_get_an_error_or_a_verdict() {
         let text = damage(&mut random, SAMPLE);
         match Log::parse(&text).map(|log| testing::check_log(&machine, &log)) {
             Err((line, cause)) => {
-                assert!(
-                    (1..=text.lines().count()).contains(&line) && cause.len() < 1_000,
-                    "{text}"
-                );
+                assert!((1..=text.lines().count()).contains(&line) && cause.len() < 1_000, "{text}");
                 refused += 1;
             }
             Ok(Ok(Legality::Illegal { failure, .. })) => {

@@ -33,90 +33,44 @@ fn a_python_suite_passes_a_correct_system_and_fails_each_bug() {
     let pytest = |bug| {
         let mut command = Command::new(PYTHON);
         command.args(["-m", "pytest", "-q", "-p", "no:cacheprovider", "out/tests"]);
-        command
-            .env("SHOP_BUG", bug)
-            .env("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1");
+        command.env("SHOP_BUG", bug).env("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1");
         Output::from(command.current_dir(folder.path()).output().unwrap())
     };
     generate(&folder, &["--lang=python", "--adapter"]);
     let unfilled = pytest("");
-    assert!(
-        unfilled.code == 0 && unfilled.stdout.contains("skipped"),
-        "{unfilled:?}"
-    );
+    assert!(unfilled.code == 0 && unfilled.stdout.contains("skipped"), "{unfilled:?}");
 
-    folder.write(
-        "out/tests/adapter.py",
-        include_str!("fixtures/shop/adapter.py"),
-    );
+    folder.write("out/tests/adapter.py", include_str!("fixtures/shop/adapter.py"));
     generate(&folder, &["--lang=python", "--adapter"]);
     let correct = pytest("");
-    assert!(
-        correct.code == 0 && correct.stdout.contains(" passed"),
-        "{correct:?}"
-    );
+    assert!(correct.code == 0 && correct.stdout.contains(" passed"), "{correct:?}");
     for bug in ["price", "refuses", "ticket", "lost", "doubled"] {
         let output = pytest(bug);
-        assert!(
-            output.code == 1 && output.stdout.contains("expected"),
-            "{bug}: {output:?}"
-        );
+        assert!(output.code == 1 && output.stdout.contains("expected"), "{bug}: {output:?}");
     }
-    let output = mvm(
-        &folder,
-        &["test", ".", "--", PYTHON, "out/tests/adapter.py"],
-    );
+    let output = mvm(&folder, &["test", ".", "--", PYTHON, "out/tests/adapter.py"]);
     assert_eq!(output.code, 0, "{output:?}");
 }
 
 #[test]
 fn the_generated_files_of_the_examples_are_current() {
     let (folder, examples) = (Folder::with(&[]), repository().join("examples"));
-    for (example, language, file) in [
-        ("cache", "rust", "story.rs"),
-        ("jobs", "python", "mvm_adapter.py"),
-    ] {
+    for (example, language, file) in [("cache", "rust", "story.rs"), ("jobs", "python", "mvm_adapter.py")] {
         let path = examples.join(example);
-        let output = mvm(
-            &folder,
-            &[
-                "generate",
-                path.to_str().unwrap(),
-                "--lang",
-                language,
-                "--out=.",
-            ],
-        );
+        let output = mvm(&folder, &["generate", path.to_str().unwrap(), "--lang", language, "--out=."]);
         assert_eq!(output.code, 0, "{output:?}");
         let stored = fs::read_to_string(path.join(file)).unwrap();
-        assert!(
-            folder.read(file) == stored,
-            "generate examples/{example}/{file} again"
-        );
+        assert!(folder.read(file) == stored, "generate examples/{example}/{file} again");
     }
 }
 
 /// The module `story` shows that it passes the correct cache.
 #[test]
 fn a_rust_suite_fails_each_bug() {
-    for bug in [
-        "lost-event",
-        "doubled-event",
-        "reordered-events",
-        "read-keeps-age",
-    ] {
+    for bug in ["lost-event", "doubled-event", "reordered-events", "read-keeps-age"] {
         let mut tests = Command::new(std::env::current_exe().unwrap());
-        let output = Output::from(
-            tests
-                .arg("::story::")
-                .env("CACHE_VARIANT", bug)
-                .output()
-                .unwrap(),
-        );
-        assert!(
-            output.code == 101 && output.stdout.contains("expected"),
-            "{bug}: {output:?}"
-        );
+        let output = Output::from(tests.arg("::story::").env("CACHE_VARIANT", bug).output().unwrap());
+        assert!(output.code == 101 && output.stdout.contains("expected"), "{bug}: {output:?}");
     }
 }
 
@@ -131,10 +85,7 @@ fn csharp_honours_its_switches() {
         "TestMethodAttribute=Fact, Trait(\"a\", \"b\")",
         "TestCaseName=T_Visits",
     ];
-    generate(
-        &folder,
-        &switches.map(|switch| ["--switch", switch]).concat(),
-    );
+    generate(&folder, &switches.map(|switch| ["--switch", switch]).concat());
     let text = folder.read("out/tests/My Checks.cs");
     for part in [
         "namespace Shop.Tests",
@@ -153,24 +104,15 @@ fn regenerating_changes_nothing_and_spares_what_a_person_wrote() {
     let json = ["--lang=json", "--out=."];
     generate(&folder, &json);
     let first = folder.read("Visits.json");
-    generate(
-        &folder,
-        &[&json[..], &["--threads=1", "--engine=jit"]].concat(),
-    );
+    generate(&folder, &[&json[..], &["--threads=1", "--engine=jit"]].concat());
     assert_eq!(folder.read("Visits.json"), first);
 
     let suite: Json = serde_json::from_str(&first).unwrap();
     let start = &suite["states"][suite["tests"][0]["start"].as_u64().unwrap() as usize];
     assert_eq!(suite["mvm_suite"], 1);
-    assert_eq!(
-        start["steps"][0]["args"],
-        json!([{"$set": ["a \"nut\"", "tea"]}])
-    );
+    assert_eq!(start["steps"][0]["args"], json!([{"$set": ["a \"nut\"", "tea"]}]));
 
     folder.write("Visits.json", "mine");
-    assert_eq!(
-        mvm(&folder, &[&["generate", "."], &json[..]].concat()).code,
-        2
-    );
+    assert_eq!(mvm(&folder, &[&["generate", "."], &json[..]].concat()).code, 2);
     assert_eq!(folder.read("Visits.json"), "mine");
 }

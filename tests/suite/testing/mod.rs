@@ -11,9 +11,7 @@ mod values;
 use std::time::Duration;
 
 use mvm::Machine;
-use mvm::testing::{
-    self, Adapter, AdapterError, Events, Failure, Invocation, Options, Reply, Report, Suite,
-};
+use mvm::testing::{self, Adapter, AdapterError, Events, Failure, Invocation, Options, Reply, Report, Suite};
 use mvm_tests::{model, ok};
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
@@ -30,12 +28,7 @@ fn system<S: Default, F>(call: F) -> System<S, F>
 where
     F: FnMut(&mut S, &Invocation, &Events) -> Result<Reply, AdapterError>,
 {
-    System {
-        state: S::default(),
-        events: Events::default(),
-        call,
-        asynchronous: false,
-    }
+    System { state: S::default(), events: Events::default(), call, asynchronous: false }
 }
 
 impl<S: Default, F> Adapter for System<S, F>

@@ -18,11 +18,7 @@ fn check(ty: &str, value: &str, sent: Json, read: &[Json], refused: &[Json]) {
             [Rule] static {ty} Echo([Domain(\"Values\")] {ty} value) => value;
         }}"
     );
-    let machine = machine(
-        &rules,
-        &format!("action abstract static {ty} S.Echo({ty} value);"),
-        "P",
-    );
+    let machine = machine(&rules, &format!("action abstract static {ty} S.Echo({ty} value);"), "P");
     let passes = |answer: &Json| {
         let mut seen = Json::Null;
         let mut echo = system(|(), call, _| {
@@ -43,132 +39,45 @@ fn check(ty: &str, value: &str, sent: Json, read: &[Json], refused: &[Json]) {
 
 #[test]
 fn scalars() {
-    check(
-        "bool",
-        "true",
-        json!(true),
-        &[],
-        &[json!(1), json!(false), json!(null)],
-    );
-    check(
-        "int",
-        "-3",
-        json!(-3),
-        &[json!(-3.0)],
-        &[json!(3), json!(-3.5)],
-    );
+    check("bool", "true", json!(true), &[], &[json!(1), json!(false), json!(null)]);
+    check("int", "-3", json!(-3), &[json!(-3.0)], &[json!(3), json!(-3.5)]);
     let largest = json!("18446744073709551615");
-    check(
-        "ulong",
-        "ulong.MaxValue",
-        json!(u64::MAX),
-        &[largest],
-        &[json!(u64::MAX - 1)],
-    );
-    check(
-        "float",
-        "0.1f",
-        json!(0.1),
-        &[json!(0.10000000149011612)],
-        &[json!(0.2)],
-    );
+    check("ulong", "ulong.MaxValue", json!(u64::MAX), &[largest], &[json!(u64::MAX - 1)]);
+    check("float", "0.1f", json!(0.1), &[json!(0.10000000149011612)], &[json!(0.2)]);
     check("double", "double.NaN", json!("NaN"), &[], &[json!(null)]);
-    check(
-        "decimal",
-        "1.50m",
-        json!(1.5),
-        &[json!("1.500")],
-        &[json!(1.51)],
-    );
+    check("decimal", "1.50m", json!(1.5), &[json!("1.500")], &[json!(1.51)]);
     check("char", "'é'", json!("é"), &[], &[json!(233)]);
     check("string", "null", json!(null), &[], &[json!("")]);
 }
 
 #[test]
 fn enums_and_structs() {
-    check(
-        "Color",
-        "Color.Green",
-        json!("Green"),
-        &[json!(1)],
-        &[json!("Red"), json!(0)],
-    );
+    check("Color", "Color.Green", json!("Green"), &[json!(1)], &[json!("Red"), json!(0)]);
     let both = "Access.Read | Access.Write";
-    check(
-        "Access",
-        both,
-        json!("Read|Write"),
-        &[json!("Write | Read"), json!(3)],
-        &[json!("Read")],
-    );
+    check("Access", both, json!("Read|Write"), &[json!("Write | Read"), json!(3)], &[json!("Read")]);
     let (sent, by_number) = (json!({"X": 2, "Tint": "Red"}), json!({"Tint": 0, "X": 2}));
-    check(
-        "Point",
-        "new Point { X = 2 }",
-        sent,
-        &[by_number],
-        &[json!({"X": 2})],
-    );
+    check("Point", "new Point { X = 2 }", sent, &[by_number], &[json!({"X": 2})]);
 }
 
 #[test]
 fn collections() {
-    check(
-        "Sequence<int>",
-        "new Sequence<int>(2, 1)",
-        json!([2, 1]),
-        &[],
-        &[json!([1, 2])],
-    );
+    check("Sequence<int>", "new Sequence<int>(2, 1)", json!([2, 1]), &[], &[json!([1, 2])]);
     let refused = [json!([1, 1]), json!([1, 2, 2])];
-    check(
-        "Set<int>",
-        "new Set<int>(2, 1)",
-        json!([1, 2]),
-        &[json!([2, 1])],
-        &refused,
-    );
+    check("Set<int>", "new Set<int>(2, 1)", json!([1, 2]), &[json!([2, 1])], &refused);
     let map = r#"new Map<string,int>().Add("a", 1).Add("b", 2)"#;
     let (turned, wrong) = (json!([["b", 2], ["a", 1]]), json!([["a", 2], ["b", 1]]));
-    check(
-        "Map<string,int>",
-        map,
-        json!([["a", 1], ["b", 2]]),
-        &[turned],
-        &[wrong],
-    );
+    check("Map<string,int>", map, json!([["a", 1], ["b", 2]]), &[turned], &[wrong]);
 }
 
 #[test]
 fn dates_and_guids() {
     let date = "new DateTime(2024, 2, 29, 12, 0, 10)";
-    let (sent, short) = (
-        json!("2024-02-29T12:00:10.0000000"),
-        json!("2024-02-29T12:00:10"),
-    );
-    check(
-        "DateTime",
-        date,
-        sent,
-        &[short],
-        &[json!("2024-02-29T12:00:10.1")],
-    );
+    let (sent, short) = (json!("2024-02-29T12:00:10.0000000"), json!("2024-02-29T12:00:10"));
+    check("DateTime", date, sent, &[short], &[json!("2024-02-29T12:00:10.1")]);
     let span = "new TimeSpan(1, 10, 0, 0)";
-    check(
-        "TimeSpan",
-        span,
-        json!("1.10:00:00"),
-        &[],
-        &[json!("1.01:00:00")],
-    );
+    check("TimeSpan", span, json!("1.10:00:00"), &[], &[json!("1.01:00:00")]);
     let guid = "0f8fad5b-d9cb-469f-a165-70867728950e";
-    check(
-        "Guid",
-        &format!("new Guid(\"{guid}\")"),
-        json!(guid),
-        &[json!(guid.to_uppercase())],
-        &[],
-    );
+    check("Guid", &format!("new Guid(\"{guid}\")"), json!(guid), &[json!(guid.to_uppercase())], &[]);
 }
 
 #[test]
@@ -198,14 +107,9 @@ fn objects_are_bound_at_first_sight_and_never_shared() {
             Ok(Reply::void())
         })
     };
-    both_ways(&machine, &mut doors(7, None))
-        .iter()
-        .for_each(assert_passed);
+    both_ways(&machine, &mut doors(7, None)).iter().for_each(assert_passed);
     let shared = failure(&offline(&machine, &mut doors(0, None))).to_string();
-    assert!(
-        shared.contains(r#"{"id":0} already stands for Door#0"#),
-        "{shared}"
-    );
+    assert!(shared.contains(r#"{"id":0} already stands for Door#0"#), "{shared}");
     let confused = failure(&offline(&machine, &mut doors(7, Some(7)))).to_string();
     assert!(confused.contains(r#"Door#1 is {"id":14}"#), "{confused}");
 }
@@ -247,11 +151,7 @@ fn an_observed_value_is_bound_and_picks_the_branch() {
                 let mode = ["Plain", "Signed", "Sealed"][ticket.rem_euclid(3) as usize];
                 events.raise("S.Granted", [json!(ticket), json!(mode)]);
             } else {
-                assert_eq!(
-                    call.action == "S.Send",
-                    ticket % 3 == 0,
-                    "a call for another mode"
-                );
+                assert_eq!(call.action == "S.Send", ticket % 3 == 0, "a call for another mode");
                 events.raise("S.Ended", [json!(ticket + slip)]);
             }
             Ok(Reply::void())

@@ -9,16 +9,12 @@ pub struct Dice(TestRng);
 
 /// The seeds of a property test. `MVM_FUZZ_CASES` asks for more of them.
 pub fn seeds(usual: u64) -> Range<u64> {
-    0..std::env::var("MVM_FUZZ_CASES")
-        .map_or(usual, |cases| cases.parse().expect("a number of cases"))
+    0..std::env::var("MVM_FUZZ_CASES").map_or(usual, |cases| cases.parse().expect("a number of cases"))
 }
 
 impl Dice {
     pub fn new(seed: u64) -> Dice {
-        Dice(TestRng::from_seed(
-            RngAlgorithm::ChaCha,
-            &seed.to_le_bytes().repeat(4),
-        ))
+        Dice(TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4)))
     }
 
     pub fn below(&mut self, limit: usize) -> usize {
@@ -38,10 +34,7 @@ impl Dice {
         let mut pieces = template.split('<');
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
-            match piece
-                .split_once('>')
-                .and_then(|(name, rest)| Some((hole(self, name)?, rest)))
-            {
+            match piece.split_once('>').and_then(|(name, rest)| Some((hole(self, name)?, rest))) {
                 Some((filling, rest)) => text += &(filling + rest),
                 None => text += &format!("<{piece}"),
             }

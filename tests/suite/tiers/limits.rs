@@ -19,38 +19,20 @@ static class P {
 }";
 
 fn on_each_engine(expression: &str, fuel: u64) -> String {
-    let limits = Limits {
-        fuel,
-        arena_bytes: 1 << 20,
-        depth: 512,
-    };
+    let limits = Limits { fuel, arena_bytes: 1 << 20, depth: 512 };
     let [first, others @ ..] = [Engine::Interp, Engine::Jit, Engine::Auto].map(|engine| {
-        let model = Model::builder()
-            .text("P.cs", SOURCE)
-            .engine(engine)
-            .limits(limits)
-            .build()
-            .unwrap();
-        model
-            .eval(expression)
-            .unwrap_or_else(|error| error.to_string())
+        let model = Model::builder().text("P.cs", SOURCE).engine(engine).limits(limits).build().unwrap();
+        model.eval(expression).unwrap_or_else(|error| error.to_string())
     });
-    others
-        .iter()
-        .for_each(|other| assert_eq!(first.lines().next(), other.lines().next()));
+    others.iter().for_each(|other| assert_eq!(first.lines().next(), other.lines().next()));
     first
 }
 
 #[test]
 fn endless_work_runs_out_of_fuel() {
-    for (expression, fuel) in [
-        ("P.Spin()", 200_000),
-        ("P.Fan(60)", 200_000),
-        ("P.Churn()", 2_000),
-    ] {
+    for (expression, fuel) in [("P.Spin()", 200_000), ("P.Fan(60)", 200_000), ("P.Churn()", 2_000)] {
         assert!(
-            on_each_engine(expression, fuel)
-                .contains(&format!("more than {fuel} calls and loop iterations"))
+            on_each_engine(expression, fuel).contains(&format!("more than {fuel} calls and loop iterations"))
         );
     }
 }
@@ -71,11 +53,7 @@ fn allocation_stops_at_the_memory_limit() {
 #[test]
 fn a_trace_names_inlined_calls_with_their_lines() {
     let message = on_each_engine("P.Outer(2)", 10_000);
-    let at = |text: &str| {
-        message
-            .find(text)
-            .unwrap_or_else(|| panic!("no {text} in {message}"))
-    };
+    let at = |text: &str| message.find(text).unwrap_or_else(|| panic!("no {text} in {message}"));
     assert!(at("IndexOutOfRangeException") < at("P.Inner") && at("P.Inner") < at("P.Outer"));
     assert!(at("P.cs:11") < at("P.cs:13"));
 }

@@ -13,21 +13,12 @@ const PARTS: [Part; 12] = [
     Part {
         declaration: "static int x; static bool flag;",
         guards: &["x != <n>", "flag", "!flag", "x < 2"],
-        updates: &[
-            "x = (x + <n>) % 3;",
-            "flag = !flag;",
-            "x = -<n>;",
-            "x = 4 / (x + <n>) % 3;",
-        ],
+        updates: &["x = (x + <n>) % 3;", "flag = !flag;", "x = -<n>;", "x = 4 / (x + <n>) % 3;"],
     },
     Part {
         declaration: "static long big = 5; static double real;",
         guards: &["big > 0", "real <= 0"],
-        updates: &[
-            "big = (long)<n> << 40;",
-            "big = long.MinValue + <n>;",
-            "real = <n> - 0.5;",
-        ],
+        updates: &["big = (long)<n> << 40;", "big = long.MinValue + <n>;", "real = <n> - 0.5;"],
     },
     Part {
         declaration: "static readonly int[] cells = { 1, 0, 2 };",
@@ -144,14 +135,7 @@ const BODIES: [&str; 6] = [
     "<update> <update>",
 ];
 
-const PREDICATES: [&str; 6] = [
-    "",
-    "",
-    "",
-    "[StateInvariant]",
-    "[StateFilter]",
-    "[AcceptingStateCondition]",
-];
+const PREDICATES: [&str; 6] = ["", "", "", "[StateInvariant]", "[StateFilter]", "[AcceptingStateCondition]"];
 
 const BEHAVIORS: [&str; 4] = [
     "Program",
@@ -164,16 +148,11 @@ const BEHAVIORS: [&str; 4] = [
 pub fn generate(seed: u64) -> (String, String) {
     let dice = &mut Dice::new(seed);
     let first = dice.below(PARTS.len());
-    let parts =
-        [first, first + 1 + dice.below(PARTS.len() - 1)].map(|part| &PARTS[part % PARTS.len()]);
+    let parts = [first, first + 1 + dice.below(PARTS.len() - 1)].map(|part| &PARTS[part % PARTS.len()]);
     let fill = |dice: &mut Dice, template: &str| {
         dice.fill(template, |dice, hole| {
             let part = dice.pick(&parts);
-            let code = dice.pick(if hole == "guard" {
-                part.guards
-            } else {
-                part.updates
-            });
+            let code = dice.pick(if hole == "guard" { part.guards } else { part.updates });
             let id = dice.below(1 << 30).to_string();
             let inner = |dice: &mut Dice, hole: &str| match hole {
                 "n" => Some(dice.pick(&["i", "i", "i", "0", "1", "2"]).to_owned()),
@@ -204,9 +183,7 @@ pub fn generate(seed: u64) -> (String, String) {
         static class Model {{ static void Bump(ref int cell) {{ cell = (cell + 1) % 3; }} {members} }}"
     );
     let actions: String = (0..RULES)
-        .map(|rule| {
-            format!("action abstract static void Sut.R{rule}(int i) where i in {{0..2}};\n")
-        })
+        .map(|rule| format!("action abstract static void Sut.R{rule}(int i) where i in {{0..2}};\n"))
         .collect();
     let cord = format!(
         "config Actions {{ {actions}

@@ -11,16 +11,9 @@ use super::dice::seeds;
 use super::machines::generate;
 
 fn benchmark(csharp: &str, cord: &str, engine: Engine, threads: usize, keep: Keep) -> Benchmark {
-    let model = ok(Model::builder()
-        .text("Model.cs", csharp)
-        .text("Config.cord", cord)
-        .engine(engine)
-        .build());
-    let options = Options {
-        threads: Some(threads),
-        keep,
-        ..Options::default()
-    };
+    let model =
+        ok(Model::builder().text("Model.cs", csharp).text("Config.cord", cord).engine(engine).build());
+    let options = Options { threads: Some(threads), keep, ..Options::default() };
     ok(ok(model.machine("Main")).benchmark(&options, Duration::MAX))
 }
 
@@ -30,20 +23,10 @@ fn assert_packed_agrees(csharp: &str, cord: &str, ways: &[(Engine, usize)]) -> E
     assert!(!general.packed);
     for &(engine, threads) in ways {
         let packed = benchmark(csharp, cord, engine, threads, Keep::Verdict);
-        assert!(
-            packed.packed || general.exploration.counts.transitions == 0,
-            "not packed: {csharp}\n{cord}"
-        );
+        assert!(packed.packed || general.exploration.counts.transitions == 0, "not packed: {csharp}\n{cord}");
         let [found, expected] = [&packed, &general].map(|run| &run.exploration);
-        assert_eq!(
-            found.counts, expected.counts,
-            "{engine:?}: {csharp}\n{cord}"
-        );
-        assert_eq!(
-            found.summary(),
-            expected.summary(),
-            "{engine:?}: {csharp}\n{cord}"
-        );
+        assert_eq!(found.counts, expected.counts, "{engine:?}: {csharp}\n{cord}");
+        assert_eq!(found.summary(), expected.summary(), "{engine:?}: {csharp}\n{cord}");
     }
     general.exploration
 }
@@ -53,19 +36,14 @@ fn random_machines_explore_alike() {
     for seed in seeds(24) {
         println!("seed {seed}");
         let (csharp, cord) = generate(seed);
-        let engine = if seed % 2 == 0 {
-            Engine::Interp
-        } else {
-            Engine::Jit
-        };
+        let engine = if seed % 2 == 0 { Engine::Interp } else { Engine::Jit };
         assert_packed_agrees(&csharp, &cord, &[(engine, 1)]);
     }
 }
 
 /// One of the benchmark's models, at another size.
 fn sized(name: &str, size: u32) -> (String, String) {
-    let read =
-        |file| fs::read_to_string(repository().join("tests/models").join(name).join(file)).unwrap();
+    let read = |file| fs::read_to_string(repository().join("tests/models").join(name).join(file)).unwrap();
     let resize = |line: &str| {
         if line.contains("const int Size") {
             format!("const int Size = {size};\n")
@@ -73,39 +51,25 @@ fn sized(name: &str, size: u32) -> (String, String) {
             format!("{line}\n")
         }
     };
-    (
-        read("Model.cs").lines().map(resize).collect(),
-        read("Config.cord"),
-    )
+    (read("Model.cs").lines().map(resize).collect(), read("Config.cord"))
 }
 
 #[test]
 fn the_large_models_explore_alike_when_small() {
-    for (name, size) in [
-        ("paxos", 2),
-        ("replicas", 1),
-        ("scheduler", 3),
-        ("treiber", 1),
-        ("workflow", 2),
-    ] {
+    for (name, size) in [("paxos", 2), ("replicas", 1), ("scheduler", 3), ("treiber", 1), ("workflow", 2)] {
         let (csharp, cord) = sized(name, size);
-        let exploration =
-            assert_packed_agrees(&csharp, &cord, &[(Engine::Interp, 1), (Engine::Jit, 2)]);
+        let exploration = assert_packed_agrees(&csharp, &cord, &[(Engine::Interp, 1), (Engine::Jit, 2)]);
         assert!(
-            exploration.is_complete()
-                && exploration.error_count == 0
-                && exploration.counts.states > 100,
+            exploration.is_complete() && exploration.error_count == 0 && exploration.counts.states > 100,
             "{name}"
         );
     }
 }
 
-const UNBOUNDED: &str =
-    "switch StateBound = none; switch StepBound = none; switch PathDepthBound = none;";
+const UNBOUNDED: &str = "switch StateBound = none; switch StepBound = none; switch PathDepthBound = none;";
 
 fn counters(members: &str, actions: &str) -> (String, String) {
-    let csharp =
-        format!("using System.Linq; using Microsoft.Modeling; static class Model {{ {members} }}");
+    let csharp = format!("using System.Linq; using Microsoft.Modeling; static class Model {{ {members} }}");
     (
         csharp,
         format!(
@@ -123,9 +87,7 @@ fn fields_widen_as_their_values_grow_and_fall() {
         "action abstract static void S.Double(); action abstract static void S.Fall();",
     );
     assert_eq!(
-        assert_packed_agrees(&csharp, &cord, &[(Engine::Interp, 1), (Engine::Jit, 1)])
-            .counts
-            .states,
+        assert_packed_agrees(&csharp, &cord, &[(Engine::Interp, 1), (Engine::Jit, 1)]).counts.states,
         64 * 14
     );
 }
@@ -138,13 +100,9 @@ fn a_deep_error_has_one_shortest_trace_on_any_number_of_threads() {
         [StateInvariant] static bool Locked() => digits[0] + digits[2] + digits[4] < 24 || digits[1] < 9;",
         "action abstract static void S.Turn(int i) where i in {0..4};",
     );
-    let [one, two] =
-        [1, 2].map(|threads| benchmark(&csharp, &cord, Engine::Auto, threads, Keep::Verdict));
+    let [one, two] = [1, 2].map(|threads| benchmark(&csharp, &cord, Engine::Auto, threads, Keep::Verdict));
     assert_eq!(one.exploration.summary(), two.exploration.summary());
-    assert_eq!(
-        mvm::explore::transitions(&one.exploration.errors[0].trace).len(),
-        33
-    );
+    assert_eq!(mvm::explore::transitions(&one.exploration.errors[0].trace).len(), 33);
     assert!(one.compiled_functions > 0, "auto compiles what is hot");
 }
 
@@ -156,12 +114,9 @@ fn a_domain_that_a_rule_changes_is_not_planned_ahead() {
         [Rule] static void Pick([Domain(\"Known\")] int n) { last = n; if (limit[0] < 20) limit[0]++; }",
         "action abstract static void S.Pick(int n);",
     );
-    let [verdict_only, general] = [Keep::Verdict, Keep::Graph]
-        .map(|keep| benchmark(&csharp, &cord, Engine::Auto, 1, keep).exploration);
-    assert_eq!(
-        (verdict_only.counts, general.counts.states),
-        (general.counts, 192)
-    );
+    let [verdict_only, general] =
+        [Keep::Verdict, Keep::Graph].map(|keep| benchmark(&csharp, &cord, Engine::Auto, 1, keep).exploration);
+    assert_eq!((verdict_only.counts, general.counts.states), (general.counts, 192));
 }
 
 #[test]
@@ -169,18 +124,7 @@ fn bench_reports_each_rule_on_each_tier() {
     let (csharp, cord) = sized("scheduler", 3);
     let folder = Folder::with(&[("Model.cs", &csharp), ("Config.cord", &cord)]);
     let report = crate::cli::mvm(&folder, &["bench", ".", "--json"]).json();
-    assert_eq!(
-        (&report["packed"], &report["bytes_per_state"]),
-        (&true.into(), &8.into())
-    );
-    let tick = report["rules"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|rule| rule["name"] == "Model.Tick")
-        .unwrap();
-    assert!(
-        tick["interp_per_second"].as_f64() > Some(0.0)
-            && tick["jit_per_second"].as_f64() > Some(0.0)
-    );
+    assert_eq!((&report["packed"], &report["bytes_per_state"]), (&true.into(), &8.into()));
+    let tick = report["rules"].as_array().unwrap().iter().find(|rule| rule["name"] == "Model.Tick").unwrap();
+    assert!(tick["interp_per_second"].as_f64() > Some(0.0) && tick["jit_per_second"].as_f64() > Some(0.0));
 }

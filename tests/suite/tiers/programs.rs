@@ -2,9 +2,7 @@
 
 use super::dice::Dice;
 
-const NUMBER_TYPES: [&str; 9] = [
-    "int", "int", "long", "uint", "ulong", "byte", "short", "double", "float",
-];
+const NUMBER_TYPES: [&str; 9] = ["int", "int", "long", "uint", "ulong", "byte", "short", "double", "float"];
 const FUNCTIONS: usize = 4;
 
 const PROLOGUE: &str = "using System;
@@ -108,35 +106,21 @@ pub fn generate(seed: u64) -> String {
 
 impl Scope {
     fn fill(self, dice: &mut Dice, template: &str) -> String {
-        let (inner, name) = (
-            Scope {
-                depth: self.depth + 1,
-                ..self
+        let (inner, name) = (Scope { depth: self.depth + 1, ..self }, format!("v{}", dice.below(1 << 30)));
+        dice.fill(
+            template,
+            |dice, hole| {
+                if hole == "loop" { Some(name.clone()) } else { inner.hole(dice, hole) }
             },
-            format!("v{}", dice.below(1 << 30)),
-        );
-        dice.fill(template, |dice, hole| {
-            if hole == "loop" {
-                Some(name.clone())
-            } else {
-                inner.hole(dice, hole)
-            }
-        })
+        )
     }
 
     fn hole(self, dice: &mut Dice, hole: &str) -> Option<String> {
         let shallow = self.depth < 6;
         let template = match hole {
-            "guarded" => dice.pick(&[
-                "<block>",
-                "try <block> catch (SystemException) { Note(2); }",
-            ]),
+            "guarded" => dice.pick(&["<block>", "try <block> catch (SystemException) { Note(2); }"]),
             "block" if self.depth < 5 => {
-                return Some(format!(
-                    "{{ {} {} }}",
-                    self.statement(dice),
-                    self.statement(dice)
-                ));
+                return Some(format!("{{ {} {} }}", self.statement(dice), self.statement(dice)));
             }
             "block" => "{ a++; }",
             "place" => dice.pick(&INT_PLACES[..if shallow { INT_PLACES.len() } else { 6 }]),
@@ -158,15 +142,9 @@ impl Scope {
                 "(<bool> ^ <bool>)",
             ]),
             "bool" | "test" => {
-                let (ty, relation) = (
-                    dice.pick(&NUMBER_TYPES),
-                    dice.pick(&["<", "<=", "==", "!=", ">", ">="]),
-                );
-                return Some(format!(
-                    "({} {relation} {})",
-                    self.number(dice, ty),
-                    self.number(dice, ty)
-                ));
+                let (ty, relation) =
+                    (dice.pick(&NUMBER_TYPES), dice.pick(&["<", "<=", "==", "!=", ">", ">="]));
+                return Some(format!("({} {relation} {})", self.number(dice, ty), self.number(dice, ty)));
             }
             "number" => {
                 let ty = dice.pick(&NUMBER_TYPES);
@@ -193,24 +171,11 @@ impl Scope {
         };
         let (operator, constant) = (
             dice.pick(operators),
-            dice.pick(&[
-                "1",
-                "2",
-                "3",
-                "7",
-                "16",
-                "100",
-                "65537",
-                "2147483647",
-                "-1",
-                "-5",
-            ]),
+            dice.pick(&["1", "2", "3", "7", "16", "100", "65537", "2147483647", "-1", "-5"]),
         );
         let checking = dice.pick(&["unchecked", "unchecked", "unchecked", "checked"]);
         let template = match dice.below(if self.depth < 8 { 10 } else { 2 }) {
-            0 => dice
-                .pick(&["a", "b", "c", "wide", "real", "pair.B"])
-                .to_owned(),
+            0 => dice.pick(&["a", "b", "c", "wide", "real", "pair.B"]).to_owned(),
             1 => "<place>".to_owned(),
             2 | 3 => dice.pick(&INT_FORMS).to_owned(),
             4 => format!("{checking}(<{ty}> {operator} <{ty}>)"),

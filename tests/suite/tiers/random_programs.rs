@@ -12,17 +12,12 @@ use super::programs::generate;
 /// Open mode runs bytecode as the compiler emitted it.
 fn unoptimized(source: &str) -> String {
     let registry = Registry::standard();
-    let input = Input {
-        texts: vec![("Model.cs".into(), source.into())],
-        ..Input::default()
-    };
+    let input = Input { texts: vec![("Model.cs".into(), source.into())], ..Input::default() };
     let linked = Project::read(&input)
         .and_then(|project| Workspace::load(project, &registry))
         .and_then(|workspace| workspace.link_expression("Program.Run()"))
         .unwrap_or_else(|report| panic!("{}", report.render(false)));
-    let mut cx = Vm::new(linked.program, registry.natives(), Options::default())
-        .unwrap()
-        .context();
+    let mut cx = Vm::new(linked.program, registry.natives(), Options::default()).unwrap().context();
     cx.initialize().unwrap();
     let text = cx.call_open(linked.function, &[]).unwrap()[0];
     cx.string(text).unwrap().to_string()
@@ -35,15 +30,8 @@ fn the_optimiser_and_both_tiers_agree() {
         println!("seed {seed}");
         let expected = unoptimized(&source);
         for engine in [Engine::Interp, Engine::Jit] {
-            let model = ok(Model::builder()
-                .text("Model.cs", &source)
-                .engine(engine)
-                .build());
-            assert_eq!(
-                ok(model.eval("Program.Run()")),
-                expected,
-                "{engine:?}:\n{source}\n"
-            );
+            let model = ok(Model::builder().text("Model.cs", &source).engine(engine).build());
+            assert_eq!(ok(model.eval("Program.Run()")), expected, "{engine:?}:\n{source}\n");
         }
     }
 }
@@ -56,9 +44,7 @@ fn division_by_a_constant_truncates_toward_zero() {
             "static class P {{ public static string Run(params int[] all) {{
                 string text = null; foreach (int n in all) text += n / {divisor} + \":\" + n % {divisor} + \" \"; return text; }} }}"
         );
-        let expected: String = DIVIDENDS
-            .map(|n| format!("{}:{} ", n / divisor, n % divisor))
-            .concat();
+        let expected: String = DIVIDENDS.map(|n| format!("{}:{} ", n / divisor, n % divisor)).concat();
         let call = format!("P.Run({})", DIVIDENDS.map(|n| n.to_string()).join(", "));
         assert_eq!(eval_on_both_tiers(&source, &call), expected);
     }

@@ -94,20 +94,11 @@ pub(crate) struct Inlined {
 impl Instr {
     /// Another instruction from the same place.
     pub(crate) fn with(&self, op: Op) -> Instr {
-        Instr {
-            op,
-            site: self.site.clone(),
-        }
+        Instr { op, site: self.site.clone() }
     }
 
     pub fn new(op: Op, span: Span) -> Instr {
-        Instr {
-            op,
-            site: Site {
-                span,
-                inlined: None,
-            },
-        }
+        Instr { op, site: Site { span, inlined: None } }
     }
 }
 
@@ -119,9 +110,7 @@ impl Site {
 
     /// The inlined calls around this site, innermost first.
     pub(crate) fn inlined_calls(&self) -> impl Iterator<Item = &Inlined> {
-        std::iter::successors(self.inlined.as_deref(), |inlined| {
-            inlined.call.inlined.as_deref()
-        })
+        std::iter::successors(self.inlined.as_deref(), |inlined| inlined.call.inlined.as_deref())
     }
 }
 

@@ -41,9 +41,7 @@ impl Op {
     /// The register that it checks for null before all else.
     pub(crate) fn dereferenced(&self) -> Option<Reg> {
         match *self {
-            Op::Load { base, .. } | Op::Store { base, .. } | Op::FieldAddr { base, .. } => {
-                Some(base)
-            }
+            Op::Load { base, .. } | Op::Store { base, .. } | Op::FieldAddr { base, .. } => Some(base),
             Op::CheckNull { object } | Op::CheckMutable { object } | Op::TypeOf { object, .. } => {
                 Some(object)
             }
@@ -116,10 +114,7 @@ impl Block {
 
     /// Whether it ends in a failure, and so is rarely reached.
     pub(crate) fn is_cold(&self) -> bool {
-        matches!(
-            self.terminator(),
-            Op::Throw { .. } | Op::Resume | Op::Trap { .. }
-        )
+        matches!(self.terminator(), Op::Throw { .. } | Op::Resume | Op::Trap { .. })
     }
 
     pub(crate) fn terminator(&self) -> &Op {
@@ -129,8 +124,7 @@ impl Block {
     /// Where control can go next, its handler included.
     pub(crate) fn successors(&self) -> SmallVec<[BlockId; 4]> {
         let mut successors = SmallVec::new();
-        self.terminator()
-            .each_target(|&target| successors.push(target));
+        self.terminator().each_target(|&target| successors.push(target));
         successors.extend(self.handler);
         successors
     }

@@ -20,11 +20,7 @@ impl Context {
     /// A word that a native read from the heap, made concrete.
     #[inline]
     pub fn concrete(&mut self, word: Word) -> Result<Word, Stop> {
-        if open::is_open(word) {
-            open::resolve(self, word)
-        } else {
-            Ok(word)
-        }
+        if open::is_open(word) { open::resolve(self, word) } else { Ok(word) }
     }
 
     #[inline]
@@ -59,11 +55,7 @@ impl Context {
 
     /// A string of `length` units, which `fill` writes.
     #[inline]
-    pub fn new_string_with(
-        &mut self,
-        length: usize,
-        fill: impl FnOnce(&mut [u16]),
-    ) -> Result<Word, Stop> {
+    pub fn new_string_with(&mut self, length: usize, fill: impl FnOnce(&mut [u16])) -> Result<Word, Stop> {
         let string = self.new_array(self.program().hooks.string, length)?;
         fill(string.elements().slice_mut(length));
         Ok(string.word())
@@ -76,10 +68,7 @@ impl Context {
 
     pub fn new_str(&mut self, text: &str) -> Result<Word, Stop> {
         self.new_string_with(text.encode_utf16().count(), |string| {
-            string
-                .iter_mut()
-                .zip(text.encode_utf16())
-                .for_each(|(slot, unit)| *slot = unit);
+            string.iter_mut().zip(text.encode_utf16()).for_each(|(slot, unit)| *slot = unit);
         })
     }
 
@@ -94,17 +83,13 @@ impl Context {
     /// The words of all elements of an array or an immutable collection.
     #[inline]
     pub fn elements(&self, array: Obj) -> &[Word] {
-        array
-            .elements()
-            .slice(array.length() * self.layout(array.ty()).slots.len())
+        array.elements().slice(array.length() * self.layout(array.ty()).slots.len())
     }
 
     /// The same for writing. An immutable collection must be new.
     #[inline]
     pub fn elements_mut(&mut self, array: Obj) -> &mut [Word] {
-        array
-            .elements()
-            .slice_mut(array.length() * self.layout(array.ty()).slots.len())
+        array.elements().slice_mut(array.length() * self.layout(array.ty()).slots.len())
     }
 
     /// Copies `count` elements, also within one array. A range out of bounds throws, as do elements
@@ -126,9 +111,7 @@ impl Context {
         if from.ty() != to.ty() {
             self.check_copy(from, source, count, to)?;
         }
-        to.elements()
-            .plus(at * stride)
-            .copy_from(source, count * stride);
+        to.elements().plus(at * stride).copy_from(source, count * stride);
         self.charge(count * stride / WORDS_PER_FUEL)
     }
 
@@ -150,9 +133,7 @@ impl Context {
             return Ok(());
         };
         match self.program().ty(array.ty()).kind.element() {
-            Some(element) if self.image().instance_table(element)[value.ty().index()] != 0 => {
-                Ok(())
-            }
+            Some(element) if self.image().instance_table(element)[value.ty().index()] != 0 => Ok(()),
             _ => Err(self.fault(Fault::ArrayTypeMismatch)),
         }
     }
@@ -165,7 +146,6 @@ impl Context {
 
     /// The address of zeroed words that last until the next restore, to pass as `ref` or `out`.
     pub fn new_variable(&mut self, words: usize) -> Result<Word, Stop> {
-        self.allocate(TypeId(0), words + 1)
-            .map(|holder| holder.0.plus(1).0)
+        self.allocate(TypeId(0), words + 1).map(|holder| holder.0.plus(1).0)
     }
 }

@@ -17,13 +17,7 @@ impl Arena {
     pub fn new(limit_bytes: usize) -> Arena {
         let first = Region::new(FIRST_CHUNK_WORDS);
         let limit_words = limit_bytes / 8;
-        Arena {
-            next: first.start,
-            end: first.end(),
-            words: first.words,
-            chunks: vec![first],
-            limit_words,
-        }
+        Arena { next: first.start, end: first.end(), words: first.words, chunks: vec![first], limit_words }
     }
 
     /// Words that hold anything, or none past the limit.
@@ -40,10 +34,7 @@ impl Arena {
     #[cold]
     fn grow(&mut self, needed: usize) -> Option<()> {
         let room = self.limit_words.saturating_sub(self.words);
-        let words = (self.words * 2)
-            .min(LARGEST_CHUNK_WORDS)
-            .min(room)
-            .max(needed);
+        let words = (self.words * 2).min(LARGEST_CHUNK_WORDS).min(room).max(needed);
         let chunk = (words <= room).then(|| Region::try_dense(words))??;
         (self.next, self.end) = (chunk.start, chunk.end());
         self.words += words;
@@ -60,9 +51,7 @@ impl Arena {
     }
 
     pub fn holds(&self, address: Addr) -> bool {
-        self.chunks
-            .iter()
-            .any(|chunk| (chunk.start..chunk.end()).contains(&address))
+        self.chunks.iter().any(|chunk| (chunk.start..chunk.end()).contains(&address))
     }
 
     pub fn used_bytes(&self) -> usize {

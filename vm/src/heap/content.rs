@@ -33,10 +33,7 @@ impl Context {
     #[inline(never)]
     fn parts_equal(&self, a: Obj, b: Obj) -> bool {
         let layout = self.layout(a.ty());
-        if a.ty() != b.ty()
-            || layout.sharing == Sharing::Identity
-            || layout.length(a) != layout.length(b)
-        {
+        if a.ty() != b.ty() || layout.sharing == Sharing::Identity || layout.length(a) != layout.length(b) {
             return false;
         }
         if layout.form == Form::Text {
@@ -77,21 +74,13 @@ impl Context {
             return (LENGTH..layout.size(value)).fold(0, |hash, at| mix(hash, value.0.get(at)));
         }
         let hashes = layout.records(value).map(|record| {
-            layout
-                .slots
-                .iter()
-                .enumerate()
-                .fold(0, |hash, (at, slot)| match slot.kind {
-                    SlotKind::Scalar(_) => mix(hash, record.get(at)),
-                    SlotKind::Transient => hash,
-                    _ => mix(hash, self.hash_to_depth(record.get(at), depth - 1)),
-                })
+            layout.slots.iter().enumerate().fold(0, |hash, (at, slot)| match slot.kind {
+                SlotKind::Scalar(_) => mix(hash, record.get(at)),
+                SlotKind::Transient => hash,
+                _ => mix(hash, self.hash_to_depth(record.get(at), depth - 1)),
+            })
         });
-        if layout.key_slots.is_some() {
-            hashes.fold(ty, u64::wrapping_add)
-        } else {
-            hashes.fold(ty, mix)
-        }
+        if layout.key_slots.is_some() { hashes.fold(ty, u64::wrapping_add) } else { hashes.fold(ty, mix) }
     }
 
     /// Null comes first, then types by name. Objects go by exposed number; the unexposed tie.
@@ -106,12 +95,8 @@ impl Context {
         }
         let layout = self.layout(a.ty());
         if layout.sharing == Sharing::Identity {
-            let rank = |object| {
-                self.exposed()
-                    .iter()
-                    .position(|&known| known == object)
-                    .unwrap_or(usize::MAX)
-            };
+            let rank =
+                |object| self.exposed().iter().position(|&known| known == object).unwrap_or(usize::MAX);
             return rank(a).cmp(&rank(b));
         }
         if layout.form == Form::Text {
@@ -133,17 +118,10 @@ impl Context {
                 }
                 SlotKind::Scalar(_) => (a as i64).cmp(&(b as i64)),
                 SlotKind::Transient => Ordering::Equal,
-                SlotKind::Reference | SlotKind::Prefix { .. } => {
-                    deeply(|| self.content_order(a, b))
-                }
+                SlotKind::Reference | SlotKind::Prefix { .. } => deeply(|| self.content_order(a, b)),
             }
         };
-        slots
-            .iter()
-            .enumerate()
-            .map(order)
-            .find(|order| order.is_ne())
-            .unwrap_or(Ordering::Equal)
+        slots.iter().enumerate().map(order).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
 
     /// Makes every open word inside a value concrete, in place. Objects in it are left alone.
@@ -172,25 +150,16 @@ impl Context {
         let layout = self.layout(collection.ty());
         let keys = &layout.slots[..layout.key_slots.unwrap_or(0)];
         let by_key = |a: &Addr, b: &Addr| self.record_order(keys, *a, *b);
-        if layout
-            .records(collection)
-            .is_sorted_by(|a, b| by_key(a, b).is_lt())
-        {
+        if layout.records(collection).is_sorted_by(|a, b| by_key(a, b).is_lt()) {
             return;
         }
-        let mut records: Vec<_> = layout
-            .records(collection)
-            .map(|record| (record, tie(record)))
-            .collect();
+        let mut records: Vec<_> = layout.records(collection).map(|record| (record, tie(record))).collect();
         records.sort_by(|a, b| by_key(&a.0, &b.0).then(a.1.cmp(&b.1)));
         let words: Vec<Word> = records
             .iter()
             .flat_map(|(record, _)| record.slice::<Word>(layout.slots.len()))
             .copied()
             .collect();
-        collection
-            .elements()
-            .slice_mut(words.len())
-            .copy_from_slice(&words);
+        collection.elements().slice_mut(words.len()).copy_from_slice(&words);
     }
 }

@@ -31,10 +31,7 @@ fn spread(hash: u32) -> u64 {
 
 impl Seen {
     pub fn new(types: usize) -> Seen {
-        Seen {
-            by_content: HashTable::new(),
-            by_id: vec![Vec::new(); types],
-        }
+        Seen { by_content: HashTable::new(), by_id: vec![Vec::new(); types] }
     }
 
     #[inline]
@@ -55,18 +52,13 @@ impl Seen {
         }
         ids[id] = value.word();
         self.by_content
-            .insert_unique(spread(value.content_hash()), value, |known| {
-                spread(known.content_hash())
-            });
+            .insert_unique(spread(value.content_hash()), value, |known| spread(known.content_hash()));
     }
 }
 
 impl Interner {
     pub fn new(types: usize) -> Interner {
-        Interner(Mutex::new(Store {
-            arena: Arena::new(usize::MAX),
-            all: Seen::new(types),
-        }))
+        Interner(Mutex::new(Store { arena: Arena::new(usize::MAX), all: Seen::new(types) }))
     }
 
     fn store(&self) -> MutexGuard<'_, Store> {
@@ -85,10 +77,7 @@ impl Interner {
         prefix.set(0, Word::from(id) << 32 | Word::from(hash));
         let copy = Obj(prefix.plus(1));
         copy.0.copy_from(value.0, words);
-        copy.0.set(
-            0,
-            Word::from(value.ty().0) | Flag::Interned as Word | Flag::Frozen as Word,
-        );
+        copy.0.set(0, Word::from(value.ty().0) | Flag::Interned as Word | Flag::Frozen as Word);
         store.all.add(copy);
         Some(copy)
     }
@@ -117,10 +106,7 @@ fn hash_of(layout: &Layout, value: Obj) -> u32 {
         for (at, slot) in layout.slots.iter().enumerate() {
             let word = record.get(at);
             let inner = Obj::from_word(word).filter(|_| slot.is_reference());
-            hash = mix(
-                hash,
-                inner.map_or(word, |inner| Word::from(inner.content_hash())),
-            );
+            hash = mix(hash, inner.map_or(word, |inner| Word::from(inner.content_hash())));
         }
     }
     hash as u32
@@ -141,17 +127,10 @@ impl Context {
         if !self.intern_parts(layout, value)? {
             return Ok(None);
         }
-        if let Some(known) = self
-            .seen
-            .find(hash_of(layout, value), value, layout.size(value))
-        {
+        if let Some(known) = self.seen.find(hash_of(layout, value), value, layout.size(value)) {
             return Ok(Some(known));
         }
-        let shared = self
-            .image()
-            .interner
-            .share(layout, value)
-            .ok_or_else(|| self.out_of_memory())?;
+        let shared = self.image().interner.share(layout, value).ok_or_else(|| self.out_of_memory())?;
         self.seen.add(shared);
         Ok(Some(shared))
     }
@@ -197,9 +176,7 @@ impl Context {
                     let Some(shared) = deeply(|| self.intern(part))? else {
                         return Ok(false);
                     };
-                    value
-                        .0
-                        .set(0, value.0.get(0) & !(Flag::HoldsObjects as Word));
+                    value.0.set(0, value.0.get(0) & !(Flag::HoldsObjects as Word));
                     word = shared.word();
                 }
                 record.set(at, word);
@@ -216,9 +193,7 @@ impl Context {
         match self.seen.by_id[ty.index()].get(id as usize) {
             Some(&word) if word != 0 => Obj(Addr(word)),
             _ => {
-                let shared = Obj(Addr(
-                    self.image().interner.store().all.by_id[ty.index()][id as usize],
-                ));
+                let shared = Obj(Addr(self.image().interner.store().all.by_id[ty.index()][id as usize]));
                 self.seen.add(shared);
                 shared
             }

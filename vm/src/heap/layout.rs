@@ -56,24 +56,15 @@ pub(crate) struct Layout {
 pub(crate) fn slots_of(program: &Program, ty: TypeId) -> Vec<Slot> {
     let def = program.ty(ty);
     match def.kind.scalar() {
-        Some(scalar) => vec![Slot {
-            kind: SlotKind::Scalar(scalar),
-            ty,
-        }],
-        None if def.kind.is_reference() => vec![Slot {
-            kind: SlotKind::Reference,
-            ty,
-        }],
+        Some(scalar) => vec![Slot { kind: SlotKind::Scalar(scalar), ty }],
+        None if def.kind.is_reference() => vec![Slot { kind: SlotKind::Reference, ty }],
         None => Slot::of_fields(program, &def.fields, Storage::State),
     }
 }
 
 impl Slot {
     /// A word that is no part of the state.
-    pub const IGNORED: Slot = Slot {
-        kind: SlotKind::Transient,
-        ty: TypeId(0),
-    };
+    pub const IGNORED: Slot = Slot { kind: SlotKind::Transient, ty: TypeId(0) };
 
     /// The words of a record. Those outside `part`, the state or the untracked rest, are transient.
     pub fn of_fields(program: &Program, fields: &[Field], part: Storage) -> Vec<Slot> {
@@ -82,16 +73,11 @@ impl Slot {
             .iter()
             .filter(|field| (field.storage == Storage::Untracked) == (part == Storage::Untracked))
         {
-            for (slot, inner) in slots[field.offset as usize..]
-                .iter_mut()
-                .zip(slots_of(program, field.ty))
-            {
+            for (slot, inner) in slots[field.offset as usize..].iter_mut().zip(slots_of(program, field.ty)) {
                 let kind = match (field.storage, inner.kind) {
                     (Storage::Transient, _) => SlotKind::Transient,
                     (Storage::LivePrefix { count }, _) => SlotKind::Prefix { count },
-                    (_, SlotKind::Prefix { count }) => SlotKind::Prefix {
-                        count: count + field.offset,
-                    },
+                    (_, SlotKind::Prefix { count }) => SlotKind::Prefix { count: count + field.offset },
                     (_, kind) => kind,
                 };
                 *slot = Slot { kind, ..inner };
@@ -121,32 +107,19 @@ impl Layout {
         let (form, slots) = match def.kind.element() {
             Some(element) => (Form::Elements, slots_of(program, element)),
             None if def.kind == TypeKind::String => (Form::Text, Vec::new()),
-            None if def.kind.is_reference() => (
-                Form::Record,
-                Slot::of_fields(program, &def.fields, Storage::State),
-            ),
+            None if def.kind.is_reference() => {
+                (Form::Record, Slot::of_fields(program, &def.fields, Storage::State))
+            }
             None => (Form::Record, slots_of(program, ty)),
         };
         let key_slots = match def.kind {
             TypeKind::Set(_) => Some(slots.len()),
-            TypeKind::Map(pair) => program
-                .ty(pair)
-                .fields
-                .first()
-                .map(|key| program.words(key.ty) as usize),
+            TypeKind::Map(pair) => program.ty(pair).fields.first().map(|key| program.words(key.ty) as usize),
             _ => None,
         };
-        let has_unordered_keys = slots[..key_slots.unwrap_or(0)]
-            .iter()
-            .any(|slot| slot.may_hold_objects(program));
-        Layout {
-            has_unordered_keys,
-            form,
-            sharing,
-            slots,
-            key_slots,
-            opaque: def.kind == TypeKind::Opaque,
-        }
+        let has_unordered_keys =
+            slots[..key_slots.unwrap_or(0)].iter().any(|slot| slot.may_hold_objects(program));
+        Layout { has_unordered_keys, form, sharing, slots, key_slots, opaque: def.kind == TypeKind::Opaque }
     }
 
     /// An object's size with its header. A record ignores `length`.
@@ -161,11 +134,7 @@ impl Layout {
 
     #[inline]
     pub fn length(&self, object: Obj) -> usize {
-        if self.form == Form::Record {
-            1
-        } else {
-            object.length()
-        }
+        if self.form == Form::Record { 1 } else { object.length() }
     }
 
     #[inline]

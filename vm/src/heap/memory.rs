@@ -95,11 +95,7 @@ pub(crate) struct Region {
 impl Region {
     pub fn try_new(words: usize) -> Option<Region> {
         let mut pages = MmapMut::map_anon(words.max(1).checked_mul(8)?).ok()?;
-        Some(Region {
-            start: Addr::of(pages.as_mut_ptr()),
-            words,
-            _pages: pages,
-        })
+        Some(Region { start: Addr::of(pages.as_mut_ptr()), words, _pages: pages })
     }
 
     /// For the few regions without which nothing runs: failing is like any failed allocation.

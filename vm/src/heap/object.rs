@@ -88,8 +88,7 @@ impl Obj {
 
     #[inline(always)]
     pub(crate) fn set_mark(self, mark: u32) {
-        self.0
-            .set(0, self.0.get(0) & !MARK | Word::from(mark) << 32);
+        self.0.set(0, self.0.get(0) & !MARK | Word::from(mark) << 32);
     }
 
     /// Of an interned value: its number among those of its type, which depends on thread timing.

@@ -4,9 +4,7 @@
 //! the callee's frame already. `c` takes the first result, the others being in the spill area.
 //! `d` holds the distance to the callee's frame and the depth that the call takes.
 
-use super::{
-    CALLER, Cursor, DEPTH, FRAME_HEADER, FUNCTION, INST_BYTES, Inst, SAMPLE_TICKS, Threaded,
-};
+use super::{CALLER, Cursor, DEPTH, FRAME_HEADER, FUNCTION, Inst, SAMPLE_TICKS, Threaded};
 use crate::bytecode::Op;
 use crate::code::{Entry, Forms};
 use crate::context::Context;
@@ -31,30 +29,15 @@ fn distance(call: &Inst) -> usize {
 }
 
 /// The call that the host seems to have made, from a frame of one register, and what follows it.
-static HOST: [Inst; 2] = [Inst {
-    run: leave,
-    a: 0,
-    b: 0,
-    c: 0,
-    d: FRAME_HEADER as u32 + 1,
-    wide: 0,
-}; 2];
+static HOST: [Inst; 2] = [Inst { run: leave, a: 0, b: 0, c: 0, d: FRAME_HEADER as u32 + 1, wide: 0 }; 2];
 
 fn leave(cursor: Cursor, _: &mut Context) -> Cursor {
-    Cursor {
-        ip: Addr(0),
-        ..cursor
-    }
+    Cursor { ip: Addr(0), ..cursor }
 }
 
 /// Calls a function in whichever tier it is, with `depth` nested calls left. Gives its first result.
 #[inline]
-pub(crate) fn invoke(
-    cx: &mut Context,
-    func: FuncId,
-    args: &[Word],
-    depth: i64,
-) -> Result<Word, Stop> {
+pub(crate) fn invoke(cx: &mut Context, func: FuncId, args: &[Word], depth: i64) -> Result<Word, Stop> {
     match cx.code().entry(func, cx.open) {
         #[cfg(feature = "jit")]
         Entry::Compiled(code) => crate::jit::enter(cx, code, args, depth),
@@ -62,12 +45,7 @@ pub(crate) fn invoke(
     }
 }
 
-fn interpret(
-    cx: &mut Context,
-    function: &Threaded,
-    args: &[Word],
-    depth: i64,
-) -> Result<Word, Stop> {
+fn interpret(cx: &mut Context, function: &Threaded, args: &[Word], depth: i64) -> Result<Word, Stop> {
     let (host, host_depth) = (cx.stack_top, cx.depth);
     let fp = host.plus(distance(&HOST[0]));
     if (Addr::of(&fp).0 as usize) < cx.native_stack_limit || !fits(cx, fp, function, depth) {
@@ -94,20 +72,14 @@ fn push_frame(call: Addr, fp: Addr, function: &Threaded, depth: i64) -> Cursor {
     fp.minus(CALLER).set(0, call.0);
     fp.minus(FUNCTION).set(0, Addr::of(function).0);
     fp.minus(DEPTH).set(0, depth as Word);
-    Cursor {
-        ip: Addr::of(function.insts.as_ptr()),
-        fp,
-    }
+    Cursor { ip: Addr::of(function.insts.as_ptr()), fp }
 }
 
 /// The call instruction and the frame of the caller.
 #[inline(always)]
 fn pop_frame(cursor: Cursor) -> Cursor {
     let ip = Addr(cursor.header(CALLER));
-    Cursor {
-        ip,
-        fp: cursor.fp.minus(distance(ip.target())),
-    }
+    Cursor { ip, fp: cursor.fp.minus(distance(ip.target())) }
 }
 
 /// Completes the arguments, and gives the callee's frame and depth.
@@ -117,10 +89,7 @@ fn pass_arguments(cursor: Cursor) -> (Addr, i64) {
     let fp = cursor.fp.plus(distance(call));
     fp.set(0, cursor.get(call.a));
     fp.set(1, cursor.get(call.b));
-    (
-        fp,
-        cursor.header(DEPTH) as i64 - i64::from(call.d >> DISTANCE_BITS),
-    )
+    (fp, cursor.header(DEPTH) as i64 - i64::from(call.d >> DISTANCE_BITS))
 }
 
 #[inline(always)]
@@ -143,11 +112,7 @@ pub(super) fn call_virtual(cursor: Cursor, cx: &mut Context) -> Cursor {
     let Some(receiver) = Obj::from_word(cursor.get(cursor.inst().a)) else {
         return fault(cursor, cx, Fault::NullReference);
     };
-    match cx
-        .code()
-        .forms
-        .get(Addr(cursor.inst().wide).get(receiver.ty().index()) as usize)
-    {
+    match cx.code().forms.get(Addr(cursor.inst().wide).get(receiver.ty().index()) as usize) {
         Some(forms) => call_ready(cursor, cx, forms),
         None => call_slowly(cursor, cx),
     }
@@ -175,11 +140,7 @@ pub(super) fn call_slowly(cursor: Cursor, cx: &mut Context) -> Cursor {
         Entry::Threaded(function) if fits(cx, fp, function, depth) => {
             let callee = push_frame(cursor.ip, fp, function, depth);
             cx.ticks -= 1;
-            if cx.ticks < 0 {
-                sample(callee, cx)
-            } else {
-                callee
-            }
+            if cx.ticks < 0 { sample(callee, cx) } else { callee }
         }
         Entry::Threaded(_) => {
             let stop = cx.too_deep();
@@ -210,7 +171,7 @@ fn finish(call: Cursor, cx: &mut Context, outcome: Result<Word, Stop>) -> Cursor
     match outcome {
         Ok(word) => {
             call.set(call.inst().c, word);
-            call.moved(INST_BYTES as u32)
+            call.moved(super::INST_BYTES as u32)
         }
         Err(stop) => unwind(call, cx, stop),
     }
@@ -277,29 +238,20 @@ pub(super) fn sample(cursor: Cursor, cx: &mut Context) -> Cursor {
     if let Err(stop) = cx.charge(SAMPLE_TICKS as usize) {
         return unwind(cursor, cx, stop);
     }
-    if !cx.open && cx.code().sample(cursor.function().func) {
-        leave_loop(cursor, cx)
-    } else {
-        cursor
-    }
+    if !cx.open && cx.code().sample(cursor.function().func) { leave_loop(cursor, cx) } else { cursor }
 }
 
 /// Finishes a long-running call in native code.
 #[cfg(feature = "jit")]
 fn leave_loop(cursor: Cursor, cx: &mut Context) -> Cursor {
     let (function, code) = (cursor.function(), cx.code());
-    let block = function
-        .starts
-        .iter()
-        .rposition(|&start| Addr::of(&function.insts[start as usize]) == cursor.ip);
-    let block = block
-        .filter(|&block| block != 0)
-        .map(|block| crate::BlockId(block as u32));
+    let block =
+        function.starts.iter().rposition(|&start| Addr::of(&function.insts[start as usize]) == cursor.ip);
+    let block = block.filter(|&block| block != 0).map(|block| crate::BlockId(block as u32));
     match block.and_then(|block| code.jit.compile(code, function.func, Some(block))) {
         Some(native) => {
             cursor.step_aside(cx);
-            let outcome =
-                crate::jit::enter(cx, native, &[cursor.fp.0], cursor.header(DEPTH) as i64);
+            let outcome = crate::jit::enter(cx, native, &[cursor.fp.0], cursor.header(DEPTH) as i64);
             finish(pop_frame(cursor), cx, outcome)
         }
         None => cursor,

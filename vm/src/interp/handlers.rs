@@ -69,14 +69,7 @@ pub(super) fn divide_by_constant<const REMAINDER: bool>(c: Cursor, cx: &mut Cont
     let dividend = c.get(c.inst().b) as i64;
     let product = i128::from(dividend) * i128::from(c.inst().wide as i64);
     let quotient = (product >> 64) as i64 - (dividend >> 63);
-    c.give(
-        cx,
-        if REMAINDER {
-            dividend - quotient * i64::from(c.inst().c)
-        } else {
-            quotient
-        } as Word,
-    )
+    c.give(cx, if REMAINDER { dividend - quotient * i64::from(c.inst().c) } else { quotient } as Word)
 }
 
 /// An unchecked cast of register `b` to an integer type.
@@ -107,11 +100,7 @@ pub(super) fn compare(cmp: Cmp, immediate: bool) -> Option<Handler> {
 #[inline(always)]
 fn go(c: Cursor, cx: &mut Context, back: bool) -> Cursor {
     let target = c.moved(c.inst().d);
-    if back {
-        target.tick(cx)
-    } else {
-        target.run(cx)
-    }
+    if back { target.tick(cx) } else { target.run(cx) }
 }
 
 /// Jumps by `d` bytes.
@@ -151,9 +140,7 @@ fn sides(c: Cursor, cx: &Context, sides: Sides) -> Result<(Word, Word), Fault> {
 
 /// Jumps by `d` bytes if the comparison's outcome is `when`.
 pub(super) fn branch(cmp: Cmp, operands: Sides, when: bool, back: bool) -> Option<Handler> {
-    use Sides::{
-        ElementImmediate, FieldImmediate, Immediate, RegisterField, Registers, StaticImmediate,
-    };
+    use Sides::{ElementImmediate, FieldImmediate, Immediate, RegisterField, Registers, StaticImmediate};
     each_cmp!(
         CMP = cmp,
         specialize!(SIDES: Sides = operands, [Registers, Immediate, FieldImmediate, RegisterField, ElementImmediate, StaticImmediate],
@@ -250,14 +237,7 @@ pub(super) fn load(c: Cursor, cx: &mut Context) -> Cursor {
 /// Stores register `a`, or `wide` if it is immediate.
 pub(super) fn store<const IMMEDIATE: bool>(c: Cursor, cx: &mut Context) -> Cursor {
     let base = attempt!(c, cx, pointer(c, c.inst().b));
-    base.set(
-        c.inst().c as usize,
-        if IMMEDIATE {
-            c.inst().wide
-        } else {
-            c.get(c.inst().a)
-        },
-    );
+    base.set(c.inst().c as usize, if IMMEDIATE { c.inst().wide } else { c.get(c.inst().a) });
     c.next(cx)
 }
 
@@ -268,11 +248,7 @@ pub(super) fn field_addr(c: Cursor, cx: &mut Context) -> Cursor {
 
 pub(super) fn check_mutable(c: Cursor, cx: &mut Context) -> Cursor {
     let object = Obj(attempt!(c, cx, pointer(c, c.inst().b)));
-    if object.has(Flag::Frozen) {
-        fault(c, cx, Fault::Immutable)
-    } else {
-        c.next(cx)
-    }
+    if object.has(Flag::Frozen) { fault(c, cx, Fault::Immutable) } else { c.next(cx) }
 }
 
 pub(super) fn type_of(c: Cursor, cx: &mut Context) -> Cursor {
@@ -283,10 +259,7 @@ pub(super) fn type_of(c: Cursor, cx: &mut Context) -> Cursor {
 /// `wide` points at the type's instance table.
 pub(super) fn is_instance(c: Cursor, cx: &mut Context) -> Cursor {
     let object = Obj::from_word(c.get(c.inst().b));
-    c.give(
-        cx,
-        object.map_or(0, |object| Addr(c.inst().wide).get(object.ty().index())),
-    )
+    c.give(cx, object.map_or(0, |object| Addr(c.inst().wide).get(object.ty().index())))
 }
 
 #[inline(always)]
@@ -304,11 +277,7 @@ fn element(c: Cursor, array: u32, index: u32, stride: usize) -> Result<Addr, Fau
 #[inline(always)]
 fn element_word<const SINGLE: bool>(c: Cursor) -> Result<Addr, Fault> {
     let inst = c.inst();
-    let (stride, offset) = if SINGLE {
-        (1, 0)
-    } else {
-        (inst.d as u16, (inst.d >> 16) as u16)
-    };
+    let (stride, offset) = if SINGLE { (1, 0) } else { (inst.d as u16, (inst.d >> 16) as u16) };
     Ok(element(c, inst.b, inst.c, stride.into())?.plus(offset.into()))
 }
 
@@ -322,14 +291,7 @@ pub(super) fn store_element<const SINGLE: bool, const IMMEDIATE: bool>(
     cx: &mut Context,
 ) -> Cursor {
     let word = attempt!(c, cx, element_word::<SINGLE>(c));
-    word.set(
-        0,
-        if IMMEDIATE {
-            c.inst().wide
-        } else {
-            c.get(c.inst().a)
-        },
-    );
+    word.set(0, if IMMEDIATE { c.inst().wide } else { c.get(c.inst().a) });
     c.next(cx)
 }
 
@@ -340,14 +302,7 @@ pub(super) fn element_addr(c: Cursor, cx: &mut Context) -> Cursor {
 
 pub(super) fn char_at(c: Cursor, cx: &mut Context) -> Cursor {
     let string = Str(Obj(attempt!(c, cx, pointer(c, c.inst().b))));
-    let unit = attempt!(
-        c,
-        cx,
-        string
-            .get(c.get(c.inst().c) as usize)
-            .copied()
-            .ok_or(Fault::IndexOutOfRange)
-    );
+    let unit = attempt!(c, cx, string.get(c.get(c.inst().c) as usize).copied().ok_or(Fault::IndexOutOfRange));
     c.give(cx, unit.into())
 }
 
@@ -361,11 +316,7 @@ pub(super) fn resume(c: Cursor, cx: &mut Context) -> Cursor {
 
 /// Makes register `a` concrete.
 pub(super) fn resolve(c: Cursor, cx: &mut Context) -> Cursor {
-    if open::is_open(c.get(c.inst().a)) {
-        resolve_open(c, cx)
-    } else {
-        c.next(cx)
-    }
+    if open::is_open(c.get(c.inst().a)) { resolve_open(c, cx) } else { c.next(cx) }
 }
 
 #[inline(never)]

@@ -38,10 +38,7 @@ impl Threaded {
     pub(crate) fn open(code: &Code, func: FuncId) -> Threaded {
         let function = with_explicit_tests(code.source(func).clone());
         let threaded = Lowering::run(code, func, &function, true);
-        Threaded {
-            _function: Some(function),
-            ..threaded
-        }
+        Threaded { _function: Some(function), ..threaded }
     }
 }
 
@@ -50,23 +47,9 @@ fn with_explicit_tests(mut function: Function) -> Function {
     let (holds, constant) = (function.new_reg(), function.new_reg());
     let test = |like: &Instr, cmp, a, b, then, otherwise| {
         [
-            Op::Compare {
-                cmp,
-                dst: holds,
-                a,
-                b,
-            },
-            Op::Const {
-                dst: constant,
-                value: 0,
-            },
-            Op::Branch {
-                cmp: Cmp::Ne,
-                a: holds,
-                b: constant,
-                then,
-                otherwise,
-            },
+            Op::Compare { cmp, dst: holds, a, b },
+            Op::Const { dst: constant, value: 0 },
+            Op::Branch { cmp: Cmp::Ne, a: holds, b: constant, then, otherwise },
         ]
         .map(|op| like.with(op))
     };
@@ -75,24 +58,10 @@ fn with_explicit_tests(mut function: Function) -> Function {
             continue;
         };
         let tail = match last.op {
-            Op::Branch {
-                cmp,
-                a,
-                b,
-                then,
-                otherwise,
-            } => test(&last, cmp, a, b, then, otherwise).to_vec(),
-            Op::Switch {
-                src,
-                ref keys,
-                ref targets,
-                mut otherwise,
-            } => {
+            Op::Branch { cmp, a, b, then, otherwise } => test(&last, cmp, a, b, then, otherwise).to_vec(),
+            Op::Switch { src, ref keys, ref targets, mut otherwise } => {
                 for (&value, &target) in keys.iter().zip(targets).rev() {
-                    let mut instrs = vec![last.with(Op::Const {
-                        dst: constant,
-                        value,
-                    })];
+                    let mut instrs = vec![last.with(Op::Const { dst: constant, value })];
                     instrs.extend(test(&last, Cmp::Eq, src, constant, target, otherwise));
                     otherwise = function.push_block(instrs, function.blocks[at].handler);
                 }
@@ -114,11 +83,7 @@ impl<'a> Lowering<'a> {
             open,
             insts: Vec::new(),
             origins: Vec::new(),
-            origin: Origin {
-                instr: Addr(0),
-                block: BlockId(0),
-                handler: None,
-            },
+            origin: Origin { instr: Addr(0), block: BlockId(0), handler: None },
             following: None,
             jumps: Vec::new(),
             switches: Vec::new(),
@@ -133,19 +98,15 @@ impl<'a> Lowering<'a> {
             lowering.block(block);
         }
         let distance = |from: usize, to: BlockId| {
-            starts[to.index()]
-                .wrapping_sub(from as u32)
-                .wrapping_mul(INST_BYTES as u32)
+            starts[to.index()].wrapping_sub(from as u32).wrapping_mul(INST_BYTES as u32)
         };
         for &(at, target) in &lowering.jumps {
             lowering.insts[at].d = distance(at, target);
         }
         let mut tables = Vec::new();
         for (at, lowest, targets) in &lowering.switches {
-            let table: Vec<Word> = [*lowest]
-                .into_iter()
-                .chain(targets.iter().map(|&to| distance(*at, to).into()))
-                .collect();
+            let table: Vec<Word> =
+                [*lowest].into_iter().chain(targets.iter().map(|&to| distance(*at, to).into())).collect();
             lowering.insts[*at].wide = Addr::of(table.as_ptr()).0;
             tables.push(table);
         }
@@ -172,14 +133,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn emit(&mut self, run: Handler, [a, b, c, d]: [u32; 4], wide: Word) {
-        self.insts.push(Inst {
-            run,
-            a,
-            b,
-            c,
-            d,
-            wide,
-        });
+        self.insts.push(Inst { run, a, b, c, d, wide });
         self.origins.push(self.origin);
     }
 
@@ -193,9 +147,7 @@ impl<'a> Lowering<'a> {
 
     /// The register as an operand, or else its constant value.
     pub fn operand(&mut self, reg: Reg) -> (bool, u32, Word) {
-        self.usage
-            .constant(reg)
-            .map_or((false, reg.0, 0), |value| (true, 0, value))
+        self.usage.constant(reg).map_or((false, reg.0, 0), |value| (true, 0, value))
     }
 
     fn copy(&mut self, to: u32, from: Reg) {
@@ -226,40 +178,26 @@ impl<'a> Lowering<'a> {
         let (run, operands, wide): (Handler, _, _) = match *op {
             Op::Const { dst, .. } if self.usage.constant(dst).is_some() => return Some(()),
             Op::Const { dst, value } => (handlers::constant, [dst.0, 0, 0, 0], value),
-            Op::Literal { dst, string } => (
-                handlers::constant,
-                [dst.0, 0, 0, 0],
-                image.literal(string)?.word(),
-            ),
+            Op::Literal { dst, string } => {
+                (handlers::constant, [dst.0, 0, 0, 0], image.literal(string)?.word())
+            }
             Op::Move { dst, src } => {
                 self.copy(dst.0, src);
                 return Some(());
             }
             Op::Binary { op, ty, dst, a, b } => return self.binary(op, ty, dst, a, b),
-            Op::Convert {
-                from,
-                to,
-                checked: false,
-                dst,
-                src,
-            } if !from.is_float() => (handlers::wrap(to)?, [dst.0, self.reg(src), 0, 0], 0),
+            Op::Convert { from, to, checked: false, dst, src } if !from.is_float() => {
+                (handlers::wrap(to)?, [dst.0, self.reg(src), 0, 0], 0)
+            }
             Op::Compare { cmp, dst, a, b } => {
                 let (immediate, b, value) = self.operand(b);
-                (
-                    handlers::compare(cmp, immediate)?,
-                    [dst.0, self.reg(a), b, 0],
-                    value,
-                )
+                (handlers::compare(cmp, immediate)?, [dst.0, self.reg(a), b, 0], value)
             }
-            Op::ContentEqual { dst, a, b } => (
-                handlers::content_equal,
-                [dst.0, self.reg(a), self.reg(b), 0],
-                0,
-            ),
+            Op::ContentEqual { dst, a, b } => {
+                (handlers::content_equal, [dst.0, self.reg(a), self.reg(b), 0], 0)
+            }
             Op::LoadStatic { dst, slot } => (handlers::load_static, [dst.0, slot, 0, 0], 0),
-            Op::StoreStatic { slot, src } => {
-                (handlers::store_static, [self.reg(src), slot, 0, 0], 0)
-            }
+            Op::StoreStatic { slot, src } => (handlers::store_static, [self.reg(src), slot, 0, 0], 0),
             Op::StaticAddr { dst, slot, .. } => (handlers::static_addr, [dst.0, slot, 0, 0], 0),
             Op::RegAddr { dst, first, .. } => (handlers::reg_addr, [dst.0, first.0, 0, 0], 0),
             Op::New { dst, ty } => {
@@ -271,49 +209,25 @@ impl<'a> Lowering<'a> {
                 }
                 return None;
             }
-            Op::Load { dst, base, offset } => {
-                (handlers::load, [dst.0, self.reg(base), offset, 0], 0)
-            }
-            Op::Length { dst, array } => (
-                handlers::load,
-                [dst.0, self.reg(array), LENGTH as u32, 0],
-                0,
-            ),
-            Op::Store {
-                base, offset, src, ..
-            } => {
+            Op::Load { dst, base, offset } => (handlers::load, [dst.0, self.reg(base), offset, 0], 0),
+            Op::Length { dst, array } => (handlers::load, [dst.0, self.reg(array), LENGTH as u32, 0], 0),
+            Op::Store { base, offset, src, .. } => {
                 let (immediate, src, value) = self.operand(src);
-                let run: Handler = if immediate {
-                    handlers::store::<true>
-                } else {
-                    handlers::store::<false>
-                };
+                let run: Handler = if immediate { handlers::store::<true> } else { handlers::store::<false> };
                 (run, [src, self.reg(base), offset, 0], value)
             }
-            Op::FieldAddr {
-                dst, base, offset, ..
-            } => (handlers::field_addr, [dst.0, self.reg(base), offset, 0], 0),
-            Op::CheckNull { object } => (
-                handlers::field_addr,
-                [self.scratch(), self.reg(object), 0, 0],
-                0,
-            ),
-            Op::CheckMutable { object } => {
-                (handlers::check_mutable, [0, self.reg(object), 0, 0], 0)
+            Op::FieldAddr { dst, base, offset, .. } => {
+                (handlers::field_addr, [dst.0, self.reg(base), offset, 0], 0)
             }
+            Op::CheckNull { object } => (handlers::field_addr, [self.scratch(), self.reg(object), 0, 0], 0),
+            Op::CheckMutable { object } => (handlers::check_mutable, [0, self.reg(object), 0, 0], 0),
             Op::TypeOf { dst, object } => (handlers::type_of, [dst.0, self.reg(object), 0, 0], 0),
             Op::IsInstance { dst, object, ty } => (
                 handlers::is_instance,
                 [dst.0, self.reg(object), 0, 0],
                 Addr::of(image.instance_table(ty).as_ptr()).0,
             ),
-            Op::LoadElem {
-                dst,
-                array,
-                index,
-                offset,
-                ty,
-            } => {
+            Op::LoadElem { dst, array, index, offset, ty } => {
                 let run: Handler = if image.stride(ty) == 1 {
                     handlers::load_element::<true>
                 } else {
@@ -321,13 +235,7 @@ impl<'a> Lowering<'a> {
                 };
                 (run, self.element(dst.0, array, index, offset, ty), 0)
             }
-            Op::StoreElem {
-                array,
-                index,
-                offset,
-                src,
-                ty,
-            } => {
+            Op::StoreElem { array, index, offset, src, ty } => {
                 let (immediate, src, value) = self.operand(src);
                 let run: Handler = match (image.stride(ty) == 1, immediate) {
                     (true, true) => handlers::store_element::<true, true>,
@@ -337,51 +245,18 @@ impl<'a> Lowering<'a> {
                 };
                 (run, self.element(src, array, index, offset, ty), value)
             }
-            Op::ElemAddr {
-                dst,
-                array,
-                index,
-                ty,
-            } => (
-                handlers::element_addr,
-                self.element(dst.0, array, index, 0, ty),
-                0,
-            ),
-            Op::CharAt { dst, string, index } => (
-                handlers::char_at,
-                [dst.0, self.reg(string), self.reg(index), 0],
-                0,
-            ),
-            Op::Call {
-                func,
-                ref args,
-                ref results,
+            Op::ElemAddr { dst, array, index, ty } => {
+                (handlers::element_addr, self.element(dst.0, array, index, 0, ty), 0)
             }
-            | Op::Attempt {
-                func,
-                ref args,
-                ref results,
-                ..
-            } => {
-                self.call(
-                    calls::call,
-                    Addr::of(&self.code.forms[func.index()]),
-                    args,
-                    results,
-                );
+            Op::CharAt { dst, string, index } => {
+                (handlers::char_at, [dst.0, self.reg(string), self.reg(index), 0], 0)
+            }
+            Op::Call { func, ref args, ref results } | Op::Attempt { func, ref args, ref results, .. } => {
+                self.call(calls::call, Addr::of(&self.code.forms[func.index()]), args, results);
                 return Some(());
             }
-            Op::CallVirtual {
-                selector,
-                ref args,
-                ref results,
-            } => {
-                self.call(
-                    calls::call_virtual,
-                    image.dispatch_table(selector)?,
-                    args,
-                    results,
-                );
+            Op::CallVirtual { selector, ref args, ref results } => {
+                self.call(calls::call_virtual, image.dispatch_table(selector)?, args, results);
                 return Some(());
             }
             Op::Return { ref values } => {
@@ -389,11 +264,7 @@ impl<'a> Lowering<'a> {
                     let operands = [self.reg(value), at as u32, 0, 0];
                     self.emit(handlers::store_spill, operands, 0);
                 }
-                (
-                    calls::give_back,
-                    [values.first().map_or(0, |&value| self.reg(value)), 0, 0, 0],
-                    0,
-                )
+                (calls::give_back, [values.first().map_or(0, |&value| self.reg(value)), 0, 0, 0], 0)
             }
             Op::Disable => (handlers::disable, [0; 4], 0),
             Op::Resume => (handlers::resume, [0; 4], 0),
@@ -404,30 +275,19 @@ impl<'a> Lowering<'a> {
     }
 
     fn binary(&mut self, op: BinOp, ty: Scalar, dst: Reg, a: Reg, b: Reg) -> Option<()> {
-        let commutes = !ty.is_float()
-            && matches!(
-                op,
-                BinOp::Add | BinOp::Mul | BinOp::And | BinOp::Or | BinOp::Xor
-            );
-        let (a, b) = if commutes && self.usage.constant(a).is_some() {
-            (b, a)
-        } else {
-            (a, b)
-        };
+        let commutes =
+            !ty.is_float() && matches!(op, BinOp::Add | BinOp::Mul | BinOp::And | BinOp::Or | BinOp::Xor);
+        let (a, b) = if commutes && self.usage.constant(a).is_some() { (b, a) } else { (a, b) };
         let (immediate, b, value) = self.operand(b);
         // The reciprocal of 2 does not fit a signed word.
         let by_constant = ty == Scalar::I32 && (3..=i32::MAX as Word).contains(&value);
         let (run, b, wide): (Handler, _, _) = match op {
-            BinOp::Div if by_constant => (
-                handlers::divide_by_constant::<false>,
-                value as u32,
-                handlers::reciprocal(value as u32),
-            ),
-            BinOp::Rem if by_constant => (
-                handlers::divide_by_constant::<true>,
-                value as u32,
-                handlers::reciprocal(value as u32),
-            ),
+            BinOp::Div if by_constant => {
+                (handlers::divide_by_constant::<false>, value as u32, handlers::reciprocal(value as u32))
+            }
+            BinOp::Rem if by_constant => {
+                (handlers::divide_by_constant::<true>, value as u32, handlers::reciprocal(value as u32))
+            }
             _ => (handlers::binary(op, ty, immediate)?, b, value),
         };
         let operands = [dst.0, self.reg(a), b, 0];
@@ -436,12 +296,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn element(&mut self, value: u32, array: Reg, index: Reg, offset: u32, ty: TypeId) -> [u32; 4] {
-        [
-            value,
-            self.reg(array),
-            self.reg(index),
-            offset << 16 | self.code.image.stride(ty),
-        ]
+        [value, self.reg(array), self.reg(index), offset << 16 | self.code.image.stride(ty)]
     }
 
     fn call(&mut self, run: Handler, callee: Addr, args: &[Reg], results: &[Reg]) {
@@ -452,11 +307,7 @@ impl<'a> Lowering<'a> {
         let [a, b] = [0, 1].map(|at| args.get(at).map_or(0, |&arg| self.reg(arg)));
         let result = results.first().map_or(self.scratch(), |result| result.0);
         let frame = call_operand(self.above() as usize, self.origin.instr().site.call_depth());
-        self.emit(
-            if self.open { calls::call_slowly } else { run },
-            [a, b, result, frame],
-            callee.0,
-        );
+        self.emit(if self.open { calls::call_slowly } else { run }, [a, b, result, frame], callee.0);
         for (at, result) in results.iter().enumerate().skip(1) {
             self.emit(handlers::load_spill, [result.0, at as u32, 0, 0], 0);
         }
@@ -468,41 +319,19 @@ impl<'a> Lowering<'a> {
         let first_input = if let [only] = inputs[..] {
             self.reg(only)
         } else {
-            inputs
-                .iter()
-                .enumerate()
-                .for_each(|(at, &input)| self.copy(self.above() + at as u32, input));
+            inputs.iter().enumerate().for_each(|(at, &input)| self.copy(self.above() + at as u32, input));
             self.above()
         };
         // A service may write its outputs before it has read its inputs, or before it throws.
-        let direct =
-            outputs.len() == 1 && self.usage.is_single(outputs[0]) && inputs[..] != outputs[..];
-        let first_output = if direct {
-            outputs[0].0
-        } else {
-            self.above() + inputs.len() as u32
-        };
-        let (run, service): (Handler, _) = match plain_native(self.code, op).filter(|_| !self.open)
-        {
+        let direct = outputs.len() == 1 && self.usage.is_single(outputs[0]) && inputs[..] != outputs[..];
+        let first_output = if direct { outputs[0].0 } else { self.above() + inputs.len() as u32 };
+        let (run, service): (Handler, _) = match plain_native(self.code, op).filter(|_| !self.open) {
             Some(native) => (calls::service::<Native>, Addr::of(native)),
             None => (calls::service::<Op>, Addr::of(op)),
         };
-        self.emit(
-            run,
-            [
-                first_input,
-                inputs.len() as u32,
-                first_output,
-                outputs.len() as u32,
-            ],
-            service.0,
-        );
+        self.emit(run, [first_input, inputs.len() as u32, first_output, outputs.len() as u32], service.0);
         for (at, output) in outputs.iter().enumerate().filter(|_| !direct) {
-            self.emit(
-                handlers::copy,
-                [output.0, first_output + at as u32, 0, 0],
-                0,
-            );
+            self.emit(handlers::copy, [output.0, first_output + at as u32, 0, 0], 0);
         }
     }
 }

@@ -105,30 +105,20 @@ impl Cursor {
 
     fn at_block(self, block: BlockId) -> Cursor {
         let function = self.function();
-        Cursor {
-            ip: Addr::of(&function.insts[function.starts[block.index()] as usize]),
-            ..self
-        }
+        Cursor { ip: Addr::of(&function.insts[function.starts[block.index()] as usize]), ..self }
     }
 
     /// Moves by a signed number of bytes.
     #[inline(always)]
     fn moved(self, bytes: u32) -> Cursor {
-        Cursor {
-            ip: Addr(self.ip.0.wrapping_add(bytes as i32 as Word)),
-            ..self
-        }
+        Cursor { ip: Addr(self.ip.0.wrapping_add(bytes as i32 as Word)), ..self }
     }
 
     /// Runs the instruction here. Stable Rust promises no tail calls, so where the optimiser would
     /// not make one, control returns to the loop in `invoke`, as it also does at every sample.
     #[inline(always)]
     fn run(self, cx: &mut Context) -> Cursor {
-        if cfg!(tail_calls) {
-            (self.inst().run)(self, cx)
-        } else {
-            self
-        }
+        if cfg!(tail_calls) { (self.inst().run)(self, cx) } else { self }
     }
 
     #[inline(always)]
@@ -147,10 +137,6 @@ impl Cursor {
     #[inline(always)]
     fn tick(self, cx: &mut Context) -> Cursor {
         cx.ticks -= 1;
-        if cx.ticks < 0 {
-            calls::sample(self, cx)
-        } else {
-            self.run(cx)
-        }
+        if cx.ticks < 0 { calls::sample(self, cx) } else { self.run(cx) }
     }
 }

@@ -31,9 +31,7 @@ pub(crate) fn enter(cx: &mut Context, code: Addr, args: &[Word], depth: i64) -> 
     }
     let arg = |at: usize| args.get(at).copied().unwrap_or(0);
     // SAFETY: `code` came from `Jit::compile`, which gives it this signature, and the context keeps its module alive.
-    let run = unsafe {
-        mem::transmute::<*const u8, Compiled>(ptr::with_exposed_provenance(code.0 as usize))
-    };
+    let run = unsafe { mem::transmute::<*const u8, Compiled>(ptr::with_exposed_provenance(code.0 as usize)) };
     let outer_depth = cx.depth;
     let result = run(cx, (depth << 32) as Word, arg(0), arg(1), arg(2), arg(3));
     cx.depth = outer_depth;
@@ -44,25 +42,12 @@ pub(super) fn interpreter_entry() -> Addr {
     Addr::of(interpret as *const u8)
 }
 
-extern "C" fn interpret(
-    cx: &mut Context,
-    link: Word,
-    a0: Word,
-    a1: Word,
-    a2: Word,
-    a3: Word,
-) -> Word {
+extern "C" fn interpret(cx: &mut Context, link: Word, a0: Word, a1: Word, a2: Word, a3: Word) -> Word {
     let func = FuncId(link as u32);
     let arg = |at| {
-        if at < REGISTER_ARGS {
-            [a0, a1, a2, a3][at]
-        } else {
-            cx.spill.start.get(at)
-        }
+        if at < REGISTER_ARGS { [a0, a1, a2, a3][at] } else { cx.spill.start.get(at) }
     };
-    let args: Words = (0..cx.code().source(func).params as usize)
-        .map(arg)
-        .collect();
+    let args: Words = (0..cx.code().source(func).params as usize).map(arg).collect();
     interp::invoke(cx, func, &args, link as i64 >> 32).unwrap_or_else(|stop| {
         cx.status = stop as Word;
         0
@@ -79,11 +64,7 @@ pub(super) extern "C" fn serve<S: Service>(
     outputs: usize,
 ) {
     cx.depth = link as i64 >> 32;
-    if let Err(stop) = service.serve(
-        cx,
-        buffer.slice(inputs),
-        buffer.plus(inputs).slice_mut(outputs),
-    ) {
+    if let Err(stop) = service.serve(cx, buffer.slice(inputs), buffer.plus(inputs).slice_mut(outputs)) {
         cx.status = stop as Word;
     }
 }
@@ -119,9 +100,7 @@ impl OwnedModule {
     }
 
     pub fn get(&mut self) -> &mut JITModule {
-        self.0
-            .as_mut()
-            .expect("the module stays until it is dropped")
+        self.0.as_mut().expect("the module stays until it is dropped")
     }
 }
 

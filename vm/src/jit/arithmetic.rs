@@ -19,20 +19,12 @@ fn machine_type(ty: Scalar) -> Type {
 impl Translator<'_> {
     pub(super) fn arithmetic(&mut self, op: &Op) -> bool {
         let (dst, value) = match *op {
-            Op::Binary { op, ty, dst, a, b } if ty.is_float() => {
-                (dst, self.float_binary(op, ty, a, b))
-            }
+            Op::Binary { op, ty, dst, a, b } if ty.is_float() => (dst, self.float_binary(op, ty, a, b)),
             Op::Binary { op, dst, a, b, .. } if self.proofs.is_counter(dst) => {
                 (dst, Some(self.integer_binary(op, Scalar::I64, a, b)))
             }
             Op::Binary { op, ty, dst, a, b } => (dst, Some(self.integer_binary(op, ty, a, b))),
-            Op::Convert {
-                from,
-                to,
-                checked,
-                dst,
-                src,
-            } => (dst, self.convert(from, to, checked, src)),
+            Op::Convert { from, to, checked, dst, src } => (dst, self.convert(from, to, checked, src)),
             Op::Compare { cmp, dst, a, b } => {
                 let holds = self.test(cmp, a, b);
                 (dst, Some(self.builder.ins().uextend(I64, holds)))
@@ -90,11 +82,7 @@ impl Translator<'_> {
     }
 
     fn narrow(&mut self, ty: Scalar, word: Value) -> Value {
-        if ty.bits() == 64 {
-            word
-        } else {
-            self.builder.ins().ireduce(machine_type(ty), word)
-        }
+        if ty.bits() == 64 { word } else { self.builder.ins().ireduce(machine_type(ty), word) }
     }
 
     fn widen(&mut self, ty: Scalar, value: Value) -> Value {
@@ -139,22 +127,13 @@ impl Translator<'_> {
         self.widen(ty, value)
     }
 
-    fn check_division(
-        &mut self,
-        ty: Scalar,
-        dividend: Value,
-        divisor: Value,
-        constant: Option<Word>,
-    ) {
+    fn check_division(&mut self, ty: Scalar, dividend: Value, divisor: Value, constant: Option<Word>) {
         if constant.is_none_or(|divisor| divisor == 0) {
             let is_zero = self.builder.ins().icmp_imm_s(IntCC::Equal, divisor, 0);
             self.leave_if(is_zero, &Trouble::Fault(Fault::DivideByZero));
         }
         if ty.is_signed() && constant.is_none_or(|divisor| divisor == Word::MAX) {
-            let is_least =
-                self.builder
-                    .ins()
-                    .icmp_imm_s(IntCC::Equal, dividend, ty.range().0 as i64);
+            let is_least = self.builder.ins().icmp_imm_s(IntCC::Equal, dividend, ty.range().0 as i64);
             let negates = self.builder.ins().icmp_imm_s(IntCC::Equal, divisor, -1);
             let overflows = self.builder.ins().band(is_least, negates);
             self.leave_if(overflows, OVERFLOW);
@@ -189,10 +168,7 @@ impl Translator<'_> {
                     let changed = self.builder.ins().icmp(IntCC::NotEqual, wrapped, word);
                     self.leave_if(changed, OVERFLOW);
                     if (from == Scalar::U64) != (to == Scalar::U64) {
-                        let top_bit = self
-                            .builder
-                            .ins()
-                            .icmp_imm_s(IntCC::SignedLessThan, word, 0);
+                        let top_bit = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, word, 0);
                         self.leave_if(top_bit, OVERFLOW);
                     }
                 }

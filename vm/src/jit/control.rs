@@ -30,31 +30,17 @@ impl<'a> Translator<'a> {
     pub(super) fn control(&mut self, op: &'a Op) -> bool {
         let mut back_edges = BackEdges::new();
         match *op {
-            Op::Call {
-                func,
-                ref args,
-                ref results,
-            } => {
+            Op::Call { func, ref args, ref results } => {
                 let first = self.call(func, args);
                 self.take_results(first, results);
             }
-            Op::CallVirtual {
-                selector,
-                ref args,
-                ref results,
-            } => {
+            Op::CallVirtual { selector, ref args, ref results } => {
                 let Some(first) = self.call_virtual(op, selector, args) else {
                     return false;
                 };
                 self.take_results(first, results);
             }
-            Op::Attempt {
-                func,
-                ref args,
-                ref results,
-                then,
-                disabled,
-            } => {
+            Op::Attempt { func, ref args, ref results, then, disabled } => {
                 let first = self.call(func, args);
                 self.catch(Stop::Disabled, disabled);
                 self.take_results(first, results);
@@ -65,28 +51,16 @@ impl<'a> Translator<'a> {
                 let target = self.edge(target, &mut back_edges);
                 self.builder.ins().jump(target, &[]);
             }
-            Op::Branch {
-                cmp,
-                a,
-                b,
-                then,
-                otherwise,
-            } => {
+            Op::Branch { cmp, a, b, then, otherwise } => {
                 let holds = self.test(cmp, a, b);
                 if cmp == Cmp::Lt && self.proofs.is_counter(a) {
                     let claim = Claim::Less(self.get(a), self.get(b));
                     self.proofs.add_on_entry(then, claim);
                 }
-                let [then, otherwise] =
-                    [then, otherwise].map(|target| self.edge(target, &mut back_edges));
+                let [then, otherwise] = [then, otherwise].map(|target| self.edge(target, &mut back_edges));
                 self.builder.ins().brif(holds, then, &[], otherwise, &[]);
             }
-            Op::Switch {
-                src,
-                ref keys,
-                ref targets,
-                otherwise,
-            } => {
+            Op::Switch { src, ref keys, ref targets, otherwise } => {
                 let mut switch = Switch::new();
                 for (&key, &target) in keys.iter().zip(targets) {
                     switch.set_entry(key.into(), self.edge(target, &mut back_edges));
@@ -96,11 +70,7 @@ impl<'a> Translator<'a> {
             }
             Op::Return { ref values } => {
                 self.spill_from(1, values);
-                let first = if let Some(&first) = values.first() {
-                    self.get(first)
-                } else {
-                    self.word(0)
-                };
+                let first = if let Some(&first) = values.first() { self.get(first) } else { self.word(0) };
                 self.save_fuel();
                 self.builder.ins().return_(&[first]);
             }
@@ -147,10 +117,7 @@ impl<'a> Translator<'a> {
             Some(fuel) => self.builder.def_var(fuel, less),
             None => self.set_context(FUEL, less),
         }
-        let spent = self
-            .builder
-            .ins()
-            .icmp_imm_s(IntCC::SignedLessThan, less, 0);
+        let spent = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, less, 0);
         self.leave_if(spent, &Trouble::OutOfFuel);
     }
 
@@ -204,10 +171,7 @@ impl<'a> Translator<'a> {
     }
 
     fn shortcut(&mut self, trouble: &'static Trouble) -> ir::Block {
-        let known = self
-            .shortcuts
-            .iter()
-            .find(|known| (known.0, known.1) == (self.handler, trouble));
+        let known = self.shortcuts.iter().find(|known| (known.0, known.1) == (self.handler, trouble));
         known.map(|known| known.2).unwrap_or_else(|| {
             let block = self.builder.create_block();
             self.shortcuts.push((self.handler, trouble, block));
@@ -217,12 +181,8 @@ impl<'a> Translator<'a> {
 
     fn report(&mut self, handler: Option<BlockId>, trouble: &'static Trouble) {
         let builder = &mut self.builder;
-        let reporter = *self
-            .reporters
-            .entry(handler)
-            .or_insert_with(|| builder.create_block());
-        let args =
-            [Addr::of(self.instr), Addr::of(trouble)].map(|address| self.word(address.0).into());
+        let reporter = *self.reporters.entry(handler).or_insert_with(|| builder.create_block());
+        let args = [Addr::of(self.instr), Addr::of(trouble)].map(|address| self.word(address.0).into());
         self.builder.ins().jump(reporter, &args);
     }
 
@@ -243,10 +203,8 @@ impl<'a> Translator<'a> {
             self.leave();
             self.builder.set_cold_block(usual);
             self.open(usual);
-            let (report, func) = (
-                self.word(Addr::of(abi::report as *const u8).0),
-                self.word(self.func.0.into()),
-            );
+            let (report, func) =
+                (self.word(Addr::of(abi::report as *const u8).0), self.word(self.func.0.into()));
             self.call_address(report, &[self.cx, func, instr, trouble]);
             self.handle_or_leave(handler);
         }
@@ -254,9 +212,7 @@ impl<'a> Translator<'a> {
 
     fn has_status(&mut self, stop: Stop) -> Value {
         let status = self.context(STATUS);
-        self.builder
-            .ins()
-            .icmp_imm_s(IntCC::Equal, status, stop as i64)
+        self.builder.ins().icmp_imm_s(IntCC::Equal, status, stop as i64)
     }
 
     /// Goes to `target` if the status is `stop`, and clears it.
@@ -282,9 +238,7 @@ impl<'a> Translator<'a> {
 
     /// The result means nothing if the callee returns none.
     fn call_address(&mut self, address: Value, args: &[Value]) -> Value {
-        let signature = self
-            .builder
-            .import_signature(signature(self.call_conv, args.len()));
+        let signature = self.builder.import_signature(signature(self.call_conv, args.len()));
         let call = self.builder.ins().call_indirect(signature, address, args);
         self.builder.inst_results(call)[0]
     }
@@ -300,18 +254,13 @@ impl<'a> Translator<'a> {
     fn arguments(&mut self, callee: Option<Value>, args: &[Reg]) -> Vec<Value> {
         self.spill_from(REGISTER_ARGS, args);
         self.save_fuel();
-        let mut link = self
-            .builder
-            .ins()
-            .iadd_imm_s(self.link, -(i64::from(self.instr.site.call_depth()) << 32));
+        let mut link =
+            self.builder.ins().iadd_imm_s(self.link, -(i64::from(self.instr.site.call_depth()) << 32));
         if let Some(callee) = callee {
             link = self.builder.ins().band_imm_s(link, -1 << 32);
             link = self.builder.ins().bor(link, callee);
         }
-        [self.cx, link]
-            .into_iter()
-            .chain(args.iter().take(REGISTER_ARGS).map(|&arg| self.get(arg)))
-            .collect()
+        [self.cx, link].into_iter().chain(args.iter().take(REGISTER_ARGS).map(|&arg| self.get(arg))).collect()
     }
 
     fn call(&mut self, func: FuncId, args: &[Reg]) -> Value {
@@ -337,10 +286,7 @@ impl<'a> Translator<'a> {
         let table = self.code.image.dispatch_table(selector)?;
         let ty = self.type_of(args[0]);
         let callee = self.lookup(table, ty);
-        let missing = self
-            .builder
-            .ins()
-            .icmp_imm_u(IntCC::Equal, callee, NO_METHOD as i64);
+        let missing = self.builder.ins().icmp_imm_u(IntCC::Equal, callee, NO_METHOD as i64);
         let usual = self.unlikely(missing);
         self.service(op);
         self.leave();
@@ -352,11 +298,7 @@ impl<'a> Translator<'a> {
         self.check_status();
         for (at, &result) in results.iter().enumerate() {
             let spill = self.spill();
-            let value = if at == 0 {
-                first
-            } else {
-                self.load(spill, at as u32)
-            };
+            let value = if at == 0 { first } else { self.load(spill, at as u32) };
             self.set(result, value);
         }
     }
@@ -374,18 +316,11 @@ impl<'a> Translator<'a> {
             Some(native) => (abi::serve::<Native> as *const u8, Addr::of(native)),
             None => (abi::serve::<Op> as *const u8, Addr::of(op)),
         };
-        let [serve, service, taken, given] = [
-            Addr::of(serve).0,
-            service.0,
-            inputs.len() as Word,
-            outputs as Word,
-        ]
-        .map(|word| self.word(word));
+        let [serve, service, taken, given] =
+            [Addr::of(serve).0, service.0, inputs.len() as Word, outputs as Word].map(|word| self.word(word));
         self.call_address(serve, &[self.cx, self.link, service, buffer, taken, given]);
         self.reload_fuel();
         self.check_status();
-        (0..outputs)
-            .map(|at| self.load(buffer, (inputs.len() + at) as u32))
-            .collect()
+        (0..outputs).map(|at| self.load(buffer, (inputs.len() + at) as u32)).collect()
     }
 }

@@ -34,9 +34,7 @@ impl<'a> Translator<'a> {
                 let base = self.pointer(base);
                 (dst, self.load(base, offset))
             }
-            Op::FieldAddr {
-                dst, base, offset, ..
-            } => {
+            Op::FieldAddr { dst, base, offset, .. } => {
                 let base = self.pointer(base);
                 (dst, self.offset(base, offset))
             }
@@ -44,36 +42,17 @@ impl<'a> Translator<'a> {
             Op::IsInstance { dst, object, ty } => (dst, self.is_instance(object, ty)),
             Op::ContentEqual { dst, a, b } => (dst, self.content_equal(op, a, b)),
             Op::Length { dst, array } => (dst, self.length(array)),
-            Op::LoadElem {
-                dst,
-                array,
-                index,
-                offset,
-                ty,
-            } => {
+            Op::LoadElem { dst, array, index, offset, ty } => {
                 let (element, first) = self.element(array, index, self.code.image.stride(ty) * 8);
                 (dst, self.load(element, first + offset))
             }
-            Op::ElemAddr {
-                dst,
-                array,
-                index,
-                ty,
-            } => {
+            Op::ElemAddr { dst, array, index, ty } => {
                 let (element, first) = self.element(array, index, self.code.image.stride(ty) * 8);
                 (dst, self.offset(element, first))
             }
             Op::CharAt { dst, string, index } => {
                 let (unit, first) = self.element(string, index, 2);
-                (
-                    dst,
-                    self.builder.ins().uload16(
-                        I64,
-                        MemFlagsData::trusted(),
-                        unit,
-                        first as i32 * 8,
-                    ),
-                )
+                (dst, self.builder.ins().uload16(I64, MemFlagsData::trusted(), unit, first as i32 * 8))
             }
             _ => return self.effect(op),
         };
@@ -84,16 +63,8 @@ impl<'a> Translator<'a> {
     fn effect(&mut self, op: &Op) -> bool {
         let (base, offset, src) = match *op {
             Op::StoreStatic { slot, src } => (self.statics, slot, src),
-            Op::Store {
-                base, offset, src, ..
-            } => (self.pointer(base), offset, src),
-            Op::StoreElem {
-                array,
-                index,
-                offset,
-                src,
-                ty,
-            } => {
+            Op::Store { base, offset, src, .. } => (self.pointer(base), offset, src),
+            Op::StoreElem { array, index, offset, src, ty } => {
                 let (element, first) = self.element(array, index, self.code.image.stride(ty) * 8);
                 (element, first + offset, src)
             }
@@ -104,10 +75,7 @@ impl<'a> Translator<'a> {
             Op::CheckMutable { object } => {
                 let object = self.pointer(object);
                 let header = self.load(object, 0);
-                let frozen = self
-                    .builder
-                    .ins()
-                    .band_imm_s(header, Flag::Frozen as Word as i64);
+                let frozen = self.builder.ins().band_imm_s(header, Flag::Frozen as Word as i64);
                 self.leave_if(frozen, &Trouble::Fault(Fault::Immutable));
                 return true;
             }
@@ -158,10 +126,7 @@ impl<'a> Translator<'a> {
     }
 
     fn is_instance(&mut self, object: Reg, ty: TypeId) -> Value {
-        let (object, table) = (
-            self.get(object),
-            Addr::of(self.code.image.instance_table(ty).as_ptr()),
-        );
+        let (object, table) = (self.get(object), Addr::of(self.code.image.instance_table(ty).as_ptr()));
         let test = |this: &mut Self| {
             let ty = this.header_type(object);
             this.lookup(table, ty)
@@ -181,10 +146,7 @@ impl<'a> Translator<'a> {
             self.load(object, 0)
         });
         let headers = self.builder.ins().band(a, b);
-        let both_interned = self
-            .builder
-            .ins()
-            .icmp_imm_s(IntCC::SignedLessThan, headers, 0);
+        let both_interned = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, headers, 0);
         self.either(both_interned, false, |_| same, |this| this.service(op)[0])
     }
 
@@ -197,59 +159,37 @@ impl<'a> Translator<'a> {
             return self.word(length);
         }
         let array = self.pointer(array);
-        self.proofs
-            .value(self.block, Claim::Length(array))
-            .unwrap_or_else(|| {
-                let length = self.load(array, LENGTH as u32);
-                self.proofs
-                    .add(self.block, Claim::Length(array), Some(length));
-                length
-            })
+        self.proofs.value(self.block, Claim::Length(array)).unwrap_or_else(|| {
+            let length = self.load(array, LENGTH as u32);
+            self.proofs.add(self.block, Claim::Length(array), Some(length));
+            length
+        })
     }
 
     /// An element, checked for bounds, as a base and a number of words after it.
     fn element(&mut self, array: Reg, index: Reg, element_bytes: u32) -> (Value, u32) {
         let (reference, position) = (self.get(array), self.get(index));
         let length = self.length(array);
-        let is_counted = self.proofs.is_counter(index)
-            && self.proofs.holds(self.block, Claim::Less(position, length));
-        if !is_counted
-            && self.needs_check(Claim::InBounds {
-                array: reference,
-                index: position,
-            })
-        {
-            let outside =
-                self.builder
-                    .ins()
-                    .icmp(IntCC::UnsignedGreaterThanOrEqual, position, length);
+        let is_counted =
+            self.proofs.is_counter(index) && self.proofs.holds(self.block, Claim::Less(position, length));
+        if !is_counted && self.needs_check(Claim::InBounds { array: reference, index: position }) {
+            let outside = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, position, length);
             self.leave_if(outside, &Trouble::Fault(Fault::IndexOutOfRange));
         }
         let (base, words) = match self.static_addresses.get(&array) {
             Some(&slot) => (self.statics, slot),
             None => (self.get(array), 0),
         };
-        let bytes = self
-            .builder
-            .ins()
-            .imul_imm_u(position, i64::from(element_bytes));
-        (
-            self.builder.ins().iadd(base, bytes),
-            words + FIRST_ELEMENT as u32,
-        )
+        let bytes = self.builder.ins().imul_imm_u(position, i64::from(element_bytes));
+        (self.builder.ins().iadd(base, bytes), words + FIRST_ELEMENT as u32)
     }
 
     fn allocate(&mut self, op: &'a Op, ty: TypeId) -> Value {
         let words = self.code.image.layout(ty).words(0) as u32;
-        let (object, end) = (
-            self.context(offset_of!(Context, arena.next)),
-            self.context(offset_of!(Context, arena.end)),
-        );
+        let (object, end) =
+            (self.context(offset_of!(Context, arena.next)), self.context(offset_of!(Context, arena.end)));
         let next = self.offset(object, words);
-        let fits = self
-            .builder
-            .ins()
-            .icmp(IntCC::UnsignedLessThanOrEqual, next, end);
+        let fits = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, next, end);
         let bump = |this: &mut Self| {
             this.set_context(offset_of!(Context, arena.next), next);
             for at in 0..words {

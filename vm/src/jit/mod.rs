@@ -49,9 +49,7 @@ struct Backend {
 impl Jit {
     pub fn new(functions: usize) -> Jit {
         Jit {
-            entries: (0..functions)
-                .map(|_| AtomicU64::new(abi::interpreter_entry().0))
-                .collect(),
+            entries: (0..functions).map(|_| AtomicU64::new(abi::interpreter_entry().0)).collect(),
             state: Mutex::default(),
         }
     }
@@ -73,9 +71,7 @@ impl Jit {
         }
         let started = Instant::now();
         let backend = state.backend.get_or_insert_with(Backend::new);
-        let address = backend
-            .as_mut()
-            .and_then(|backend| backend.compile(code, func, resume));
+        let address = backend.as_mut().and_then(|backend| backend.compile(code, func, resume));
         state.compiled.insert((func, resume), address);
         state.stats.functions += usize::from(address.is_some());
         state.stats.time += started.elapsed();
@@ -88,11 +84,7 @@ impl Jit {
 
 impl Backend {
     fn new() -> Option<Backend> {
-        let verify = if cfg!(debug_assertions) {
-            "true"
-        } else {
-            "false"
-        };
+        let verify = if cfg!(debug_assertions) { "true" } else { "false" };
         let mut flags = settings::builder();
         for (name, value) in [
             ("opt_level", "speed"),
@@ -103,10 +95,7 @@ impl Backend {
         ] {
             flags.set(name, value).ok()?;
         }
-        let isa = cranelift_native::builder()
-            .ok()?
-            .finish(settings::Flags::new(flags))
-            .ok()?;
+        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
         let module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
         Some(Backend {
             context: module.make_context(),
@@ -118,20 +107,9 @@ impl Backend {
     fn compile(&mut self, code: &Code, func: FuncId, resume: Option<BlockId>) -> Option<Addr> {
         let module = self.module.get();
         module.clear_context(&mut self.context);
-        let id = translate::translate(
-            code,
-            func,
-            resume,
-            module,
-            &mut self.context.func,
-            &mut self.builder,
-        )?;
+        let id = translate::translate(code, func, resume, module, &mut self.context.func, &mut self.builder)?;
         let defined = module.define_function(id, &mut self.context);
-        debug_assert!(
-            defined.is_ok(),
-            "cannot compile {}: {defined:?}",
-            code.source(func).name
-        );
+        debug_assert!(defined.is_ok(), "cannot compile {}: {defined:?}", code.source(func).name);
         defined.ok()?;
         module.finalize_definitions().ok()?;
         Some(Addr::of(module.get_finalized_function(id)))

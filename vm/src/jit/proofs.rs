@@ -38,11 +38,7 @@ pub(super) struct Proofs {
 /// point, have none. Blocks are in reverse postorder.
 fn dominators(function: &Function, entry: BlockId) -> Vec<Option<usize>> {
     let mut parents: Vec<Option<Option<usize>>> = vec![None; function.blocks.len()];
-    let roots = function
-        .blocks
-        .iter()
-        .filter_map(|block| block.handler)
-        .chain([BlockId(0), entry]);
+    let roots = function.blocks.iter().filter_map(|block| block.handler).chain([BlockId(0), entry]);
     roots.for_each(|root| parents[root.index()] = Some(None));
     let mut changed = true;
     while std::mem::take(&mut changed) {
@@ -50,16 +46,10 @@ fn dominators(function: &Function, entry: BlockId) -> Vec<Option<usize>> {
             block.terminator().each_target(|next| {
                 let (mut common, mut other) = (Some(at), parents[next.index()].unwrap_or(Some(at)));
                 while common != other {
-                    let deeper = if common > other {
-                        &mut common
-                    } else {
-                        &mut other
-                    };
+                    let deeper = if common > other { &mut common } else { &mut other };
                     *deeper = deeper.and_then(|block| parents[block].flatten());
                 }
-                changed |= parents[next.index()]
-                    .replace(common)
-                    .is_some_and(|old| old != common);
+                changed |= parents[next.index()].replace(common).is_some_and(|old| old != common);
             });
         }
     }
@@ -70,11 +60,9 @@ impl Proofs {
     pub fn new(function: &Function, usage: &Usage, entry: BlockId) -> Proofs {
         let parents = dominators(function, entry);
         let mut sizes = vec![1; parents.len()];
-        (0..parents.len()).rev().for_each(|at| {
-            parents[at]
-                .into_iter()
-                .for_each(|parent| sizes[parent] += sizes[at])
-        });
+        (0..parents.len())
+            .rev()
+            .for_each(|at| parents[at].into_iter().for_each(|parent| sizes[parent] += sizes[at]));
         let (mut spans, mut free, mut next_root) = (Vec::new(), vec![0; parents.len()], 0);
         for (at, parent) in parents.iter().enumerate() {
             let next = parent.map_or(&mut next_root, |parent| &mut free[parent]);
@@ -87,12 +75,8 @@ impl Proofs {
             .zip(&parents)
             .map(|(count, parent)| count == 1 && parent.is_some())
             .collect();
-        let mut proofs = Proofs {
-            spans,
-            entered_once,
-            claims: HashMap::default(),
-            counters: HashSet::default(),
-        };
+        let mut proofs =
+            Proofs { spans, entered_once, claims: HashMap::default(), counters: HashSet::default() };
         proofs.counters = proofs.find_counters(function, usage);
         proofs
     }
@@ -111,9 +95,7 @@ impl Proofs {
         let is_bound = |reg: Reg| {
             usage
                 .constant(reg)
-                .map_or(usage.is_single(reg) && lengths.contains(&reg), |bound| {
-                    bound < LARGEST_START
-                })
+                .map_or(usage.is_single(reg) && lengths.contains(&reg), |bound| bound < LARGEST_START)
         };
         let (mut counters, mut others): (HashSet<Reg>, HashSet<Reg>) =
             (HashSet::default(), (0..function.params).map(Reg).collect());
@@ -121,15 +103,8 @@ impl Proofs {
             // The register that a test guards on every way from the loop's top to this, its last block.
             let guarded = match *block.terminator() {
                 Op::Jump { target } => match *function.blocks[target.index()].terminator() {
-                    Op::Branch {
-                        cmp: Cmp::Lt,
-                        a,
-                        b,
-                        then,
-                        ..
-                    } if is_bound(b)
-                        && self.entered_once[then.index()]
-                        && self.dominates(then, at) =>
+                    Op::Branch { cmp: Cmp::Lt, a, b, then, .. }
+                        if is_bound(b) && self.entered_once[then.index()] && self.dominates(then, at) =>
                     {
                         Some(a)
                     }
@@ -140,17 +115,12 @@ impl Proofs {
             for instr in &block.instrs {
                 match instr.op {
                     Op::Const { value, .. } if value < LARGEST_START => {}
-                    Op::Binary {
-                        op: BinOp::Add,
-                        ty: Scalar::I32,
-                        dst,
-                        a,
-                        b,
-                    } if dst == a
-                        && guarded == Some(a)
-                        && usage.constant(b) == Some(1)
-                        && block.handler.is_none()
-                        && counters.insert(a) => {}
+                    Op::Binary { op: BinOp::Add, ty: Scalar::I32, dst, a, b }
+                        if dst == a
+                            && guarded == Some(a)
+                            && usage.constant(b) == Some(1)
+                            && block.handler.is_none()
+                            && counters.insert(a) => {}
                     _ => others.extend(instr.op.outputs()),
                 }
             }
@@ -176,15 +146,10 @@ impl Proofs {
     }
 
     pub fn holds(&self, block: BlockId, claim: Claim) -> bool {
-        self.claims
-            .get(&claim)
-            .is_some_and(|&(origin, _)| self.dominates(origin, block))
+        self.claims.get(&claim).is_some_and(|&(origin, _)| self.dominates(origin, block))
     }
 
     pub fn value(&self, block: BlockId, claim: Claim) -> Option<Value> {
-        self.claims
-            .get(&claim)
-            .filter(|&&(origin, _)| self.dominates(origin, block))?
-            .1
+        self.claims.get(&claim).filter(|&&(origin, _)| self.dominates(origin, block))?.1
     }
 }

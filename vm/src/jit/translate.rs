@@ -6,8 +6,7 @@ use ahash::HashMap;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
-    self, AbiParam, InstBuilder, MemFlagsData, Signature, StackSlot, StackSlotData, StackSlotKind,
-    Value,
+    self, AbiParam, InstBuilder, MemFlagsData, Signature, StackSlot, StackSlotData, StackSlotKind, Value,
 };
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
@@ -66,11 +65,7 @@ pub(super) struct Translator<'a> {
 }
 
 pub(super) fn signature(call_conv: CallConv, params: usize) -> Signature {
-    Signature {
-        params: vec![AbiParam::new(I64); params],
-        returns: vec![AbiParam::new(I64)],
-        call_conv,
-    }
+    Signature { params: vec![AbiParam::new(I64); params], returns: vec![AbiParam::new(I64)], call_conv }
 }
 
 /// The context and the link come first.
@@ -87,26 +82,14 @@ pub(super) fn translate(
     scratch: &mut FunctionBuilderContext,
 ) -> Option<cranelift_module::FuncId> {
     let function = code.optimized(func);
-    if resume.is_some()
-        && function
-            .instrs()
-            .any(|instr| matches!(instr.op, Op::RegAddr { .. }))
-    {
+    if resume.is_some() && function.instrs().any(|instr| matches!(instr.op, Op::RegAddr { .. })) {
         return None;
     }
     let call_conv = module.isa().default_call_conv();
-    target.signature = signature(
-        call_conv,
-        machine_params(if resume.is_some() {
-            1
-        } else {
-            function.params as usize
-        }),
-    );
+    target.signature =
+        signature(call_conv, machine_params(if resume.is_some() { 1 } else { function.params as usize }));
     let id = module.declare_anonymous_function(&target.signature).ok()?;
-    let itself = resume
-        .is_none()
-        .then(|| module.declare_func_in_func(id, target));
+    let itself = resume.is_none().then(|| module.declare_func_in_func(id, target));
     let mut translator = Translator::new(
         code,
         func,
@@ -119,12 +102,9 @@ pub(super) fn translate(
     let mut starts_late = vec![false; function.blocks.len()];
     for (at, block) in function.blocks.iter().enumerate() {
         // Back edges and the ways into handlers are made after the block that they lead to.
-        let late = block
-            .successors()
-            .into_iter()
-            .filter(|&next| next.index() <= at || Some(next) == block.handler);
-        late.chain(resume)
-            .for_each(|next| starts_late[next.index()] = true);
+        let late =
+            block.successors().into_iter().filter(|&next| next.index() <= at || Some(next) == block.handler);
+        late.chain(resume).for_each(|next| starts_late[next.index()] = true);
     }
     for (at, block) in function.blocks.iter().enumerate() {
         (translator.block, translator.handler) = (BlockId(at as u32), block.handler);
@@ -132,7 +112,8 @@ pub(super) fn translate(
             translator.builder.seal_block(translator.blocks[at]);
         }
         translator.builder.switch_to_block(translator.blocks[at]);
-        let is_rare = |instr: &Instr| matches!(instr.op, Op::Call { func, .. } if code.source(func).never_inline);
+        let is_rare =
+            |instr: &Instr| matches!(instr.op, Op::Call { func, .. } if code.source(func).never_inline);
         if at != 0 && (block.is_cold() || block.instrs.iter().any(is_rare)) {
             translator.builder.set_cold_block(translator.blocks[at]);
         }
@@ -161,14 +142,9 @@ impl<'a> Translator<'a> {
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
         builder.seal_block(entry);
-        let (cx, link) = (
-            builder.block_params(entry)[0],
-            builder.block_params(entry)[1],
-        );
+        let (cx, link) = (builder.block_params(entry)[0], builder.block_params(entry)[1]);
         let fixed = MemFlagsData::trusted().with_readonly().with_can_move();
-        let statics = builder
-            .ins()
-            .load(I64, fixed, cx, offset_of!(Context, statics.start) as i32);
+        let statics = builder.ins().load(I64, fixed, cx, offset_of!(Context, statics.start) as i32);
 
         let (usage, crossing) = (Usage::of(function), Liveness::crossing(function));
         let mut addressed_words = 0;
@@ -188,11 +164,7 @@ impl<'a> Translator<'a> {
             .max()
             .unwrap_or(0);
         let mut slot = |words| {
-            builder.create_sized_stack_slot(StackSlotData::new(
-                StackSlotKind::ExplicitSlot,
-                words * 8,
-                3,
-            ))
+            builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, words * 8, 3))
         };
         let (addressed, buffer) = (slot(addressed_words), slot(buffer_words as u32));
         let static_address = |instr: &Instr| match instr.op {
@@ -204,11 +176,7 @@ impl<'a> Translator<'a> {
             func,
             call_conv,
             itself,
-            blocks: function
-                .blocks
-                .iter()
-                .map(|_| builder.create_block())
-                .collect(),
+            blocks: function.blocks.iter().map(|_| builder.create_block()).collect(),
             homes,
             addressed,
             buffer,
@@ -229,42 +197,23 @@ impl<'a> Translator<'a> {
     }
 
     fn prologue(&mut self, function: &Function, resume: Option<BlockId>) {
-        let entry = self
-            .builder
-            .current_block()
-            .expect("the entry block is open");
+        let entry = self.builder.current_block().expect("the entry block is open");
         let params = self.builder.block_params(entry)[2..].to_vec();
         self.reload_fuel();
-        let too_deep = self
-            .builder
-            .ins()
-            .icmp_imm_s(IntCC::SignedLessThan, self.link, 0);
+        let too_deep = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, self.link, 0);
         self.leave_if(too_deep, &Trouble::TooDeep);
-        let calls = |instr: &Instr| {
-            matches!(
-                instr.op,
-                Op::Call { .. } | Op::CallVirtual { .. } | Op::Attempt { .. }
-            )
-        };
+        let calls =
+            |instr: &Instr| matches!(instr.op, Op::Call { .. } | Op::CallVirtual { .. } | Op::Attempt { .. });
         if function.instrs().any(calls) {
             let (here, limit) = (
                 self.builder.ins().get_stack_pointer(I64),
                 self.context(offset_of!(Context, native_stack_limit)),
             );
-            let overflows = self
-                .builder
-                .ins()
-                .icmp(IntCC::UnsignedLessThan, here, limit);
+            let overflows = self.builder.ins().icmp(IntCC::UnsignedLessThan, here, limit);
             self.leave_if(overflows, &Trouble::TooDeep);
             self.tick();
         }
-        for reg in (0..if resume.is_some() {
-            function.registers
-        } else {
-            function.params
-        })
-            .map(Reg)
-        {
+        for reg in (0..if resume.is_some() { function.registers } else { function.params }).map(Reg) {
             let value = match self.homes[reg.index()] {
                 Home::Constant(_) | Home::Local(_) => continue,
                 _ if resume.is_some() => self.load(params[0], reg.0),
@@ -276,15 +225,11 @@ impl<'a> Translator<'a> {
             };
             match self.homes[reg.index()] {
                 // Where an interpreted call is taken over, a register may be written again later.
-                Home::Variable(variable) if resume.is_some() => {
-                    self.builder.def_var(variable, value)
-                }
+                Home::Variable(variable) if resume.is_some() => self.builder.def_var(variable, value),
                 _ => self.set(reg, value),
             }
         }
-        self.builder
-            .ins()
-            .jump(self.blocks[resume.map_or(0, BlockId::index)], &[]);
+        self.builder.ins().jump(self.blocks[resume.map_or(0, BlockId::index)], &[]);
     }
 
     fn translate(&mut self, op: &'a Op) {
@@ -305,10 +250,7 @@ impl<'a> Translator<'a> {
         };
         if !handled {
             let outputs = self.service(op);
-            op.outputs()
-                .into_iter()
-                .zip(outputs)
-                .for_each(|(reg, value)| self.set(reg, value));
+            op.outputs().into_iter().zip(outputs).for_each(|(reg, value)| self.set(reg, value));
             if op.is_terminator() {
                 self.leave();
             }
@@ -320,19 +262,13 @@ impl<'a> Translator<'a> {
     }
 
     pub fn constant(&self, reg: Reg) -> Option<Word> {
-        if let Home::Constant(value) = self.homes[reg.index()] {
-            Some(value)
-        } else {
-            None
-        }
+        if let Home::Constant(value) = self.homes[reg.index()] { Some(value) } else { None }
     }
 
     pub fn get(&mut self, reg: Reg) -> Value {
         match self.homes[reg.index()] {
             Home::Constant(value) => self.word(value),
-            Home::Local(value) => {
-                value.expect("a local register is written in its block before it is read")
-            }
+            Home::Local(value) => value.expect("a local register is written in its block before it is read"),
             Home::Variable(variable) => self
                 .proofs
                 .value(self.block, Claim::Holds(reg))
@@ -363,26 +299,16 @@ impl<'a> Translator<'a> {
 
     /// A struct without fields has no registers, and any address does for it.
     pub fn address_of(&mut self, reg: Reg) -> Value {
-        let word = if let Some(&Home::Memory(word)) = self.homes.get(reg.index()) {
-            word
-        } else {
-            0
-        };
-        self.builder
-            .ins()
-            .stack_addr(I64, self.addressed, word as i32 * 8)
+        let word = if let Some(&Home::Memory(word)) = self.homes.get(reg.index()) { word } else { 0 };
+        self.builder.ins().stack_addr(I64, self.addressed, word as i32 * 8)
     }
 
     pub fn load(&mut self, base: Value, word: u32) -> Value {
-        self.builder
-            .ins()
-            .load(I64, MemFlagsData::trusted(), base, word as i32 * 8)
+        self.builder.ins().load(I64, MemFlagsData::trusted(), base, word as i32 * 8)
     }
 
     pub fn store(&mut self, base: Value, word: u32, value: Value) {
-        self.builder
-            .ins()
-            .store(MemFlagsData::trusted(), value, base, word as i32 * 8);
+        self.builder.ins().store(MemFlagsData::trusted(), value, base, word as i32 * 8);
     }
 
     /// The field of the context at this byte offset.

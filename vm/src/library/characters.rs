@@ -101,8 +101,7 @@ pub fn collate(a: &[u16], b: &[u16], ignore_case: bool) -> Ordering {
     let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     let keys = |text, level: usize| {
         let rest: &[u16] = text;
-        rest.iter()
-            .filter_map(move |&unit| Some(weights(unit)?[level]))
+        rest.iter().filter_map(move |&unit| Some(weights(unit)?[level]))
     };
     (0..3 - usize::from(ignore_case))
         .map(|level| keys(&a[shared..], level).cmp(keys(&b[shared..], level)))

@@ -17,9 +17,7 @@ pub fn install(natives: &mut Natives) {
     natives.add("format.plain_arguments", typed(plain_arguments));
     natives.add(
         "format.fill",
-        typed(|cx, (format, a, b, c): (Str, _, _, _)| {
-            fill(cx, &format, &[a, b, c], |hole, _| hole.argument)
-        }),
+        typed(|cx, (format, a, b, c): (Str, _, _, _)| fill(cx, &format, &[a, b, c], |hole, _| hole.argument)),
     );
     natives.add(
         "format.fill_holes",
@@ -32,9 +30,7 @@ pub fn install(natives: &mut Natives) {
         "format.hole_arguments",
         typed(|cx, (format, count): (Option<Str>, i32)| {
             let mut arguments = Vec::new();
-            holes(cx, format, count, |hole| {
-                arguments.push(hole.argument as i32)
-            })?;
+            holes(cx, format, count, |hole| arguments.push(hole.argument as i32))?;
             Ok(arguments)
         }),
     );
@@ -97,11 +93,7 @@ impl Scanner<'_> {
     /// What follows an opening brace.
     #[inline(always)]
     fn hole(&mut self) -> Option<Hole> {
-        let mut hole = Hole {
-            argument: self.number()?,
-            alignment: 0,
-            format: 0..0,
-        };
+        let mut hole = Hole { argument: self.number()?, alignment: 0, format: 0..0 };
         if self.take(b','.into()) {
             while self.take(SPACE) {}
             let sign = if self.take(b'-'.into()) { -1 } else { 1 };
@@ -144,16 +136,9 @@ fn scan<'a>(
 
 /// Visits each hole of a format that is given `count` arguments.
 #[inline(always)]
-fn holes(
-    cx: &mut Context,
-    format: Option<Str>,
-    count: i32,
-    mut visit: impl FnMut(Hole),
-) -> Result<(), Stop> {
+fn holes(cx: &mut Context, format: Option<Str>, count: i32, mut visit: impl FnMut(Hole)) -> Result<(), Stop> {
     let Some(format) = format else {
-        return Err(
-            Exception::argument_null("Value cannot be null. (Parameter 'format')").raise(cx),
-        );
+        return Err(Exception::argument_null("Value cannot be null. (Parameter 'format')").raise(cx));
     };
     let mut missing = false;
     scan(cx, &format, |_, hole| match hole {
@@ -170,11 +155,7 @@ fn holes(
 fn plain_arguments(cx: &mut Context, (format, count): (Option<Str>, i32)) -> Result<i32, Stop> {
     let mut used = 0;
     holes(cx, format, count, |hole| {
-        used |= if hole.format.is_empty() {
-            1 << hole.argument
-        } else {
-            -1
-        };
+        used |= if hole.format.is_empty() { 1 << hole.argument } else { -1 };
     })?;
     Ok(used)
 }

@@ -9,18 +9,12 @@ pub fn install(natives: &mut Natives) {
         "enum.format",
         on_enum(|of, (word, format): (_, Option<String>)| of.format(word, format.as_deref())),
     );
-    natives.add(
-        "enum.name",
-        on_enum(|of, word| of.name(word).map(String::from)),
-    );
+    natives.add("enum.name", on_enum(|of, word| of.name(word).map(String::from)));
     natives.add(
         "enum.names",
         on_enum(|of, ()| Vec::from_iter(of.sorted().iter().map(|member| member.0.clone()))),
     );
-    natives.add(
-        "enum.parse",
-        on_enum(|of, (text, ignore_case): (String, _)| of.parse(&text, ignore_case)),
-    );
+    natives.add("enum.parse", on_enum(|of, (text, ignore_case): (String, _)| of.parse(&text, ignore_case)));
     natives.add(
         "enum.try_parse",
         on_enum(|of, (text, ignore_case): (Option<String>, _)| of.parse(&text?, ignore_case).ok()),
@@ -45,8 +39,8 @@ fn on_enum<Args: FromModel, R: IntoModel>(
 
 /// Null if the program has no array of the enum.
 fn values(cx: &mut Context, ty: TypeId) -> Result<Word, Stop> {
-    let words = Enum::of(cx.program(), ty)
-        .map(|of| Vec::from_iter(of.sorted().iter().map(|member| member.1)));
+    let words =
+        Enum::of(cx.program(), ty).map(|of| Vec::from_iter(of.sorted().iter().map(|member| member.1)));
     let words = words.map_err(|error| error.raise(cx))?;
     let Ok(array) = array_type(cx.program(), |element| element == ty) else {
         return Ok(0);
@@ -73,18 +67,8 @@ struct Enum<'a> {
 impl<'a> Enum<'a> {
     fn of(program: &'a Program, ty: TypeId) -> Result<Enum<'a>, Exception> {
         match program.ty(ty).kind {
-            TypeKind::Enum {
-                underlying,
-                flags,
-                ref members,
-            } => Ok(Enum {
-                underlying,
-                flags,
-                members,
-            }),
-            _ => Err(Exception::argument(
-                "Type provided must be an Enum. (Parameter 'enumType')",
-            )),
+            TypeKind::Enum { underlying, flags, ref members } => Ok(Enum { underlying, flags, members }),
+            _ => Err(Exception::argument("Type provided must be an Enum. (Parameter 'enumType')")),
         }
     }
 
@@ -119,20 +103,14 @@ impl<'a> Enum<'a> {
             "F" | "f" => true,
             "D" | "d" => return Ok(number()),
             "X" | "x" => {
-                return Ok(
-                    format!("{word:016X}").split_off(16 - self.underlying.bits() as usize / 4)
-                );
+                return Ok(format!("{word:016X}").split_off(16 - self.underlying.bits() as usize / 4));
             }
             _ => {
-                return Err(Exception::format(
-                    "Format string can be only \"G\", \"X\", \"F\" or \"D\".",
-                ));
+                return Err(Exception::format("Format string can be only \"G\", \"X\", \"F\" or \"D\"."));
             }
         };
         let name = self.name(word).map(String::from);
-        Ok(name
-            .or_else(|| as_flags.then(|| self.flag_names(word))?)
-            .unwrap_or_else(number))
+        Ok(name.or_else(|| as_flags.then(|| self.flag_names(word))?).unwrap_or_else(number))
     }
 
     fn parse(&self, text: &str, ignore_case: bool) -> Result<Word, Exception> {
@@ -140,14 +118,11 @@ impl<'a> Enum<'a> {
             return super::number::fit(Some(number), self.underlying);
         }
         text.split(',').map(str::trim).try_fold(0, |word, part| {
-            let matches = |name: &str| {
-                name == part || (ignore_case && name.to_uppercase() == part.to_uppercase())
-            };
+            let matches =
+                |name: &str| name == part || (ignore_case && name.to_uppercase() == part.to_uppercase());
             match self.members.iter().find(|member| matches(&member.0)) {
                 Some(member) => Ok(word | member.1),
-                None => Err(Exception::argument(format!(
-                    "Requested value '{text}' was not found."
-                ))),
+                None => Err(Exception::argument(format!("Requested value '{text}' was not found."))),
             }
         })
     }

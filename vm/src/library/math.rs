@@ -41,36 +41,22 @@ pub fn install(natives: &mut Natives) {
         natives.add(name, typed(move |_, (a, b)| Ok(function(a, b))));
     }
     natives.add("math.round", typed(|_, (x, mode)| Ok(round(x, mode))));
-    natives.add(
-        "math.single_bits",
-        typed(|_, x: f32| Ok(x.to_bits() as i32)),
-    );
-    natives.add(
-        "math.single_from_bits",
-        typed(|_, bits| Ok(f32::from_bits(bits))),
-    );
+    natives.add("math.single_bits", typed(|_, x: f32| Ok(x.to_bits() as i32)));
+    natives.add("math.single_from_bits", typed(|_, bits| Ok(f32::from_bits(bits))));
 }
 
 /// NaN wins, and negative zero is less than zero.
 fn minimum(a: f64, b: f64) -> f64 {
-    if a.is_nan() || (!b.is_nan() && a.total_cmp(&b).is_le()) {
-        a
-    } else {
-        b
-    }
+    if a.is_nan() || (!b.is_nan() && a.total_cmp(&b).is_le()) { a } else { b }
 }
 
 /// `mode` is a `MidpointRounding`.
 fn round(x: f64, mode: u32) -> Result<f64, Exception> {
-    let modes = [
-        f64::round_ties_even,
-        f64::round,
-        f64::trunc,
-        f64::floor,
-        f64::ceil,
-    ];
+    let modes = [f64::round_ties_even, f64::round, f64::trunc, f64::floor, f64::ceil];
     let round = modes.get(mode as usize);
     round.map(|round| round(x)).ok_or_else(|| {
-        Exception::argument(format!("The value '{mode}' is not valid for this usage of the type MidpointRounding. (Parameter 'mode')"))
+        Exception::argument(format!(
+            "The value '{mode}' is not valid for this usage of the type MidpointRounding. (Parameter 'mode')"
+        ))
     })
 }

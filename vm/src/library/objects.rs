@@ -1,45 +1,23 @@
 //! What applies to objects of any type: copying, hashing, printing, and the names of types.
 
 use crate::native::{Entropy, typed};
-use crate::{
-    Context, Native, NativeCall, Natives, Obj, Program, Stop, TypeId, TypeKind, Value, Word,
-};
+use crate::{Context, Native, NativeCall, Natives, Obj, Program, Stop, TypeId, TypeKind, Value, Word};
 
 pub fn install(natives: &mut Natives) {
-    let copy = typed(
-        |cx, (from, start, to, at, count): (Obj, u32, Obj, u32, u32)| {
-            cx.copy_elements(from, start as usize, to, at as usize, count as usize)
-        },
-    );
+    let copy = typed(|cx, (from, start, to, at, count): (Obj, u32, Obj, u32, u32)| {
+        cx.copy_elements(from, start as usize, to, at as usize, count as usize)
+    });
     natives.add("array.copy", copy.writing());
-    natives.add(
-        "object.clone",
-        typed(|cx, object| Ok(cx.clone_object(object)?.word())),
-    );
+    natives.add("object.clone", typed(|cx, object| Ok(cx.clone_object(object)?.word())));
     natives.add("object.content_hash", typed(content_hash));
     natives.add("object.print", Native::new(print));
     natives.add("object.print_fields", typed(print_fields));
-    natives.add(
-        "delegate.equal",
-        typed(|cx, (a, b)| Ok(same_call(cx, a, b))),
-    );
-    natives.add(
-        "random.draw",
-        typed(|_, random: Entropy| Ok(random.0 as u64)),
-    );
-    natives.add(
-        "type.name",
-        typed(|cx, ty| Ok(type_name(cx.program(), ty, false))),
-    );
-    natives.add(
-        "type.full_name",
-        typed(|cx, ty| Ok(type_name(cx.program(), ty, true))),
-    );
+    natives.add("delegate.equal", typed(|cx, (a, b)| Ok(same_call(cx, a, b))));
+    natives.add("random.draw", typed(|_, random: Entropy| Ok(random.0 as u64)));
+    natives.add("type.name", typed(|cx, ty| Ok(type_name(cx.program(), ty, false))));
+    natives.add("type.full_name", typed(|cx, ty| Ok(type_name(cx.program(), ty, true))));
     natives.add("type.kind", typed(|cx, ty| Ok(kind(cx.program(), ty))));
-    natives.add(
-        "type.is_subtype",
-        typed(|cx, (ty, of)| Ok(cx.program().is_subtype(ty, of))),
-    );
+    natives.add("type.is_subtype", typed(|cx, (ty, of)| Ok(cx.program().is_subtype(ty, of))));
 }
 
 fn content_hash(cx: &mut Context, value: Word) -> Result<i32, Stop> {
@@ -52,11 +30,8 @@ fn content_hash(cx: &mut Context, value: Word) -> Result<i32, Stop> {
 /// Of an object or a box.
 fn field_words(program: &Program, object: Obj) -> crate::Words {
     let def = program.ty(object.ty());
-    let count = if def.kind.is_reference() {
-        program.extent(&def.fields)
-    } else {
-        program.words(object.ty())
-    };
+    let count =
+        if def.kind.is_reference() { program.extent(&def.fields) } else { program.words(object.ty()) };
     (0..count).map(|offset| object.field(offset)).collect()
 }
 
@@ -78,12 +53,10 @@ fn print(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 fn print_fields(cx: &mut Context, object: Obj) -> Result<String, Stop> {
     let program = &cx.image().program;
     let (def, words) = (program.ty(object.ty()), field_words(program, object));
-    let fields = def.fields.iter().map(|field| {
-        Ok((
-            field.name.as_str().into(),
-            read(cx, field.ty, &words[field.offset as usize..])?,
-        ))
-    });
+    let fields = def
+        .fields
+        .iter()
+        .map(|field| Ok((field.name.as_str().into(), read(cx, field.ty, &words[field.offset as usize..])?)));
     let value = Value::Struct {
         ty: def.full_name.as_str().into(),
         fields: fields.collect::<Result<_, Stop>>()?,
@@ -119,26 +92,13 @@ fn type_name(program: &Program, ty: TypeId, full: bool) -> String {
         return type_name(program, element, full) + "[]";
     }
     let plain = def.full_name.split('<').next().unwrap_or_default();
-    let commas = plain
-        .strip_prefix("Mvm.Array")
-        .and_then(|rank| rank.parse::<usize>().ok());
+    let commas = plain.strip_prefix("Mvm.Array").and_then(|rank| rank.parse::<usize>().ok());
     if let (Some(rank), &[element]) = (commas, &def.type_args[..]) {
-        return format!(
-            "{}[{}]",
-            type_name(program, element, full),
-            ",".repeat(rank - 1)
-        );
+        return format!("{}[{}]", type_name(program, element, full), ",".repeat(rank - 1));
     }
-    let name = if full {
-        plain
-    } else {
-        plain.rsplit(['.', '+']).next().unwrap_or(plain)
-    };
-    let arguments: Vec<_> = def
-        .type_args
-        .iter()
-        .map(|&argument| type_name(program, argument, true))
-        .collect();
+    let name = if full { plain } else { plain.rsplit(['.', '+']).next().unwrap_or(plain) };
+    let arguments: Vec<_> =
+        def.type_args.iter().map(|&argument| type_name(program, argument, true)).collect();
     match arguments.len() {
         0 => name.into(),
         arity if full => format!("{name}`{arity}[{}]", arguments.join(",")),

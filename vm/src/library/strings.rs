@@ -25,14 +25,8 @@ pub fn install(natives: &mut Natives) {
     natives.add("string.substring", typed(substring));
     natives.add("string.index_of", typed(index_of));
     natives.add("string.last_index_of", typed(last_index_of));
-    natives.add(
-        "string.encode",
-        typed(|_, (form, text)| Ok(encode(form, text))),
-    );
-    natives.add(
-        "string.decode",
-        typed(|_, (form, bytes)| Ok(decode(form, bytes))),
-    );
+    natives.add("string.encode", typed(|_, (form, text)| Ok(encode(form, text))));
+    natives.add("string.decode", typed(|_, (form, bytes)| Ok(decode(form, bytes))));
     natives.add("string.compare", typed(compare));
     natives.add("string.to_upper", typed(|cx, text| map(cx, text, to_upper)));
     natives.add("string.to_lower", typed(|cx, text| map(cx, text, to_lower)));
@@ -61,10 +55,7 @@ pub fn units(text: &Option<Str>) -> &[u16] {
 
 /// One new string of all the parts.
 #[inline]
-fn assemble<'a>(
-    cx: &mut Context,
-    parts: impl Iterator<Item = &'a [u16]> + Clone,
-) -> Result<Word, Stop> {
+fn assemble<'a>(cx: &mut Context, parts: impl Iterator<Item = &'a [u16]> + Clone) -> Result<Word, Stop> {
     cx.new_string_with(parts.clone().map(<[u16]>::len).sum(), |mut rest| {
         for part in parts {
             let (head, tail) = rest.split_at_mut(part.len());
@@ -85,16 +76,12 @@ fn concat(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 
 /// The elements of a `string[]`.
 pub fn elements(cx: &mut Context, array: Obj) -> Result<SmallVec<[Option<Str>; 8]>, Stop> {
-    (0..array.length())
-        .map(|at| Ok(Obj::from_word(cx.concrete(cx.elements(array)[at])?).map(Str)))
-        .collect()
+    (0..array.length()).map(|at| Ok(Obj::from_word(cx.concrete(cx.elements(array)[at])?).map(Str))).collect()
 }
 
 fn join(cx: &mut Context, (separator, array): (Option<Str>, Obj)) -> Result<Word, Stop> {
     let items = elements(cx, array)?;
-    let parts = items
-        .iter()
-        .flat_map(|item| [units(&separator), units(item)]);
+    let parts = items.iter().flat_map(|item| [units(&separator), units(item)]);
     assemble(cx, parts.skip(1))
 }
 
@@ -105,9 +92,8 @@ fn repeat(cx: &mut Context, (unit, count): (u16, i32)) -> Result<Word, Stop> {
 
 fn from_chars(cx: &mut Context, (chars, start, count): (Obj, i32, i32)) -> Result<Word, Stop> {
     let range = checked_range(cx, start, count, chars.length())?;
-    let units: SmallVec<[u16; 128]> = range
-        .map(|at| Ok(cx.concrete(cx.elements(chars)[at])? as u16))
-        .collect::<Result<_, Stop>>()?;
+    let units: SmallVec<[u16; 128]> =
+        range.map(|at| Ok(cx.concrete(cx.elements(chars)[at])? as u16)).collect::<Result<_, Stop>>()?;
     cx.new_string(&units)
 }
 
@@ -167,13 +153,7 @@ fn compare(cx: &mut Context, (a, b, mode): (Option<Str>, Option<Str>, i32)) -> R
     if mode <= INVARIANT_IGNORE_CASE {
         return Ok(collate(&a, &b, mode % 2 == 1) as i32);
     }
-    let weight = |&unit: &u16| {
-        i32::from(if mode == ORDINAL {
-            unit
-        } else {
-            to_upper(unit)
-        })
-    };
+    let weight = |&unit: &u16| i32::from(if mode == ORDINAL { unit } else { to_upper(unit) });
     let mut differences = a.iter().zip(b.iter()).map(|(a, b)| weight(a) - weight(b));
     let first = differences.find(|&difference| difference != 0);
     Ok(first.unwrap_or(a.len() as i32 - b.len() as i32))
@@ -189,10 +169,7 @@ fn encode(form: i32, text: String) -> Vec<u8> {
 
 fn decode(form: i32, bytes: Vec<u8>) -> String {
     match form {
-        ASCII => bytes
-            .iter()
-            .map(|&byte| char::from(ascii(byte.into())))
-            .collect(),
+        ASCII => bytes.iter().map(|&byte| char::from(ascii(byte.into()))).collect(),
         UTF_8 => String::from_utf8_lossy(&bytes).into(),
         _ => {
             let unit = |pair: &[u8]| pair.try_into().map_or(0xFFFD, u16::from_le_bytes);
@@ -207,9 +184,7 @@ fn ascii(unit: u16) -> u8 {
 
 #[inline]
 fn sought(cx: &mut Context, value: Option<Str>) -> Result<Str, Stop> {
-    value.ok_or_else(|| {
-        Exception::argument_null("Value cannot be null. (Parameter 'value')").raise(cx)
-    })
+    value.ok_or_else(|| Exception::argument_null("Value cannot be null. (Parameter 'value')").raise(cx))
 }
 
 fn checked_range(

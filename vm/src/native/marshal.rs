@@ -235,9 +235,8 @@ impl<T: IntoModel> IntoModel for Vec<T> {
         let mut names = Vec::new();
         T::describe(&mut names);
         let program = cx.program();
-        let is_element = |ty| {
-            names == [program.ty(ty).full_name.as_str()] && program.words(ty) as usize == T::WORDS
-        };
+        let is_element =
+            |ty| names == [program.ty(ty).full_name.as_str()] && program.words(ty) as usize == T::WORDS;
         let ty = crate::library::array_type(program, is_element);
         let ty = ty.map_err(|error| error.raise(cx))?;
         let array = cx.new_array(ty, self.len())?;
@@ -379,11 +378,7 @@ pub(crate) fn typed<Args: FromModel, R: IntoModel>(
         let args = Args::read(cx, call.args)?;
         body(cx, args)?.write(cx, call.results)
     });
-    if Args::OBSERVES_STATE {
-        native.observing_state()
-    } else {
-        native
-    }
+    if Args::OBSERVES_STATE { native.observing_state() } else { native }
 }
 
 /// As [`typed`], for a method with one type parameter.

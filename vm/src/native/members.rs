@@ -8,8 +8,7 @@ use std::sync::Arc;
 
 use super::marshal::{parameters_of, type_of};
 use super::{
-    Declared, FromModel, HostFunction, ModelType, NativeType, Registry, Representation, split_name,
-    typed,
+    Declared, FromModel, HostFunction, ModelType, NativeType, Registry, Representation, split_name, typed,
 };
 use crate::{FailureKind, NativeCodec, Natives, Word};
 
@@ -40,22 +39,16 @@ impl<'a, T> Members<'a, T> {
 
     /// A static method.
     pub fn function<A: FromModel>(self, name: &str, function: impl HostFunction<A>) -> Self {
-        self.member(false, function, |call| {
-            format!("static {} {name}({})", call.returns, call.parameters)
-        })
+        self.member(false, function, |call| format!("static {} {name}({})", call.returns, call.parameters))
     }
 
     /// A static property.
     pub fn constant<A: FromModel>(self, name: &str, function: impl HostFunction<A>) -> Self {
-        self.member(false, function, |call| {
-            format!("static {} {name}", call.returns)
-        })
+        self.member(false, function, |call| format!("static {} {name}", call.returns))
     }
 
     pub fn method<A: FromModel>(self, name: &str, function: impl HostFunction<A>) -> Self {
-        self.member(true, function, |call| {
-            format!("{} {name}({})", call.returns, call.parameters)
-        })
+        self.member(true, function, |call| format!("{} {name}({})", call.returns, call.parameters))
     }
 
     pub fn property<R>(self, name: &str, getter: impl HostFunction<(T,), Output = R>) -> Self
@@ -83,10 +76,7 @@ impl<'a, T> Members<'a, T> {
     pub fn constructor<A: FromModel>(mut self, function: impl HostFunction<A>) -> Self {
         let call = self.bind(false, function);
         let name = split_name(self.full_name).1;
-        self.csharp(&format!(
-            "public {name}({}) {{ this = {}; }}",
-            call.parameters, call.expression
-        ))
+        self.csharp(&format!("public {name}({}) {{ this = {}; }}", call.parameters, call.expression))
     }
 
     /// Members written in C#: overloads, optional and `out` parameters, and the like.
@@ -104,10 +94,7 @@ impl<'a, T> Members<'a, T> {
 
     fn conversion<A: FromModel>(self, kind: &str, function: impl HostFunction<(A,)>) -> Self {
         self.member(false, function, |call| {
-            format!(
-                "static {kind} operator {}({})",
-                call.returns, call.parameters
-            )
+            format!("static {kind} operator {}({})", call.returns, call.parameters)
         })
     }
 
@@ -131,35 +118,21 @@ impl<'a, T> Members<'a, T> {
                 cx.abort(FailureKind::Unsupported, message)
             })
         });
-        let call = self.declared.add_extern(
-            &name,
-            has_this,
-            &parameters_of::<A>(),
-            type_of::<F::Output>(),
-        );
+        let call = self.declared.add_extern(&name, has_this, &parameters_of::<A>(), type_of::<F::Output>());
         self.natives.add(name, native);
         call
     }
 }
 
 impl Declared {
-    fn add_extern(
-        &mut self,
-        name: &str,
-        has_this: bool,
-        types: &[String],
-        returns: String,
-    ) -> Call {
+    fn add_extern(&mut self, name: &str, has_this: bool, types: &[String], returns: String) -> Call {
         let method = format!("Native{}", self.natives);
         self.natives += 1;
         let mut arguments: Vec<_> = (0..types.len()).map(|at| format!("arg{at}")).collect();
         let typed = types.iter().zip(&arguments);
         let parameters: Vec<_> = typed.map(|(ty, name)| format!("{ty} {name}")).collect();
         let all = parameters.join(", ");
-        _ = writeln!(
-            self.members,
-            "[global::Mvm.Native({name:?})] static extern {returns} {method}({all});"
-        );
+        _ = writeln!(self.members, "[global::Mvm.Native({name:?})] static extern {returns} {method}({all});");
         let receivers = usize::from(has_this).min(types.len());
         arguments[..receivers].fill("this".into());
         Call {
@@ -187,20 +160,14 @@ impl<'a, T: NativeType> Members<'a, T> {
         members
             .implements(&format!("IEquatable<{name}>"))
             .method("Equals", |a: T, b: T| a == b)
-            .member(true, hash_code::<T>, |_| {
-                "override int GetHashCode()".into()
-            })
+            .member(true, hash_code::<T>, |_| "override int GetHashCode()".into())
             .csharp(&format!(
                 "public override bool Equals(object obj) => obj is {name} && Equals(({name})obj);
                 public static bool Equals({name} a, {name} b) => a.Equals(b);
                 public static bool operator ==({name} a, {name} b) => a.Equals(b);
                 public static bool operator !=({name} a, {name} b) => !a.Equals(b);"
             ))
-            .member(
-                true,
-                |value: T| value.to_csharp_string(),
-                |_| "override string ToString()".into(),
-            )
+            .member(true, |value: T| value.to_csharp_string(), |_| "override string ToString()".into())
     }
 
     /// `CompareTo`, `Compare` and the four operators of order.

@@ -108,10 +108,7 @@ pub struct Declaration<'a> {
 impl Registry {
     /// The class library, with `DateTime`, `TimeSpan`, `Guid` and `decimal`.
     pub fn standard() -> Registry {
-        let mut registry = Registry {
-            natives: Natives::default(),
-            types: IndexMap::new(),
-        };
+        let mut registry = Registry { natives: Natives::default(), types: IndexMap::new() };
         crate::library::install(&mut registry.natives);
         standard::register(&mut registry);
         registry
@@ -126,9 +123,7 @@ impl Registry {
     where
         Args: FromModel,
     {
-        let (class, method) = name
-            .rsplit_once('.')
-            .expect("a host function is named `Class.Method`");
+        let (class, method) = name.rsplit_once('.').expect("a host function is named `Class.Method`");
         Members::<()>::of(self, class).function(method, function);
         self
     }
@@ -145,11 +140,7 @@ impl Registry {
     pub fn types(&self) -> impl Iterator<Item = Declaration<'_>> {
         self.types.iter().map(|(full_name, declared)| {
             let (namespace, name) = split_name(full_name);
-            Declaration {
-                namespace,
-                name,
-                declared,
-            }
+            Declaration { namespace, name, declared }
         })
     }
 }
@@ -164,11 +155,7 @@ impl Declaration<'_> {
     /// A C# compilation unit that declares the type.
     pub fn declaration(&self) -> String {
         let Declared { kind, members, .. } = self.declared;
-        let kind = if kind.is_empty() {
-            "public static class"
-        } else {
-            kind
-        };
+        let kind = if kind.is_empty() { "public static class" } else { kind };
         let mut head = format!("{kind} {}", self.name);
         if !self.declared.interfaces.is_empty() {
             head = format!("{head} : {}", self.declared.interfaces.join(", "));

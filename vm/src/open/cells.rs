@@ -190,12 +190,7 @@ impl Cells {
             })
         };
         let mut cell = self.cell(cell).clone();
-        cell.differs = cell
-            .differs
-            .iter()
-            .map(|term| self.resolve(term))
-            .filter(lasts)
-            .collect();
+        cell.differs = cell.differs.iter().map(|term| self.resolve(term)).filter(lasts).collect();
         cell.differs.sort();
         cell.differs.dedup();
         if let Content::Free(Domain::Except(excluded)) = &mut cell.content {
@@ -231,8 +226,7 @@ impl Cells {
     pub fn fresh_record(&mut self, ty: TypeId, name: &str) -> Term {
         let program = self.program.clone();
         let fields = program.ty(ty).fields.iter();
-        let fields =
-            fields.map(|field| self.fresh(field.ty, &format!("{name}.{}", field.name).into()));
+        let fields = fields.map(|field| self.fresh(field.ty, &format!("{name}.{}", field.name).into()));
         Term::Record(ty, fields.collect())
     }
 
@@ -252,8 +246,7 @@ impl Cells {
         if head.parts().iter().all(Term::is_ground) {
             return head.clone();
         }
-        head.map_leaves(&mut |leaf| self.resolve(leaf))
-            .sorted(&self.program)
+        head.map_leaves(&mut |leaf| self.resolve(leaf)).sorted(&self.program)
     }
 
     /// The cell at the top of the term, if it has a domain.
@@ -282,8 +275,7 @@ impl Cells {
                     && !self.cell(cell).observed
                     && self.cell(cell).domain().is_some() =>
             {
-                self.cell_mut(cell).content =
-                    Content::Free(Domain::all(&self.program, self.cell(cell).ty));
+                self.cell_mut(cell).content = Content::Free(Domain::all(&self.program, self.cell(cell).ty));
             }
             other => other.parts().iter().for_each(|part| self.widen(part)),
         }
@@ -451,10 +443,7 @@ impl Cells {
             self.cell_mut(kept).kept |= self.cell(merged).kept;
             return self.bind(merged, Term::Cell(kept)).map(|()| true);
         }
-        if let Some(small) = [merged, kept]
-            .into_iter()
-            .find(|&cell| self.domain(cell).size() <= FEW)
-        {
+        if let Some(small) = [merged, kept].into_iter().find(|&cell| self.domain(cell).size() <= FEW) {
             self.enumerate(small, Fork::Incidental)?;
             return require(!self.equal(&Term::Cell(x), &Term::Cell(y))?).map(|()| false);
         }

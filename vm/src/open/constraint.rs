@@ -34,8 +34,9 @@ impl Constraint {
         match &self.relation {
             Relation::OneOf(values) => values.iter().any(|listed| same(listed, value)),
             Relation::NoneOf(values) => !values.iter().any(|listed| same(listed, value)),
-            Relation::Within(ranges) => integer(value)
-                .is_some_and(|n| ranges.iter().any(|&(low, high)| low <= n && n <= high)),
+            Relation::Within(ranges) => {
+                integer(value).is_some_and(|n| ranges.iter().any(|&(low, high)| low <= n && n <= high))
+            }
             Relation::Equals(other) => bound(other).is_none_or(|other| same(other, value)),
             Relation::Differs(other) => bound(other).is_none_or(|other| !same(other, value)),
         }

@@ -24,16 +24,8 @@ type Row = Vec<usize>;
 /// The trails that take the chosen rows. A row goes down every path that allows it. The error says
 /// that there are too many.
 pub fn choose_rows(candidates: &[Candidate]) -> Result<Vec<Trail>, Cut> {
-    let limit = candidates
-        .iter()
-        .map(|candidate| candidate.limit)
-        .max()
-        .unwrap_or(0);
-    let mut cover = Cover {
-        candidates,
-        limit,
-        ..Cover::default()
-    };
+    let limit = candidates.iter().map(|candidate| candidate.limit).max().unwrap_or(0);
+    let mut cover = Cover { candidates, limit, ..Cover::default() };
     cover.isolated_rows()?;
     cover.add_regions()?;
     cover.seeded_rows()?;
@@ -85,18 +77,11 @@ struct Tuple {
 
 impl<'a> Cover<'a> {
     fn isolated_rows(&mut self) -> Result<(), Cut> {
-        let count = self
-            .candidates
-            .iter()
-            .map(|candidate| candidate.isolations.len())
-            .max();
+        let count = self.candidates.iter().map(|candidate| candidate.isolations.len()).max();
         for isolation in 0..count.unwrap_or(0) {
-            let declaring = self
-                .candidates
-                .iter()
-                .filter(|candidate| isolation < candidate.isolations.len());
-            let mut feasible = declaring
-                .filter_map(|candidate| Some((candidate, candidate.isolating(Some(isolation))?)));
+            let declaring = self.candidates.iter().filter(|candidate| isolation < candidate.isolations.len());
+            let mut feasible =
+                declaring.filter_map(|candidate| Some((candidate, candidate.isolating(Some(isolation))?)));
             if let Some((candidate, choices)) = feasible.next() {
                 self.take(candidate, &choices.iter().map(|values| values[0]).collect())?;
             }
@@ -112,19 +97,13 @@ impl<'a> Cover<'a> {
             let Some(choices) = candidate.isolating(None) else {
                 continue;
             };
-            let mut region = Region {
-                candidate,
-                tables: Vec::new(),
-                tables_of: vec![Vec::new(); choices.len()],
-                choices,
-            };
+            let mut region =
+                Region { candidate, tables: Vec::new(), tables_of: vec![Vec::new(); choices.len()], choices };
             for (goal, (strength, subjects)) in candidate.interactions.iter().enumerate() {
                 for (number, subset) in subsets(subjects, *strength).enumerate() {
                     let place = (self.regions.len() as u32, region.tables.len() as u32);
                     region.add_table(&subset, self.limit, |values, entry| {
-                        let id = *ids
-                            .entry((goal, number, values))
-                            .or_insert(self.tuples.len() as u32);
+                        let id = *ids.entry((goal, number, values)).or_insert(self.tuples.len() as u32);
                         if id as usize == self.tuples.len() {
                             self.tuples.push(Tuple::default());
                         }
@@ -142,11 +121,7 @@ impl<'a> Cover<'a> {
     }
 
     fn seeded_rows(&mut self) -> Result<(), Cut> {
-        let count = self
-            .candidates
-            .iter()
-            .map(|candidate| candidate.seeds.len())
-            .max();
+        let count = self.candidates.iter().map(|candidate| candidate.seeds.len()).max();
         for seed in 0..count.unwrap_or(0) {
             let narrowed = |(at, region): (usize, &Region<'_>)| {
                 let mut choices = region.choices.clone();
@@ -156,13 +131,8 @@ impl<'a> Cover<'a> {
                     .all(|condition| region.candidate.filter(&mut choices, condition, true))
                     .then_some((at, choices))
             };
-            let places: Vec<_> = self
-                .regions
-                .iter()
-                .enumerate()
-                .filter_map(narrowed)
-                .take(BOXES_TRIED)
-                .collect();
+            let places: Vec<_> =
+                self.regions.iter().enumerate().filter_map(narrowed).take(BOXES_TRIED).collect();
             self.take_best(places)?;
         }
         Ok(())
@@ -172,10 +142,7 @@ impl<'a> Cover<'a> {
         // A narrow box has the fewest rows, and one of those may serve a wider box too.
         let mut order: Vec<usize> = (0..self.regions.len()).collect();
         order.sort_by_key(|&at| {
-            self.regions[at]
-                .choices
-                .iter()
-                .fold(1usize, |size, values| size.saturating_mul(values.len()))
+            self.regions[at].choices.iter().fold(1usize, |size, values| size.saturating_mul(values.len()))
         });
         for at in order {
             if !self.paths.contains(&self.regions[at].candidate.path()) {
@@ -189,10 +156,7 @@ impl<'a> Cover<'a> {
         for tuple in 0..self.tuples.len() {
             if !self.tuples[tuple].covered {
                 let fixed = |&(region, table, entry): &(u32, u32, u32)| {
-                    (
-                        region as usize,
-                        self.regions[region as usize].fixing(table as usize, entry as usize),
-                    )
+                    (region as usize, self.regions[region as usize].fixing(table as usize, entry as usize))
                 };
                 self.take_best(self.tuples[tuple].places.iter().map(fixed).collect())?;
             }
@@ -207,10 +171,7 @@ impl<'a> Cover<'a> {
             for order in 0..ORDERS_TRIED {
                 let region = &self.regions[*at];
                 let row = region.fill(choices, self.rows.len() + order, &self.tuples);
-                let gain = region
-                    .tuples_of(&row)
-                    .filter(|&tuple| !self.tuples[tuple].covered)
-                    .count();
+                let gain = region.tuples_of(&row).filter(|&tuple| !self.tuples[tuple].covered).count();
                 if best.as_ref().is_none_or(|best| gain > best.0) {
                     best = Some((gain, *at, row));
                 }
@@ -229,11 +190,7 @@ impl<'a> Cover<'a> {
         let values = candidate.roots_in(row);
         let is_new = !self.rows.contains(&values);
         for other in self.candidates {
-            let row = if std::ptr::eq(other, candidate) {
-                Some(row.clone())
-            } else {
-                other.admits(&values)
-            };
+            let row = if std::ptr::eq(other, candidate) { Some(row.clone()) } else { other.admits(&values) };
             if let Some(row) = row {
                 self.paths.insert(other.path());
                 if is_new {
@@ -242,11 +199,7 @@ impl<'a> Cover<'a> {
             }
         }
         self.rows.insert(values);
-        if self.rows.len() as u64 > self.limit {
-            Err(too_many_rows(self.limit))
-        } else {
-            Ok(())
-        }
+        if self.rows.len() as u64 > self.limit { Err(too_many_rows(self.limit)) } else { Ok(()) }
     }
 }
 
@@ -261,36 +214,23 @@ impl Region<'_> {
         let (candidate, parts) = (self.candidate, || subjects.iter().copied().flatten());
         let mut cells = Vec::new();
         parts().for_each(|part| part.collect_cells(&mut cells));
-        let mut table = Table {
-            cells: cells.iter().map(|&cell| candidate.position(cell)).collect(),
-            tuples: Vec::new(),
-        };
-        let size = table.cells.iter().fold(1u64, |size, &cell| {
-            size.saturating_mul(candidate.values[cell].len() as u64)
-        });
+        let mut table =
+            Table { cells: cells.iter().map(|&cell| candidate.position(cell)).collect(), tuples: Vec::new() };
+        let size = table
+            .cells
+            .iter()
+            .fold(1u64, |size, &cell| size.saturating_mul(candidate.values[cell].len() as u64));
         if size > limit.saturating_mul(TUPLES_PER_ROW).min(NONE.into()) {
             return Err(too_many_rows(limit));
         }
         let mut row: SmallVec<[usize; 16]> = SmallVec::from_elem(0, candidate.cells.len());
         for entry in 0..size as usize {
-            table
-                .digits(candidate, entry)
-                .for_each(|(cell, value)| row[cell] = value);
-            let inside = table
-                .cells
-                .iter()
-                .all(|&cell| self.choices[cell].binary_search(&row[cell]).is_ok());
+            table.digits(candidate, entry).for_each(|(cell, value)| row[cell] = value);
+            let inside = table.cells.iter().all(|&cell| self.choices[cell].binary_search(&row[cell]).is_ok());
             let values = || parts().map(|part| candidate.evaluate(part, &row)).collect();
-            table.tuples.push(if inside {
-                id(values(), entry as u32)
-            } else {
-                NONE
-            });
+            table.tuples.push(if inside { id(values(), entry as u32) } else { NONE });
         }
-        table
-            .cells
-            .iter()
-            .for_each(|&cell| self.tables_of[cell].push(self.tables.len()));
+        table.cells.iter().for_each(|&cell| self.tables_of[cell].push(self.tables.len()));
         self.tables.push(table);
         Ok(())
     }
@@ -305,9 +245,7 @@ impl Region<'_> {
     }
 
     fn tuples_of(&self, row: &Row) -> impl Iterator<Item = usize> {
-        self.tables
-            .iter()
-            .map(move |table| table.tuple(self.candidate, row))
+        self.tables.iter().map(move |table| table.tuple(self.candidate, row))
     }
 
     /// Gives each cell in turn the value that completes most uncovered tuples. `turn` varies the
@@ -317,23 +255,15 @@ impl Region<'_> {
         let mut is_set: Vec<bool> = choices.iter().map(|values| values.len() == 1).collect();
         for cell in (0..row.len()).map(|step| (step + turn) % choices.len()) {
             is_set[cell] = true;
-            let tables = self.tables_of[cell]
-                .iter()
-                .map(|&table| &self.tables[table]);
-            let complete: Vec<_> = tables
-                .filter(|table| table.cells.iter().all(|&cell| is_set[cell]))
-                .collect();
+            let tables = self.tables_of[cell].iter().map(|&table| &self.tables[table]);
+            let complete: Vec<_> =
+                tables.filter(|table| table.cells.iter().all(|&cell| is_set[cell])).collect();
             let values = &choices[cell];
             let mut gain = |value: &usize| {
                 row[cell] = *value;
-                complete
-                    .iter()
-                    .filter(|table| !tuples[table.tuple(self.candidate, &row)].covered)
-                    .count()
+                complete.iter().filter(|table| !tuples[table.tuple(self.candidate, &row)].covered).count()
             };
-            let rotated = (0..values.len())
-                .rev()
-                .map(|step| values[(step + turn) % values.len()]);
+            let rotated = (0..values.len()).rev().map(|step| values[(step + turn) % values.len()]);
             row[cell] = rotated.max_by_key(&mut gain).unwrap_or(values[0]);
         }
         row
@@ -342,11 +272,7 @@ impl Region<'_> {
 
 impl Table {
     /// The cells and values that an entry stands for.
-    fn digits(
-        &self,
-        candidate: &Candidate,
-        mut entry: usize,
-    ) -> impl Iterator<Item = (usize, usize)> {
+    fn digits(&self, candidate: &Candidate, mut entry: usize) -> impl Iterator<Item = (usize, usize)> {
         self.cells.iter().rev().map(move |&cell| {
             let count = candidate.values[cell].len();
             let digit = entry % count;
@@ -356,9 +282,9 @@ impl Table {
     }
 
     fn tuple(&self, candidate: &Candidate, row: &[usize]) -> usize {
-        self.tuples[self.cells.iter().fold(0, |entry, &cell| {
-            entry * candidate.values[cell].len() + row[cell]
-        })] as usize
+        self.tuples
+            [self.cells.iter().fold(0, |entry, &cell| entry * candidate.values[cell].len() + row[cell])]
+            as usize
     }
 }
 
@@ -385,21 +311,14 @@ impl Candidate {
     }
 
     fn substitute(&self, term: &Term, row: &[usize]) -> Term {
-        term.map_leaves(&mut |leaf| match self
-            .cells
-            .iter()
-            .position(|&cell| *leaf == Term::Cell(cell))
-        {
+        term.map_leaves(&mut |leaf| match self.cells.iter().position(|&cell| *leaf == Term::Cell(cell)) {
             Some(cell) => self.values[cell][row[cell]].clone(),
             None => leaf.clone(),
         })
     }
 
     fn roots_in(&self, row: &[usize]) -> Vec<Term> {
-        self.roots
-            .iter()
-            .map(|root| self.substitute(root, row))
-            .collect()
+        self.roots.iter().map(|root| self.substitute(root, row)).collect()
     }
 
     /// A number is given as its word, as one path may derive what another has as a constant.
@@ -417,11 +336,7 @@ impl Candidate {
     fn admits(&self, values: &[Term]) -> Option<Row> {
         let mut row = SmallVec::<[usize; 16]>::from_elem(usize::MAX, self.cells.len());
         let matches = self.roots.len() == values.len()
-            && self
-                .roots
-                .iter()
-                .zip(values)
-                .all(|(root, value)| self.matches(root, value, &mut row));
+            && self.roots.iter().zip(values).all(|(root, value)| self.matches(root, value, &mut row));
         matches.then(|| row.to_vec())
     }
 
@@ -438,26 +353,18 @@ impl Candidate {
             ([], _) | (_, []) => term == value,
             (parts, values) => {
                 parts.len() == values.len()
-                    && parts
-                        .iter()
-                        .zip(values)
-                        .all(|(part, value)| self.matches(part, value, row))
+                    && parts.iter().zip(values).all(|(part, value)| self.matches(part, value, row))
             }
         }
     }
 
     /// The rows that satisfy the given isolation, if one is given, and no other.
     fn isolating(&self, wanted: Option<usize>) -> Option<Choices> {
-        let mut choices: Choices = self
-            .values
-            .iter()
-            .map(|values| (0..values.len()).collect())
-            .collect();
+        let mut choices: Choices = self.values.iter().map(|values| (0..values.len()).collect()).collect();
         for (at, conditions) in self.isolations.iter().enumerate() {
             // All but the last are known to be true.
             let last = conditions.last().unwrap_or(&Formula::Const(1));
-            self.filter(&mut choices, last, wanted == Some(at))
-                .then_some(())?;
+            self.filter(&mut choices, last, wanted == Some(at)).then_some(())?;
         }
         Some(choices)
     }
@@ -467,9 +374,8 @@ impl Candidate {
         let Some(cell) = condition.cells().first().map(|&cell| self.position(cell)) else {
             return (*condition != Formula::Const(0)) == wanted;
         };
-        choices[cell].retain(|&value| {
-            (condition.evaluate(&|_| self.values[cell][value].clone()) != 0) == wanted
-        });
+        choices[cell]
+            .retain(|&value| (condition.evaluate(&|_| self.values[cell][value].clone()) != 0) == wanted);
         !choices[cell].is_empty()
     }
 }
@@ -479,14 +385,7 @@ fn subsets<T>(items: &[T], size: usize) -> impl Iterator<Item = Vec<&T>> {
     let first = (size <= items.len()).then(|| (0..size).collect::<Vec<_>>());
     let picks = std::iter::successors(first, move |picks| {
         let moved = (0..size).rfind(|&at| picks[at] < items.len() - size + at)?;
-        Some(
-            picks[..moved]
-                .iter()
-                .copied()
-                .chain(picks[moved] + 1..)
-                .take(size)
-                .collect(),
-        )
+        Some(picks[..moved].iter().copied().chain(picks[moved] + 1..).take(size).collect())
     });
     picks.map(|picks| picks.into_iter().map(|at| &items[at]).collect())
 }

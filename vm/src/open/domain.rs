@@ -20,12 +20,7 @@ pub enum Domain {
 impl Domain {
     /// What a parameter of this type ranges over if nothing constrains it.
     pub fn of_type(program: &Program, ty: TypeId) -> Domain {
-        let TypeKind::Enum {
-            underlying,
-            flags,
-            members,
-        } = &program.ty(ty).kind
-        else {
+        let TypeKind::Enum { underlying, flags, members } = &program.ty(ty).kind else {
             return Domain::all(program, ty);
         };
         let mut words: Vec<Word> = members.iter().map(|&(_, word)| word).collect();
@@ -39,13 +34,7 @@ impl Domain {
                 }
             }
         }
-        Domain::ranges(
-            words
-                .iter()
-                .map(|&word| underlying.integer(word))
-                .map(|n| (n, n))
-                .collect(),
-        )
+        Domain::ranges(words.iter().map(|&word| underlying.integer(word)).map(|n| (n, n)).collect())
     }
 
     /// Every value that a variable of this type can hold, declared or not.
@@ -87,10 +76,7 @@ impl Domain {
     /// The number of members; `u128::MAX` if there is no end to them.
     pub fn size(&self) -> u128 {
         match self {
-            Domain::Integers(ranges) => ranges
-                .iter()
-                .map(|(low, high)| (high - low + 1) as u128)
-                .sum(),
+            Domain::Integers(ranges) => ranges.iter().map(|(low, high)| (high - low + 1) as u128).sum(),
             Domain::Among(terms) => terms.len() as u128,
             Domain::Except(_) => u128::MAX,
         }
@@ -164,16 +150,10 @@ impl Domain {
     pub fn intersection(&self, other: &Domain) -> Domain {
         match (self, other) {
             (Domain::Integers(a), Domain::Integers(b)) => Domain::Integers(overlap(a, b)),
-            (Domain::Among(terms), other) | (other, Domain::Among(terms)) => Domain::Among(
-                terms
-                    .iter()
-                    .filter(|term| other.contains(term))
-                    .cloned()
-                    .collect(),
-            ),
-            (Domain::Except(a), Domain::Except(b)) => {
-                Domain::among([&a[..], b].concat()).complement()
+            (Domain::Among(terms), other) | (other, Domain::Among(terms)) => {
+                Domain::Among(terms.iter().filter(|term| other.contains(term)).cloned().collect())
             }
+            (Domain::Except(a), Domain::Except(b)) => Domain::among([&a[..], b].concat()).complement(),
             (integers @ Domain::Integers(_), Domain::Except(_))
             | (Domain::Except(_), integers @ Domain::Integers(_)) => integers.clone(),
         }
@@ -183,10 +163,7 @@ impl Domain {
     pub fn union(&self, other: &Domain) -> Domain {
         match (self, other) {
             (Domain::Integers(a), Domain::Integers(b)) => Domain::ranges([&a[..], b].concat()),
-            _ => self
-                .complement()
-                .intersection(&other.complement())
-                .complement(),
+            _ => self.complement().intersection(&other.complement()).complement(),
         }
     }
 

@@ -60,28 +60,20 @@ pub(crate) fn compute(cx: &mut Context, op: &Op, inputs: &[Word]) -> Result<Word
             let (a, b) = (cx.concrete(a)?, cx.concrete(b)?);
             op.apply(ty, a, b).map_err(|fault| cx.fault(fault))
         }
-        (
-            &Op::Convert {
-                from, to, checked, ..
-            },
-            &[word],
-        ) => {
+        (&Op::Convert { from, to, checked, .. }, &[word]) => {
             if any_open && from.fits_in(to) {
                 return Ok(word);
             }
             if any_open && !checked {
                 return cx.solve(|cells| cells.convert(from, to, word));
             }
-            from.convert(to, checked, cx.concrete(word)?)
-                .map_err(|fault| cx.fault(fault))
+            from.convert(to, checked, cx.concrete(word)?).map_err(|fault| cx.fault(fault))
         }
         (Op::CheckNull { .. }, &[word]) => {
             match cell_of(word).and_then(|cell| cx.cells.free(&Term::Cell(cell))) {
                 // A value that nothing lists is generated, and null never is.
                 Some((cell, Domain::Except(_))) => {
-                    cx.solve(|cells| {
-                        cells.restrict(&Term::Cell(cell), &Domain::Except(vec![Term::Null]))
-                    })?;
+                    cx.solve(|cells| cells.restrict(&Term::Cell(cell), &Domain::Except(vec![Term::Null])))?;
                 }
                 Some((_, domain)) if !domain.contains(&Term::Null) => {}
                 _ => _ = cx.object(word)?,
@@ -105,15 +97,12 @@ fn compare(cx: &mut Context, cmp: Cmp, a: Word, b: Word) -> Result<Word, Stop> {
     } else if let (Cmp::Eq | Cmp::Ne | Cmp::FloatEq, Some(x), Some(y)) =
         (cmp, cx.cells.free_cell(a), cx.cells.free_cell(b))
     {
-        cx.solve(|cells| cells.equal(&Term::Cell(x), &Term::Cell(y)))?
-            .into()
+        cx.solve(|cells| cells.equal(&Term::Cell(x), &Term::Cell(y)))?.into()
     } else {
         return cx.solve(|cells| cells.operate(Operator::Compare(cmp), Scalar::Bool, a, b));
     };
     match cmp {
-        Cmp::Ne => {
-            cx.solve(|cells| cells.operate(Operator::Compare(Cmp::Eq), Scalar::Bool, equal, 0))
-        }
+        Cmp::Ne => cx.solve(|cells| cells.operate(Operator::Compare(Cmp::Eq), Scalar::Bool, equal, 0)),
         _ => Ok(equal),
     }
 }
@@ -133,10 +122,7 @@ fn content_equal(cx: &mut Context, a: Word, b: Word) -> Result<Word, Stop> {
 
 impl Context {
     /// Works on the cells from inside a call, which a cut then ends.
-    pub(super) fn solve<T>(
-        &mut self,
-        work: impl FnOnce(&mut Cells) -> Result<T, Cut>,
-    ) -> Result<T, Stop> {
+    pub(super) fn solve<T>(&mut self, work: impl FnOnce(&mut Cells) -> Result<T, Cut>) -> Result<T, Stop> {
         work(&mut self.cells).map_err(|cut| match cut {
             Cut::Infeasible | Cut::Suspended => Stop::Disabled,
             Cut::Error(message) => self.abort(FailureKind::Assertion, message),
@@ -167,13 +153,7 @@ impl Cells {
         }
     }
 
-    fn operate(
-        &mut self,
-        operator: Operator,
-        result: Scalar,
-        a: Word,
-        b: Word,
-    ) -> Result<Word, Cut> {
+    fn operate(&mut self, operator: Operator, result: Scalar, a: Word, b: Word) -> Result<Word, Cut> {
         let formula = Formula::apply(operator, self.operand(a)?, self.operand(b)?);
         self.derive(formula, result)
     }
@@ -182,11 +162,7 @@ impl Cells {
         if let Some(cell) = self.free_cell(word)
             && !from.is_float()
             && !to.is_float()
-            && self
-                .domain(cell)
-                .without(&Domain::Integers(vec![to.range()]))
-                .size()
-                == 0
+            && self.domain(cell).without(&Domain::Integers(vec![to.range()])).size() == 0
         {
             return Ok(word);
         }
@@ -203,23 +179,14 @@ impl Cells {
             return self.decide(&formula, Fork::Path);
         }
         let source = self.cell(formula.cells()[0]);
-        let cell = Cell::new(
-            source.ty,
-            source.name.clone(),
-            Content::Derived(formula, result),
-        );
-        Ok(tagged(self.add(Cell {
-            is_derived: true,
-            ..cell
-        })))
+        let cell = Cell::new(source.ty, source.name.clone(), Content::Derived(formula, result));
+        Ok(tagged(self.add(Cell { is_derived: true, ..cell })))
     }
 
     /// The concrete value of a tagged word, if it has one at hand.
     pub(crate) fn known(&self, word: Word) -> Option<Word> {
         let cell = cell_of(word)?;
-        self.cell(cell)
-            .word
-            .or_else(|| self.head(&Term::Cell(cell)).word())
+        self.cell(cell).word.or_else(|| self.head(&Term::Cell(cell)).word())
     }
 
     /// For a snapshot: the concrete value, or else the cell, numbered by its place in [`Cells::live`].
@@ -242,9 +209,6 @@ impl Cells {
     /// How a label shows a word that has no value.
     pub(crate) fn describe(&self, word: Word) -> Value {
         let cell = self.free_cell(word).map(|cell| self.cell(cell));
-        Value::Open(
-            cell.filter(|cell| cell.observed)
-                .map_or_else(|| "_".into(), |cell| cell.name.clone()),
-        )
+        Value::Open(cell.filter(|cell| cell.observed).map_or_else(|| "_".into(), |cell| cell.name.clone()))
     }
 }

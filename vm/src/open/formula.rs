@@ -41,9 +41,7 @@ impl Formula {
 
     pub fn convert(from: Scalar, to: Scalar, operand: Formula) -> Formula {
         match operand {
-            Formula::Const(word) => {
-                Formula::Const(from.convert(to, false, word).unwrap_or_default())
-            }
+            Formula::Const(word) => Formula::Const(from.convert(to, false, word).unwrap_or_default()),
             _ => Formula::Convert(from, to, Arc::new(operand)),
         }
     }
@@ -63,17 +61,13 @@ impl Formula {
     /// Calls `visit` on this formula and on each one inside it.
     pub fn walk(&self, visit: &mut impl FnMut(&Formula)) {
         visit(self);
-        self.operands()
-            .iter()
-            .for_each(|operand| operand.walk(visit));
+        self.operands().iter().for_each(|operand| operand.walk(visit));
     }
 
     /// Adds to `cells` those of this formula that it lacks.
     pub fn collect_cells(&self, cells: &mut Vec<CellId>) {
         self.walk(&mut |formula| match formula {
-            Formula::Cell(cell) | Formula::Is(cell, _) if !cells.contains(cell) => {
-                cells.push(*cell)
-            }
+            Formula::Cell(cell) | Formula::Is(cell, _) if !cells.contains(cell) => cells.push(*cell),
             _ => {}
         });
     }
@@ -89,13 +83,12 @@ impl Formula {
             Formula::Const(word) => *word,
             Formula::Cell(cell) => value_of(*cell).word().unwrap_or_default(),
             Formula::Is(cell, term) => (value_of(*cell) == *term).into(),
-            Formula::Convert(from, to, operand) => from
-                .convert(*to, false, operand.evaluate(value_of))
-                .unwrap_or_default(),
-            Formula::Apply(operator, operands) => operator.apply(
-                operands[0].evaluate(value_of),
-                operands[1].evaluate(value_of),
-            ),
+            Formula::Convert(from, to, operand) => {
+                from.convert(*to, false, operand.evaluate(value_of)).unwrap_or_default()
+            }
+            Formula::Apply(operator, operands) => {
+                operator.apply(operands[0].evaluate(value_of), operands[1].evaluate(value_of))
+            }
         }
     }
 
@@ -112,8 +105,7 @@ impl Formula {
             Formula::Apply(Operator::Compare(cmp), operands) => match (cmp, &**operands) {
                 (
                     Cmp::FloatEq,
-                    [Formula::Cell(_), Formula::Const(bits)]
-                    | [Formula::Const(bits), Formula::Cell(_)],
+                    [Formula::Cell(_), Formula::Const(bits)] | [Formula::Const(bits), Formula::Cell(_)],
                 ) => {
                     points.push(Term::Float(*bits));
                     true
@@ -130,9 +122,7 @@ impl Formula {
     }
 
     fn operands_break(&self, points: &mut Vec<Term>) -> bool {
-        self.operands()
-            .iter()
-            .all(|operand| operand.breakpoints(points))
+        self.operands().iter().all(|operand| operand.breakpoints(points))
     }
 
     /// For a formula that only shifts its cell: adds the values of the cell at which the formula
@@ -163,8 +153,7 @@ impl Formula {
         let period = greatest - least + 1;
         targets.retain(|target| (least..=greatest).contains(target));
         targets.extend([least, greatest]);
-        let sources =
-            |target: &i128| [-period, 0, period].map(|wrap| (target + wrap - shift) * sign);
+        let sources = |target: &i128| [-period, 0, period].map(|wrap| (target + wrap - shift) * sign);
         operand.reaches(targets.iter().flat_map(sources).collect(), points)
     }
 }

@@ -24,10 +24,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings {
-            strategy: Strategy::Product,
-            limit: 10240,
-        }
+        Settings { strategy: Strategy::Product, limit: 10240 }
     }
 }
 
@@ -112,9 +109,7 @@ impl Cells {
         self.settle()?;
         let mut roots = roots.to_vec();
         self.shape(&roots)?;
-        if roots.is_empty()
-            || (self.goals.is_empty() && self.goals.settings.strategy == Strategy::Product)
-        {
+        if roots.is_empty() || (self.goals.is_empty() && self.goals.settings.strategy == Strategy::Product) {
             return self.expand_fully(&roots);
         }
         let goals = self.goals.clone();
@@ -125,21 +120,14 @@ impl Cells {
 
         // A goal may mention cells outside the roots. Rows fix those too, unless a test knows them.
         let mut mentioned = Vec::new();
-        isolations
-            .iter()
-            .chain(&seeds)
-            .flatten()
-            .for_each(|formula| formula.collect_cells(&mut mentioned));
+        isolations.iter().chain(&seeds).flatten().for_each(|formula| formula.collect_cells(&mut mentioned));
         interactions
             .iter()
             .flat_map(|(_, subjects)| subjects)
             .flatten()
             .for_each(|part| part.collect_cells(&mut mentioned));
         let in_roots = self.expandable(&roots);
-        for cell in mentioned
-            .into_iter()
-            .filter(|cell| !in_roots.contains(cell))
-        {
+        for cell in mentioned.into_iter().filter(|cell| !in_roots.contains(cell)) {
             if self.cell(cell).observed || self.cell(cell).kept {
                 self.ground(&Term::Cell(cell))?;
             } else {
@@ -151,11 +139,8 @@ impl Cells {
 
         let cells = self.expandable(&roots);
         if let Some(row) = self.trail.given_row() {
-            let values: Vec<Term> = cells
-                .iter()
-                .zip(row)
-                .map(|(&cell, index)| self.domain(cell).member(index))
-                .collect();
+            let values: Vec<Term> =
+                cells.iter().zip(row).map(|(&cell, index)| self.domain(cell).member(index)).collect();
             return cells
                 .into_iter()
                 .zip(values)
@@ -164,11 +149,7 @@ impl Cells {
         for formula in isolations.iter_mut().chain(&mut seeds).flatten() {
             *formula = self.simplify(formula)?;
         }
-        for part in interactions
-            .iter_mut()
-            .flat_map(|(_, subjects)| subjects)
-            .flatten()
-        {
+        for part in interactions.iter_mut().flat_map(|(_, subjects)| subjects).flatten() {
             *part = match part {
                 Part::Term(term) => Part::Term(self.resolve(term)),
                 Part::Formula(formula) => Part::Formula(self.simplify(formula)?),
@@ -178,10 +159,7 @@ impl Cells {
             trail: self.trail.clone(),
             limit: goals.settings.limit,
             roots: roots.iter().map(|root| self.resolve(root)).collect(),
-            values: cells
-                .iter()
-                .map(|&cell| self.domain(cell).members().collect())
-                .collect(),
+            values: cells.iter().map(|&cell| self.domain(cell).members().collect()).collect(),
             cells,
             interactions,
             isolations,
@@ -192,25 +170,17 @@ impl Cells {
 
     /// Notes that a rule is about to run on `inputs`. It sees only the declared values of enums.
     pub fn hand_to_rule(&mut self, inputs: &[Term], are_expanded: bool) {
-        self.cells_in(inputs)
-            .into_iter()
-            .for_each(|cell| self.cell_mut(cell).may_widen = false);
-        self.goals
-            .inputs
-            .extend(inputs.iter().filter(|_| are_expanded).cloned());
+        self.cells_in(inputs).into_iter().for_each(|cell| self.cell_mut(cell).may_widen = false);
+        self.goals.inputs.extend(inputs.iter().filter(|_| are_expanded).cloned());
     }
 
     /// Whether a part of the term is too large to list, and is no argument that will be expanded.
     pub(super) fn stays_open(&self, term: &Term) -> bool {
         let expanded = self.expandable(&self.goals.inputs);
         let is_large = |cell: CellId| {
-            self.cell(cell)
-                .domain()
-                .is_some_and(|domain| domain.size() > self.goals.settings.limit.into())
+            self.cell(cell).domain().is_some_and(|domain| domain.size() > self.goals.settings.limit.into())
         };
-        self.cells_in([term])
-            .into_iter()
-            .any(|cell| is_large(cell) && !expanded.contains(&cell))
+        self.cells_in([term]).into_iter().any(|cell| is_large(cell) && !expanded.contains(&cell))
     }
 
     /// Comes before a fork over all values of a cell. True if it expanded the rule's arguments instead.
@@ -219,10 +189,7 @@ impl Cells {
         const MOST_LISTED: u64 = 1 << 12;
 
         let selects = !self.goals.interactions.is_empty()
-            || matches!(
-                self.goals.settings.strategy,
-                Strategy::Pairwise | Strategy::Coverage
-            );
+            || matches!(self.goals.settings.strategy, Strategy::Pairwise | Strategy::Coverage);
         let size = self.domain(cell).size();
         if !selects
             || size > self.goals.settings.limit.into()
@@ -247,42 +214,27 @@ impl Cells {
     pub fn product_size(&self, terms: &[Term]) -> Option<u128> {
         let size = |cell: CellId| {
             let cell = self.cell(cell);
-            cell.domain()
-                .filter(|_| !cell.observed && !cell.kept)
-                .map(super::Domain::size)
+            cell.domain().filter(|_| !cell.observed && !cell.kept).map(super::Domain::size)
         };
         self.cells_in(terms)
             .into_iter()
-            .try_fold(1u128, |product, cell| {
-                Some(product.saturating_mul(size(cell)?))
-            })
+            .try_fold(1u128, |product, cell| Some(product.saturating_mul(size(cell)?)))
     }
 
     fn expand_fully(&mut self, roots: &[Term]) -> Result<(), Cut> {
         let cells: Vec<Term> = self.expandable(roots).into_iter().map(Term::Cell).collect();
         let limit = self.goals.settings.limit;
-        let is_listed = |cell: &Term| {
-            self.free(cell)
-                .is_none_or(|(_, domain)| domain.size() <= limit.into())
-        };
-        if cells.iter().all(is_listed)
-            && self
-                .product_size(&cells)
-                .is_some_and(|rows| rows > limit.into())
-        {
+        let is_listed = |cell: &Term| self.free(cell).is_none_or(|(_, domain)| domain.size() <= limit.into());
+        if cells.iter().all(is_listed) && self.product_size(&cells).is_some_and(|rows| rows > limit.into()) {
             return Err(too_many_rows(limit));
         }
-        cells
-            .iter()
-            .try_for_each(|cell| self.ground(cell).map(drop))
+        cells.iter().try_for_each(|cell| self.ground(cell).map(drop))
     }
 
     /// The cells in the terms, with bindings followed.
     pub fn cells_in<'a>(&self, terms: impl IntoIterator<Item = &'a Term>) -> Vec<CellId> {
         let mut cells = Vec::new();
-        terms
-            .into_iter()
-            .for_each(|term| self.resolve(term).collect_cells(&mut cells));
+        terms.into_iter().for_each(|term| self.resolve(term).collect_cells(&mut cells));
         cells
     }
 
@@ -297,8 +249,7 @@ impl Cells {
         loop {
             let mut changed = false;
             for cell in self.expandable(roots) {
-                changed |= self.decided_head(&Term::Cell(cell))? != Term::Cell(cell)
-                    || self.imply(cell)?;
+                changed |= self.decided_head(&Term::Cell(cell))? != Term::Cell(cell) || self.imply(cell)?;
             }
             if !changed {
                 return Ok(());
@@ -307,11 +258,7 @@ impl Cells {
     }
 
     /// Gives one value to each cell that is too large to list, if no interaction needs more.
-    fn shrink_large(
-        &mut self,
-        roots: &[Term],
-        interactions: &[(usize, Vec<Subject>)],
-    ) -> Result<(), Cut> {
+    fn shrink_large(&mut self, roots: &[Term], interactions: &[(usize, Vec<Subject>)]) -> Result<(), Cut> {
         let mut covered = Vec::new();
         interactions
             .iter()
@@ -334,23 +281,15 @@ impl Cells {
     }
 
     /// Splits the box until each condition has at most one cell; with `single`, each conjunction.
-    fn conjunctions(
-        &mut self,
-        declared: &[Vec<Term>],
-        single: bool,
-    ) -> Result<Vec<Vec<Formula>>, Cut> {
+    fn conjunctions(&mut self, declared: &[Vec<Term>], single: bool) -> Result<Vec<Vec<Formula>>, Cut> {
         let mut conjunctions = Vec::new();
         for conditions in declared {
             let mut open = Vec::new();
             for (at, condition) in conditions.iter().enumerate() {
                 let mut formula = self.formula_of(condition)?;
                 let cells = formula.cells();
-                let is_large =
-                    |&cell: &CellId| self.domain(cell).size() > self.goals.settings.limit.into();
-                if cells.len() > 1
-                    || cells.iter().any(is_large)
-                    || (single && at + 1 < conditions.len())
-                {
+                let is_large = |&cell: &CellId| self.domain(cell).size() > self.goals.settings.limit.into();
+                if cells.len() > 1 || cells.iter().any(is_large) || (single && at + 1 < conditions.len()) {
                     formula = Formula::Const(self.decide(&formula, Fork::Incidental)?);
                 }
                 let is_false = formula == Formula::Const(0);
@@ -372,15 +311,9 @@ impl Cells {
     }
 
     /// The declared interactions, or else the one that the strategy implies.
-    fn interactions(
-        &mut self,
-        goals: &Goals,
-        roots: &[Term],
-    ) -> Result<Vec<(usize, Vec<Subject>)>, Cut> {
+    fn interactions(&mut self, goals: &Goals, roots: &[Term]) -> Result<Vec<(usize, Vec<Subject>)>, Cut> {
         let mut fields = Vec::new();
-        roots
-            .iter()
-            .for_each(|root| self.resolve(root).flatten_into(&mut fields));
+        roots.iter().for_each(|root| self.resolve(root).flatten_into(&mut fields));
         let implied = match goals.settings.strategy {
             _ if !goals.interactions.is_empty() => &goals.interactions,
             Strategy::Product => &vec![(fields.len(), fields)],
@@ -390,10 +323,7 @@ impl Cells {
         let mut interactions = Vec::new();
         for (strength, terms) in implied {
             self.shape_compounds(terms)?;
-            let subjects = terms
-                .iter()
-                .map(|term| self.subject(term))
-                .collect::<Result<_, _>>()?;
+            let subjects = terms.iter().map(|term| self.subject(term)).collect::<Result<_, _>>()?;
             interactions.push((*strength, subjects));
         }
         Ok(interactions)
@@ -410,9 +340,7 @@ impl Cells {
         let mut fields = Vec::new();
         self.resolve(term).flatten_into(&mut fields);
         let part = |field: Term| match field {
-            Term::Cell(cell) if self.cell(cell).is_derived => {
-                self.formula_of(&field).map(Part::Formula)
-            }
+            Term::Cell(cell) if self.cell(cell).is_derived => self.formula_of(&field).map(Part::Formula),
             _ => Ok(Part::Term(field)),
         };
         fields.into_iter().map(part).collect()

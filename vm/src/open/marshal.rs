@@ -16,11 +16,7 @@ const DEEPEST: u32 = 128;
 impl Context {
     /// The value in `words`, a variable of type `ty`.
     pub fn read_term(&mut self, ty: TypeId, words: &[Word]) -> Result<Term, Stop> {
-        assert_eq!(
-            words.len(),
-            self.program().words(ty) as usize,
-            "wrong number of words"
-        );
+        assert_eq!(words.len(), self.program().words(ty) as usize, "wrong number of words");
         self.read_variable(ty, Addr::of(words.as_ptr()), 0)
     }
 
@@ -33,9 +29,7 @@ impl Context {
     fn read_variable(&mut self, ty: TypeId, at: Addr, depth: u32) -> Result<Term, Stop> {
         let kind = &self.image().program.ty(ty).kind;
         match kind.scalar() {
-            Some(scalar) => {
-                Ok(cell_of(at.get(0)).map_or(Term::scalar(scalar, at.get(0)), Term::Cell))
-            }
+            Some(scalar) => Ok(cell_of(at.get(0)).map_or(Term::scalar(scalar, at.get(0)), Term::Cell)),
             None if kind.is_reference() => self.read_reference(at.get(0), depth),
             None => self.read_record(ty, at, depth),
         }
@@ -43,14 +37,10 @@ impl Context {
 
     fn read_record(&mut self, ty: TypeId, at: Addr, depth: u32) -> Result<Term, Stop> {
         let program = &self.image().program;
-        let fields = program
-            .ty(ty)
-            .fields
-            .iter()
-            .map(|field| match field.storage {
-                Storage::Transient => Ok(Term::zero(program, field.ty)),
-                _ => self.read_variable(field.ty, at.plus(field.offset as usize), depth),
-            });
+        let fields = program.ty(ty).fields.iter().map(|field| match field.storage {
+            Storage::Transient => Ok(Term::zero(program, field.ty)),
+            _ => self.read_variable(field.ty, at.plus(field.offset as usize), depth),
+        });
         Ok(Term::Record(ty, fields.collect::<Result<_, _>>()?))
     }
 
@@ -69,10 +59,8 @@ impl Context {
         let (kind, fields) = (&program.ty(ty).kind, object.0.plus(FIRST_FIELD as usize));
         if let Some(element) = kind.element() {
             self.charge(object.length())?;
-            let items = self
-                .layout(ty)
-                .records(object)
-                .map(|item| self.read_variable(element, item, depth + 1));
+            let items =
+                self.layout(ty).records(object).map(|item| self.read_variable(element, item, depth + 1));
             return Ok(Term::items(program, ty, items.collect::<Result<_, _>>()?));
         }
         Ok(match kind {
@@ -135,10 +123,7 @@ impl Context {
             let ground = self.solve(|cells| cells.ground(&Term::Items(ty, items.into())))?;
             return self.write_items(ty, ground.parts());
         }
-        let (collection, element) = (
-            self.new_array(ty, items.len())?,
-            program.ty(ty).kind.element(),
-        );
+        let (collection, element) = (self.new_array(ty, items.len())?, program.ty(ty).kind.element());
         for (record, item) in self.layout(ty).records(collection).zip(items) {
             self.write_variable(element.unwrap_or_default(), item, record)?;
         }
@@ -158,14 +143,10 @@ impl Context {
         };
         let layout = self.layout(value.ty());
         let is_open_in = |record: Addr| {
-            layout
-                .slots
-                .iter()
-                .enumerate()
-                .any(|(at, slot)| match slot.is_reference() {
-                    true => deeply(|| self.holds_open(record.get(at))),
-                    false => is_open(record.get(at)),
-                })
+            layout.slots.iter().enumerate().any(|(at, slot)| match slot.is_reference() {
+                true => deeply(|| self.holds_open(record.get(at))),
+                false => is_open(record.get(at)),
+            })
         };
         layout.sharing != Sharing::Identity && layout.records(value).any(is_open_in)
     }
@@ -180,12 +161,7 @@ impl Context {
             Term::Unexposed(word) => {
                 let object = Obj(Addr(word));
                 self.expose(object);
-                Term::Object(
-                    self.exposed()
-                        .iter()
-                        .take_while(|&&known| known != object)
-                        .count() as u32,
-                )
+                Term::Object(self.exposed().iter().take_while(|&&known| known != object).count() as u32)
             }
             _ => leaf.clone(),
         });
@@ -196,18 +172,13 @@ impl Context {
     /// Restores a snapshot in the middle of a run, whose cells stay.
     pub fn restore_under_cells(&mut self, bytes: &[u8]) -> Result<(), Stop> {
         self.restore(bytes)?;
-        self.cells
-            .cells
-            .iter_mut()
-            .for_each(|cell| cell.word = None);
+        self.cells.cells.iter_mut().for_each(|cell| cell.word = None);
         self.list_exposed();
         Ok(())
     }
 
     fn list_exposed(&mut self) {
         self.cells.objects.clear();
-        self.cells
-            .objects
-            .extend(self.exposed.iter().map(|object| object.ty()));
+        self.cells.objects.extend(self.exposed.iter().map(|object| object.ty()));
     }
 }

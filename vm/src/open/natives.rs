@@ -14,18 +14,9 @@ pub const CHOICE_NATIVES: &str = "choice.";
 type Body = fn(&mut Context, NativeCall<'_>) -> Result<(), Stop>;
 
 pub fn register(natives: &mut Natives) {
-    natives.add(
-        "open.is_open",
-        Native::new(is_value_open).testing_for_open_values(),
-    );
-    natives.add(
-        "condition.restrict",
-        Native::new(restrict).taking_open_values(),
-    );
-    natives.add(
-        "open.stays_open",
-        Native::new(stays_open).taking_open_values(),
-    );
+    natives.add("open.is_open", Native::new(is_value_open).testing_for_open_values());
+    natives.add("condition.restrict", Native::new(restrict).taking_open_values());
+    natives.add("open.stays_open", Native::new(stays_open).taking_open_values());
     natives.add("open.fix", Native::new(fix));
     natives.add("condition.fail", Native::new(fail));
     natives.add("requirement.capture", Native::new(capture));
@@ -33,9 +24,7 @@ pub fn register(natives: &mut Natives) {
         ("combination.interact", interact),
         ("combination.isolate", |cx, call| declare(cx, call, isolate)),
         ("combination.seed", |cx, call| declare(cx, call, seed)),
-        ("combination.expand", |cx, call| {
-            declare(cx, call, |cells, terms| cells.expand(&terms))
-        }),
+        ("combination.expand", |cx, call| declare(cx, call, |cells, terms| cells.expand(&terms))),
         ("combination.keep", |cx, call| declare(cx, call, keep)),
         ("combination.strategy", set_strategy),
         ("combination.limit", set_limit),
@@ -44,19 +33,14 @@ pub fn register(natives: &mut Natives) {
         ("state.instances", instances),
     ];
     for (name, body) in steering {
-        natives.add(
-            name,
-            Native::new(body).taking_open_values().observing_state(),
-        );
+        natives.add(name, Native::new(body).taking_open_values().observing_state());
     }
 }
 
 /// `bool IsOpen<T>(T value)`
 fn is_value_open(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     let any_open = |cx: &Context| {
-        let mut words = slots_of(cx.program(), call.type_args[0])
-            .into_iter()
-            .zip(call.args);
+        let mut words = slots_of(cx.program(), call.type_args[0]).into_iter().zip(call.args);
         words.any(|(slot, &word)| is_open(word) || (slot.is_reference() && cx.holds_open(word)))
     };
     call.results[0] = (!cx.cells.is_empty() && any_open(cx)).into();
@@ -78,10 +62,7 @@ fn fix(_: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 
 /// `bool Restrict<T>(T[] members, T value)`
 fn restrict(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
-    let (members, value) = (
-        cx.read_items(call.args[0])?,
-        cx.read_term(call.type_args[0], &call.args[1..])?,
-    );
+    let (members, value) = (cx.read_items(call.args[0])?, cx.read_term(call.type_args[0], &call.args[1..])?);
     cx.cells.widen(&value);
     call.results[0] = match cx.cells.require_one_of(&value, &members) {
         Err(Cut::Infeasible) => 0,
@@ -99,10 +80,7 @@ fn fail(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 fn capture(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     if cx.cells.captures.is_some() && call.args[0] != 0 {
         let id = cx.string(call.args[0])?.to_string().into();
-        cx.cells.capture(Capture {
-            id,
-            assumed: call.args[1] != 0,
-        });
+        cx.cells.capture(Capture { id, assumed: call.args[1] != 0 });
     }
     Ok(())
 }
@@ -126,14 +104,9 @@ fn interact(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     declare(cx, call, |cells, mut terms| {
         if deep {
             cells.shape_compounds(&terms)?;
-            std::mem::take(&mut terms)
-                .iter()
-                .for_each(|term| cells.resolve(term).flatten_into(&mut terms));
+            std::mem::take(&mut terms).iter().for_each(|term| cells.resolve(term).flatten_into(&mut terms));
         }
-        cells
-            .goals
-            .interactions
-            .push((strength.min(terms.len()), terms));
+        cells.goals.interactions.push((strength.min(terms.len()), terms));
         Ok(())
     })
 }
@@ -149,10 +122,7 @@ fn seed(cells: &mut Cells, conditions: Vec<Term>) -> Result<(), Cut> {
 }
 
 fn keep(cells: &mut Cells, terms: Vec<Term>) -> Result<(), Cut> {
-    cells
-        .cells_in(&terms)
-        .into_iter()
-        .for_each(|cell| cells.cell_mut(cell).kept = true);
+    cells.cells_in(&terms).into_iter().for_each(|cell| cells.cell_mut(cell).kept = true);
     Ok(())
 }
 
@@ -174,21 +144,16 @@ fn set_limit(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 /// `T Some<T>()`
 fn some(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     if !cx.open {
-        return Err(cx.abort(
-            FailureKind::Unsupported,
-            "`Choice.Some` can be used only in a rule or in Cord",
-        ));
+        return Err(cx.abort(FailureKind::Unsupported, "`Choice.Some` can be used only in a rule or in Cord"));
     }
     let value = cx.cells.fresh(call.type_args[0], &"choice".into());
-    call.results
-        .copy_from_slice(&cx.write_term(call.type_args[0], &value)?);
+    call.results.copy_from_slice(&cx.write_term(call.type_args[0], &value)?);
     Ok(())
 }
 
 /// A `double` from 0 up to 1.
 fn draw(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
-    call.results[0] =
-        ((mix(cx.draw()?, cx.cells.salt) >> 11) as f64 / (1u64 << 53) as f64).to_bits();
+    call.results[0] = ((mix(cx.draw()?, cx.cells.salt) >> 11) as f64 / (1u64 << 53) as f64).to_bits();
     Ok(())
 }
 
@@ -197,10 +162,7 @@ fn instances(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     let mut objects = cx.reachable_objects()?;
     objects.retain(|object| cx.program().is_subtype(object.ty(), call.type_args[0]));
     let array = cx.new_array(call.type_args[1], objects.len())?;
-    cx.elements_mut(array)
-        .iter_mut()
-        .zip(objects)
-        .for_each(|(slot, object)| *slot = object.word());
+    cx.elements_mut(array).iter_mut().zip(objects).for_each(|(slot, object)| *slot = object.word());
     call.results[0] = array.word();
     Ok(())
 }

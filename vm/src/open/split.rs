@@ -76,12 +76,8 @@ impl Cells {
             return Ok(false);
         }
         match self.program.ty(ty).kind {
-            TypeKind::Class | TypeKind::Opaque => {
-                self.restrict(&Term::Cell(cell), &self.instances(ty))?
-            }
-            TypeKind::Compound
-                if !self.cell(cell).observed && name.matches('.').count() < DEEPEST =>
-            {
+            TypeKind::Class | TypeKind::Opaque => self.restrict(&Term::Cell(cell), &self.instances(ty))?,
+            TypeKind::Compound if !self.cell(cell).observed && name.matches('.').count() < DEEPEST => {
                 let record = self.fresh_record(ty, &name);
                 self.require_equal(&Term::Cell(cell), &record)?;
             }
@@ -97,17 +93,8 @@ impl Cells {
             self.program.ty(*ty).kind == TypeKind::Compound && name.matches('.').count() < DEEPEST;
         is_compound
             && matches!(self.cell(cell).domain(), Some(Domain::Except(_)))
-            && !self
-                .program
-                .types
-                .iter()
-                .any(|def| def.supertypes.contains(ty))
-            && !self
-                .program
-                .ty(*ty)
-                .fields
-                .iter()
-                .any(|field| field.ty == *ty)
+            && !self.program.types.iter().any(|def| def.supertypes.contains(ty))
+            && !self.program.ty(*ty).fields.iter().any(|field| field.ty == *ty)
     }
 
     /// Forks over the values of a free cell.
@@ -130,11 +117,7 @@ impl Cells {
 
     /// What the system under test chose earlier is no tester's choice, so each case needs its rows.
     fn fork_on(&self, cell: CellId, fork: Fork) -> Fork {
-        if self.cell(cell).observed {
-            Fork::Path
-        } else {
-            fork
-        }
+        if self.cell(cell).observed { Fork::Path } else { fork }
     }
 
     /// The formula over free cells only.
@@ -152,14 +135,10 @@ impl Cells {
                 Some((cell, _)) => Formula::Is(cell, term.clone()),
                 None => Formula::Const(self.equal(&Term::Cell(*cell), term)?.into()),
             },
-            Formula::Convert(from, to, operand) => {
-                Formula::convert(*from, *to, self.simplify(operand)?)
+            Formula::Convert(from, to, operand) => Formula::convert(*from, *to, self.simplify(operand)?),
+            Formula::Apply(operator, operands) => {
+                Formula::apply(*operator, self.simplify(&operands[0])?, self.simplify(&operands[1])?)
             }
-            Formula::Apply(operator, operands) => Formula::apply(
-                *operator,
-                self.simplify(&operands[0])?,
-                self.simplify(&operands[1])?,
-            ),
         })
     }
 
@@ -184,11 +163,7 @@ impl Cells {
         }
         let holds = self.trail.choose(2, Fork::Path) == 1;
         let equals = Operator::Compare(Cmp::Eq);
-        self.assumed.push(Formula::apply(
-            equals,
-            comparison.clone(),
-            Formula::Const(holds.into()),
-        ));
+        self.assumed.push(Formula::apply(equals, comparison.clone(), Formula::Const(holds.into())));
         Ok(holds)
     }
 
@@ -200,19 +175,11 @@ impl Cells {
                 None => self.assumed.push(condition),
             }
         }
-        if self.assumed.is_empty() {
-            Ok(())
-        } else {
-            self.find_witness(&[])
-        }
+        if self.assumed.is_empty() { Ok(()) } else { self.find_witness(&[]) }
     }
 
     /// `None` if the formula depends on a cell that is too large.
-    pub(super) fn try_decide(
-        &mut self,
-        formula: &Formula,
-        fork: Fork,
-    ) -> Result<Option<Word>, Cut> {
+    pub(super) fn try_decide(&mut self, formula: &Formula, fork: Fork) -> Result<Option<Word>, Cut> {
         let formula = self.simplify(formula)?;
         match (&formula, formula.cells().as_slice()) {
             (&Formula::Const(word), _) => Ok(Some(word)),
@@ -222,8 +189,7 @@ impl Cells {
                 };
                 require(!classes.is_empty())?;
                 let count = classes.len();
-                let (word, domain) =
-                    classes.swap_remove(self.trail.choose(count, self.fork_on(cell, fork)));
+                let (word, domain) = classes.swap_remove(self.trail.choose(count, self.fork_on(cell, fork)));
                 if count > 1 {
                     self.count_split(cell)?;
                     self.narrow(cell, domain)?;
@@ -231,14 +197,10 @@ impl Cells {
                 Ok(Some(word))
             }
             (Formula::Convert(from, to, operand), _) => match self.try_decide(operand, fork)? {
-                Some(word) => {
-                    self.try_decide(&Formula::convert(*from, *to, Formula::Const(word)), fork)
-                }
+                Some(word) => self.try_decide(&Formula::convert(*from, *to, Formula::Const(word)), fork),
                 None => Ok(None),
             },
-            (Formula::Apply(operator, operands), _) => {
-                self.decide_operands(*operator, operands, fork)
-            }
+            (Formula::Apply(operator, operands), _) => self.decide_operands(*operator, operands, fork),
             _ => Ok(None),
         }
     }
@@ -256,10 +218,9 @@ impl Cells {
             }
             // Where the other operand is constant, this one carries the decision.
             let is_last = matches!(operands[1 - side], Formula::Const(_));
-            if let Some(word) = self.try_decide(
-                &operands[side],
-                if is_last { fork } else { Fork::Incidental },
-            )? {
+            if let Some(word) =
+                self.try_decide(&operands[side], if is_last { fork } else { Fork::Incidental })?
+            {
                 let mut operands = operands.clone();
                 operands[side] = Formula::Const(word);
                 let [a, b] = operands;
@@ -273,11 +234,7 @@ impl Cells {
         if self.domain(cell).size() > MOST_EVALUATED {
             self.cell_mut(cell).splits += 1;
         }
-        if self.cell(cell).splits > MOST_SPLITS {
-            Err(self.unbounded(cell))
-        } else {
-            Ok(())
-        }
+        if self.cell(cell).splits > MOST_SPLITS { Err(self.unbounded(cell)) } else { Ok(()) }
     }
 
     /// Divides the domain of a formula's only cell by the value that the formula takes.
@@ -288,19 +245,13 @@ impl Cells {
         let is_piecewise = formula.breakpoints(&mut points);
         let group = |terms: &mut dyn Iterator<Item = Term>| {
             let classes = grouped(terms.map(|term| (value_at(&term), term)));
-            classes
-                .map(|(word, terms)| (word, Domain::among(terms)))
-                .collect::<Vec<_>>()
+            classes.map(|(word, terms)| (word, Domain::among(terms))).collect::<Vec<_>>()
         };
         match domain {
             Domain::Integers(ranges) if is_piecewise => {
                 let pieces = cut(ranges, &points).into_iter();
                 let classes = grouped(pieces.map(|piece| (value_at(&Term::Int(piece.0)), piece)));
-                Some(
-                    classes
-                        .map(|(word, pieces)| (word, Domain::ranges(pieces)))
-                        .collect(),
-                )
+                Some(classes.map(|(word, pieces)| (word, Domain::ranges(pieces))).collect())
             }
             Domain::Except(_) if is_piecewise => {
                 // No point equals a cell, and no float compares equal to this one.

@@ -11,25 +11,16 @@ impl Cells {
     /// A word that stands for any value of a type. It makes this run a survey.
     pub(crate) fn unknown(&mut self, ty: TypeId) -> Word {
         self.goals.is_survey = true;
-        tagged(self.add(Cell::free(
-            ty,
-            "state".into(),
-            Domain::all(&self.program, ty),
-        )))
+        tagged(self.add(Cell::free(ty, "state".into(), Domain::all(&self.program, ty))))
     }
 
     /// Comes before `term` is given a value. A survey ends once it has learnt enough, and where it
     /// would have to guess an object.
     pub(super) fn continue_survey(&self, term: &Term) -> Result<(), Cut> {
-        let is_few = |&cell: &super::CellId| {
-            self.cell(cell)
-                .domain()
-                .is_some_and(|domain| domain.size() <= FEW)
-        };
+        let is_few =
+            |&cell: &super::CellId| self.cell(cell).domain().is_some_and(|domain| domain.size() <= FEW);
         let must_guess = || matches!(self.free(term), Some((_, Domain::Except(_))));
-        match self.goals.is_survey
-            && (must_guess() || self.cells_in(&self.goals.inputs).iter().all(is_few))
-        {
+        match self.goals.is_survey && (must_guess() || self.cells_in(&self.goals.inputs).iter().all(is_few)) {
             true => Err(Cut::Error("the survey ends here".into())),
             false => Ok(()),
         }

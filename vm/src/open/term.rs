@@ -53,13 +53,7 @@ impl Term {
         match def.kind.scalar() {
             Some(scalar) => Term::scalar(scalar, 0),
             None if def.kind.is_reference() => Term::Null,
-            None => Term::Record(
-                ty,
-                def.fields
-                    .iter()
-                    .map(|f| Term::zero(program, f.ty))
-                    .collect(),
-            ),
+            None => Term::Record(ty, def.fields.iter().map(|f| Term::zero(program, f.ty)).collect()),
         }
     }
 
@@ -83,17 +77,13 @@ impl Term {
     pub fn collect_cells(&self, cells: &mut Vec<CellId>) {
         match self {
             Term::Cell(cell) if !cells.contains(cell) => cells.push(*cell),
-            _ => self
-                .parts()
-                .iter()
-                .for_each(|part| part.collect_cells(cells)),
+            _ => self.parts().iter().for_each(|part| part.collect_cells(cells)),
         }
     }
 
     /// This term with `replace` applied to each part that has no parts.
     pub fn map_leaves(&self, replace: &mut impl FnMut(&Term) -> Term) -> Term {
-        let mut mapped =
-            |parts: &[Term]| parts.iter().map(|part| part.map_leaves(replace)).collect();
+        let mut mapped = |parts: &[Term]| parts.iter().map(|part| part.map_leaves(replace)).collect();
         match self {
             Term::Record(ty, parts) => Term::Record(*ty, mapped(parts)),
             Term::Boxed(ty, parts) => Term::Boxed(*ty, mapped(parts)),

@@ -36,11 +36,7 @@ impl Trail {
         }
         if self.position == self.choices.len() {
             let count = count as u32;
-            self.choices.push(Choice {
-                taken: 0,
-                count,
-                fork,
-            });
+            self.choices.push(Choice { taken: 0, count, fork });
         }
         self.position += 1;
         self.choices[self.position - 1].taken as usize
@@ -52,19 +48,12 @@ impl Trail {
     }
 
     pub(super) fn rewound(&self) -> Trail {
-        Trail {
-            position: 0,
-            ..self.clone()
-        }
+        Trail { position: 0, ..self.clone() }
     }
 
     /// Skips the leaves that differ from this one in values only.
     pub fn abandon_values(&mut self) {
-        let values = self
-            .choices
-            .iter_mut()
-            .rev()
-            .take_while(|choice| choice.fork != Fork::Structure);
+        let values = self.choices.iter_mut().rev().take_while(|choice| choice.fork != Fork::Structure);
         values.for_each(|choice| choice.count = 0);
     }
 
@@ -85,27 +74,17 @@ impl Trail {
 
     /// The alternatives taken at the forks that `keep` selects.
     pub fn taken(&self, keep: impl Fn(Fork) -> bool) -> impl Iterator<Item = u32> {
-        let kept = self.choices[..self.position]
-            .iter()
-            .filter(move |choice| keep(choice.fork));
+        let kept = self.choices[..self.position].iter().filter(move |choice| keep(choice.fork));
         kept.map(|choice| choice.taken)
     }
 
     /// A trail that repeats this one, offers `row` to [`Trail::given_row`], and is free from there on.
     pub(super) fn with_row(&self, row: &[usize]) -> Trail {
-        let given = |taken: usize| Choice {
-            taken: taken as u32,
-            count: 0,
-            fork: Fork::Path,
-        };
+        let given = |taken: usize| Choice { taken: taken as u32, count: 0, fork: Fork::Path };
         let mut choices = self.choices.clone();
         choices.push(given(row.len()));
         choices.extend(row.iter().copied().map(given));
-        Trail {
-            fixed: choices.len(),
-            position: 0,
-            choices,
-        }
+        Trail { fixed: choices.len(), position: 0, choices }
     }
 
     pub(super) fn given_row(&mut self) -> Option<Vec<usize>> {

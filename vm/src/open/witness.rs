@@ -15,41 +15,26 @@ impl Cells {
         for condition in std::mem::take(&mut self.assumed) {
             conditions.push(self.simplify(&condition)?);
         }
-        conditions
-            .iter()
-            .for_each(|condition| condition.collect_cells(&mut cells));
+        conditions.iter().for_each(|condition| condition.collect_cells(&mut cells));
 
         let constants = constants(&conditions);
         let mut candidates = Vec::new();
         for &cell in &cells {
-            candidates.push(
-                self.candidates(cell, &constants)
-                    .ok_or_else(|| self.unbounded(cell))?,
-            );
+            candidates.push(self.candidates(cell, &constants).ok_or_else(|| self.unbounded(cell))?);
         }
         self.approximated = true;
-        let mut search = Search {
-            cells: &cells,
-            candidates,
-            checks: vec![Vec::new(); cells.len() + 1],
-            budget: BUDGET,
-        };
+        let mut search =
+            Search { cells: &cells, candidates, checks: vec![Vec::new(); cells.len() + 1], budget: BUDGET };
         for condition in conditions {
             let used = condition.cells();
-            let ready = cells
-                .iter()
-                .rposition(|cell| used.contains(cell))
-                .map_or(0, |last| last + 1);
+            let ready = cells.iter().rposition(|cell| used.contains(cell)).map_or(0, |last| last + 1);
             search.checks[ready].push(condition);
         }
         let mut values = Vec::new();
         if !search.extend(&mut values) {
             return Err(Cut::Infeasible);
         }
-        cells
-            .iter()
-            .zip(values)
-            .try_for_each(|(&cell, value)| self.require_equal(&Term::Cell(cell), &value))
+        cells.iter().zip(values).try_for_each(|(&cell, value)| self.require_equal(&Term::Cell(cell), &value))
     }
 
     /// The values worth trying, simplest first.
@@ -66,19 +51,10 @@ impl Cells {
         }
         let bounds = ranges.iter().flat_map(|&(low, high)| [low, high]);
         let landmarks = constants.iter().copied().chain(bounds);
-        let mut values: Vec<i128> = landmarks
-            .flat_map(|n| n - 2..=n + 2)
-            .chain(-8..=16)
-            .collect();
+        let mut values: Vec<i128> = landmarks.flat_map(|n| n - 2..=n + 2).chain(-8..=16).collect();
         values.sort_unstable_by_key(|&n| (n.abs(), n < 0));
         values.dedup();
-        Some(
-            values
-                .into_iter()
-                .map(Term::Int)
-                .filter(|value| domain.contains(value))
-                .collect(),
-        )
+        Some(values.into_iter().map(Term::Int).filter(|value| domain.contains(value)).collect())
     }
 }
 
@@ -98,9 +74,7 @@ fn constants(conditions: &[Formula]) -> Vec<i128> {
         });
     }
     let combined = &found[..found.len().min(MOST_COMBINED)];
-    let pairs = combined
-        .iter()
-        .flat_map(|&a| combined.iter().map(move |&b| (a, b)));
+    let pairs = combined.iter().flat_map(|&a| combined.iter().map(move |&b| (a, b)));
     let derived = pairs.flat_map(|(a, b)| [a + b, a - b, a * b, a.checked_div(b).unwrap_or(0)]);
     found.iter().copied().chain(derived).collect()
 }
@@ -117,18 +91,8 @@ impl Search<'_> {
     /// Extends `values` to all the cells, by backtracking.
     fn extend(&mut self, values: &mut Vec<Term>) -> bool {
         let depth = values.len();
-        let value_of = |cell| {
-            values[self
-                .cells
-                .iter()
-                .position(|&known| known == cell)
-                .unwrap_or(0)]
-            .clone()
-        };
-        if self.checks[depth]
-            .iter()
-            .any(|check| check.evaluate(&value_of) == 0)
-        {
+        let value_of = |cell| values[self.cells.iter().position(|&known| known == cell).unwrap_or(0)].clone();
+        if self.checks[depth].iter().any(|check| check.evaluate(&value_of) == 0) {
             return false;
         }
         if depth == self.cells.len() {

@@ -47,39 +47,18 @@ impl Location {
             Op::LoadStatic { slot, dst: reg } | Op::StoreStatic { slot, src: reg } => {
                 (Location::Static(slot), reg)
             }
-            Op::Load {
-                base,
-                offset,
-                dst: reg,
+            Op::Load { base, offset, dst: reg } | Op::Store { base, offset, src: reg, .. } => {
+                (Location::Field(base, offset), reg)
             }
-            | Op::Store {
-                base,
-                offset,
-                src: reg,
-                ..
-            } => (Location::Field(base, offset), reg),
-            Op::LoadElem {
-                array,
-                index,
-                offset,
-                dst: reg,
-                ..
+            Op::LoadElem { array, index, offset, dst: reg, .. }
+            | Op::StoreElem { array, index, offset, src: reg, .. } => {
+                (Location::Element(array, index, offset), reg)
             }
-            | Op::StoreElem {
-                array,
-                index,
-                offset,
-                src: reg,
-                ..
-            } => (Location::Element(array, index, offset), reg),
-            Op::Call {
-                func,
-                ref args,
-                ref results,
-            } if args.len() <= 2 && results.len() == 1 && code.only_reads(func) => (
-                Location::Result(func, [0, 1].map(|at| args.get(at).copied())),
-                results[0],
-            ),
+            Op::Call { func, ref args, ref results }
+                if args.len() <= 2 && results.len() == 1 && code.only_reads(func) =>
+            {
+                (Location::Result(func, [0, 1].map(|at| args.get(at).copied())), results[0])
+            }
             Op::Length { dst, array } => (Location::Length(array), dst),
             Op::TypeOf { dst, object } => (Location::Type(object), dst),
             _ => return None,
@@ -90,9 +69,7 @@ impl Location {
         match self {
             Location::Static(_) => [None, None],
             Location::Result(_, args) => args,
-            Location::Field(reg, _) | Location::Length(reg) | Location::Type(reg) => {
-                [Some(reg), None]
-            }
+            Location::Field(reg, _) | Location::Length(reg) | Location::Type(reg) => [Some(reg), None],
             Location::Element(array, index, _) => [Some(array), Some(index)],
         }
     }
@@ -128,21 +105,12 @@ impl Available {
     /// Notes an instruction whose results were written at `time` at the latest.
     pub fn record(&mut self, code: &Code, op: &Op, time: u32) {
         match (Location::of(code, op), op.outputs().first()) {
-            (Some((location, reg)), None) => self.events.extend([
-                Event::Wrote(location),
-                Event::Holds {
-                    location,
-                    reg,
-                    time,
-                },
-            ]),
+            (Some((location, reg)), None) => {
+                self.events.extend([Event::Wrote(location), Event::Holds { location, reg, time }])
+            }
             // A load that overwrites its own base says nothing of the new base.
             (Some((location, reg)), _) if !location.registers().contains(&Some(reg)) => {
-                self.events.push(Event::Holds {
-                    location,
-                    reg,
-                    time,
-                })
+                self.events.push(Event::Holds { location, reg, time })
             }
             _ if matches!(*op, Op::Call { func, .. } if code.only_reads(func)) => {}
             _ if matches!(
@@ -161,25 +129,13 @@ impl Available {
     }
 
     /// A register that holds the word at `wanted`. `unchanged_since` tells whether a register still has the value that it had.
-    pub fn find(
-        &self,
-        wanted: Location,
-        unchanged_since: impl Fn(Reg, u32) -> bool,
-    ) -> Option<Reg> {
+    pub fn find(&self, wanted: Location, unchanged_since: impl Fn(Reg, u32) -> bool) -> Option<Reg> {
         let current = |location: Location, time| {
-            location
-                .registers()
-                .into_iter()
-                .flatten()
-                .all(|reg| unchanged_since(reg, time))
+            location.registers().into_iter().flatten().all(|reg| unchanged_since(reg, time))
         };
         for &event in self.events.iter().rev().take(REMEMBERED) {
             match event {
-                Event::Holds {
-                    location,
-                    reg,
-                    time,
-                } if location == wanted => {
+                Event::Holds { location, reg, time } if location == wanted => {
                     return (current(location, time) && unchanged_since(reg, time)).then_some(reg);
                 }
                 Event::Wrote(location) if wanted.may_overlap(location) => return None,
@@ -200,19 +156,11 @@ pub(crate) fn only_reads(code: &Code, func: FuncId) -> bool {
         // What leads to a throw makes its exception, but then the call has no result.
         let blocks = &code.source(func).blocks;
         let may_catch = blocks.iter().any(|block| block.handler.is_some());
-        for instr in blocks
-            .iter()
-            .filter(|block| !block.is_cold())
-            .flat_map(|block| &block.instrs)
-        {
+        for instr in blocks.iter().filter(|block| !block.is_cold()).flat_map(|block| &block.instrs) {
             match instr.op {
-                Op::Call { func, .. } => {
-                    functions.extend((!functions.contains(&func)).then_some(func))
-                }
+                Op::Call { func, .. } => functions.extend((!functions.contains(&func)).then_some(func)),
                 Op::CallNative { native, .. }
-                    if code
-                        .native(native)
-                        .is_some_and(|native| native.tests_for_open_values) => {}
+                    if code.native(native).is_some_and(|native| native.tests_for_open_values) => {}
                 Op::StoreStatic { .. }
                 | Op::Store { .. }
                 | Op::StoreElem { .. }

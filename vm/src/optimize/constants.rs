@@ -28,10 +28,6 @@ impl Constants {
     }
 
     pub fn word(&self, slot: u32) -> Option<Word> {
-        if let Known::Word(word) = self.get(slot)? {
-            Some(word)
-        } else {
-            None
-        }
+        if let Known::Word(word) = self.get(slot)? { Some(word) } else { None }
     }
 }

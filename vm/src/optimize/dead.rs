@@ -14,15 +14,11 @@ pub(super) fn remove(function: &mut Function) -> bool {
     let mut handled = live.clone();
     let mut changed = false;
     for (at, block) in function.blocks.iter_mut().enumerate() {
-        block.terminator().each_target(|target| {
-            liveness
-                .live_in(target.index())
-                .for_each(|reg| live[reg.index()] = at)
-        });
+        block
+            .terminator()
+            .each_target(|target| liveness.live_in(target.index()).for_each(|reg| live[reg.index()] = at));
         if let Some(handler) = block.handler {
-            liveness
-                .live_in(handler.index())
-                .for_each(|reg| handled[reg.index()] = at);
+            liveness.live_in(handler.index()).for_each(|reg| handled[reg.index()] = at);
         }
         let watched = |reg: Reg| usage.is_addressed(reg) || handled[reg.index()] == at;
         let mut kept: Vec<Instr> = Vec::with_capacity(block.instrs.len());
@@ -31,9 +27,7 @@ pub(super) fn remove(function: &mut Function) -> bool {
             let removable = match instr.op {
                 Op::Move { dst, src } if needed(dst) => {
                     dst == src
-                        || (!needed(src)
-                            && !watched(dst)
-                            && write_directly(&mut block.instrs, src, dst))
+                        || (!needed(src) && !watched(dst) && write_directly(&mut block.instrs, src, dst))
                 }
                 _ if instr.op.outputs().into_iter().any(needed) => false,
                 _ => {
@@ -78,12 +72,7 @@ fn write_directly(before: &mut [Instr], src: Reg, dst: Reg) -> bool {
             });
             return true;
         }
-        if instr
-            .op
-            .inputs()
-            .iter()
-            .any(|&input| input == src || input == dst)
-        {
+        if instr.op.inputs().iter().any(|&input| input == src || input == dst) {
             return false;
         }
     }
@@ -105,13 +94,8 @@ fn was_checked(op: &Op, before: &[Instr], usage: &Usage) -> bool {
     let (Some((array, index)), false) = (element(op), matches!(op, Op::StoreElem { .. })) else {
         return false;
     };
-    let keeps_both = |earlier: &&Instr| {
-        !earlier
-            .op
-            .outputs()
-            .iter()
-            .any(|&output| output == array || output == index)
-    };
+    let keeps_both =
+        |earlier: &&Instr| !earlier.op.outputs().iter().any(|&output| output == array || output == index);
     let mut recent = before.iter().rev().take(COPY_WINDOW).take_while(keeps_both);
     !usage.is_addressed(array)
         && !usage.is_addressed(index)
@@ -125,17 +109,12 @@ fn is_removable(op: &mut Op, after: &[Instr], watched: impl Fn(Reg) -> bool) -> 
     let mut next_failures = after.iter().rev().take(COPY_WINDOW).map(|instr| &instr.op);
     let unchanged = |next: &&Op| {
         next.is_pure()
-            && !next
-                .outputs()
-                .iter()
-                .any(|&output| op.inputs().contains(&output) || watched(output))
+            && !next.outputs().iter().any(|&output| op.inputs().contains(&output) || watched(output))
     };
     let next = next_failures.find(|next| !unchanged(next));
     match *op {
         Op::New { .. } => true,
-        Op::ElemAddr { .. } | Op::LoadElem { .. } => {
-            next.is_some_and(|next| element(next) == element(op))
-        }
+        Op::ElemAddr { .. } | Op::LoadElem { .. } => next.is_some_and(|next| element(next) == element(op)),
         Op::Load { .. }
         | Op::FieldAddr { .. }
         | Op::Length { .. }
@@ -161,11 +140,7 @@ pub(super) fn renumber(function: &mut Function) {
     };
     let mut numbers: Vec<Reg> = (0..function.registers).map(&mut number).collect();
     numbers.push(Reg(count));
-    for instr in function
-        .blocks
-        .iter_mut()
-        .flat_map(|block| &mut block.instrs)
-    {
+    for instr in function.blocks.iter_mut().flat_map(|block| &mut block.instrs) {
         instr.op.map_registers(|reg| numbers[reg.index()]);
     }
     function.registers = count;

@@ -29,12 +29,7 @@ fn skip_empty_blocks(function: &mut Function) {
     let mut finals: Vec<_> = (0..function.blocks.len() as u32).map(BlockId).collect();
     // Only forward jumps are followed, so no cycle is; the next call sees the rest in order.
     for (at, block) in function.blocks.iter().enumerate().rev() {
-        if let [
-            Instr {
-                op: Op::Jump { target },
-                ..
-            },
-        ] = block.instrs[..]
+        if let [Instr { op: Op::Jump { target }, .. }] = block.instrs[..]
             && target.index() > at
         {
             finals[at] = finals[target.index()];
@@ -46,9 +41,7 @@ fn skip_empty_blocks(function: &mut Function) {
             block.handler = None;
         }
         if let Some(Instr { op, .. }) = block.instrs.last_mut()
-            && let Op::Branch {
-                then, otherwise, ..
-            } = *op
+            && let Op::Branch { then, otherwise, .. } = *op
             && then == otherwise
         {
             *op = Op::Jump { target: then };
@@ -72,10 +65,7 @@ pub(crate) fn predecessor_counts(function: &Function) -> Vec<u32> {
 fn join_straight_lines(function: &mut Function) {
     let counts = predecessor_counts(function);
     for at in (0..function.blocks.len()).filter(|&at| counts[at] > 0) {
-        while let Some(&Instr {
-            op: Op::Jump { target },
-            ..
-        }) = function.blocks[at].instrs.last()
+        while let Some(&Instr { op: Op::Jump { target }, .. }) = function.blocks[at].instrs.last()
             && counts[target.index()] == 1
             && function.blocks[target.index()].handler == function.blocks[at].handler
         {
@@ -117,9 +107,7 @@ pub(super) fn thread_jumps(function: &mut Function) -> bool {
             continue;
         };
         let test = &function.blocks[target.index()];
-        if target.index() > at
-            && test.instrs.len() <= LONGEST_THREADED_BLOCK
-            && decides(&usage, block, test)
+        if target.index() > at && test.instrs.len() <= LONGEST_THREADED_BLOCK && decides(&usage, block, test)
         {
             let mut copy = test.instrs.clone();
             // Constants get registers of their own, so that each is still written once.
@@ -131,9 +119,7 @@ pub(super) fn thread_jumps(function: &mut Function) -> bool {
                     let fresh = function.new_reg();
                     copy[position].op = Op::Const { dst: fresh, value };
                     copy.iter_mut().for_each(|instr| {
-                        instr
-                            .op
-                            .each_reg_mut(|reg, _| *reg = if *reg == dst { fresh } else { *reg })
+                        instr.op.each_reg_mut(|reg, _| *reg = if *reg == dst { fresh } else { *reg })
                     });
                 }
             }
@@ -152,15 +138,9 @@ fn decides(usage: &Usage, block: &Block, test: &Block) -> bool {
         Op::Switch { src, .. } => (src, None),
         _ => return false,
     };
-    let cheap = |instr: &Instr| {
-        instr.op.is_terminator() || matches!(instr.op, Op::Const { .. } | Op::Move { .. })
-    };
-    let last_write = block
-        .instrs
-        .iter()
-        .rev()
-        .take(16)
-        .find(|instr| instr.op.outputs().contains(&flag));
+    let cheap =
+        |instr: &Instr| instr.op.is_terminator() || matches!(instr.op, Op::Const { .. } | Op::Move { .. });
+    let last_write = block.instrs.iter().rev().take(16).find(|instr| instr.op.outputs().contains(&flag));
     test.instrs.iter().all(cheap)
         && other.is_none_or(|other| usage.constant(other).is_some())
         && last_write.is_some_and(|instr| {

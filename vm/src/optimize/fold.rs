@@ -35,27 +35,20 @@ impl Folder<'_> {
         self.value(op)
             .or_else(|| self.access(op))
             .or_else(|| {
-                Some(Op::Move {
-                    dst: *op.outputs().first()?,
-                    src: self.facts.loaded(self.code, op)?,
-                })
+                Some(Op::Move { dst: *op.outputs().first()?, src: self.facts.loaded(self.code, op)? })
             })
             .or_else(|| self.control(op))
             .map(Folded::Into)
     }
 
     fn is_not_null(&self, reg: Reg) -> bool {
-        !matches!(
-            self.facts.get(reg),
-            Fact::Unknown | Fact::Const(0) | Fact::Copy(_) | Fact::Test { .. }
-        )
+        !matches!(self.facts.get(reg), Fact::Unknown | Fact::Const(0) | Fact::Copy(_) | Fact::Test { .. })
     }
 
     /// A constant of a reference type is an interned value, which never changes. In code that a type
     /// test will prove dead it may be any number, so it is looked up.
     fn interned(&self, reg: Reg) -> Option<Obj> {
-        Obj::from_word(self.facts.constant(reg)?)
-            .filter(|value| self.code.image.interner.holds(value.0))
+        Obj::from_word(self.facts.constant(reg)?).filter(|value| self.code.image.interner.holds(value.0))
     }
 
     /// A word of the pinned object in `reg` that nothing writes.
@@ -90,16 +83,10 @@ impl Folder<'_> {
                 (None, Some(b)) if !ty.is_float() => return self.identity(op, ty, dst, a, b),
                 _ => return None,
             },
-            Op::Convert {
-                from, to, dst, src, ..
-            } if from.fits_in(to) => return Some(Op::Move { dst, src }),
-            Op::Convert {
-                from,
-                to,
-                checked,
-                dst,
-                src,
-            } => (dst, from.convert(to, checked, constant(src)?).ok()?),
+            Op::Convert { from, to, dst, src, .. } if from.fits_in(to) => return Some(Op::Move { dst, src }),
+            Op::Convert { from, to, checked, dst, src } => {
+                (dst, from.convert(to, checked, constant(src)?).ok()?)
+            }
             Op::Compare { cmp, dst, a, b } => match self.outcome(cmp, a, b) {
                 Some(holds) => (dst, holds.into()),
                 None => {
@@ -110,31 +97,18 @@ impl Folder<'_> {
             },
             // Two constants are equal only if they are the same interned value.
             Op::ContentEqual { dst, a, b }
-                if [a, b].map(constant).contains(&Some(0))
-                    || constant(a).and(constant(b)).is_some() =>
+                if [a, b].map(constant).contains(&Some(0)) || constant(a).and(constant(b)).is_some() =>
             {
-                return Some(Op::Compare {
-                    cmp: Cmp::Eq,
-                    dst,
-                    a,
-                    b,
-                });
+                return Some(Op::Compare { cmp: Cmp::Eq, dst, a, b });
             }
-            Op::CallNative {
-                native,
-                ref results,
-                ..
-            } if self.code.native(native)?.tests_for_open_values => (*results.first()?, 0),
+            Op::CallNative { native, ref results, .. } if self.code.native(native)?.tests_for_open_values => {
+                (*results.first()?, 0)
+            }
             Op::TypeOf { dst, object } => (dst, self.exact_type(object)?.0.into()),
             Op::IsInstance { dst, object, .. } if constant(object) == Some(0) => (dst, 0),
-            Op::IsInstance { dst, object, ty } => (
-                dst,
-                self.code
-                    .image
-                    .program
-                    .is_subtype(self.exact_type(object)?, ty)
-                    .into(),
-            ),
+            Op::IsInstance { dst, object, ty } => {
+                (dst, self.code.image.program.is_subtype(self.exact_type(object)?, ty).into())
+            }
             Op::Length { dst, array } => (dst, self.length(array)?),
             _ => return None,
         };
@@ -144,9 +118,7 @@ impl Folder<'_> {
     fn identity(&self, op: BinOp, ty: Scalar, dst: Reg, a: Reg, b: Word) -> Option<Op> {
         use BinOp::{Add, Div, Mul, Or, Shl, Shr, Sub, Xor};
         match (op, b) {
-            (Add | Sub | Or | Xor | Shl | Shr, 0) | (Mul | Div, 1) => {
-                Some(Op::Move { dst, src: a })
-            }
+            (Add | Sub | Or | Xor | Shl | Shr, 0) | (Mul | Div, 1) => Some(Op::Move { dst, src: a }),
             (Xor, 1) if ty == Scalar::I32 => comparison(dst, self.facts.get(a), true),
             _ => None,
         }
@@ -175,20 +147,14 @@ impl Folder<'_> {
     }
 
     fn length(&self, array: Reg) -> Option<Word> {
-        let interned = self
-            .interned(array)
-            .filter(|value| self.code.image.layout(value.ty()).form != Form::Record);
-        interned
-            .map(|value| value.length() as Word)
-            .or_else(|| self.pinned_word(array, LENGTH))
+        let interned =
+            self.interned(array).filter(|value| self.code.image.layout(value.ty()).form != Form::Record);
+        interned.map(|value| value.length() as Word).or_else(|| self.pinned_word(array, LENGTH))
     }
 
     /// Where an element at a constant index lies, in words from the start of its array.
     fn element_offset(&self, array: Reg, index: Reg, ty: TypeId) -> Option<u32> {
-        let index = self
-            .facts
-            .constant(index)
-            .filter(|&index| self.length(array) > Some(index))?;
+        let index = self.facts.constant(index).filter(|&index| self.length(array) > Some(index))?;
         u32::try_from(FIRST_ELEMENT as Word + index * Word::from(self.code.image.stride(ty))).ok()
     }
 
@@ -200,136 +166,44 @@ impl Folder<'_> {
                 Known::Pinned { slot, words } => Op::StaticAddr { dst, slot, words },
             },
             Op::Load { dst, base, offset } => match self.facts.get(base) {
-                Fact::Const(_) => Op::Const {
-                    dst,
-                    value: self.interned_word(self.interned(base)?, offset)?,
-                },
-                Fact::Static { slot, words } if offset < words => Op::LoadStatic {
-                    dst,
-                    slot: slot + offset,
-                },
-                Fact::Register(first) => Op::Move {
-                    dst,
-                    src: Reg(first.0 + offset),
-                },
-                Fact::Field {
-                    base,
-                    offset: outer,
-                    ..
-                } => Op::Load {
-                    dst,
-                    base,
-                    offset: outer + offset,
-                },
-                Fact::Element { array, index, ty } => Op::LoadElem {
-                    dst,
-                    array,
-                    index,
-                    offset,
-                    ty,
-                },
+                Fact::Const(_) => Op::Const { dst, value: self.interned_word(self.interned(base)?, offset)? },
+                Fact::Static { slot, words } if offset < words => Op::LoadStatic { dst, slot: slot + offset },
+                Fact::Register(first) => Op::Move { dst, src: Reg(first.0 + offset) },
+                Fact::Field { base, offset: outer, .. } => Op::Load { dst, base, offset: outer + offset },
+                Fact::Element { array, index, ty } => Op::LoadElem { dst, array, index, offset, ty },
                 _ => return None,
             },
-            Op::Store {
-                base, offset, src, ..
-            } => match self.facts.get(base) {
-                Fact::Static { slot, words } if offset < words => Op::StoreStatic {
-                    slot: slot + offset,
-                    src,
-                },
-                Fact::Register(first) => Op::Move {
-                    dst: Reg(first.0 + offset),
-                    src,
-                },
-                Fact::Field {
-                    base,
-                    offset: outer,
-                    owner,
-                } => Op::Store {
-                    base,
-                    offset: outer + offset,
-                    src,
-                    owner,
-                },
-                Fact::Element { array, index, ty } => Op::StoreElem {
-                    array,
-                    index,
-                    offset,
-                    src,
-                    ty,
-                },
+            Op::Store { base, offset, src, .. } => match self.facts.get(base) {
+                Fact::Static { slot, words } if offset < words => {
+                    Op::StoreStatic { slot: slot + offset, src }
+                }
+                Fact::Register(first) => Op::Move { dst: Reg(first.0 + offset), src },
+                Fact::Field { base, offset: outer, owner } => {
+                    Op::Store { base, offset: outer + offset, src, owner }
+                }
+                Fact::Element { array, index, ty } => Op::StoreElem { array, index, offset, src, ty },
                 _ => return None,
             },
-            Op::FieldAddr {
-                dst,
-                base,
-                offset,
-                words,
-                ..
-            } => match self.facts.get(base) {
-                Fact::Static { slot, .. } => Op::StaticAddr {
-                    dst,
-                    slot: slot + offset,
-                    words,
-                },
-                Fact::Register(first) => Op::RegAddr {
-                    dst,
-                    first: Reg(first.0 + offset),
-                    words,
-                },
-                Fact::Field {
-                    base,
-                    offset: outer,
-                    owner,
-                } => Op::FieldAddr {
-                    dst,
-                    base,
-                    offset: outer + offset,
-                    words,
-                    owner,
-                },
+            Op::FieldAddr { dst, base, offset, words, .. } => match self.facts.get(base) {
+                Fact::Static { slot, .. } => Op::StaticAddr { dst, slot: slot + offset, words },
+                Fact::Register(first) => Op::RegAddr { dst, first: Reg(first.0 + offset), words },
+                Fact::Field { base, offset: outer, owner } => {
+                    Op::FieldAddr { dst, base, offset: outer + offset, words, owner }
+                }
                 _ => return None,
             },
-            Op::LoadElem {
-                dst,
-                array,
-                index,
-                offset,
-                ty,
-            } => Op::Load {
-                dst,
-                base: array,
-                offset: self.element_offset(array, index, ty)? + offset,
-            },
-            Op::StoreElem {
-                array,
-                index,
-                offset,
-                src,
-                ty,
-            } => Op::Store {
+            Op::LoadElem { dst, array, index, offset, ty } => {
+                Op::Load { dst, base: array, offset: self.element_offset(array, index, ty)? + offset }
+            }
+            Op::StoreElem { array, index, offset, src, ty } => Op::Store {
                 base: array,
                 offset: self.element_offset(array, index, ty)? + offset,
                 src,
                 owner: Some(ty),
             },
-            Op::ElemAddr {
-                dst,
-                array,
-                index,
-                ty,
-            } => {
-                let (offset, words) = (
-                    self.element_offset(array, index, ty)?,
-                    self.code.image.stride(ty),
-                );
-                Op::FieldAddr {
-                    dst,
-                    base: array,
-                    offset,
-                    words,
-                    owner: Some(ty),
-                }
+            Op::ElemAddr { dst, array, index, ty } => {
+                let (offset, words) = (self.element_offset(array, index, ty)?, self.code.image.stride(ty));
+                Op::FieldAddr { dst, base: array, offset, words, owner: Some(ty) }
             }
             _ => return None,
         })
@@ -343,72 +217,29 @@ impl Folder<'_> {
 
     fn control(&self, op: &Op) -> Option<Op> {
         Some(match *op {
-            Op::Branch {
-                cmp,
-                a,
-                b,
-                then,
-                otherwise,
-            } => match (self.outcome(cmp, a, b), self.inner_test(cmp, a, b)) {
-                (Some(holds), _) => Op::Jump {
-                    target: if holds { then } else { otherwise },
-                },
-                (_, Some((Fact::Test { cmp, a, b }, false))) => Op::Branch {
-                    cmp,
-                    a,
-                    b,
-                    then,
-                    otherwise,
-                },
-                (_, Some((Fact::Test { cmp, a, b }, true))) => Op::Branch {
-                    cmp,
-                    a,
-                    b,
-                    then: otherwise,
-                    otherwise: then,
-                },
-                _ => return None,
-            },
-            Op::Switch {
-                src,
-                ref keys,
-                ref targets,
-                otherwise,
-            } => {
+            Op::Branch { cmp, a, b, then, otherwise } => {
+                match (self.outcome(cmp, a, b), self.inner_test(cmp, a, b)) {
+                    (Some(holds), _) => Op::Jump { target: if holds { then } else { otherwise } },
+                    (_, Some((Fact::Test { cmp, a, b }, false))) => Op::Branch { cmp, a, b, then, otherwise },
+                    (_, Some((Fact::Test { cmp, a, b }, true))) => {
+                        Op::Branch { cmp, a, b, then: otherwise, otherwise: then }
+                    }
+                    _ => return None,
+                }
+            }
+            Op::Switch { src, ref keys, ref targets, otherwise } => {
                 let value = self.facts.constant(src)?;
                 Op::Jump {
-                    target: keys
-                        .iter()
-                        .position(|&key| key == value)
-                        .map_or(otherwise, |case| targets[case]),
+                    target: keys.iter().position(|&key| key == value).map_or(otherwise, |case| targets[case]),
                 }
             }
-            Op::CallVirtual {
-                selector,
-                ref args,
-                ref results,
-            } => {
-                let func = self
-                    .code
-                    .image
-                    .method(self.exact_type(args[0])?, selector)?;
-                Op::Call {
-                    func,
-                    args: args.clone(),
-                    results: results.clone(),
-                }
+            Op::CallVirtual { selector, ref args, ref results } => {
+                let func = self.code.image.method(self.exact_type(args[0])?, selector)?;
+                Op::Call { func, args: args.clone(), results: results.clone() }
             }
-            Op::Call {
-                func,
-                ref args,
-                ref results,
-            } => {
+            Op::Call { func, ref args, ref results } => {
                 let func = *self.code.constants()?.replacements.get(&func)?;
-                Op::Call {
-                    func,
-                    args: args.clone(),
-                    results: results.clone(),
-                }
+                Op::Call { func, args: args.clone(), results: results.clone() }
             }
             _ => return None,
         })
@@ -422,11 +253,6 @@ fn comparison(dst: Reg, test: Fact, negated: bool) -> Option<Op> {
     Some(match (negated, cmp.opposite()) {
         (false, _) => Op::Compare { cmp, dst, a, b },
         (true, Some(cmp @ (Cmp::Eq | Cmp::Ne))) => Op::Compare { cmp, dst, a, b },
-        (true, opposite) => Op::Compare {
-            cmp: opposite?,
-            dst,
-            a: b,
-            b: a,
-        },
+        (true, opposite) => Op::Compare { cmp: opposite?, dst, a: b, b: a },
     })
 }

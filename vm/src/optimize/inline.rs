@@ -28,9 +28,7 @@ pub(super) fn run(code: &Code, func: FuncId, function: &mut Function) -> bool {
                     size += body.size();
                     splice(function, BlockId(at as u32), position, callee, body);
                 }
-                Op::CallVirtual { selector, .. }
-                    if size < BUDGETS[1].1 && has_few_types(code, selector) =>
-                {
+                Op::CallVirtual { selector, .. } if size < BUDGETS[1].1 && has_few_types(code, selector) => {
                     devirtualize(code, function, BlockId(at as u32), position);
                 }
                 _ => continue,
@@ -41,13 +39,7 @@ pub(super) fn run(code: &Code, func: FuncId, function: &mut Function) -> bool {
     changed
 }
 
-fn is_worthwhile(
-    code: &Code,
-    caller: FuncId,
-    callee: FuncId,
-    site: &Site,
-    caller_size: usize,
-) -> bool {
+fn is_worthwhile(code: &Code, caller: FuncId, callee: FuncId, site: &Site, caller_size: usize) -> bool {
     // Simplifying a body costs time even if it is then too large.
     if code.source(callee).never_inline
         || code.source(callee).size() > 4 * BUDGETS[2].0
@@ -56,18 +48,9 @@ fn is_worthwhile(
         return false;
     }
     let body = code.simplified(callee);
-    let largest = if callee == caller {
-        LARGEST_RECURSIVE_CALLEE
-    } else {
-        usize::MAX
-    };
-    let ends_well = body
-        .instrs()
-        .any(|instr| matches!(instr.op, Op::Return { .. } | Op::Disable));
-    ends_well
-        && BUDGETS
-            .iter()
-            .any(|&(small, room)| body.size() <= small.min(largest) && caller_size < room)
+    let largest = if callee == caller { LARGEST_RECURSIVE_CALLEE } else { usize::MAX };
+    let ends_well = body.instrs().any(|instr| matches!(instr.op, Op::Return { .. } | Op::Disable));
+    ends_well && BUDGETS.iter().any(|&(small, room)| body.size() <= small.min(largest) && caller_size < room)
 }
 
 fn has_few_types(code: &Code, selector: Selector) -> bool {
@@ -87,56 +70,25 @@ pub(crate) fn split(function: &mut Function, block: BlockId, position: usize) ->
 
 fn devirtualize(code: &Code, function: &mut Function, block: BlockId, position: usize) {
     let (call, rest) = split(function, block, position);
-    let Op::CallVirtual {
-        selector,
-        ref args,
-        ref results,
-    } = call.op
-    else {
+    let Op::CallVirtual { selector, ref args, ref results } = call.op else {
         return;
     };
     let (ty, handler) = (function.new_reg(), function.blocks[block.index()].handler);
     let mut current = block;
-    function.blocks[block.index()]
-        .instrs
-        .push(call.with(Op::TypeOf {
-            dst: ty,
-            object: args[0],
-        }));
+    function.blocks[block.index()].instrs.push(call.with(Op::TypeOf { dst: ty, object: args[0] }));
     for &(candidate, func) in code.image.implementations(selector) {
-        let direct = [
-            Op::Call {
-                func,
-                args: args.clone(),
-                results: results.clone(),
-            },
-            Op::Jump { target: rest },
-        ];
+        let direct =
+            [Op::Call { func, args: args.clone(), results: results.clone() }, Op::Jump { target: rest }];
         let then = function.push_block(direct.map(|op| call.with(op)).into(), handler);
         let (otherwise, key) = (function.push_block(Vec::new(), handler), function.new_reg());
         let test = [
-            Op::Const {
-                dst: key,
-                value: candidate.0.into(),
-            },
-            Op::Branch {
-                cmp: Cmp::Eq,
-                a: ty,
-                b: key,
-                then,
-                otherwise,
-            },
+            Op::Const { dst: key, value: candidate.0.into() },
+            Op::Branch { cmp: Cmp::Eq, a: ty, b: key, then, otherwise },
         ];
-        function.blocks[current.index()]
-            .instrs
-            .extend(test.map(|op| call.with(op)));
+        function.blocks[current.index()].instrs.extend(test.map(|op| call.with(op)));
         current = otherwise;
     }
-    function.blocks[current.index()]
-        .instrs
-        .push(call.with(Op::Trap {
-            message: code.image.no_method,
-        }));
+    function.blocks[current.index()].instrs.push(call.with(Op::Trap { message: code.image.no_method }));
 }
 
 /// Puts `body` in place of the `Call` or `Attempt` at `position`. Under an `Attempt`, each call in
@@ -155,19 +107,10 @@ pub(crate) fn splice(
     function.registers += body.registers;
 
     let entry = &mut function.blocks[block.index()].instrs;
-    entry.extend(
-        (first_reg..)
-            .zip(args)
-            .map(|(dst, src)| call.with(Op::Move { dst: Reg(dst), src })),
-    );
-    entry.push(call.with(Op::Jump {
-        target: BlockId(first_block),
-    }));
+    entry.extend((first_reg..).zip(args).map(|(dst, src)| call.with(Op::Move { dst: Reg(dst), src })));
+    entry.push(call.with(Op::Jump { target: BlockId(first_block) }));
 
-    let frame = Arc::new(Inlined {
-        callee,
-        call: call.site.clone(),
-    });
+    let frame = Arc::new(Inlined { callee, call: call.site.clone() });
     for mut copy in body.blocks.iter().cloned() {
         copy.retarget(|target| BlockId(first_block + target.0));
         copy.handler = copy.handler.or(outer_handler);
@@ -177,10 +120,7 @@ pub(crate) fn splice(
         }
         let exit = match (copy.terminator(), &call.op) {
             (Op::Return { values }, _) => {
-                let moves = results
-                    .iter()
-                    .zip(values)
-                    .map(|(&dst, &src)| Op::Move { dst, src });
+                let moves = results.iter().zip(values).map(|(&dst, &src)| Op::Move { dst, src });
                 moves.chain([Op::Jump { target: rest }]).collect()
             }
             (Op::Disable, &Op::Attempt { disabled, .. }) => vec![Op::Jump { target: disabled }],
@@ -198,13 +138,7 @@ pub(crate) fn splice(
 fn within(site: &Site, frame: &Arc<Inlined>) -> Site {
     let inlined = match &site.inlined {
         None => Arc::clone(frame),
-        Some(inner) => Arc::new(Inlined {
-            callee: inner.callee,
-            call: within(&inner.call, frame),
-        }),
+        Some(inner) => Arc::new(Inlined { callee: inner.callee, call: within(&inner.call, frame) }),
     };
-    Site {
-        span: site.span,
-        inlined: Some(inlined),
-    }
+    Site { span: site.span, inlined: Some(inlined) }
 }

@@ -31,35 +31,25 @@ impl Liveness {
 
     pub(super) fn of(function: &Function) -> Liveness {
         let crossing = Liveness::crossing(function);
-        let registers: Vec<Reg> = (0..function.registers)
-            .map(Reg)
-            .filter(|reg| crossing[reg.index()])
-            .collect();
+        let registers: Vec<Reg> =
+            (0..function.registers).map(Reg).filter(|reg| crossing[reg.index()]).collect();
         let mut bits = vec![None; crossing.len()];
         registers
             .iter()
             .enumerate()
             .for_each(|(bit, reg)| bits[reg.index()] = Some((bit / 64, 1u64 << (bit % 64))));
         let words = registers.len().div_ceil(64);
-        let mut liveness = Liveness {
-            registers,
-            words,
-            live_in: vec![0; words * function.blocks.len()],
-        };
+        let mut liveness = Liveness { registers, words, live_in: vec![0; words * function.blocks.len()] };
         let (mut live, mut changed, loops) = (vec![0; words], true, function.has_loop());
         while std::mem::take(&mut changed) {
             for (at, block) in function.blocks.iter().enumerate().rev() {
                 live.fill(0);
-                block
-                    .terminator()
-                    .each_target(|target| liveness.add_to(&mut live, target.index()));
+                block.terminator().each_target(|target| liveness.add_to(&mut live, target.index()));
                 for instr in block.instrs.iter().rev() {
                     for reading in [false, true] {
                         instr.op.each_reg(|reg, role| match bits[reg.index()] {
                             Some((word, bit)) if reading && role != Role::Def => live[word] |= bit,
-                            Some((word, bit)) if !reading && role == Role::Def => {
-                                live[word] &= !bit
-                            }
+                            Some((word, bit)) if !reading && role == Role::Def => live[word] &= !bit,
                             _ => {}
                         });
                     }
@@ -76,20 +66,14 @@ impl Liveness {
     }
 
     fn add_to(&self, live: &mut [u64], block: usize) {
-        live.iter_mut()
-            .zip(&self.live_in[block * self.words..])
-            .for_each(|(word, more)| *word |= more);
+        live.iter_mut().zip(&self.live_in[block * self.words..]).for_each(|(word, more)| *word |= more);
     }
 
     pub(super) fn live_in(&self, block: usize) -> impl Iterator<Item = Reg> {
-        self.live_in[block * self.words..][..self.words]
-            .iter()
-            .enumerate()
-            .flat_map(move |(at, &word)| {
-                let rest =
-                    std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-                rest.take_while(|&rest| rest != 0)
-                    .map(move |rest| self.registers[at * 64 + rest.trailing_zeros() as usize])
-            })
+        self.live_in[block * self.words..][..self.words].iter().enumerate().flat_map(move |(at, &word)| {
+            let rest = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rest.take_while(|&rest| rest != 0)
+                .map(move |rest| self.registers[at * 64 + rest.trailing_zeros() as usize])
+        })
     }
 }

@@ -25,10 +25,7 @@ pub(super) fn dissolve(code: &Code, function: &mut Function) -> bool {
     local.retain(|&object, _| usage.is_single(object));
     for instr in function.instrs() {
         match instr.op {
-            Op::Load {
-                offset: FIRST_FIELD..,
-                ..
-            } => {}
+            Op::Load { offset: FIRST_FIELD.., .. } => {}
             Op::Store { src, .. } => _ = local.remove(&src),
             _ => instr.op.each_reg(|reg, role| {
                 if role != Role::Def {
@@ -48,24 +45,18 @@ pub(super) fn dissolve(code: &Code, function: &mut Function) -> bool {
         }
     }
     function.registers = next;
-    let field =
-        |object: Reg, offset: u32| Some(Reg((*local.get(&object)?)?.0 + offset - FIRST_FIELD));
+    let field = |object: Reg, offset: u32| Some(Reg((*local.get(&object)?)?.0 + offset - FIRST_FIELD));
     for block in &mut function.blocks {
         for instr in std::mem::take(&mut block.instrs) {
             match instr.op {
                 Op::New { dst, ty } if local.contains_key(&dst) => {
-                    let zeroed =
-                        (0..fields(ty) as u32).filter_map(|at| field(dst, FIRST_FIELD + at));
-                    block
-                        .instrs
-                        .extend(zeroed.map(|dst| instr.with(Op::Const { dst, value: 0 })));
+                    let zeroed = (0..fields(ty) as u32).filter_map(|at| field(dst, FIRST_FIELD + at));
+                    block.instrs.extend(zeroed.map(|dst| instr.with(Op::Const { dst, value: 0 })));
                 }
                 Op::Load { dst, base, offset } if let Some(src) = field(base, offset) => {
                     block.instrs.push(instr.with(Op::Move { dst, src }));
                 }
-                Op::Store {
-                    base, offset, src, ..
-                } if let Some(dst) = field(base, offset) => {
+                Op::Store { base, offset, src, .. } if let Some(dst) = field(base, offset) => {
                     block.instrs.push(instr.with(Op::Move { dst, src }));
                 }
                 _ => block.instrs.push(instr),

@@ -67,19 +67,8 @@ impl Fact {
             Op::New { ty, .. } | Op::NewArray { ty, .. } => Fact::Object(ty),
             Op::StaticAddr { slot, words, .. } => Fact::Static { slot, words },
             Op::RegAddr { first, .. } => Fact::Register(first),
-            Op::FieldAddr {
-                base,
-                offset,
-                owner,
-                ..
-            } => Fact::Field {
-                base,
-                offset,
-                owner,
-            },
-            Op::ElemAddr {
-                array, index, ty, ..
-            } => Fact::Element { array, index, ty },
+            Op::FieldAddr { base, offset, owner, .. } => Fact::Field { base, offset, owner },
+            Op::ElemAddr { array, index, ty, .. } => Fact::Element { array, index, ty },
             _ => Fact::Unknown,
         }
     }
@@ -88,10 +77,7 @@ impl Fact {
     fn all_sources(self, test: impl Fn(Reg) -> bool) -> bool {
         match self {
             Fact::Copy(reg) | Fact::Field { base: reg, .. } => test(reg),
-            Fact::Test { a, b, .. }
-            | Fact::Element {
-                array: a, index: b, ..
-            } => test(a) && test(b),
+            Fact::Test { a, b, .. } | Fact::Element { array: a, index: b, .. } => test(a) && test(b),
             _ => true,
         }
     }
@@ -100,9 +86,7 @@ impl Fact {
 impl Facts {
     pub fn get(&self, reg: Reg) -> Fact {
         let Write { fact, time } = self.on_path[reg.index()];
-        if fact != Fact::Unknown
-            && fact.all_sources(|source| self.on_path[source.index()].time < time)
-        {
+        if fact != Fact::Unknown && fact.all_sources(|source| self.on_path[source.index()].time < time) {
             fact
         } else {
             self.global[reg.index()]
@@ -110,34 +94,22 @@ impl Facts {
     }
 
     pub fn constant(&self, reg: Reg) -> Option<Word> {
-        if let Fact::Const(value) = self.get(reg) {
-            Some(value)
-        } else {
-            None
-        }
+        if let Fact::Const(value) = self.get(reg) { Some(value) } else { None }
     }
 
     /// A register that already holds what `load` would read.
     pub fn loaded(&self, code: &Code, load: &Op) -> Option<Reg> {
         // An addressed register is memory too: writing it changes words, and a store may change it.
-        let unchanged_since = |reg: Reg, time| {
-            self.on_path[reg.index()].time <= time && !self.usage.is_addressed(reg)
-        };
-        self.available
-            .find(Location::of(code, load)?.0, unchanged_since)
+        let unchanged_since =
+            |reg: Reg, time| self.on_path[reg.index()].time <= time && !self.usage.is_addressed(reg);
+        self.available.find(Location::of(code, load)?.0, unchanged_since)
     }
 
     fn pass(&mut self, code: &Code, op: &Op) {
         let fact = Fact::of(op);
-        op.outputs()
-            .into_iter()
-            .for_each(|reg| self.record(reg, fact));
+        op.outputs().into_iter().for_each(|reg| self.record(reg, fact));
         self.available.record(code, op, self.time);
-        if op
-            .outputs()
-            .into_iter()
-            .any(|reg| self.usage.is_addressed(reg))
-        {
+        if op.outputs().into_iter().any(|reg| self.usage.is_addressed(reg)) {
             self.available.forget();
         }
     }
@@ -147,22 +119,14 @@ impl Facts {
     }
 
     fn record(&mut self, reg: Reg, mut fact: Fact) {
-        if self.usage.is_addressed(reg)
-            || !fact.all_sources(|source| !self.usage.is_addressed(source))
-        {
+        if self.usage.is_addressed(reg) || !fact.all_sources(|source| !self.usage.is_addressed(source)) {
             fact = Fact::Unknown;
         }
         if self.usage.is_single(reg) && fact.all_sources(|source| self.usage.is_single(source)) {
             self.global[reg.index()] = fact;
         }
         self.time += 1;
-        let old = std::mem::replace(
-            &mut self.on_path[reg.index()],
-            Write {
-                fact,
-                time: self.time,
-            },
-        );
+        let old = std::mem::replace(&mut self.on_path[reg.index()], Write { fact, time: self.time });
         self.undo.push((reg, old));
     }
 
@@ -180,13 +144,7 @@ pub(super) fn run(code: &Code, function: &mut Function) -> bool {
     let mut facts = Facts {
         usage: Usage::of(function),
         global: vec![Fact::Unknown; registers],
-        on_path: vec![
-            Write {
-                fact: Fact::Unknown,
-                time: 0
-            };
-            registers
-        ],
+        on_path: vec![Write { fact: Fact::Unknown, time: 0 }; registers],
         undo: Vec::new(),
         available: Available::default(),
         time: 0,

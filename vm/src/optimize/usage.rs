@@ -18,9 +18,7 @@ struct Counts {
 impl Usage {
     pub fn of(function: &Function) -> Usage {
         let mut registers = vec![Counts::default(); function.registers as usize];
-        registers[..function.params as usize]
-            .iter_mut()
-            .for_each(|counts| counts.writes = 1);
+        registers[..function.params as usize].iter_mut().for_each(|counts| counts.writes = 1);
         for instr in function.instrs() {
             instr.op.each_reg(|reg, role| match role {
                 Role::Def => registers[reg.index()].writes += 1,
@@ -51,9 +49,7 @@ impl Usage {
 
     /// Whether one instruction alone writes it. That one comes before each read, as C# requires.
     pub fn is_single(&self, reg: Reg) -> bool {
-        self.registers
-            .get(reg.index())
-            .is_some_and(|counts| counts.writes == 1 && !counts.addressed)
+        self.registers.get(reg.index()).is_some_and(|counts| counts.writes == 1 && !counts.addressed)
     }
 
     /// Whether it is also read only once.
@@ -62,7 +58,6 @@ impl Usage {
     }
 
     pub fn constant(&self, reg: Reg) -> Option<Word> {
-        self.is_single(reg)
-            .then(|| self.registers[reg.index()].constant)?
+        self.is_single(reg).then(|| self.registers[reg.index()].constant)?
     }
 }

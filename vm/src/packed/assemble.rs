@@ -12,17 +12,9 @@ pub(super) struct Assembler {
 
 impl Assembler {
     pub fn new(name: &str, params: u32, results: u32) -> Assembler {
-        let mut function = Function {
-            name: name.into(),
-            params,
-            results,
-            registers: params,
-            ..Function::default()
-        };
-        Assembler {
-            current: function.push_block(Vec::new(), None),
-            function,
-        }
+        let mut function =
+            Function { name: name.into(), params, results, registers: params, ..Function::default() };
+        Assembler { current: function.push_block(Vec::new(), None), function }
     }
 
     pub fn params(&self) -> Vec<Reg> {
@@ -55,13 +47,7 @@ impl Assembler {
     }
 
     pub fn binary(&mut self, op: BinOp, a: Reg, b: Reg) -> Reg {
-        self.value(|dst| Op::Binary {
-            op,
-            ty: Scalar::U64,
-            dst,
-            a,
-            b,
-        })
+        self.value(|dst| Op::Binary { op, ty: Scalar::U64, dst, a, b })
     }
 
     pub fn binary_with(&mut self, op: BinOp, a: Reg, value: Word) -> Reg {
@@ -83,12 +69,7 @@ impl Assembler {
     }
 
     /// Runs `body` on the words of each of so many rows. The table must outlive the function.
-    pub fn each_row(
-        &mut self,
-        table: &[Word],
-        rows: usize,
-        body: impl FnOnce(&mut Assembler, Vec<Reg>),
-    ) {
+    pub fn each_row(&mut self, table: &[Word], rows: usize, body: impl FnOnce(&mut Assembler, Vec<Reg>)) {
         if rows == 1 {
             let words = table.iter().map(|&word| self.constant(word)).collect();
             return body(self, words);
@@ -97,41 +78,18 @@ impl Assembler {
         let (row, top, done) = (self.constant(first.0), self.block(), self.block());
         self.push(Op::Jump { target: top });
         self.current = top;
-        let words = (0..stride as u32)
-            .map(|offset| self.load(row, offset))
-            .collect();
+        let words = (0..stride as u32).map(|offset| self.load(row, offset)).collect();
         body(self, words);
-        let (bytes, end) = (
-            self.constant(stride as Word * 8),
-            self.constant(first.plus(table.len()).0),
-        );
-        self.push(Op::Binary {
-            op: BinOp::Add,
-            ty: Scalar::U64,
-            dst: row,
-            a: row,
-            b: bytes,
-        });
-        self.push(Op::Branch {
-            cmp: Cmp::Ne,
-            a: row,
-            b: end,
-            then: top,
-            otherwise: done,
-        });
+        let (bytes, end) = (self.constant(stride as Word * 8), self.constant(first.plus(table.len()).0));
+        self.push(Op::Binary { op: BinOp::Add, ty: Scalar::U64, dst: row, a: row, b: bytes });
+        self.push(Op::Branch { cmp: Cmp::Ne, a: row, b: end, then: top, otherwise: done });
         self.current = done;
     }
 
     /// Goes on in a new block where the comparison holds, and at `otherwise` where it does not.
     pub fn require(&mut self, cmp: Cmp, a: Reg, b: Reg, otherwise: BlockId) {
         let then = self.block();
-        self.push(Op::Branch {
-            cmp,
-            a,
-            b,
-            then,
-            otherwise,
-        });
+        self.push(Op::Branch { cmp, a, b, then, otherwise });
         self.current = then;
     }
 

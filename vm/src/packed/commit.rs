@@ -14,26 +14,16 @@ impl Packer {
     /// Emits what memory holds as a successor, and undoes the step. It has logged so many writes,
     /// and may have `touched` the statics beside those.
     #[inline]
-    pub(super) fn commit(
-        &mut self,
-        cx: &mut Context,
-        logged: usize,
-        touched: bool,
-    ) -> Result<(), Stop> {
+    pub(super) fn commit(&mut self, cx: &mut Context, logged: usize, touched: bool) -> Result<(), Stop> {
         let (statics, instance) = (cx.statics.start, &self.instances[self.current].instance);
-        let (start, words, shadow) = (
-            instance.start,
-            instance.words,
-            self.machine.schema.shadow() as usize,
-        );
+        let (start, words, shadow) = (instance.start, instance.words, self.machine.schema.shadow() as usize);
         let mut same_shape = !instance.reorders;
-        let written: &[Addr] =
-            if touched || logged > LOG_WORDS as usize || !instance.lists.is_empty() {
-                same_shape &= self.find_writes(statics, logged, touched);
-                Addr::of(self.written.as_ptr()).slice(self.written.len())
-            } else {
-                self.log.slice(logged)
-            };
+        let written: &[Addr] = if touched || logged > LOG_WORDS as usize || !instance.lists.is_empty() {
+            same_shape &= self.find_writes(statics, logged, touched);
+            Addr::of(self.written.as_ptr()).slice(self.written.len())
+        } else {
+            self.log.slice(logged)
+        };
         self.structural.clear();
         for &at in written {
             self.patch(cx, at)?;
@@ -60,42 +50,29 @@ impl Packer {
 
     #[inline(always)]
     pub(super) fn advance(&self) {
-        self.cursor
-            .set(0, Addr(self.cursor.get(0)).plus(self.parent.len()).0);
+        self.cursor.set(0, Addr(self.cursor.get(0)).plus(self.parent.len()).0);
     }
 
     /// Lists in `written` what the log alone does not tell. False if a list has another length or array.
     #[inline(never)]
     fn find_writes(&mut self, statics: Addr, logged: usize, touched: bool) -> bool {
-        let (schema, instance, written) = (
-            &self.machine.schema,
-            &self.instances[self.current].instance,
-            &mut self.written,
-        );
+        let (schema, instance, written) =
+            (&self.machine.schema, &self.instances[self.current].instance, &mut self.written);
         let mut same_lists = true;
         written.clear();
         for list in &instance.lists {
             same_lists &= list.settle(|cleared| written.push(cleared));
         }
-        let (cells, overflowed) = (
-            statics.plus(schema.changing.start),
-            logged > LOG_WORDS as usize,
-        );
+        let (cells, overflowed) = (statics.plus(schema.changing.start), logged > LOG_WORDS as usize);
         if touched || overflowed {
-            each_difference(
-                cells,
-                cells.plus(schema.shadow() as usize),
-                schema.changing.len(),
-                |at| written.push(cells.plus(at)),
-            );
+            each_difference(cells, cells.plus(schema.shadow() as usize), schema.changing.len(), |at| {
+                written.push(cells.plus(at))
+            });
         }
         if overflowed {
-            each_difference(
-                instance.start,
-                instance.start.plus(instance.words),
-                instance.words,
-                |at| written.push(instance.start.plus(at)),
-            );
+            each_difference(instance.start, instance.start.plus(instance.words), instance.words, |at| {
+                written.push(instance.start.plus(at))
+            });
         } else {
             written.extend_from_slice(self.log.slice(logged));
         }
@@ -105,19 +82,13 @@ impl Packer {
     /// Brings the successor up to date with one word, or notes that the word is part of the shape.
     #[inline(always)]
     fn patch(&mut self, cx: &mut Context, at: Addr) -> Result<(), Stop> {
-        let (schema, instance, differences) = (
-            &self.machine.schema,
-            &self.instances[self.current].instance,
-            self.differences(),
-        );
+        let (schema, instance, differences) =
+            (&self.machine.schema, &self.instances[self.current].instance, self.differences());
         let mut write = |field: &Field| {
             let (Some(number), word) = (field.number(cx)?, field.bits.word as usize) else {
                 return Ok(false);
             };
-            match field
-                .bits
-                .flips(self.parent[word] ^ differences[word], number)
-            {
+            match field.bits.flips(self.parent[word] ^ differences[word], number) {
                 Some(flips) => differences[word] ^= flips,
                 None => self.overflows.note(field.class, number),
             }

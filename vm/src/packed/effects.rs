@@ -32,20 +32,13 @@ impl Effects {
     /// None if a native needs the general expander. `cx` has just decoded the initial state.
     pub fn of(cx: &Context, roots: impl IntoIterator<Item = FuncId>) -> Option<Effects> {
         let (image, program) = (cx.image(), cx.program());
-        let mut effects = Effects {
-            reachable: reachable(cx, roots),
-            ..Effects::default()
-        };
+        let mut effects = Effects { reachable: reachable(cx, roots), ..Effects::default() };
         let mut callers = HashMap::<FuncId, Vec<FuncId>>::default();
         for func in effects.reachable.clone() {
             let function = program.function(func);
             let fresh = fresh_objects(function);
             for op in function.instrs().map(|instr| &instr.op) {
-                if !(is_store(op)
-                    && op
-                        .dereferenced()
-                        .is_some_and(|object| fresh.contains(&object)))
-                {
+                if !(is_store(op) && op.dereferenced().is_some_and(|object| fresh.contains(&object))) {
                     effects.note(image, func, op)?;
                 }
                 callees(image, op)
@@ -57,23 +50,16 @@ impl Effects {
         let leaves_no_trace = |func: FuncId| {
             let function = program.function(func);
             function.memoize.is_some()
-                || !function.instrs().any(|instr| {
-                    matches!(instr.op, Op::Return { .. } | Op::Disable | Op::Catch { .. })
-                })
+                || !function
+                    .instrs()
+                    .any(|instr| matches!(instr.op, Op::Return { .. } | Op::Disable | Op::Catch { .. }))
         };
-        let catches = effects.reachable.iter().any(|&func| {
-            program
-                .function(func)
-                .blocks
-                .iter()
-                .any(|block| block.handler.is_some())
-        });
+        let catches = effects
+            .reachable
+            .iter()
+            .any(|&func| program.function(func).blocks.iter().any(|block| block.handler.is_some()));
         spread(&mut effects.writers, &callers, |func| {
-            if catches {
-                program.function(func).memoize.is_some()
-            } else {
-                leaves_no_trace(func)
-            }
+            if catches { program.function(func).memoize.is_some() } else { leaves_no_trace(func) }
         });
         spread(&mut effects.disablers, &callers, |_| false);
         Some(effects)
@@ -83,17 +69,10 @@ impl Effects {
         match *op {
             Op::StoreStatic { slot, .. } => self.statics.extend([slot]),
             Op::StaticAddr { slot, words, .. } => self.statics.extend(slot..slot + words),
-            Op::Store { offset, owner, .. } => {
-                self.fields.extend(owner.map(|owner| (owner, offset)))
+            Op::Store { offset, owner, .. } => self.fields.extend(owner.map(|owner| (owner, offset))),
+            Op::FieldAddr { offset, words, owner: Some(owner), .. } => {
+                self.fields.extend((offset..offset + words).map(|at| (owner, at)))
             }
-            Op::FieldAddr {
-                offset,
-                words,
-                owner: Some(owner),
-                ..
-            } => self
-                .fields
-                .extend((offset..offset + words).map(|at| (owner, at))),
             Op::StoreElem { ty, .. } | Op::ElemAddr { ty, .. } => self.arrays.extend([ty]),
             Op::CallNative { native, .. } => {
                 let import = image.imports[native.index()].as_ref();
@@ -110,11 +89,7 @@ impl Effects {
                             .element()
                             .is_some_and(|element| elements.contains(&element))
                     };
-                    self.arrays.extend(
-                        (0..image.layouts.len() as u32)
-                            .map(TypeId)
-                            .filter(holds_one),
-                    );
+                    self.arrays.extend((0..image.layouts.len() as u32).map(TypeId).filter(holds_one));
                     self.any_array |= elements.is_empty();
                     self.writers.insert(func);
                 }
@@ -131,22 +106,16 @@ impl Effects {
     /// Whether `readers` see only what these functions never change. `cx` holds the initial state.
     pub fn spares(&self, cx: &Context, readers: &Effects) -> bool {
         let image = cx.image();
-        let slots = readers
-            .reachable
-            .iter()
-            .flat_map(|&func| image.program.function(func).instrs())
-            .flat_map(|instr| match instr.op {
-                Op::LoadStatic { slot, .. } => slot..slot + 1,
-                Op::StaticAddr { slot, words, .. } => slot..slot + words,
-                _ => 0..0,
-            });
-        let read = |slot: u32| {
-            (
-                self.writes_static(slot),
-                image.static_slots[slot as usize],
-                cx.static_word(slot),
-            )
-        };
+        let slots =
+            readers.reachable.iter().flat_map(|&func| image.program.function(func).instrs()).flat_map(
+                |instr| match instr.op {
+                    Op::LoadStatic { slot, .. } => slot..slot + 1,
+                    Op::StaticAddr { slot, words, .. } => slot..slot + words,
+                    _ => 0..0,
+                },
+            );
+        let read =
+            |slot: u32| (self.writes_static(slot), image.static_slots[slot as usize], cx.static_word(slot));
         let (mut words, mut seen): (Vec<_>, _) = (slots.map(read).collect(), HashSet::default());
         while let Some((changes, slot, word)) = words.pop() {
             if changes && slot.kind != SlotKind::Transient {
@@ -161,11 +130,7 @@ impl Effects {
                     .flat_map(|record| repeat(record).zip(layout.slots.iter().enumerate()))
                 {
                     let offset = record.plus(at).words_since(object.0) as u32;
-                    words.push((
-                        self.writes_word(image, object.ty(), offset),
-                        slot,
-                        record.get(at),
-                    ));
+                    words.push((self.writes_word(image, object.ty(), offset), slot, record.get(at)));
                 }
             }
         }
@@ -199,12 +164,7 @@ impl Effects {
 fn reachable(cx: &Context, roots: impl IntoIterator<Item = FuncId>) -> Vec<FuncId> {
     let (image, program) = (cx.image(), cx.program());
     let mut functions: IndexSet<FuncId> = roots.into_iter().collect();
-    let mut made: HashSet<TypeId> = cx
-        .walk
-        .queue
-        .iter()
-        .map(|waiting| waiting.object.ty())
-        .collect();
+    let mut made: HashSet<TypeId> = cx.walk.queue.iter().map(|waiting| waiting.object.ty()).collect();
     let (mut selectors, mut done) = (HashSet::default(), 0);
     while let Some(&func) = functions.get_index(done) {
         done += 1;
@@ -244,10 +204,7 @@ fn reachable(cx: &Context, roots: impl IntoIterator<Item = FuncId>) -> Vec<FuncI
 }
 
 pub(super) fn is_store(op: &Op) -> bool {
-    matches!(
-        op,
-        Op::StoreStatic { .. } | Op::Store { .. } | Op::StoreElem { .. }
-    )
+    matches!(op, Op::StoreStatic { .. } | Op::Store { .. } | Op::StoreElem { .. })
 }
 
 /// The registers that only ever refer to what this call made itself.
@@ -261,9 +218,7 @@ pub(super) fn fresh_objects(function: &Function) -> HashSet<Reg> {
             {
                 fresh.extend([dst])
             }
-            Op::Move { dst, src } if usage.is_single(dst) && fresh.contains(&src) => {
-                fresh.extend([dst])
-            }
+            Op::Move { dst, src } if usage.is_single(dst) && fresh.contains(&src) => fresh.extend([dst]),
             _ => {}
         }
     }
@@ -273,11 +228,9 @@ pub(super) fn fresh_objects(function: &Function) -> HashSet<Reg> {
 pub(super) fn callees(image: &Image, op: &Op) -> Vec<FuncId> {
     match *op {
         Op::Call { func, .. } | Op::Attempt { func, .. } => vec![func],
-        Op::CallVirtual { selector, .. } => image
-            .implementations(selector)
-            .iter()
-            .map(|method| method.1)
-            .collect(),
+        Op::CallVirtual { selector, .. } => {
+            image.implementations(selector).iter().map(|method| method.1).collect()
+        }
         _ => Vec::new(),
     }
 }

@@ -28,19 +28,10 @@ pub(super) struct Bits {
 impl Bits {
     /// The next bits from `end` on that have room for `range`.
     fn after(end: &mut u32, range: Range) -> Bits {
-        let start = if *end % 64 + range.bits > 64 {
-            end.next_multiple_of(64)
-        } else {
-            *end
-        };
+        let start = if *end % 64 + range.bits > 64 { end.next_multiple_of(64) } else { *end };
         *end = start + range.bits;
         let start = if range.bits == 0 { 0 } else { start };
-        Bits {
-            word: start / 64,
-            shift: start % 64,
-            mask: range.mask(),
-            lowest: range.lowest as Word,
-        }
+        Bits { word: start / 64, shift: start % 64, mask: range.mask(), lowest: range.lowest as Word }
     }
 
     /// Takes the word that holds it.
@@ -51,8 +42,7 @@ impl Bits {
 
     #[inline(always)]
     pub fn read(self, state: &[Word]) -> Word {
-        self.stored(state[self.word as usize])
-            .wrapping_add(self.lowest)
+        self.stored(state[self.word as usize]).wrapping_add(self.lowest)
     }
 
     /// The bits of its word to flip so that it holds `number`, if that fits.
@@ -71,24 +61,17 @@ impl Bits {
     /// These bits and `next` as one run, if they are neighbours.
     fn joined(self, next: Bits) -> Option<Bits> {
         let width = self.mask.count_ones();
-        ((self.word, self.shift + width) == (next.word, next.shift)).then(|| Bits {
-            mask: self.mask | next.mask << width,
-            ..self
-        })
+        ((self.word, self.shift + width) == (next.word, next.shift))
+            .then(|| Bits { mask: self.mask | next.mask << width, ..self })
     }
 }
 
 /// Adds the move of a field, as part of the one before if both only copy bits.
 pub(super) fn add_move(moves: &mut Vec<(Bits, Bits)>, from: Bits, to: Bits) {
     let copies = |(from, to): (Bits, Bits)| (from.mask, from.lowest) == (to.mask, to.lowest);
-    match moves
-        .last_mut()
-        .filter(|last| copies(**last) && copies((from, to)))
-    {
+    match moves.last_mut().filter(|last| copies(**last) && copies((from, to))) {
         _ if to.mask == 0 => {}
-        Some(last) if let Some(longer) = last.0.joined(from).zip(last.1.joined(to)) => {
-            *last = longer
-        }
+        Some(last) if let Some(longer) = last.0.joined(from).zip(last.1.joined(to)) => *last = longer,
         _ => moves.push((from, to)),
     }
 }
@@ -163,61 +146,31 @@ impl Range {
     }
 
     fn spanning(lowest: i64, highest: i64) -> Range {
-        Range {
-            lowest,
-            bits: 64 - highest.abs_diff(lowest).leading_zeros(),
-        }
+        Range { lowest, bits: 64 - highest.abs_diff(lowest).leading_zeros() }
     }
 }
 
 impl Encoding {
     pub fn first(image: &Image, schema: &Schema) -> Encoding {
-        Encoding::lay_out(
-            schema,
-            vec![None; schema.declared.len()],
-            vec![0; image.layouts.len()],
-        )
-        .with_width(1)
+        Encoding::lay_out(schema, vec![None; schema.declared.len()], vec![0; image.layouts.len()])
+            .with_width(1)
     }
 
     fn lay_out(schema: &Schema, ranges: Vec<Option<Range>>, capacities: Vec<u32>) -> Encoding {
         let mut end = 0;
         let mut place = |range: Option<Range>, initial: Word| {
-            Bits::after(
-                &mut end,
-                range.unwrap_or(Range {
-                    lowest: initial as i64,
-                    bits: 0,
-                }),
-            )
+            Bits::after(&mut end, range.unwrap_or(Range { lowest: initial as i64, bits: 0 }))
         };
         let shape = place(ranges[SHAPE_CLASS as usize], 0);
-        let fixed = schema
-            .fixed
-            .iter()
-            .map(|field| place(ranges[field.class as usize], field.initial))
-            .collect();
-        Encoding {
-            width: 0,
-            ranges,
-            capacities,
-            shape,
-            fixed,
-            fixed_bits: end,
-            fixed_masks: Vec::new(),
-        }
+        let fixed =
+            schema.fixed.iter().map(|field| place(ranges[field.class as usize], field.initial)).collect();
+        Encoding { width: 0, ranges, capacities, shape, fixed, fixed_bits: end, fixed_masks: Vec::new() }
     }
 
     fn with_width(self, width: usize) -> Encoding {
         let mut fixed_masks = vec![0; width];
-        self.fixed
-            .iter()
-            .for_each(|bits| fixed_masks[bits.word as usize] |= bits.mask << bits.shift);
-        Encoding {
-            width,
-            fixed_masks,
-            ..self
-        }
+        self.fixed.iter().for_each(|bits| fixed_masks[bits.word as usize] |= bits.mask << bits.shift);
+        Encoding { width, fixed_masks, ..self }
     }
 
     /// The class of each leaf of a shape, and for an element of a flat list its type and index.
@@ -245,23 +198,11 @@ impl Encoding {
     }
 
     /// Where each leaf of a shape lies, and where the last one ends.
-    pub fn place(
-        &self,
-        image: &Image,
-        schema: &Schema,
-        leaves: &[Leaves],
-    ) -> (Vec<(Class, Bits)>, u32) {
+    pub fn place(&self, image: &Image, schema: &Schema, leaves: &[Leaves]) -> (Vec<(Class, Bits)>, u32) {
         let mut end = self.fixed_bits;
-        let place = |(class, _)| {
-            (
-                class,
-                Bits::after(&mut end, self.ranges[class as usize].unwrap_or_default()),
-            )
-        };
-        (
-            self.classes(image, schema, leaves).map(place).collect(),
-            end,
-        )
+        let place =
+            |(class, _)| (class, Bits::after(&mut end, self.ranges[class as usize].unwrap_or_default()));
+        (self.classes(image, schema, leaves).map(place).collect(), end)
     }
 }
 
@@ -281,23 +222,12 @@ impl Widening<'_> {
         for &(ty, count) in &overflows.lists {
             capacities[ty.index()] = capacities[ty.index()].max((count + count / 8) as u32);
         }
-        let tight = || {
-            Encoding::lay_out(
-                self.schema,
-                self.ranges(used, overflows),
-                capacities.clone(),
-            )
-        };
+        let tight = || Encoding::lay_out(self.schema, self.ranges(used, overflows), capacities.clone());
         let mut encoding = tight();
-        let end = |encoding: &Encoding, leaves: &[Leaves]| {
-            encoding.place(self.image, self.schema, leaves).1
-        };
+        let end = |encoding: &Encoding, leaves: &[Leaves]| encoding.place(self.image, self.schema, leaves).1;
         let distinct: HashSet<&[Leaves]> = self.shapes.iter().map(|shape| &*shape.leaves).collect();
-        let largest = distinct
-            .iter()
-            .copied()
-            .max_by_key(|leaves| end(&encoding, leaves))
-            .unwrap_or_default();
+        let largest =
+            distinct.iter().copied().max_by_key(|leaves| end(&encoding, leaves)).unwrap_or_default();
         let width = end(&encoding, largest).div_ceil(64).max(1);
         let may_grow = |class: &usize| {
             encoding.ranges[*class].is_some_and(|range| range.bits > 0)
@@ -305,21 +235,15 @@ impl Widening<'_> {
         };
         let mut growing: Vec<usize> = (0..encoding.ranges.len()).filter(may_grow).collect();
         // The classes that have needed the most bits are the likeliest to need more, so they come first.
-        let needed: Vec<u32> = encoding
-            .ranges
-            .iter()
-            .map(|range| range.map_or(0, |range| range.bits))
-            .collect();
+        let needed: Vec<u32> =
+            encoding.ranges.iter().map(|range| range.map_or(0, |range| range.bits)).collect();
         for round in 0..2 * MOST_PADDING {
             growing.retain(|&class| {
                 if needed[class] + round < MOST_PADDING {
                     return true;
                 }
                 let mut ranges = encoding.ranges.clone();
-                ranges[class] = ranges[class].map(|range| Range {
-                    bits: (range.bits + 1).min(64),
-                    ..range
-                });
+                ranges[class] = ranges[class].map(|range| Range { bits: (range.bits + 1).min(64), ..range });
                 let padded = Encoding::lay_out(self.schema, ranges, encoding.capacities.clone());
                 let fits = end(&padded, largest) <= width * 64;
                 if fits {
@@ -329,29 +253,19 @@ impl Widening<'_> {
             });
         }
         // Another shape may have more of the leaves that were padded.
-        let fits = distinct
-            .iter()
-            .all(|leaves| end(&encoding, leaves) <= width * 64);
+        let fits = distinct.iter().all(|leaves| end(&encoding, leaves) <= width * 64);
         if fits { encoding } else { tight() }.with_width(width as usize)
     }
 
     /// The tightest ranges, so that padding which nothing has used is free again.
     fn ranges(&self, used: &[Vec<Word>], overflows: &Overflows) -> Vec<Option<Range>> {
-        let mut spans: Vec<Option<(i64, i64)>> = self
-            .old
-            .ranges
-            .iter()
-            .map(|range| range.map(|range| (range.lowest, 0)))
-            .collect();
+        let mut spans: Vec<Option<(i64, i64)>> =
+            self.old.ranges.iter().map(|range| range.map(|range| (range.lowest, 0))).collect();
         for (&class, &(least, greatest)) in &overflows.numbers {
             let (lowest, highest) = spans[class as usize].get_or_insert((0, 0));
             if least < *lowest {
                 // A number that keeps falling would otherwise need a new encoding for each step down.
-                *lowest = if *lowest < 0 {
-                    least.saturating_mul(4)
-                } else {
-                    least
-                };
+                *lowest = if *lowest < 0 { least.saturating_mul(4) } else { least };
             }
             *highest = greatest;
         }
@@ -369,19 +283,11 @@ impl Widening<'_> {
         };
         for (shape, state) in self.shapes.iter().zip(used) {
             let (leaves, end) = self.old.place(self.image, self.schema, &shape.leaves);
-            let fixed = self
-                .schema
-                .fixed
-                .iter()
-                .zip(&self.old.fixed)
-                .map(|(field, &bits)| (field.class, bits));
+            let fixed =
+                self.schema.fixed.iter().zip(&self.old.fixed).map(|(field, &bits)| (field.class, bits));
             // A shape that was too large for the old width has no stored state.
-            let leaves = leaves
-                .into_iter()
-                .filter(|_| end as usize <= self.old.width * 64);
-            fixed
-                .chain(leaves)
-                .for_each(|(class, bits)| admit_stored(class, bits, state));
+            let leaves = leaves.into_iter().filter(|_| end as usize <= self.old.width * 64);
+            fixed.chain(leaves).for_each(|(class, bits)| admit_stored(class, bits, state));
         }
         self.schema
             .fixed
@@ -389,44 +295,23 @@ impl Widening<'_> {
             .for_each(|field| admit(field.class, field.initial as i64, field.initial as i64));
         admit(SHAPE_CLASS, 0, self.shapes.len() as i64 - 1);
         let range = |(span, declared): (&Option<(i64, i64)>, &Option<Word>)| {
-            span.map(|(lowest, highest)| {
-                Range::spanning(lowest, highest.max(declared.unwrap_or(0) as i64))
-            })
+            span.map(|(lowest, highest)| Range::spanning(lowest, highest.max(declared.unwrap_or(0) as i64)))
         };
         spans.iter().zip(&self.schema.declared).map(range).collect()
     }
 
     /// For a state of this shape: each field's old place, if it had one, and its new place.
     pub fn moves(&self, new: &Encoding, shape: &Shape) -> Vec<(Bits, Bits)> {
-        let mut old_leaves = self
-            .old
-            .place(self.image, self.schema, &shape.leaves)
-            .0
-            .into_iter();
+        let mut old_leaves = self.old.place(self.image, self.schema, &shape.leaves).0.into_iter();
         let is_new = |element: Option<(TypeId, u32)>| {
             element.is_some_and(|(ty, index)| index >= self.old.capacities[ty.index()])
         };
-        let sources = new
-            .classes(self.image, self.schema, &shape.leaves)
-            .map(|(_, element)| {
-                if is_new(element) {
-                    Bits::default()
-                } else {
-                    old_leaves.next().unwrap_or_default().1
-                }
-            });
-        let leaves = sources.zip(
-            new.place(self.image, self.schema, &shape.leaves)
-                .0
-                .into_iter()
-                .map(|leaf| leaf.1),
-        );
-        let fixed = self
-            .old
-            .fixed
-            .iter()
-            .copied()
-            .zip(new.fixed.iter().copied());
+        let sources = new.classes(self.image, self.schema, &shape.leaves).map(|(_, element)| {
+            if is_new(element) { Bits::default() } else { old_leaves.next().unwrap_or_default().1 }
+        });
+        let leaves =
+            sources.zip(new.place(self.image, self.schema, &shape.leaves).0.into_iter().map(|leaf| leaf.1));
+        let fixed = self.old.fixed.iter().copied().zip(new.fixed.iter().copied());
         let mut moves = Vec::new();
         [(self.old.shape, new.shape)]
             .into_iter()

@@ -48,17 +48,9 @@ struct Writes {
 /// The words that `calls` pass, which are a body's parameters.
 pub(super) fn argument_words(calls: &[Call]) -> Vec<Word> {
     let word = |arg: &Argument| {
-        if let Argument::Word(word) = *arg {
-            Some(word)
-        } else {
-            None
-        }
+        if let Argument::Word(word) = *arg { Some(word) } else { None }
     };
-    calls
-        .iter()
-        .flat_map(|call| &call.args)
-        .filter_map(word)
-        .collect()
+    calls.iter().flat_map(|call| &call.args).filter_map(word).collect()
 }
 
 impl Generator<'_> {
@@ -70,13 +62,7 @@ impl Generator<'_> {
         places: Vec<((BlockId, usize), FuncId)>,
     ) -> Function {
         for ((block, position), callee) in places.into_iter().rev() {
-            optimize::splice(
-                &mut function,
-                block,
-                position,
-                callee,
-                self.code.simplified(callee),
-            );
+            optimize::splice(&mut function, block, position, callee, self.code.simplified(callee));
         }
         optimize::optimize(self.code, func, optimize::simplify(self.code, function))
     }
@@ -91,14 +77,7 @@ impl Generator<'_> {
     ) {
         for &func in predicates {
             let holds = code.regs(1);
-            places.push((
-                code.push(Op::Call {
-                    func,
-                    args: Vec::new(),
-                    results: holds.clone(),
-                }),
-                func,
-            ));
+            places.push((code.push(Op::Call { func, args: Vec::new(), results: holds.clone() }), func));
             code.require_with(Cmp::Ne, holds[0], 0, fails);
         }
     }
@@ -106,8 +85,7 @@ impl Generator<'_> {
     /// The body for all moves that make the same calls as `calls`, with any argument words.
     pub fn body(&self, func: FuncId, calls: &[Call]) -> Function {
         let mut code = Assembler::new("a step", argument_words(calls).len() as u32, 0);
-        let (mut params, mut places, filtered) =
-            (code.params().into_iter(), Vec::new(), code.block());
+        let (mut params, mut places, filtered) = (code.params().into_iter(), Vec::new(), code.block());
         for call in calls {
             let mut pass = |arg: &Argument| match *arg {
                 Argument::Word(_) => params.next().unwrap_or_default(),
@@ -120,25 +98,9 @@ impl Generator<'_> {
             };
             let args = call.args.iter().map(&mut pass).collect();
             let results = code.regs(self.code.source(call.func).results);
-            places.push((
-                code.push(Op::Call {
-                    func: call.func,
-                    args,
-                    results,
-                }),
-                call.func,
-            ));
+            places.push((code.push(Op::Call { func: call.func, args, results }), call.func));
         }
-        self.ask(
-            &mut code,
-            if calls.is_empty() {
-                &[]
-            } else {
-                &self.plan.filters
-            },
-            filtered,
-            &mut places,
-        );
+        self.ask(&mut code, if calls.is_empty() { &[] } else { &self.plan.filters }, filtered, &mut places);
         code.push(Op::Return { values: Vec::new() });
         code.current = filtered;
         code.push(Op::Disable);
@@ -149,11 +111,7 @@ impl Generator<'_> {
     pub fn specialize(&self, func: FuncId, body: &Function, words: &[Word]) -> Function {
         let mut code = Assembler::new(&body.name, 0, 0);
         let args = words.iter().map(|&word| code.constant(word)).collect();
-        let (block, position) = code.push(Op::Call {
-            func,
-            args,
-            results: Vec::new(),
-        });
+        let (block, position) = code.push(Op::Call { func, args, results: Vec::new() });
         code.push(Op::Return { values: Vec::new() });
         optimize::splice(&mut code.function, block, position, func, body);
         self.finish(func, code.function, Vec::new())
@@ -165,11 +123,9 @@ impl Generator<'_> {
         let (mut places, broken, rejected) = (Vec::new(), code.block(), code.block());
         self.ask(&mut code, &self.plan.invariants, broken, &mut places);
         self.ask(&mut code, &self.plan.accepting, rejected, &mut places);
-        for (block, verdict) in [
-            (code.current, Verdict::Accepting),
-            (rejected, Verdict::Plain),
-            (broken, Verdict::Error),
-        ] {
+        for (block, verdict) in
+            [(code.current, Verdict::Accepting), (rejected, Verdict::Plain), (broken, Verdict::Error)]
+        {
             code.current = block;
             let values = vec![code.constant(verdict as Word)];
             code.push(Op::Return { values });
@@ -184,15 +140,11 @@ impl Generator<'_> {
 
     /// Whether `body` can be part of a step: a false condition under a virtual call could not be caught there.
     pub fn can_embed(&self, body: &Function) -> bool {
-        !body
-            .instrs()
-            .any(|instr| matches!(instr.op, Op::CallVirtual { .. }) && self.may_disable(&instr.op))
+        !body.instrs().any(|instr| matches!(instr.op, Op::CallVirtual { .. }) && self.may_disable(&instr.op))
     }
 
     fn may_disable(&self, op: &Op) -> bool {
-        callees(&self.code.image, op)
-            .iter()
-            .any(|callee| self.effects.disablers.contains(callee))
+        callees(&self.code.image, op).iter().any(|callee| self.effects.disablers.contains(callee))
     }
 
     /// The step around `body`, which is function `func` unless it can be embedded.
@@ -204,15 +156,9 @@ impl Generator<'_> {
         self.undo(&mut code, &writes, Vec::new());
         code.current = enabled;
         if self.plan.controls.len() > 1 {
-            code.copy_static(
-                self.schema.control,
-                self.schema.register(Register::NextControl),
-            );
+            code.copy_static(self.schema.control, self.schema.register(Register::NextControl));
             writes.cells.insert(self.schema.control);
-            code.push(Op::Const {
-                dst: writes.touched,
-                value: 1,
-            });
+            code.push(Op::Const { dst: writes.touched, value: 1 });
         }
         self.emit(&mut code, &writes);
         optimize::simplify(self.code, code.function)
@@ -235,18 +181,8 @@ impl Generator<'_> {
         };
         let (then, args) = (code.block(), code.params());
         let call = match disabled {
-            Some(disabled) => Op::Attempt {
-                func,
-                args,
-                results,
-                then,
-                disabled,
-            },
-            None => Op::Call {
-                func,
-                args,
-                results,
-            },
+            Some(disabled) => Op::Attempt { func, args, results, then, disabled },
+            None => Op::Call { func, args, results },
         };
         let (block, position) = code.push(call);
         if disabled.is_none() {
@@ -266,23 +202,14 @@ impl Generator<'_> {
 
     fn attempt_calls(&self, function: &mut Function, first: usize, disabled: BlockId) {
         for at in first..function.blocks.len() {
-            while let Some(position) = function.blocks[at].instrs.iter().rposition(|instr| {
-                matches!(instr.op, Op::Call { .. }) && self.may_disable(&instr.op)
-            }) {
+            while let Some(position) = function.blocks[at]
+                .instrs
+                .iter()
+                .rposition(|instr| matches!(instr.op, Op::Call { .. }) && self.may_disable(&instr.op))
+            {
                 let (mut call, then) = optimize::split(function, BlockId(at as u32), position);
-                if let Op::Call {
-                    func,
-                    args,
-                    results,
-                } = call.op
-                {
-                    call.op = Op::Attempt {
-                        func,
-                        args,
-                        results,
-                        then,
-                        disabled,
-                    };
+                if let Op::Call { func, args, results } = call.op {
+                    call.op = Op::Attempt { func, args, results, then, disabled };
                 }
                 function.blocks[at].instrs.push(call);
             }
@@ -294,17 +221,12 @@ impl Generator<'_> {
         let function = &code.function;
         let (usage, fresh) = (Usage::of(function), fresh_objects(function));
         let pinned = |op: &Op| match *op {
-            Op::StaticAddr { dst, slot, words }
-                if usage.is_single(dst) && words <= MOST_PATCHED_ELEMENTS =>
-            {
+            Op::StaticAddr { dst, slot, words } if usage.is_single(dst) && words <= MOST_PATCHED_ELEMENTS => {
                 Some((dst, slot..slot + words))
             }
             _ => None,
         };
-        let pinned: HashMap<_, _> = function
-            .instrs()
-            .filter_map(|instr| pinned(&instr.op))
-            .collect();
+        let pinned: HashMap<_, _> = function.instrs().filter_map(|instr| pinned(&instr.op)).collect();
         let patchable = |cell: u32| match self.schema.roles[cell as usize] {
             Role::None => true,
             Role::Fixed(field) => !self.schema.fixed[field as usize].counts,
@@ -320,20 +242,12 @@ impl Generator<'_> {
                 };
                 match cells.filter(|cells| cells.clone().all(patchable)) {
                     Some(cells) => {
-                        writes
-                            .cells
-                            .extend(cells.filter(|&cell| self.may_write(&instr.op, cell, &pinned)));
-                        code.push(Op::Const {
-                            dst: writes.touched,
-                            value: 1,
-                        });
+                        writes.cells.extend(cells.filter(|&cell| self.may_write(&instr.op, cell, &pinned)));
+                        code.push(Op::Const { dst: writes.touched, value: 1 });
                     }
                     None if target.is_some_and(|target| fresh.contains(&target)) => {}
                     None if self.calls_writer(&instr.op) => {
-                        _ = code.push(Op::Const {
-                            dst: writes.logged,
-                            value: UNLOGGED,
-                        })
+                        _ = code.push(Op::Const { dst: writes.logged, value: UNLOGGED })
                     }
                     None => self.log(code, &instr.op, writes.logged),
                 }
@@ -345,36 +259,12 @@ impl Generator<'_> {
     /// If `op` is a store, logs the address that it is about to write.
     fn log(&self, code: &mut Assembler, op: &Op, count: Reg) {
         let src = match *op {
-            Op::StoreStatic { slot, .. } => code.value(|dst| Op::StaticAddr {
-                dst,
-                slot,
-                words: 1,
-            }),
-            Op::Store {
-                base,
-                offset,
-                owner,
-                ..
-            } => code.value(|dst| Op::FieldAddr {
-                dst,
-                base,
-                offset,
-                words: 1,
-                owner,
-            }),
-            Op::StoreElem {
-                array,
-                index,
-                offset,
-                ty,
-                ..
-            } => {
-                let element = code.value(|dst| Op::ElemAddr {
-                    dst,
-                    array,
-                    index,
-                    ty,
-                });
+            Op::StoreStatic { slot, .. } => code.value(|dst| Op::StaticAddr { dst, slot, words: 1 }),
+            Op::Store { base, offset, owner, .. } => {
+                code.value(|dst| Op::FieldAddr { dst, base, offset, words: 1, owner })
+            }
+            Op::StoreElem { array, index, offset, ty, .. } => {
+                let element = code.value(|dst| Op::ElemAddr { dst, array, index, ty });
                 code.binary_with(BinOp::Add, element, Word::from(offset) * 8)
             }
             _ => return,
@@ -387,28 +277,14 @@ impl Generator<'_> {
         let position = code.binary_with(BinOp::And, count, Word::from(LOG_WORDS - 1));
         let offset = code.binary_with(BinOp::Shl, position, 3);
         let base = code.binary(BinOp::Add, log, offset);
-        code.push(Op::Store {
-            base,
-            offset: 0,
-            src,
-            owner: None,
-        });
+        code.push(Op::Store { base, offset: 0, src, owner: None });
         let one = code.constant(1);
-        code.push(Op::Binary {
-            op: BinOp::Add,
-            ty: Scalar::U64,
-            dst: count,
-            a: count,
-            b: one,
-        });
+        code.push(Op::Binary { op: BinOp::Add, ty: Scalar::U64, dst: count, a: count, b: one });
     }
 
     /// Of the cells of a pinned array, a store reaches one word of each element.
     fn may_write(&self, store: &Op, cell: u32, pinned: &HashMap<Reg, Range<u32>>) -> bool {
-        let Op::StoreElem {
-            array, offset, ty, ..
-        } = *store
-        else {
+        let Op::StoreElem { array, offset, ty, .. } = *store else {
             return true;
         };
         let word = cell.checked_sub(pinned[&array].start + FIRST_ELEMENT as u32);
@@ -417,20 +293,13 @@ impl Generator<'_> {
 
     fn calls_writer(&self, op: &Op) -> bool {
         match *op {
-            Op::CallNative { native, .. } => {
-                self.code.native(native).is_some_and(|native| native.writes)
-            }
-            _ => callees(&self.code.image, op)
-                .iter()
-                .any(|callee| self.effects.writers.contains(callee)),
+            Op::CallNative { native, .. } => self.code.native(native).is_some_and(|native| native.writes),
+            _ => callees(&self.code.image, op).iter().any(|callee| self.effects.writers.contains(callee)),
         }
     }
 
     fn restore(&self, code: &mut Assembler, writes: &Writes) {
-        writes
-            .cells
-            .iter()
-            .for_each(|&cell| code.copy_static(cell, cell + self.schema.shadow()));
+        writes.cells.iter().for_each(|&cell| code.copy_static(cell, cell + self.schema.shadow()));
     }
 
     /// Fills `block` with a call of the packer, and a return.
@@ -442,11 +311,7 @@ impl Generator<'_> {
         values: Vec<Reg>,
     ) {
         code.current = block;
-        code.push(Op::CallNative {
-            native,
-            args,
-            results: Vec::new(),
-        });
+        code.push(Op::CallNative { native, args, results: Vec::new() });
         code.push(Op::Return { values });
     }
 
@@ -457,9 +322,7 @@ impl Generator<'_> {
         self.restore(code, writes);
         code.push(Op::Jump { target: done });
         code.current = done;
-        code.push(Op::Return {
-            values: values.clone(),
-        });
+        code.push(Op::Return { values: values.clone() });
         Generator::leave_to_packer(code, dirty, self.roll_back, Vec::new(), values);
     }
 
@@ -475,47 +338,25 @@ impl Generator<'_> {
             if schema.fixed[field as usize].kind != Kind::Scalar {
                 number = interned_number(code, number, slow);
             }
-            let describe =
-                |code: &mut Assembler, word| code.load_static(schema.descriptor(field, word));
-            let (lowest, mask) = (
-                describe(code, Descriptor::Lowest),
-                describe(code, Descriptor::Mask),
-            );
+            let describe = |code: &mut Assembler, word| code.load_static(schema.descriptor(field, word));
+            let (lowest, mask) = (describe(code, Descriptor::Lowest), describe(code, Descriptor::Mask));
             let stored = code.binary(BinOp::Sub, number, lowest);
             code.require(Cmp::UnsignedLe, stored, mask, slow);
-            let [old, shift, offset] = [
-                Descriptor::Stored,
-                Descriptor::Shift,
-                Descriptor::ByteOffset,
-            ]
-            .map(|word| describe(code, word));
+            let [old, shift, offset] = [Descriptor::Stored, Descriptor::Shift, Descriptor::ByteOffset]
+                .map(|word| describe(code, word));
             let flips = code.binary(BinOp::Xor, stored, old);
             let flips = code.binary(BinOp::Shl, flips, shift);
             let base = code.binary(BinOp::Add, cursor, offset);
             let before = code.load(base, 0);
             let src = code.binary(BinOp::Xor, before, flips);
-            code.push(Op::Store {
-                base,
-                offset: 0,
-                src,
-                owner: None,
-            });
+            code.push(Op::Store { base, offset: 0, src, owner: None });
         }
         self.restore(code, writes);
         let width = code.load_static(schema.register(Register::WidthBytes));
         let src = code.binary(BinOp::Add, cursor, width);
-        code.push(Op::StoreStatic {
-            slot: schema.register(Register::Cursor),
-            src,
-        });
+        code.push(Op::StoreStatic { slot: schema.register(Register::Cursor), src });
         code.push(Op::Return { values: Vec::new() });
-        Generator::leave_to_packer(
-            code,
-            slow,
-            self.commit,
-            vec![writes.logged, writes.touched],
-            Vec::new(),
-        );
+        Generator::leave_to_packer(code, slow, self.commit, vec![writes.logged, writes.touched], Vec::new());
     }
 }
 

@@ -185,11 +185,7 @@ impl Instance {
         codes: &[u32],
     ) -> Result<(Instance, Vec<Leaves>), Stop> {
         let statics = cx.statics.start;
-        let roots: Vec<Word> = schema
-            .roots
-            .iter()
-            .map(|root| statics.get(root.0 as usize))
-            .collect();
+        let roots: Vec<Word> = schema.roots.iter().map(|root| statics.get(root.0 as usize)).collect();
         let (start, end) = (cx.arena.next, cx.arena.end);
         let mut builder = Builder {
             schema,
@@ -205,41 +201,25 @@ impl Instance {
             schema.roots.iter().try_for_each(|&(cell, _)| {
                 decoder.slot(
                     schema.pinning.cells[cell as usize].slot,
-                    Place {
-                        record: statics,
-                        at: cell as usize,
-                        owner: None,
-                    },
+                    Place { record: statics, at: cell as usize, owner: None },
                 )
             })
         });
-        let root_pointers = builder
-            .pointers
-            .iter()
-            .filter(|place| place.owner.is_none());
-        let pointers = root_pointers
-            .map(|place| (place.at as u32, place.address().get(0)))
-            .collect();
+        let root_pointers = builder.pointers.iter().filter(|place| place.owner.is_none());
+        let pointers = root_pointers.map(|place| (place.at as u32, place.address().get(0))).collect();
         // A step may be under way, and needs its own roots back.
-        schema
-            .roots
-            .iter()
-            .zip(roots)
-            .for_each(|(root, word)| statics.set(root.0 as usize, word));
+        schema.roots.iter().zip(roots).for_each(|(root, word)| statics.set(root.0 as usize, word));
         decoded?;
         let words = cx.arena.next.words_since(start);
-        let shadow = (cx.arena.end == end)
-            .then(|| cx.arena.take(words))
-            .flatten();
+        let shadow = (cx.arena.end == end).then(|| cx.arena.take(words)).flatten();
         if shadow != Some(start.plus(words)) {
             // The objects and their shadow must be one run. The chunk that has just begun is larger.
             return Instance::build(cx, schema, encoding, codes);
         }
         start.plus(words).copy_from(start, words);
 
-        let is_set = |waiting: &Waiting| {
-            cx.layout(waiting.object.ty()).has_unordered_keys && waiting.records > 1
-        };
+        let is_set =
+            |waiting: &Waiting| cx.layout(waiting.object.ty()).has_unordered_keys && waiting.records > 1;
         let mut instance = Instance {
             start,
             words,
@@ -254,9 +234,8 @@ impl Instance {
         };
         for object in cx.walk.queue.iter().map(|waiting| waiting.object) {
             let layout = cx.layout(object.ty());
-            for (record, (at, &slot)) in layout
-                .records(object)
-                .flat_map(|record| repeat(record).zip(layout.slots.iter().enumerate()))
+            for (record, (at, &slot)) in
+                layout.records(object).flat_map(|record| repeat(record).zip(layout.slots.iter().enumerate()))
             {
                 let word = record.plus(at).words_since(start);
                 instance.slots[word] = (slot, at as u32);
@@ -273,22 +252,11 @@ impl Instance {
         for (&(place, kind), (class, bits)) in builder.leaves.iter().zip(places) {
             let position = instance.position(schema, place);
             instance.meanings[position] = Meaning::Leaf(instance.leaves.len() as u32);
-            let shadow = place.address().plus(if place.owner.is_some() {
-                words
-            } else {
-                schema.shadow() as usize
-            });
+            let shadow =
+                place.address().plus(if place.owner.is_some() { words } else { schema.shadow() as usize });
             let slot = instance.word(schema, statics, position).0;
-            let nullable =
-                kind == Kind::Scalar || kind == kind_of(null_code(&cx.image().layouts, slot));
-            instance.leaves.push(Field {
-                nullable,
-                at: place.address(),
-                shadow,
-                bits,
-                kind,
-                class,
-            });
+            let nullable = kind == Kind::Scalar || kind == kind_of(null_code(&cx.image().layouts, slot));
+            instance.leaves.push(Field { nullable, at: place.address(), shadow, bits, kind, class });
         }
         instance.lists = builder.lists;
         Ok((instance, runs))
@@ -318,9 +286,7 @@ impl Instance {
 
     /// Where a word is among the meanings.
     fn position(&self, schema: &Schema, place: Place) -> usize {
-        place
-            .root(schema)
-            .unwrap_or_else(|| schema.roots.len() + place.address().words_since(self.start))
+        place.root(schema).unwrap_or_else(|| schema.roots.len() + place.address().words_since(self.start))
     }
 }
 
@@ -342,12 +308,8 @@ impl Builder<'_> {
             runs.push(Leaves::One(self.schema.roots[root].1));
             leaves.next();
         }
-        let flat: HashSet<Obj> = self
-            .lists
-            .iter()
-            .filter(|list| list.length.is_none())
-            .map(|list| list.array)
-            .collect();
+        let flat: HashSet<Obj> =
+            self.lists.iter().filter(|list| list.length.is_none()).map(|list| list.array).collect();
         for object in cx.walk.queue.iter().map(|waiting| waiting.object) {
             let own = std::iter::from_fn(|| leaves.next_if(|place| place.owner == Some(object)));
             if flat.contains(&object) {

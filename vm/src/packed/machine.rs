@@ -67,19 +67,9 @@ pub(super) struct Shared {
 
 fn without_words(calls: &[Call]) -> Vec<Call> {
     let blank = |arg: &Argument| {
-        if let Argument::Word(_) = arg {
-            Argument::Word(0)
-        } else {
-            arg.clone()
-        }
+        if let Argument::Word(_) = arg { Argument::Word(0) } else { arg.clone() }
     };
-    calls
-        .iter()
-        .map(|call| Call {
-            func: call.func,
-            args: call.args.iter().map(blank).collect(),
-        })
-        .collect()
+    calls.iter().map(|call| Call { func: call.func, args: call.args.iter().map(blank).collect() }).collect()
 }
 
 fn is_same_rule(a: &Move, b: &Move) -> bool {
@@ -98,30 +88,13 @@ impl Machine {
             .filter_map(|calls| rules.get_index_of(&without_words(calls)))
             .for_each(|rule| rows_of_rule[rule] += 1);
 
-        let predicates = [&plan.filters, &plan.invariants, &plan.accepting]
-            .into_iter()
-            .flatten()
-            .copied();
+        let predicates = [&plan.filters, &plan.invariants, &plan.accepting].into_iter().flatten().copied();
         let mut cx = vm.context();
         cx.restore(&plan.initial).ok()?;
-        let effects = Effects::of(
-            &cx,
-            rules
-                .iter()
-                .flatten()
-                .map(|call| call.func)
-                .chain(predicates),
-        )?;
+        let effects = Effects::of(&cx, rules.iter().flatten().map(|call| call.func).chain(predicates))?;
 
-        let outside_the_state = image
-            .program
-            .types
-            .iter()
-            .any(|def| def.kind == TypeKind::Opaque)
-            || image
-                .untracked_slots
-                .iter()
-                .any(|slot| slot.may_hold_objects(&image.program));
+        let outside_the_state = image.program.types.iter().any(|def| def.kind == TypeKind::Opaque)
+            || image.untracked_slots.iter().any(|slot| slot.may_hold_objects(&image.program));
         if outside_the_state
             || !cx.exposed().is_empty()
             || !effects.spares(&cx, &Effects::of(&cx, plan.assumes.iter().copied())?)
@@ -130,15 +103,10 @@ impl Machine {
         }
         let schema = Schema::new(image, Pinning::of(&cx, &effects), plan.controls.len());
         let memoizes = |func: &&FuncId| {
-            image.program.function(**func).memoize.is_some()
-                && image.program.function(**func).params > 0
+            image.program.function(**func).memoize.is_some() && image.program.function(**func).params > 0
         };
         let memoized = (effects.reachable.iter().filter(memoizes).enumerate())
-            .map(|(table, &func)| Memoized {
-                func,
-                table,
-                slot: schema.memo(table),
-            })
+            .map(|(table, &func)| Memoized { func, table, slot: schema.memo(table) })
             .collect();
         let mut machine = Machine {
             vm: vm.clone(),
@@ -169,29 +137,20 @@ impl Machine {
         };
         let mut functions = vec![declare(0, 1)];
         functions.extend(
-            self.rules
-                .iter()
-                .flat_map(|calls| [(); 2].map(|()| declare(argument_words(calls).len(), 0))),
+            self.rules.iter().flat_map(|calls| [(); 2].map(|()| declare(argument_words(calls).len(), 0))),
         );
         functions.extend(self.rows.iter().map(|_| declare(0, 0)));
         let mut add = |function| {
             functions.push(function);
             FuncId(self.first_function + functions.len() as u32 - 1)
         };
-        for (control, moves) in self
-            .plan
-            .controls
-            .iter()
-            .map(|control| &control.moves)
-            .enumerate()
-        {
+        for (control, moves) in self.plan.controls.iter().map(|control| &control.moves).enumerate() {
             let mut ends = vec![0];
             let mut end = 0;
             for rows in moves.chunk_by(is_same_rule) {
                 end += rows.len();
                 ends.extend(
-                    (end - ends[ends.len() - 1] >= MOVES_IN_A_RUN || end == moves.len())
-                        .then_some(end),
+                    (end - ends[ends.len() - 1] >= MOVES_IN_A_RUN || end == moves.len()).then_some(end),
                 );
             }
             let run = |ends: &[usize]| Run {
@@ -207,32 +166,16 @@ impl Machine {
         for memoized in &self.memoized {
             let miss = NativeId((image.imports.len() + natives.len()) as u32);
             natives.push(memoized.miss());
-            replacements.insert(
-                memoized.func,
-                add(memoized.lookup(image.program.function(memoized.func), miss)),
-            );
+            replacements
+                .insert(memoized.func, add(memoized.lookup(image.program.function(memoized.func), miss)));
         }
         let constants = Constants {
-            statics: self
-                .schema
-                .pinning
-                .cells
-                .iter()
-                .map(|cell| cell.known)
-                .collect(),
+            statics: self.schema.pinning.cells.iter().map(|cell| cell.known).collect(),
             replacements,
         };
         let static_words = self.schema.memo(self.memoized.len()) as usize;
         self.vm = Vm {
-            code: Arc::new(Code::new(
-                image,
-                Some(Extension {
-                    functions,
-                    natives,
-                    constants,
-                    static_words,
-                }),
-            )),
+            code: Arc::new(Code::new(image, Some(Extension { functions, natives, constants, static_words }))),
         };
     }
 
@@ -267,26 +210,17 @@ impl Machine {
             self.rules.get_index_of(&without_words(calls)).unwrap_or(0),
             self.rows.get_index_of(calls).unwrap_or(0),
         );
-        let [body_id, any_words, own] =
-            [1 + 2 * rule, 2 + 2 * rule, 1 + 2 * self.rules.len() + row]
-                .map(|at| FuncId(self.first_function + at as u32));
-        let (body, words) = (
-            code.define(body_id, || generator.body(body_id, calls)),
-            argument_words(calls),
-        );
+        let [body_id, any_words, own] = [1 + 2 * rule, 2 + 2 * rule, 1 + 2 * self.rules.len() + row]
+            .map(|at| FuncId(self.first_function + at as u32));
+        let (body, words) = (code.define(body_id, || generator.body(body_id, calls)), argument_words(calls));
         let specialize = || {
-            let most = if body.has_loop() {
-                MOST_SPECIALIZED_WITH_LOOPS
-            } else {
-                MOST_SPECIALIZED_INSTRUCTIONS
-            };
+            let most =
+                if body.has_loop() { MOST_SPECIALIZED_WITH_LOOPS } else { MOST_SPECIALIZED_INSTRUCTIONS };
             let fits = body.size() * self.rows_of_rule[rule] <= most || words.is_empty();
             let special = fits
                 .then(|| generator.specialize(body_id, body, &words))
                 .filter(|special| generator.can_embed(special));
-            special
-                .map(|special| code.define(own, || generator.step(body_id, &special)))
-                .is_some()
+            special.map(|special| code.define(own, || generator.step(body_id, &special))).is_some()
         };
         if *self.specialized[row].get_or_init(specialize) {
             return (own, Vec::new());
@@ -301,10 +235,7 @@ impl Machine {
             let mut code = Assembler::new("the steps of a state", 0, 0);
             let (mut places, mut tables) = (Vec::new(), Vec::new());
             let moves = &self.plan.controls[run.control].moves[run.moves.clone()];
-            let steps: Vec<_> = moves
-                .iter()
-                .map(|step| (self.step(&step.calls), step.next))
-                .collect();
+            let steps: Vec<_> = moves.iter().map(|step| (self.step(&step.calls), step.next)).collect();
             for rows in steps.chunk_by(|a, b| a.0.0 == b.0.0) {
                 let func = rows[0].0.0;
                 let table: Vec<Word> = rows
@@ -313,18 +244,11 @@ impl Machine {
                     .collect();
                 code.each_row(&table, rows.len(), |code, mut args| {
                     if let (Some(src), 2..) = (args.pop(), self.plan.controls.len()) {
-                        code.push(Op::StoreStatic {
-                            slot: self.schema.register(Register::NextControl),
-                            src,
-                        });
+                        code.push(Op::StoreStatic { slot: self.schema.register(Register::NextControl), src });
                     }
                     // A step for any words is inlined only where a loop uses the copy often.
                     let inlines = args.is_empty() || rows.len() > 2;
-                    let place = code.push(Op::Call {
-                        func,
-                        args,
-                        results: Vec::new(),
-                    });
+                    let place = code.push(Op::Call { func, args, results: Vec::new() });
                     places.extend(inlines.then_some((place, func)));
                 });
                 tables.push(table);
@@ -332,13 +256,7 @@ impl Machine {
             run.tables.get_or_init(|| tables);
             code.push(Op::Return { values: Vec::new() });
             for ((block, position), func) in places.into_iter().rev() {
-                optimize::splice(
-                    &mut code.function,
-                    block,
-                    position,
-                    func,
-                    self.vm.code.optimized(func),
-                );
+                optimize::splice(&mut code.function, block, position, func, self.vm.code.optimized(func));
             }
             optimize::tidy(&mut code.function);
             code.function

@@ -39,9 +39,7 @@ fn entry_words(function: &Function) -> usize {
 }
 
 fn is_reference(function: &Function, word: usize) -> bool {
-    function
-        .memoize
-        .is_some_and(|references| references >> word & 1 != 0)
+    function.memoize.is_some_and(|references| references >> word & 1 != 0)
 }
 
 impl Memoized {
@@ -59,25 +57,15 @@ impl Memoized {
         let offset = code.binary_with(BinOp::Mul, index, entry_words(function) as Word * 8);
         let entry = code.binary(BinOp::Add, table, offset);
         for (position, &arg) in (0..).zip(&args) {
-            let key = if position == 0 {
-                code.binary_with(BinOp::Add, arg, 1)
-            } else {
-                arg
-            };
+            let key = if position == 0 { code.binary_with(BinOp::Add, arg, 1) } else { arg };
             let held = code.load(entry, position);
             code.require(Cmp::Eq, held, key, missed);
         }
-        let values = (0..function.results)
-            .map(|result| code.load(entry, function.params + result))
-            .collect();
+        let values = (0..function.results).map(|result| code.load(entry, function.params + result)).collect();
         code.push(Op::Return { values });
         code.current = missed;
         let results = code.regs(function.results);
-        code.push(Op::CallNative {
-            native: miss,
-            args,
-            results: results.clone(),
-        });
+        code.push(Op::CallNative { native: miss, args, results: results.clone() });
         code.push(Op::Return { values: results });
         code.function
     }
@@ -91,16 +79,11 @@ impl Memoized {
 
     fn remember(self, cx: &mut Context, args: &[Word], results: &mut [Word]) -> Result<(), Stop> {
         let function = cx.code().source(self.func);
-        let object =
-            |at: usize, word: Word| Obj::from_word(word).filter(|_| is_reference(function, at));
+        let object = |at: usize, word: Word| Obj::from_word(word).filter(|_| is_reference(function, at));
         let lasts = |value: Obj| {
             value.has(Flag::Interned) && cx.layout(value.ty()).size(value) <= LARGEST_VALUE_WORDS
         };
-        if !args
-            .iter()
-            .enumerate()
-            .all(|(at, &arg)| object(at, arg).is_none_or(lasts))
-        {
+        if !args.iter().enumerate().all(|(at, &arg)| object(at, arg).is_none_or(lasts)) {
             return Ok(());
         }
         for (at, result) in (args.len()..).zip(&mut *results) {
@@ -112,15 +95,8 @@ impl Memoized {
             }
         }
         let statics = cx.statics.start;
-        if let Some(memo) = cx
-            .packer
-            .as_mut()
-            .map(|packer| &mut packer.memos[self.table])
-        {
-            memo.insert(
-                function,
-                &args.iter().chain(&*results).copied().collect::<Words>(),
-            );
+        if let Some(memo) = cx.packer.as_mut().map(|packer| &mut packer.memos[self.table]) {
+            memo.insert(function, &args.iter().chain(&*results).copied().collect::<Words>());
             self.publish(memo, statics);
         }
         Ok(())
@@ -155,10 +131,7 @@ impl Memo {
             .enumerate()
             .map(|(position, arg)| arg.wrapping_mul(multiplier(position)));
         let index = terms.fold(0, Word::wrapping_add) >> (64 - self.index_bits);
-        let entry = self
-            .entries
-            .start
-            .plus(index as usize * entry_words(function));
+        let entry = self.entries.start.plus(index as usize * entry_words(function));
         entry.slice_mut(words.len()).copy_from_slice(words);
         entry.set(0, words[0].wrapping_add(1));
     }
@@ -167,15 +140,8 @@ impl Memo {
         let Some(entries) = Region::try_dense(self.entries.words * 2) else {
             return;
         };
-        let old = std::mem::replace(
-            self,
-            Memo {
-                entries,
-                index_bits: self.index_bits + 1,
-                misses: 0,
-            },
-        )
-        .entries;
+        let old =
+            std::mem::replace(self, Memo { entries, index_bits: self.index_bits + 1, misses: 0 }).entries;
         for entry in old
             .start
             .slice_mut::<Word>(old.words)

@@ -60,10 +60,9 @@ impl Field {
     pub fn number(&self, cx: &mut Context) -> Result<Option<Word>, Stop> {
         let word = self.at.get(0);
         let leaf = match (self.kind, Obj::from_word(word)) {
-            (Kind::Interned(ty), Some(value)) => cx
-                .intern(value)?
-                .filter(|value| value.ty() == ty)
-                .map(Obj::word),
+            (Kind::Interned(ty), Some(value)) => {
+                cx.intern(value)?.filter(|value| value.ty() == ty).map(Obj::word)
+            }
             (Kind::Pinned, Some(object)) => {
                 (object.mark() != 0 && !object.has(Flag::Interned)).then_some(word)
             }
@@ -76,12 +75,7 @@ impl Field {
     fn put(&self, cx: &mut Context, pinned: &[u32], number: Word) {
         let word = match self.kind {
             Kind::Interned(ty) if number != 0 => cx.interned(ty, number as u32 - 1).word(),
-            Kind::Pinned if number != 0 => {
-                cx.statics
-                    .start
-                    .plus(pinned[number as usize - 1] as usize)
-                    .0
-            }
+            Kind::Pinned if number != 0 => cx.statics.start.plus(pinned[number as usize - 1] as usize).0,
             _ => number,
         };
         self.at.set(0, word);
@@ -94,16 +88,9 @@ impl Packer {
     pub(super) fn new(cx: &mut Context, machine: Arc<Machine>, encoding: Arc<Encoding>) -> Packer {
         let (statics, shadow) = (cx.statics.start, machine.schema.shadow() as usize);
         statics.plus(shadow).copy_from(statics, shadow);
-        let memos: Vec<_> = machine
-            .memoized
-            .iter()
-            .map(|memoized| Memo::new(cx.code().source(memoized.func)))
-            .collect();
-        machine
-            .memoized
-            .iter()
-            .zip(&memos)
-            .for_each(|(memoized, memo)| memoized.publish(memo, statics));
+        let memos: Vec<_> =
+            machine.memoized.iter().map(|memoized| Memo::new(cx.code().source(memoized.func))).collect();
+        machine.memoized.iter().zip(&memos).for_each(|(memoized, memo)| memoized.publish(memo, statics));
         let register = |register| statics.plus(machine.schema.register(register) as usize);
         let mut packer = Packer {
             cursor: register(Register::Cursor),
@@ -139,9 +126,7 @@ impl Packer {
         };
         vec![
             Native::new(|cx, call| {
-                cx.with_packer(|packer, cx| {
-                    packer.commit(cx, call.args[0] as usize, call.args[1] != 0)
-                })
+                cx.with_packer(|packer, cx| packer.commit(cx, call.args[0] as usize, call.args[1] != 0))
             }),
             Native::new(move |cx, _| cx.with_packer(roll_back)),
         ]
@@ -149,10 +134,7 @@ impl Packer {
 
     pub(super) fn adopt(&mut self, statics: Addr, encoding: Arc<Encoding>) {
         let schema = &self.machine.schema;
-        statics.set(
-            schema.register(Register::WidthBytes) as usize,
-            encoding.width as Word * 8,
-        );
+        statics.set(schema.register(Register::WidthBytes) as usize, encoding.width as Word * 8);
         self.field_at_bit = vec![0; encoding.fixed_bits as usize];
         self.fixed.clear();
         for ((field, fixed), &bits) in (0..).zip(&schema.fixed).zip(&encoding.fixed) {
@@ -165,8 +147,7 @@ impl Packer {
                 kind: fixed.kind,
                 class: fixed.class,
             });
-            self.field_at_bit[(bits.word * 64 + bits.shift) as usize..]
-                [..bits.mask.count_ones() as usize]
+            self.field_at_bit[(bits.word * 64 + bits.shift) as usize..][..bits.mask.count_ones() as usize]
                 .fill(field);
             for (word, value) in [
                 (Descriptor::Lowest, bits.lowest),
@@ -197,11 +178,10 @@ impl Packer {
         }
         // Neighbours in the queue share most fields, so only those that differ are written.
         for (at, &word) in state.iter().enumerate() {
-            let mut differing = (std::mem::replace(&mut self.parent[at], word) ^ word)
-                & self.encoding.fixed_masks[at];
+            let mut differing =
+                (std::mem::replace(&mut self.parent[at], word) ^ word) & self.encoding.fixed_masks[at];
             while differing != 0 {
-                let field =
-                    self.field_at_bit[at * 64 + differing.trailing_zeros() as usize] as usize;
+                let field = self.field_at_bit[at * 64 + differing.trailing_zeros() as usize] as usize;
                 differing &= !self.unpack_fixed(cx, field, word);
             }
         }
@@ -211,11 +191,7 @@ impl Packer {
         }
         let Built { shape, instance } = &self.instances[self.current];
         for leaf in &instance.leaves {
-            leaf.put(
-                cx,
-                &self.machine.schema.pinning.numbered,
-                leaf.bits.read(&self.parent),
-            );
+            leaf.put(cx, &self.machine.schema.pinning.numbered, leaf.bits.read(&self.parent));
         }
         Ok(shape)
     }
@@ -226,12 +202,9 @@ impl Packer {
         let fixed = &self.fixed[field];
         let stored = fixed.bits.stored(word);
         fixed.put(cx, &[], stored.wrapping_add(fixed.bits.lowest));
-        cx.statics.start.set(
-            self.machine
-                .schema
-                .descriptor(field as u32, Descriptor::Stored) as usize,
-            stored,
-        );
+        cx.statics
+            .start
+            .set(self.machine.schema.descriptor(field as u32, Descriptor::Stored) as usize, stored);
         fixed.bits.mask << fixed.bits.shift
     }
 
@@ -259,13 +232,8 @@ impl Packer {
         }
         if self.places[id as usize] == NO_INSTANCE {
             let shape = Arc::clone(&self.machine.shared().by_id[id as usize]);
-            let (instance, _) = Instance::new(
-                cx,
-                &mut self.home,
-                &self.machine.schema,
-                &self.encoding,
-                &shape.codes,
-            )?;
+            let (instance, _) =
+                Instance::new(cx, &mut self.home, &self.machine.schema, &self.encoding, &shape.codes)?;
             self.learnt_bytes += instance.bytes();
             self.places[id as usize] = self.instances.len();
             self.instances.push(Built { shape, instance });
@@ -275,11 +243,7 @@ impl Packer {
 
     /// The id of the shape that the last walk over the whole heap found.
     #[inline]
-    pub(super) fn shape_id(
-        &mut self,
-        cx: &mut Context,
-        thrown_by: Option<u32>,
-    ) -> Result<u32, Stop> {
+    pub(super) fn shape_id(&mut self, cx: &mut Context, thrown_by: Option<u32>) -> Result<u32, Stop> {
         if let Some(shape) = self.known.find(&self.scratch.whole.codes, thrown_by) {
             return Ok(shape.id);
         }
@@ -315,9 +279,7 @@ impl Packer {
         let cells = cx.statics.start.plus(schema.changing.start);
         cells.copy_from(cells.plus(schema.shadow() as usize), schema.changing.len());
         if let Some(Built { instance, .. }) = self.instances.get(self.current) {
-            instance
-                .start
-                .copy_from(instance.start.plus(instance.words), instance.words);
+            instance.start.copy_from(instance.start.plus(instance.words), instance.words);
         }
     }
 }
@@ -325,10 +287,7 @@ impl Packer {
 impl Context {
     #[inline(always)]
     pub(super) fn with_packer<T>(&mut self, act: impl FnOnce(&mut Packer, &mut Context) -> T) -> T {
-        let mut packer = self
-            .packer
-            .take()
-            .expect("a packed machine's context has a packer");
+        let mut packer = self.packer.take().expect("a packed machine's context has a packer");
         let outcome = act(&mut packer, self);
         self.packer = Some(packer);
         outcome

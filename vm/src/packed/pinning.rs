@@ -39,9 +39,8 @@ impl Pinning {
     pub fn of(cx: &Context, effects: &Effects) -> Pinning {
         let image = cx.image();
         let mut pinning = Pinning::default();
-        let mut fixed: Vec<bool> = (0..image.static_slots.len() as u32)
-            .map(|slot| !effects.writes_static(slot))
-            .collect();
+        let mut fixed: Vec<bool> =
+            (0..image.static_slots.len() as u32).map(|slot| !effects.writes_static(slot)).collect();
         for (at, &slot) in image.static_slots.iter().enumerate() {
             pinning.cells.push(Cell {
                 slot,
@@ -50,32 +49,19 @@ impl Pinning {
                 family: at as u32,
             });
         }
-        let control = Slot {
-            kind: SlotKind::Scalar(Scalar::U32),
-            ..Slot::IGNORED
-        };
-        pinning.cells.push(Cell {
-            slot: control,
-            known: None,
-            initial: 0,
-            family: fixed.len() as u32,
-        });
+        let control = Slot { kind: SlotKind::Scalar(Scalar::U32), ..Slot::IGNORED };
+        pinning.cells.push(Cell { slot: control, known: None, initial: 0, family: fixed.len() as u32 });
         fixed.push(false);
 
         // A set of objects is ordered by the walk's numbers, which must then be those of the general encoding.
         let pins = !image.layouts.iter().any(|layout| layout.has_unordered_keys);
-        let places: HashMap<Obj, usize> = cx
-            .walk
-            .queue
-            .iter()
-            .enumerate()
-            .map(|(place, waiting)| (waiting.object, place))
-            .collect();
+        let places: HashMap<Obj, usize> =
+            cx.walk.queue.iter().enumerate().map(|(place, waiting)| (waiting.object, place)).collect();
         let mut pinned = HashMap::<Obj, Known>::default();
         let mut at = 0;
         while let Some(&Cell { slot, initial, .. }) = pinning.cells.get(at) {
-            let object = Obj::from_word(initial)
-                .filter(|object| slot.is_reference() && !object.has(Flag::Interned));
+            let object =
+                Obj::from_word(initial).filter(|object| slot.is_reference() && !object.has(Flag::Interned));
             pinning.cells[at].known = match object {
                 _ if !fixed[at] => None,
                 None => Some(Known::Word(initial)),
@@ -103,37 +89,26 @@ impl Pinning {
         let (layout, first) = (cx.layout(object.ty()), self.cells.len() as u32);
         let words = layout.size(object);
         let body = words - layout.length(object) * layout.slots.len();
-        let changes = |offset: usize| {
-            offset >= body && effects.writes_word(cx.image(), object.ty(), offset as u32)
-        };
+        let changes =
+            |offset: usize| offset >= body && effects.writes_word(cx.image(), object.ty(), offset as u32);
         if self.cells.len() + words > MOST_MUTABLE_WORDS && (0..words).any(changes) {
             return None;
         }
         for offset in 0..words {
-            let within = offset
-                .checked_sub(body)
-                .map(|word| word % layout.slots.len());
+            let within = offset.checked_sub(body).map(|word| word % layout.slots.len());
             let mut slot = within.map_or(Slot::IGNORED, |within| layout.slots[within]);
             if let SlotKind::Prefix { count } = &mut slot.kind {
                 *count += first + (offset - within.unwrap_or(0)) as u32;
             }
             let family = first + within.map_or(offset, |within| body + within) as u32;
-            self.cells.push(Cell {
-                slot,
-                known: None,
-                initial: object.0.get(offset),
-                family,
-            });
+            self.cells.push(Cell { slot, known: None, initial: object.0.get(offset), family });
             fixed.push(!changes(offset));
         }
         self.objects.push((place, first));
         if layout.sharing != Sharing::Value {
             self.numbered.push(first);
         }
-        Some(Known::Pinned {
-            slot: first,
-            words: words as u32,
-        })
+        Some(Known::Pinned { slot: first, words: words as u32 })
     }
 
     /// Does the move in a context that has just decoded the initial state.
@@ -150,18 +125,11 @@ impl Pinning {
                 record.set(at, home);
             }
         };
-        self.cells
-            .iter()
-            .enumerate()
-            .for_each(|(at, cell)| redirect(statics, at, cell.slot));
+        self.cells.iter().enumerate().for_each(|(at, cell)| redirect(statics, at, cell.slot));
         for waiting in &cx.walk.queue {
             let layout = cx.layout(waiting.object.ty());
             for record in layout.records(waiting.object) {
-                layout
-                    .slots
-                    .iter()
-                    .enumerate()
-                    .for_each(|(at, slot)| redirect(record, at, *slot));
+                layout.slots.iter().enumerate().for_each(|(at, slot)| redirect(record, at, *slot));
             }
         }
         for (mark, &first) in (1..).zip(&self.numbered) {

@@ -66,16 +66,8 @@ impl Packer {
     /// Makes the change of shape that was last described, if it is a known one.
     #[inline(always)]
     fn recall(&mut self) -> bool {
-        let Scratch {
-            description,
-            old,
-            new,
-            ..
-        } = &mut self.scratch;
-        let (codes, known) = (
-            &description.codes[..],
-            &self.instances[self.current].instance.reshapings,
-        );
+        let Scratch { description, old, new, .. } = &mut self.scratch;
+        let (codes, known) = (&description.codes[..], &self.instances[self.current].instance.reshapings);
         let Some(reshaping) = known.find(hash(codes), |known| *known.description == *codes) else {
             return false;
         };
@@ -84,8 +76,7 @@ impl Packer {
         }
         apply_moves(&reshaping.moves, old, new);
         for &(place, bits, class) in &reshaping.described {
-            self.overflows
-                .fill(new, bits, class, description.numbers[place as usize]);
+            self.overflows.fill(new, bits, class, description.numbers[place as usize]);
         }
         true
     }
@@ -93,10 +84,7 @@ impl Packer {
     /// Emits the error state that move `thrown_by` leads to.
     pub(super) fn emit_error(&mut self, cx: &mut Context, thrown_by: u32) -> Result<(), Stop> {
         self.instances[self.current].shape.codes[..].clone_into(&mut self.scratch.whole.codes);
-        let (id, differences) = (
-            self.shape_id(cx, Some(thrown_by))?.into(),
-            self.differences(),
-        );
+        let (id, differences) = (self.shape_id(cx, Some(thrown_by))?.into(), self.differences());
         differences.fill(0);
         match self.encoding.shape.flips(self.parent[0], id) {
             Some(flips) => differences[0] = flips,
@@ -125,22 +113,14 @@ impl Packer {
     fn describe<const TRACES: bool>(&mut self, cx: &mut Context) -> Result<bool, Stop> {
         let (instance, statics) = (&self.instances[self.current].instance, cx.statics.start);
         let (description, structural) = (&mut self.scratch.description, &self.structural);
-        let mut splitter = Splitter::<TRACES>::new(
-            description,
-            cx.image(),
-            &self.machine.schema,
-            &self.encoding,
-        );
+        let mut splitter =
+            Splitter::<TRACES>::new(description, cx.image(), &self.machine.schema, &self.encoding);
         splitter.old_objects = instance.start..instance.start.plus(instance.words);
-        splitter
-            .split
-            .codes
-            .extend(instance.lists.iter().filter_map(|list| list.exact_count()));
+        splitter.split.codes.extend(instance.lists.iter().filter_map(|list| list.exact_count()));
         splitter.split.codes.push(structural.len() as u32);
         Encoder::run(cx, &mut splitter, |encoder| {
             structural.iter().try_for_each(|&place| {
-                let (slot, record, at) =
-                    instance.word(&self.machine.schema, statics, place as usize);
+                let (slot, record, at) = instance.word(&self.machine.schema, statics, place as usize);
                 encoder.sink.split.codes.push(place);
                 encoder.slot(slot, record, at)
             })
@@ -152,15 +132,10 @@ impl Packer {
     /// fit, gives the shape's id and its place among the instances.
     fn pack_heap(&mut self, cx: &mut Context) -> Result<Option<(u32, usize)>, Stop> {
         let (schema, statics) = (&self.machine.schema, cx.statics.start);
-        let mut splitter =
-            Splitter::<true>::new(&mut self.scratch.whole, cx.image(), schema, &self.encoding);
+        let mut splitter = Splitter::<true>::new(&mut self.scratch.whole, cx.image(), schema, &self.encoding);
         Encoder::run(cx, &mut splitter, |encoder| {
             schema.roots.iter().try_for_each(|&(cell, _)| {
-                encoder.slot(
-                    schema.pinning.cells[cell as usize].slot,
-                    statics,
-                    cell as usize,
-                )
+                encoder.slot(schema.pinning.cells[cell as usize].slot, statics, cell as usize)
             })
         })?;
         if let Some(list) = splitter.too_long {
@@ -184,28 +159,14 @@ impl Packer {
 
     /// Matches the leaves of the whole walk with those of the description and of the parent, by address.
     fn learn(&mut self, id: u32, target: usize) {
-        let (
-            Scratch {
-                description, whole, ..
-            },
-            old,
-        ) = (&self.scratch, &self.instances[self.current].instance);
-        let in_description: HashMap<Addr, u32> =
-            description.addresses.iter().copied().zip(0..).collect();
-        let in_parent: HashMap<Addr, Bits> =
-            old.leaves.iter().map(|leaf| (leaf.at, leaf.bits)).collect();
-        let (mut base, mut moves, mut described) = (
-            vec![0; self.encoding.width],
-            Vec::<(Bits, Bits)>::new(),
-            Vec::new(),
-        );
+        let (Scratch { description, whole, .. }, old) =
+            (&self.scratch, &self.instances[self.current].instance);
+        let in_description: HashMap<Addr, u32> = description.addresses.iter().copied().zip(0..).collect();
+        let in_parent: HashMap<Addr, Bits> = old.leaves.iter().map(|leaf| (leaf.at, leaf.bits)).collect();
+        let (mut base, mut moves, mut described) =
+            (vec![0; self.encoding.width], Vec::<(Bits, Bits)>::new(), Vec::new());
         self.encoding.shape.fill(&mut base, id.into());
-        for (leaf, address) in self.instances[target]
-            .instance
-            .leaves
-            .iter()
-            .zip(&whole.addresses)
-        {
+        for (leaf, address) in self.instances[target].instance.leaves.iter().zip(&whole.addresses) {
             match (in_description.get(address), in_parent.get(address)) {
                 (Some(&place), _) => described.push((place, leaf.bits, leaf.class)),
                 (None, Some(&from)) => add_move(&mut moves, from, leaf.bits),
@@ -214,11 +175,7 @@ impl Packer {
         }
         let reshaping = Reshaping {
             description: description.codes[..].into(),
-            base: base
-                .into_iter()
-                .enumerate()
-                .filter(|&(_, bits)| bits != 0)
-                .collect(),
+            base: base.into_iter().enumerate().filter(|&(_, bits)| bits != 0).collect(),
             moves: moves.into(),
             described: described.into(),
         };
@@ -227,8 +184,6 @@ impl Packer {
             + size_of_val(&*reshaping.described)
             + size_of_val(&*reshaping.description);
         let Instance { reshapings, .. } = &mut self.instances[self.current].instance;
-        reshapings.insert_unique(hash(&reshaping.description), reshaping, |known| {
-            hash(&known.description)
-        });
+        reshapings.insert_unique(hash(&reshaping.description), reshaping, |known| hash(&known.description));
     }
 }

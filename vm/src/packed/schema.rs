@@ -103,15 +103,10 @@ impl Schema {
                 && !image.has_subtypes(ty)
                 && !image.program.may_hold_objects(ty)
         };
-        let always_interned: Vec<bool> = (0..image.layouts.len() as u32)
-            .map(TypeId)
-            .map(is_leaf)
-            .collect();
+        let always_interned: Vec<bool> = (0..image.layouts.len() as u32).map(TypeId).map(is_leaf).collect();
         let leaf_kind = |slot: Slot| match slot.kind {
             SlotKind::Scalar(_) => Some(Kind::Scalar),
-            SlotKind::Reference if always_interned[slot.ty.index()] => {
-                Some(Kind::Interned(slot.ty))
-            }
+            SlotKind::Reference if always_interned[slot.ty.index()] => Some(Kind::Interned(slot.ty)),
             _ => None,
         };
         let mut declared = vec![None];
@@ -124,11 +119,7 @@ impl Schema {
         let (mut roles, mut fixed, mut roots) = (Vec::new(), Vec::<Fixed>::new(), Vec::new());
         let mut classes = HashMap::default();
         let count = |cell: &Cell| {
-            if let SlotKind::Prefix { count } = cell.slot.kind {
-                Some(count)
-            } else {
-                None
-            }
+            if let SlotKind::Prefix { count } = cell.slot.kind { Some(count) } else { None }
         };
         let counts: HashSet<u32> = pinning.cells.iter().filter_map(count).collect();
         for (at, cell) in (0..).zip(&pinning.cells) {
@@ -161,21 +152,11 @@ impl Schema {
         }
         let changes = |cell: &Cell| cell.known.is_none();
         let changing = pinning.cells.iter().position(changes).unwrap_or(0)
-            ..pinning
-                .cells
-                .iter()
-                .rposition(changes)
-                .map_or(0, |last| last + 1);
+            ..pinning.cells.iter().rposition(changes).map_or(0, |last| last + 1);
         let is_flat = |slots: &[Slot]| {
-            slots
-                .iter()
-                .all(|&slot| slot.kind == SlotKind::Transient || leaf_kind(slot).is_some())
+            slots.iter().all(|&slot| slot.kind == SlotKind::Transient || leaf_kind(slot).is_some())
         };
-        let flat_lists = image
-            .layouts
-            .iter()
-            .map(|layout| is_flat(&layout.slots))
-            .collect();
+        let flat_lists = image.layouts.iter().map(|layout| is_flat(&layout.slots)).collect();
         let sorts_in_place = image.layouts.iter().any(|layout| layout.has_unordered_keys);
         Schema {
             always_interned,
@@ -214,14 +195,7 @@ impl Schema {
 fn declared_range(image: &Image, slot: Slot) -> Option<Word> {
     match (slot.kind, &image.program.ty(slot.ty).kind) {
         (SlotKind::Scalar(Scalar::Bool), _) => Some(1),
-        (
-            SlotKind::Scalar(_),
-            TypeKind::Enum {
-                flags: false,
-                members,
-                ..
-            },
-        ) => members
+        (SlotKind::Scalar(_), TypeKind::Enum { flags: false, members, .. }) => members
             .iter()
             .map(|member| member.1)
             .max()

@@ -40,33 +40,24 @@ pub(super) struct Shapes {
 
 #[inline]
 pub(super) fn hash(codes: &[u32]) -> u64 {
-    let sum = codes
-        .iter()
-        .fold(0u64, |sum, &code| sum.rotate_left(5) ^ u64::from(code));
+    let sum = codes.iter().fold(0u64, |sum, &code| sum.rotate_left(5) ^ u64::from(code));
     mix(sum, codes.len() as Word)
 }
 
 impl Shapes {
     #[inline]
     pub fn find(&self, codes: &[u32], thrown_by: Option<u32>) -> Option<&Arc<Shape>> {
-        self.by_codes.find(hash(codes), |shape| {
-            *shape.codes == *codes && shape.thrown_by == thrown_by
-        })
+        self.by_codes.find(hash(codes), |shape| *shape.codes == *codes && shape.thrown_by == thrown_by)
     }
 
     pub fn add(&mut self, shape: Arc<Shape>) {
-        self.by_codes
-            .insert_unique(hash(&shape.codes), shape, |shape| hash(&shape.codes));
+        self.by_codes.insert_unique(hash(&shape.codes), shape, |shape| hash(&shape.codes));
     }
 }
 
 /// The kind of leaf that a code stands for. `NULL` serves for pinned objects too.
 pub(super) fn kind_of(code: u64) -> Kind {
-    if code == NULL {
-        Kind::Pinned
-    } else {
-        Kind::Interned(TypeId(((code - INTERNED) / 2) as u32))
-    }
+    if code == NULL { Kind::Pinned } else { Kind::Interned(TypeId(((code - INTERNED) / 2) as u32)) }
 }
 
 #[inline(always)]
@@ -103,12 +94,7 @@ pub(super) struct Splitter<'a, const TRACES: bool> {
 
 impl<'a, const TRACES: bool> Splitter<'a, TRACES> {
     #[inline]
-    pub fn new(
-        split: &'a mut Split,
-        image: &'a Image,
-        schema: &'a Schema,
-        encoding: &'a Encoding,
-    ) -> Self {
+    pub fn new(split: &'a mut Split, image: &'a Image, schema: &'a Schema, encoding: &'a Encoding) -> Self {
         split.codes.clear();
         split.numbers.clear();
         split.addresses.clear();
@@ -173,11 +159,7 @@ impl<const TRACES: bool> Sink for Splitter<'_, TRACES> {
 
     #[inline(always)]
     fn interned(&mut self, slot: Slot, value: Obj) {
-        self.leaf(
-            slot,
-            INTERNED + 2 * u64::from(value.ty().0),
-            Word::from(value.id()) + 1,
-        );
+        self.leaf(slot, INTERNED + 2 * u64::from(value.ty().0), Word::from(value.id()) + 1);
     }
 
     #[inline(always)]

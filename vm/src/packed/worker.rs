@@ -74,39 +74,19 @@ impl Worker {
         let mut cx = machine.vm.context();
         cx.restore(&machine.plan.initial).ok()?;
         machine.schema.pinning.install(&mut cx);
-        cx.packer = Some(Box::new(Packer::new(
-            &mut cx,
-            Arc::clone(&machine),
-            Arc::clone(&encoding),
-        )));
-        let check = (machine.plan.invariants.len() + machine.plan.accepting.len() > 0)
-            .then(|| machine.check());
-        Some(Worker {
-            differences: Worker::differences(&machine, &encoding),
-            machine,
-            cx,
-            check,
-        })
+        cx.packer = Some(Box::new(Packer::new(&mut cx, Arc::clone(&machine), Arc::clone(&encoding))));
+        let check =
+            (machine.plan.invariants.len() + machine.plan.accepting.len() > 0).then(|| machine.check());
+        Some(Worker { differences: Worker::differences(&machine, &encoding), machine, cx, check })
     }
 
     fn differences(machine: &Machine, encoding: &Encoding) -> Region {
-        let most_moves = machine
-            .plan
-            .controls
-            .iter()
-            .map(|control| control.moves.len())
-            .max()
-            .unwrap_or(0);
+        let most_moves = machine.plan.controls.iter().map(|control| control.moves.len()).max().unwrap_or(0);
         Region::new((most_moves + 1) * encoding.width)
     }
 
     fn encoding(&self) -> &Arc<Encoding> {
-        &self
-            .cx
-            .packer
-            .as_ref()
-            .expect("a worker's context has a packer")
-            .encoding
+        &self.cx.packer.as_ref().expect("a worker's context has a packer").encoding
     }
 
     /// The words in each state.
@@ -129,14 +109,8 @@ impl Worker {
         if self.width() > MOST_WORDS {
             return Err(Interrupt::GiveUp);
         }
-        let found = self
-            .cx
-            .with_packer(|packer, _| mem::take(&mut packer.overflows));
-        if self.machine.shared().overflows.add(found) {
-            Err(Interrupt::Widen)
-        } else {
-            Ok(())
-        }
+        let found = self.cx.with_packer(|packer, _| mem::take(&mut packer.overflows));
+        if self.machine.shared().overflows.add(found) { Err(Interrupt::Widen) } else { Ok(()) }
     }
 
     /// Appends the successors of each of `parents` to `successors`, and tells `expanded` of each parent.
@@ -150,22 +124,14 @@ impl Worker {
         let (machine, check) = (&*self.machine, self.check);
         self.cx.with_stack(|cx| {
             for parent in parents.chunks_exact(width) {
-                let mut expansion = Expansion {
-                    machine,
-                    cx,
-                    check,
-                    first,
-                    width,
-                };
+                let mut expansion = Expansion { machine, cx, check, first, width };
                 let verdict = expansion.run(parent);
                 let words = expansion.cursor().words_since(first);
                 let differences = first.slice_mut::<Word>(words).iter_mut();
                 match *parent {
                     [word] => successors.extend(differences.map(|bits| mem::take(bits) ^ word)),
                     _ => successors.extend(
-                        differences
-                            .zip(parent.iter().cycle())
-                            .map(|(bits, word)| mem::take(bits) ^ word),
+                        differences.zip(parent.iter().cycle()).map(|(bits, word)| mem::take(bits) ^ word),
                     ),
                 }
                 expanded(Expanded {
@@ -189,10 +155,7 @@ impl Worker {
         };
         let mut used = vec![vec![0; old.width]; shared.by_id.len()];
         stored(&mut |state| {
-            used[shape_of(state)]
-                .iter_mut()
-                .zip(state)
-                .for_each(|(bits, word)| *bits |= word)
+            used[shape_of(state)].iter_mut().zip(state).for_each(|(bits, word)| *bits |= word)
         });
 
         let widening = Widening {
@@ -202,17 +165,12 @@ impl Worker {
             old: &old,
         };
         let new = Arc::new(widening.next(&used, &shared.overflows));
-        let moves: Vec<_> = shared
-            .by_id
-            .iter()
-            .map(|shape| widening.moves(&new, shape))
-            .collect();
+        let moves: Vec<_> = shared.by_id.iter().map(|shape| widening.moves(&new, shape)).collect();
         let width = new.width;
         if new.width != old.width {
             self.differences = Worker::differences(&self.machine, &new);
         }
-        self.cx
-            .with_packer(|packer, cx| packer.adopt(cx.statics.start, new));
+        self.cx.with_packer(|packer, cx| packer.adopt(cx.statics.start, new));
         move |state, out| {
             let start = out.len();
             out.resize(start + width, 0);
@@ -233,27 +191,17 @@ struct Expansion<'a> {
 impl Expansion<'_> {
     #[inline]
     fn cursor(&self) -> Addr {
-        Addr(
-            self.cx
-                .statics
-                .start
-                .get(self.machine.schema.register(Register::Cursor) as usize),
-        )
+        Addr(self.cx.statics.start.get(self.machine.schema.register(Register::Cursor) as usize))
     }
 
     #[inline]
     fn set(&self, register: Register, word: Word) {
-        self.cx
-            .statics
-            .start
-            .set(self.machine.schema.register(register) as usize, word);
+        self.cx.statics.start.set(self.machine.schema.register(register) as usize, word);
     }
 
     /// Drops the successors from `start` on, and any that was begun.
     fn discard(&self, start: Addr) {
-        start
-            .slice_mut::<Word>(self.cursor().words_since(start) + self.width)
-            .fill(0);
+        start.slice_mut::<Word>(self.cursor().words_since(start) + self.width).fill(0);
         self.set(Register::Cursor, start.0);
     }
 
@@ -275,44 +223,29 @@ impl Expansion<'_> {
     fn run(&mut self, state: &[Word]) -> Result<Verdict, Stop> {
         self.set(Register::Cursor, self.first.0);
         self.cx.arena.rewind(self.cx.arena.start());
-        if self.cx.with_packer(|packer, cx| {
-            packer
-                .unpack(cx, state)
-                .map(|shape| shape.thrown_by.is_some())
-        })? {
+        if self
+            .cx
+            .with_packer(|packer, cx| packer.unpack(cx, state).map(|shape| shape.thrown_by.is_some()))?
+        {
             return Ok(Verdict::Error);
         }
-        let verdict = self
-            .check
-            .map_or(Ok(Some(Verdict::Accepting as Word)), |check| {
-                self.call(check, &[])
-            })?;
+        let verdict =
+            self.check.map_or(Ok(Some(Verdict::Accepting as Word)), |check| self.call(check, &[]))?;
         let Some(verdict) = verdict.filter(|&verdict| verdict != Verdict::Error as Word) else {
             return Ok(Verdict::Error);
         };
-        let control = self
-            .cx
-            .statics
-            .start
-            .get(self.machine.schema.control as usize) as usize;
+        let control = self.cx.statics.start.get(self.machine.schema.control as usize) as usize;
 
         for run in &self.machine.runs[control] {
             let start = self.cursor();
             if self.call(self.machine.run(run), &[])?.is_none() {
                 self.discard(start);
-                run.moves
-                    .clone()
-                    .try_for_each(|position| self.run_alone(control, position))?;
+                run.moves.clone().try_for_each(|position| self.run_alone(control, position))?;
             }
         }
-        let accepts = self.machine.plan.controls[control]
-            .accepting
-            .unwrap_or(verdict == Verdict::Accepting as Word);
-        Ok(if accepts {
-            Verdict::Accepting
-        } else {
-            Verdict::Plain
-        })
+        let accepts =
+            self.machine.plan.controls[control].accepting.unwrap_or(verdict == Verdict::Accepting as Word);
+        Ok(if accepts { Verdict::Accepting } else { Verdict::Plain })
     }
 
     /// Makes one move of a run in which some move throws.
@@ -325,15 +258,8 @@ impl Expansion<'_> {
         match self.call(func, &words)? {
             Some(_) => Ok(()),
             // Branches of a scenario that make the same calls end in the same error.
-            None if moves[..position]
-                .iter()
-                .any(|earlier| earlier.calls == step.calls) =>
-            {
-                Ok(())
-            }
-            None => self
-                .cx
-                .with_packer(|packer, cx| packer.emit_error(cx, position as u32)),
+            None if moves[..position].iter().any(|earlier| earlier.calls == step.calls) => Ok(()),
+            None => self.cx.with_packer(|packer, cx| packer.emit_error(cx, position as u32)),
         }
     }
 }

@@ -36,14 +36,7 @@ impl Sink for Writer<'_> {
     #[inline(always)]
     fn interned(&mut self, _: Slot, value: Obj) {
         self.structure(INTERNED + 2 * u64::from(value.ty().0));
-        self.structure(
-            if self.by_content {
-                value.content_hash()
-            } else {
-                value.id()
-            }
-            .into(),
-        );
+        self.structure(if self.by_content { value.content_hash() } else { value.id() }.into());
     }
 
     #[inline(always)]
@@ -90,7 +83,6 @@ impl Source for Reader<'_> {
             return 0;
         }
         let id = self.structure() as u32;
-        cx.interned(TypeId(((code - INTERNED) / 2) as u32), id)
-            .word()
+        cx.interned(TypeId(((code - INTERNED) / 2) as u32), id).word()
     }
 }

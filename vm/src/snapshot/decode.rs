@@ -53,26 +53,14 @@ impl<S: Source> Decoder<'_, S> {
         cx.walk.begin();
         let mut decoder = Decoder { cx, source };
         roots(&mut decoder)?;
-        while let Some(Waiting {
-            object, records, ..
-        }) = decoder.cx.walk.next()
-        {
+        while let Some(Waiting { object, records, .. }) = decoder.cx.walk.next() {
             let layout = decoder.cx.layout(object.ty());
             for record in layout.records(object).take(records as usize) {
                 for (at, slot) in layout.slots.iter().enumerate() {
-                    decoder.slot(
-                        *slot,
-                        Place {
-                            record,
-                            at,
-                            owner: Some(object),
-                        },
-                    )?;
+                    decoder.slot(*slot, Place { record, at, owner: Some(object) })?;
                 }
                 if layout.opaque {
-                    record
-                        .plus(layout.slots.len())
-                        .copy_from(record, layout.slots.len());
+                    record.plus(layout.slots.len()).copy_from(record, layout.slots.len());
                 }
             }
         }
@@ -80,16 +68,10 @@ impl<S: Source> Decoder<'_, S> {
     }
 
     pub fn record(&mut self, slots: &[Slot], record: Addr) -> Result<(), Stop> {
-        slots.iter().enumerate().try_for_each(|(at, slot)| {
-            self.slot(
-                *slot,
-                Place {
-                    record,
-                    at,
-                    owner: None,
-                },
-            )
-        })
+        slots
+            .iter()
+            .enumerate()
+            .try_for_each(|(at, slot)| self.slot(*slot, Place { record, at, owner: None }))
     }
 
     #[inline(always)]
@@ -129,9 +111,7 @@ impl<S: Source> Decoder<'_, S> {
         let object = if layout.form != Form::Record {
             self.cx.new_array(ty, room)?
         } else if layout.opaque {
-            let object = self
-                .cx
-                .allocate(ty, FIRST_FIELD as usize + 2 * layout.slots.len())?;
+            let object = self.cx.allocate(ty, FIRST_FIELD as usize + 2 * layout.slots.len())?;
             object.raise(Flag::Shadowed);
             object
         } else {
@@ -141,15 +121,7 @@ impl<S: Source> Decoder<'_, S> {
             object.raise(Flag::Frozen);
             object.raise(Flag::HoldsObjects);
         }
-        self.cx.walk.meet(
-            layout,
-            Waiting {
-                object,
-                records: records as u32,
-                padding: 0,
-            },
-            is_list,
-        );
+        self.cx.walk.meet(layout, Waiting { object, records: records as u32, padding: 0 }, is_list);
         Ok(object)
     }
 }

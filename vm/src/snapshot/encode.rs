@@ -58,16 +58,9 @@ impl<S: Sink> Encoder<'_, S> {
         roots: impl FnOnce(&mut Encoder<'_, S>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         cx.walk.begin();
-        let mut encoder = Encoder {
-            layouts: &cx.image().layouts,
-            cx,
-            sink,
-        };
+        let mut encoder = Encoder { layouts: &cx.image().layouts, cx, sink };
         let outcome = roots(&mut encoder).and_then(|()| encoder.contents());
-        cx.walk
-            .numbered
-            .iter()
-            .for_each(|object| object.set_mark(0));
+        cx.walk.numbered.iter().for_each(|object| object.set_mark(0));
         outcome
     }
 
@@ -75,12 +68,7 @@ impl<S: Sink> Encoder<'_, S> {
     fn contents(&mut self) -> Result<(), Stop> {
         // Values have no identity and are written out at each use, so a cycle of them never ends.
         let most_objects = self.cx.image().options.limits.arena_bytes / 16;
-        while let Some(Waiting {
-            object,
-            records,
-            padding,
-        }) = self.cx.walk.next()
-        {
+        while let Some(Waiting { object, records, padding }) = self.cx.walk.next() {
             if self.cx.walk.queue.len() > most_objects {
                 return Err(self.cx.out_of_memory());
             }
@@ -88,20 +76,12 @@ impl<S: Sink> Encoder<'_, S> {
             if layout.has_unordered_keys {
                 self.sort(layout, object);
             }
-            let shadow = if object.has(Flag::Shadowed) {
-                layout.slots.len()
-            } else {
-                0
-            };
+            let shadow = if object.has(Flag::Shadowed) { layout.slots.len() } else { 0 };
             for record in layout.records(object).take(records as usize) {
                 self.record(&layout.slots, record.plus(shadow))?;
             }
             if padding > 0 {
-                self.pad(
-                    layout,
-                    object,
-                    records as usize..(records + padding) as usize,
-                );
+                self.pad(layout, object, records as usize..(records + padding) as usize);
             }
         }
         Ok(())
@@ -110,8 +90,7 @@ impl<S: Sink> Encoder<'_, S> {
     #[inline(never)]
     fn pad(&mut self, layout: &Layout, array: Obj, elements: Range<usize>) {
         let stride = layout.slots.len();
-        for (word, slot) in
-            (elements.start * stride..elements.end * stride).zip(layout.slots.iter().cycle())
+        for (word, slot) in (elements.start * stride..elements.end * stride).zip(layout.slots.iter().cycle())
         {
             // A word past the end of the array gets an address that nothing else has.
             let exists = word < array.length() * stride;
@@ -192,24 +171,15 @@ impl<S: Sink> Encoder<'_, S> {
     fn new_object(&mut self, layout: &Layout, object: Obj, prefix: Option<usize>) {
         let records = layout.length(object).min(prefix.unwrap_or(usize::MAX));
         self.sink.structure(NEW_OBJECT);
-        self.sink.structure(
-            NewObject {
-                ty: object.ty(),
-                is_list: prefix.is_some(),
-            }
-            .code(),
-        );
+        self.sink.structure(NewObject { ty: object.ty(), is_list: prefix.is_some() }.code());
         let mut length = records;
         if prefix.is_some() {
             length = self.sink.list(object.ty(), records);
         } else if layout.form != Form::Record {
             self.sink.structure(records as u64);
         }
-        let waiting = Waiting {
-            object,
-            records: records as u32,
-            padding: length.saturating_sub(records) as u32,
-        };
+        let waiting =
+            Waiting { object, records: records as u32, padding: length.saturating_sub(records) as u32 };
         if let Some(mark) = self.cx.walk.meet(layout, waiting, prefix.is_some()) {
             object.set_mark(mark);
         }
@@ -217,9 +187,7 @@ impl<S: Sink> Encoder<'_, S> {
 
     #[inline(never)]
     fn sort(&self, layout: &Layout, collection: Obj) {
-        self.cx.sort_elements(collection, |element| {
-            self.shape(&layout.slots, element, SHAPE_DEPTH)
-        });
+        self.cx.sort_elements(collection, |element| self.shape(&layout.slots, element, SHAPE_DEPTH));
     }
 
     /// A hash of what a record looks like, which tells apart most objects that tie in a set's order.
@@ -245,19 +213,11 @@ impl<S: Sink> Encoder<'_, S> {
             return mix(ty, object.mark().into());
         }
         if layout.form == Form::Text {
-            return Str(object)
-                .iter()
-                .fold(ty, |hash, &unit| mix(hash, unit.into()));
+            return Str(object).iter().fold(ty, |hash, &unit| mix(hash, unit.into()));
         }
-        let shapes = layout
-            .records(object)
-            .take(prefix)
-            .map(|record| self.shape(&layout.slots, record, depth - 1));
+        let shapes =
+            layout.records(object).take(prefix).map(|record| self.shape(&layout.slots, record, depth - 1));
         // The elements of a set are not yet in their final order.
-        if layout.key_slots.is_some() {
-            shapes.fold(ty, u64::wrapping_add)
-        } else {
-            shapes.fold(ty, mix)
-        }
+        if layout.key_slots.is_some() { shapes.fold(ty, u64::wrapping_add) } else { shapes.fold(ty, mix) }
     }
 }

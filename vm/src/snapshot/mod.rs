@@ -22,10 +22,7 @@ use crate::heap::{Addr, Obj, Slot, SlotKind, mix, slots_of};
 use crate::program::{Storage, TypeId};
 use crate::scalar::Word;
 
-const EXPOSED: Slot = Slot {
-    kind: SlotKind::Reference,
-    ty: TypeId(0),
-};
+const EXPOSED: Slot = Slot { kind: SlotKind::Reference, ty: TypeId(0) };
 
 /// A value that belongs to a state without being reachable from its statics.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,12 +47,7 @@ impl Context {
         self.encode_state(roots, out, false)
     }
 
-    fn encode_state(
-        &mut self,
-        roots: &[Root],
-        out: &mut Vec<u8>,
-        by_content: bool,
-    ) -> Result<(), Stop> {
+    fn encode_state(&mut self, roots: &[Root], out: &mut Vec<u8>, by_content: bool) -> Result<(), Stop> {
         let (image, statics) = (self.image(), self.statics.start);
         Encoder::run(self, &mut Writer { out, by_content }, |encoder| {
             encoder.sink.structure(encoder.cx.exposed.len() as u64);
@@ -66,10 +58,7 @@ impl Context {
             encoder.sink.structure(roots.len() as u64);
             roots.iter().try_for_each(|root| {
                 encoder.sink.structure(root.ty.0.into());
-                encoder.record(
-                    &slots_of(&image.program, root.ty),
-                    Addr::of(root.words.as_ptr()),
-                )
+                encoder.record(&slots_of(&image.program, root.ty), Addr::of(root.words.as_ptr()))
             })
         })
     }
@@ -81,14 +70,8 @@ impl Context {
         let image = self.image();
         let last = &self.restored;
         if !last.bytes.is_empty() && bytes.starts_with(&last.bytes) {
-            self.statics
-                .start
-                .slice_mut(last.statics.len())
-                .copy_from_slice(&last.statics);
-            self.arena
-                .start()
-                .slice_mut(last.heap.len())
-                .copy_from_slice(&last.heap);
+            self.statics.start.slice_mut(last.statics.len()).copy_from_slice(&last.statics);
+            self.arena.start().slice_mut(last.heap.len()).copy_from_slice(&last.heap);
             self.arena.rewind(self.arena.start().plus(last.heap.len()));
             self.exposed.truncate(last.exposed);
             return Ok(last.bytes.len());
@@ -99,12 +82,8 @@ impl Context {
         if self.arena.is_contiguous() {
             let (last, heap) = (&mut self.restored, self.arena.start());
             last.bytes.extend_from_slice(&bytes[..length]);
-            self.statics
-                .start
-                .slice(image.static_slots.len())
-                .clone_into(&mut last.statics);
-            heap.slice(self.arena.next.words_since(heap))
-                .clone_into(&mut last.heap);
+            self.statics.start.slice(image.static_slots.len()).clone_into(&mut last.statics);
+            heap.slice(self.arena.next.words_since(heap)).clone_into(&mut last.heap);
             last.exposed = self.exposed.len();
         }
         Ok(length)
@@ -116,14 +95,9 @@ impl Context {
         self.exposed.clear();
         self.restored.roots.clear();
         if let Some(untracked) = image.untracked.get() {
-            Decoder::run(
-                self,
-                &mut Reader {
-                    bytes: untracked,
-                    position: 0,
-                },
-                |decoder| decoder.record(&image.untracked_slots, statics),
-            )?;
+            Decoder::run(self, &mut Reader { bytes: untracked, position: 0 }, |decoder| {
+                decoder.record(&image.untracked_slots, statics)
+            })?;
         }
         let mut reader = Reader { bytes, position: 0 };
         Decoder::run(self, &mut reader, |decoder| {
@@ -152,21 +126,11 @@ impl Context {
 
     pub(crate) fn remember_untracked(&mut self) -> Result<(), Stop> {
         let (image, statics) = (self.image(), self.statics.start);
-        if image
-            .program
-            .statics
-            .iter()
-            .any(|field| field.storage == Storage::Untracked)
-        {
+        if image.program.statics.iter().any(|field| field.storage == Storage::Untracked) {
             let mut bytes = Vec::new();
-            Encoder::run(
-                self,
-                &mut Writer {
-                    out: &mut bytes,
-                    by_content: false,
-                },
-                |encoder| encoder.record(&image.untracked_slots, statics),
-            )?;
+            Encoder::run(self, &mut Writer { out: &mut bytes, by_content: false }, |encoder| {
+                encoder.record(&image.untracked_slots, statics)
+            })?;
             image.untracked.get_or_init(|| bytes);
         }
         Ok(())
@@ -182,10 +146,7 @@ impl Context {
     /// A random word: a function of the seed, the state, and how many this step has drawn.
     pub fn draw(&mut self) -> Result<u64, Stop> {
         self.draws += 1;
-        Ok(mix(
-            mix(mix(0, self.image().options.seed), self.content_hash()?),
-            self.draws,
-        ))
+        Ok(mix(mix(mix(0, self.image().options.seed), self.content_hash()?), self.draws))
     }
 
     /// Every object with identity that the state reaches, in canonical order.

@@ -26,10 +26,7 @@ impl NewObject {
 
     #[inline(always)]
     pub fn of(code: u64) -> NewObject {
-        NewObject {
-            ty: TypeId((code >> 1) as u32),
-            is_list: code & 1 != 0,
-        }
+        NewObject { ty: TypeId((code >> 1) as u32), is_list: code & 1 != 0 }
     }
 }
 
@@ -67,12 +64,7 @@ impl Walk {
     /// Queues an object. Gives its mark, if a later reference can mean this same one.
     #[inline(always)]
     pub(super) fn meet(&mut self, layout: &Layout, waiting: Waiting, is_list: bool) -> Option<u32> {
-        if layout.has_unordered_keys {
-            &mut self.sets
-        } else {
-            &mut self.queue
-        }
-        .push(waiting);
+        if layout.has_unordered_keys { &mut self.sets } else { &mut self.queue }.push(waiting);
         (layout.sharing != Sharing::Value && !is_list).then(|| {
             self.numbered.push(waiting.object);
             self.pinned + self.numbered.len() as u32

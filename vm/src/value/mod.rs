@@ -70,9 +70,7 @@ impl Value {
                 Value::Array(items) | Value::Sequence(items) | Value::Set(items) => {
                     items.iter().any(|item| item.any(test))
                 }
-                Value::Map(pairs) => pairs
-                    .iter()
-                    .any(|(key, value)| key.any(test) || value.any(test)),
+                Value::Map(pairs) => pairs.iter().any(|(key, value)| key.any(test) || value.any(test)),
                 _ => false,
             }
     }
@@ -85,9 +83,7 @@ impl Value {
 /// A full type name without its namespace and enclosing types.
 fn simple_name(full_name: &str) -> &str {
     let plain = full_name.find('<').unwrap_or(full_name.len());
-    &full_name[full_name[..plain]
-        .rfind(['.', '+'])
-        .map_or(0, |dot| dot + 1)..]
+    &full_name[full_name[..plain].rfind(['.', '+']).map_or(0, |dot| dot + 1)..]
 }
 
 fn list<T>(
@@ -134,28 +130,16 @@ impl Display for Value {
             },
             Value::String(text) => quoted(f, '"', text),
             Value::Enum { name: text, .. }
-            | Value::Struct {
-                text: Some(text), ..
-            }
+            | Value::Struct { text: Some(text), .. }
             | Value::Native { text, .. }
             | Value::Open(text) => f.write_str(text),
-            Value::Struct {
-                ty,
-                fields,
-                text: None,
-            } => {
+            Value::Struct { ty, fields, text: None } => {
                 f.write_str(simple_name(ty))?;
-                list(f, ['(', ')'], fields, |f, (name, value)| {
-                    write!(f, "{name}={value}")
-                })
+                list(f, ['(', ')'], fields, |f, (name, value)| write!(f, "{name}={value}"))
             }
-            Value::Array(items) | Value::Sequence(items) => {
-                list(f, ['[', ']'], items, |f, item| item.fmt(f))
-            }
+            Value::Array(items) | Value::Sequence(items) => list(f, ['[', ']'], items, |f, item| item.fmt(f)),
             Value::Set(items) => list(f, ['{', '}'], items, |f, item| item.fmt(f)),
-            Value::Map(pairs) => list(f, ['{', '}'], pairs, |f, (key, value)| {
-                write!(f, "{key}->{value}")
-            }),
+            Value::Map(pairs) => list(f, ['{', '}'], pairs, |f, (key, value)| write!(f, "{key}->{value}")),
             Value::Object { ty, number } => write!(f, "{}#{number}", simple_name(ty)),
         }
     }

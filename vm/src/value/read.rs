@@ -53,10 +53,7 @@ fn enum_name(members: &[(String, Word)], flags: bool, word: Word, value: i128) -
     if let Some((name, _)) = members.iter().find(|member| member.1 == word) {
         return name.clone();
     }
-    let mut largest_first: Vec<_> = members
-        .iter()
-        .filter(|member| flags && member.1 != 0)
-        .collect();
+    let mut largest_first: Vec<_> = members.iter().filter(|member| flags && member.1 != 0).collect();
     largest_first.sort_by_key(|member| std::cmp::Reverse(member.1));
     let (mut rest, mut names) = (word, Vec::new());
     for (name, bits) in largest_first {
@@ -65,11 +62,7 @@ fn enum_name(members: &[(String, Word)], flags: bool, word: Word, value: i128) -
             names.insert(0, name.as_str());
         }
     }
-    if rest == 0 && !names.is_empty() {
-        names.join("|")
-    } else {
-        value.to_string()
-    }
+    if rest == 0 && !names.is_empty() { names.join("|") } else { value.to_string() }
 }
 
 impl Reader<'_> {
@@ -90,11 +83,7 @@ impl Reader<'_> {
             return self.record(ty, at);
         }
         let first = at.get(0);
-        let Some(word) = (if open::is_open(first) {
-            self.cx.cells.known(first)
-        } else {
-            Some(first)
-        }) else {
+        let Some(word) = (if open::is_open(first) { self.cx.cells.known(first) } else { Some(first) }) else {
             return Ok(self.cx.cells.describe(first));
         };
         Ok(match &def.kind {
@@ -103,11 +92,7 @@ impl Reader<'_> {
             TypeKind::Primitive(Scalar::F32) => Value::single(f64::from_bits(word) as f32),
             TypeKind::Primitive(Scalar::F64) => Value::Double(word),
             TypeKind::Primitive(scalar) => Value::Int(scalar.integer(word)),
-            TypeKind::Enum {
-                underlying,
-                flags,
-                members,
-            } => {
+            TypeKind::Enum { underlying, flags, members } => {
                 let value = underlying.integer(word);
                 Value::Enum {
                     ty: def.full_name.as_str().into(),
@@ -120,9 +105,7 @@ impl Reader<'_> {
             TypeKind::Native => match image.natives.codecs.get(&def.full_name) {
                 Some(codec) => Value::Native {
                     ty: def.full_name.as_str().into(),
-                    text: codec
-                        .format(at.slice(image.program.words(ty) as usize))
-                        .into(),
+                    text: codec.format(at.slice(image.program.words(ty) as usize)).into(),
                 },
                 None => self.record(ty, at)?,
             },
@@ -141,22 +124,16 @@ impl Reader<'_> {
                     Some(listing) => listing.number(object),
                     None => self.cx.expose(object),
                 };
-                Value::Object {
-                    ty: def.full_name.as_str().into(),
-                    number,
-                }
+                Value::Object { ty: def.full_name.as_str().into(), number }
             }
             TypeKind::Array(element) => Value::Array(self.elements(object, element, usize::MAX)?),
-            TypeKind::Sequence(element) => {
-                Value::Sequence(self.elements(object, element, usize::MAX)?)
-            }
+            TypeKind::Sequence(element) => Value::Sequence(self.elements(object, element, usize::MAX)?),
             TypeKind::Set(element) => Value::Set(self.elements(object, element, usize::MAX)?),
             TypeKind::Map(pair) => {
                 let parts = &self.cx.image().program.ty(pair).fields;
                 let records = self.cx.layout(ty).records(object);
-                let mut part = |record: Addr, n: usize| {
-                    self.value(parts[n].ty, record.plus(parts[n].offset as usize))
-                };
+                let mut part =
+                    |record: Addr, n: usize| self.value(parts[n].ty, record.plus(parts[n].offset as usize));
                 Value::Map(
                     records
                         .map(|record| Ok((part(record, 0)?, part(record, 1)?)))
@@ -169,10 +146,7 @@ impl Reader<'_> {
 
     fn elements(&mut self, array: Obj, element: TypeId, most: usize) -> Result<Vec<Value>, Stop> {
         let records = self.cx.layout(array.ty()).records(array);
-        records
-            .take(most)
-            .map(|record| self.value(element, record))
-            .collect()
+        records.take(most).map(|record| self.value(element, record)).collect()
     }
 
     fn fields(&mut self, fields: &[Field], record: Addr) -> Result<Vec<(Arc<str>, Value)>, Stop> {
@@ -180,22 +154,14 @@ impl Reader<'_> {
             let at = record.plus(field.offset as usize);
             let element = self.cx.program().ty(field.ty).kind.element();
             let value = match (field.storage, element) {
-                (Storage::LivePrefix { count }, Some(element)) if at.get(0) != 0 => {
-                    Value::Array(self.elements(
-                        Obj(Addr(at.get(0))),
-                        element,
-                        record.get(count as usize) as usize,
-                    )?)
-                }
+                (Storage::LivePrefix { count }, Some(element)) if at.get(0) != 0 => Value::Array(
+                    self.elements(Obj(Addr(at.get(0))), element, record.get(count as usize) as usize)?,
+                ),
                 _ => self.value(field.ty, at)?,
             };
             Ok((field.name.as_str().into(), value))
         };
-        fields
-            .iter()
-            .filter(|field| field.storage != Storage::Transient)
-            .map(read)
-            .collect()
+        fields.iter().filter(|field| field.storage != Storage::Transient).map(read).collect()
     }
 
     fn record(&mut self, ty: TypeId, record: Addr) -> Result<Value, Stop> {
@@ -207,57 +173,31 @@ impl Reader<'_> {
             && !fields.iter().any(|(_, value)| value.is_symbolic())
         {
             let copy = self.cx.new_object(ty)?;
-            copy.0
-                .plus(FIRST_FIELD as usize)
-                .copy_from(record, self.cx.layout(ty).slots.len());
+            copy.0.plus(FIRST_FIELD as usize).copy_from(record, self.cx.layout(ty).slots.len());
             let shown = self.cx.call_open(to_string, &[copy.word()])?[0];
-            text =
-                Obj::from_word(self.cx.concrete(shown)?).map(|shown| Str(shown).to_string().into());
+            text = Obj::from_word(self.cx.concrete(shown)?).map(|shown| Str(shown).to_string().into());
         }
-        Ok(Value::Struct {
-            ty: def.full_name.as_str().into(),
-            fields,
-            text,
-        })
+        Ok(Value::Struct { ty: def.full_name.as_str().into(), fields, text })
     }
 }
 
 impl Context {
     /// A value as a label shows it. The objects in it become exposed.
     pub fn read(&mut self, ty: TypeId, words: &[Word]) -> Result<Value, Stop> {
-        assert_eq!(
-            words.len(),
-            self.program().words(ty) as usize,
-            "wrong number of words"
-        );
-        Reader {
-            cx: self,
-            listing: None,
-            nesting: 0,
-        }
-        .value(ty, Addr::of(words.as_ptr()))
+        assert_eq!(words.len(), self.program().words(ty) as usize, "wrong number of words");
+        Reader { cx: self, listing: None, nesting: 0 }.value(ty, Addr::of(words.as_ptr()))
     }
 
     /// The statics and the objects that they reach. It runs no model code and changes nothing.
     pub fn contents(&mut self) -> Result<Contents, Stop> {
         let (program, statics) = (&self.image().program, self.statics.start);
         let mut listing = Listing::default();
-        self.exposed
-            .iter()
-            .for_each(|&object| _ = listing.number(object));
-        let mut reader = Reader {
-            cx: self,
-            listing: Some(listing),
-            nesting: 0,
-        };
-        let mut contents = Contents {
-            statics: reader.fields(&program.statics, statics)?,
-            objects: Vec::new(),
-        };
-        while let Some(&object) = reader
-            .listing
-            .as_ref()
-            .and_then(|listing| listing.order.get(contents.objects.len()))
+        self.exposed.iter().for_each(|&object| _ = listing.number(object));
+        let mut reader = Reader { cx: self, listing: Some(listing), nesting: 0 };
+        let mut contents =
+            Contents { statics: reader.fields(&program.statics, statics)?, objects: Vec::new() };
+        while let Some(&object) =
+            reader.listing.as_ref().and_then(|listing| listing.order.get(contents.objects.len()))
         {
             contents.objects.push((
                 reader.object(object)?,

@@ -16,9 +16,7 @@ impl Context {
     /// enum goes by its number, a struct's missing fields are zero, and an object must be exposed.
     pub fn write(&mut self, ty: TypeId, value: &Value) -> Result<Option<Words>, Stop> {
         let mut words = Words::from_elem(0, self.program().words(ty) as usize);
-        Ok(self
-            .write_at(ty, value, Addr::of(words.as_mut_ptr()))?
-            .then_some(words))
+        Ok(self.write_at(ty, value, Addr::of(words.as_mut_ptr()))?.then_some(words))
     }
 
     fn write_at(&mut self, ty: TypeId, value: &Value, at: Addr) -> Result<bool, Stop> {
@@ -34,21 +32,12 @@ impl Context {
                 return self.write_fields(def, fields, at);
             }
             (TypeKind::Native, Value::Native { text, .. } | Value::String(text)) => {
-                let parsed = image
-                    .natives
-                    .codecs
-                    .get(&def.full_name)
-                    .and_then(|codec| codec.parse(text));
-                let fitting =
-                    parsed.filter(|words| words.len() == image.program.words(ty) as usize);
-                return Ok(fitting
-                    .map(|words| at.slice_mut(words.len()).copy_from_slice(&words))
-                    .is_some());
+                let parsed = image.natives.codecs.get(&def.full_name).and_then(|codec| codec.parse(text));
+                let fitting = parsed.filter(|words| words.len() == image.program.words(ty) as usize);
+                return Ok(fitting.map(|words| at.slice_mut(words.len()).copy_from_slice(&words)).is_some());
             }
             (kind, Value::Null) => kind.is_reference().then_some(0),
-            (kind, _) if kind.is_reference() => {
-                deeply(|| self.write_object(ty, value))?.map(Obj::word)
-            }
+            (kind, _) if kind.is_reference() => deeply(|| self.write_object(ty, value))?.map(Obj::word),
             (kind, _) => kind.scalar().and_then(|scalar| scalar_word(scalar, value)),
         };
         Ok(word.map(|word| at.set(0, word)).is_some())
@@ -62,8 +51,7 @@ impl Context {
     ) -> Result<bool, Stop> {
         for (name, value) in values {
             match def.fields.iter().find(|field| field.name == **name) {
-                Some(field)
-                    if self.write_at(field.ty, value, record.plus(field.offset as usize))? => {}
+                Some(field) if self.write_at(field.ty, value, record.plus(field.offset as usize))? => {}
                 _ => return Ok(false),
             }
         }
@@ -92,30 +80,24 @@ impl Context {
                 let parts = &program.ty(*pair).fields;
                 self.write_elements(ty, pairs, |cx, (key, value), record| {
                     Ok(cx.write_at(parts[0].ty, key, record)?
-                        && cx.write_at(
-                            parts[1].ty,
-                            value,
-                            record.plus(parts[1].offset as usize),
-                        )?)
+                        && cx.write_at(parts[1].ty, value, record.plus(parts[1].offset as usize))?)
                 })?
             }
             (kind, Value::Array(items) | Value::Sequence(items) | Value::Set(items)) => {
                 match kind.element() {
-                    Some(element) => self.write_elements(ty, items, |cx, item, record| {
-                        cx.write_at(element, item, record)
-                    })?,
+                    Some(element) => {
+                        self.write_elements(ty, items, |cx, item, record| cx.write_at(element, item, record))?
+                    }
                     None => None,
                 }
             }
             (TypeKind::Compound, Value::Struct { fields, .. }) => {
                 let object = self.new_object(ty)?;
-                self.write_fields(def, fields, object.0.plus(FIRST_FIELD as usize))?
-                    .then_some(object)
+                self.write_fields(def, fields, object.0.plus(FIRST_FIELD as usize))?.then_some(object)
             }
             (kind, _) if !kind.is_reference() => {
                 let boxed = self.new_object(ty)?;
-                self.write_at(ty, value, boxed.0.plus(FIRST_FIELD as usize))?
-                    .then_some(boxed)
+                self.write_at(ty, value, boxed.0.plus(FIRST_FIELD as usize))?.then_some(boxed)
             }
             _ => None,
         };
@@ -144,10 +126,7 @@ impl Context {
         let named = (0..program.types.len() as u32)
             .map(TypeId)
             .find(|&ty| program.ty(ty).full_name == name && program.is_subtype(ty, wanted));
-        named.or(
-            (!matches!(program.ty(wanted).kind, TypeKind::Class | TypeKind::Opaque))
-                .then_some(wanted),
-        )
+        named.or((!matches!(program.ty(wanted).kind, TypeKind::Class | TypeKind::Opaque)).then_some(wanted))
     }
 
     fn write_elements<T>(
@@ -176,15 +155,11 @@ impl Context {
         let mut kept: Vec<Addr> = layout.records(collection).collect();
         kept.dedup_by(|a, b| {
             let same = |(at, slot): (usize, &Slot)| {
-                a.get(at) == b.get(at)
-                    || (slot.is_reference() && self.content_equal(a.get(at), b.get(at)))
+                a.get(at) == b.get(at) || (slot.is_reference() && self.content_equal(a.get(at), b.get(at)))
             };
             keys.iter().enumerate().all(same)
         });
-        layout
-            .records(collection)
-            .zip(&kept)
-            .for_each(|(to, from)| to.copy_from(*from, layout.slots.len()));
+        layout.records(collection).zip(&kept).for_each(|(to, from)| to.copy_from(*from, layout.slots.len()));
         collection.0.set(LENGTH, kept.len() as Word);
     }
 }

@@ -33,8 +33,7 @@ impl Binder<'_, '_> {
     pub(super) fn accessor(&self, property: Member, is_setter: bool) -> Option<Member> {
         std::iter::successors(Some(property), |&property| self.sym.overridden(property)).find_map(
             |property| {
-                let MemberKind::Property { getter, setter, .. } = self.sym.member(property.id).kind
-                else {
+                let MemberKind::Property { getter, setter, .. } = self.sym.member(property.id).kind else {
                     return None;
                 };
                 Some(property.sibling(if is_setter { setter? } else { getter? }))
@@ -78,10 +77,7 @@ impl Binder<'_, '_> {
             };
         }
         let is_length = &*self.sym.member(access.property.id).name == "Length";
-        match access
-            .receiver
-            .take_if(|receiver| is_length && self.element_type(receiver.ty).is_some())
-        {
+        match access.receiver.take_if(|receiver| is_length && self.element_type(receiver.ty).is_some()) {
             Some(array) => Ok(self.length(array)),
             None => self.call_accessor(access, false, None),
         }
@@ -89,10 +85,7 @@ impl Binder<'_, '_> {
 
     /// Reads a field or a property for code that the compiler writes.
     pub(super) fn read_named(&mut self, receiver: Expr, name: &str) -> Res<Expr> {
-        let ident = Ident {
-            name: name.into(),
-            span: self.span,
-        };
+        let ident = Ident { name: name.into(), span: self.span };
         self.read_member(receiver, &ident)
     }
 
@@ -118,11 +111,7 @@ impl Binder<'_, '_> {
         }
     }
 
-    pub(super) fn index<'s>(
-        &mut self,
-        target: &ast::Expr,
-        args: &[ast::Argument],
-    ) -> Res<Meaning<'s>> {
+    pub(super) fn index<'s>(&mut self, target: &ast::Expr, args: &[ast::Argument]) -> Res<Meaning<'s>> {
         let receiver = match target.kind {
             ast::ExprKind::Base => self.base_receiver()?,
             _ => Receiver::Value(self.typed_value(target)?),
@@ -131,28 +120,17 @@ impl Binder<'_, '_> {
         self.index_with(receiver, args)
     }
 
-    pub(super) fn index_with<'s>(
-        &mut self,
-        receiver: Receiver,
-        mut args: Vec<Arg>,
-    ) -> Res<Meaning<'s>> {
+    pub(super) fn index_with<'s>(&mut self, receiver: Receiver, mut args: Vec<Arg>) -> Res<Meaning<'s>> {
         let ty = receiver.lookup_type().unwrap_or(Ty::OBJECT);
         let indexers = self.candidates(ty, names::INDEXER, &[], false);
-        let sole_type = args
-            .first()
-            .filter(|_| args.len() == 1)
-            .and_then(|arg| self.natural_type(&arg.value));
+        let sole_type =
+            args.first().filter(|_| args.len() == 1).and_then(|arg| self.natural_type(&arg.value));
         let is = |name| sole_type.is_some_and(|ty| self.sym.is_library(ty, "System", name));
         let takes_it = |indexer: &Member| {
-            self.sym
-                .signature(*indexer)
-                .is_ok_and(|signature| Some(signature.params[0].ty) == sole_type)
+            self.sym.signature(*indexer).is_ok_and(|signature| Some(signature.params[0].ty) == sole_type)
         };
         let is_positional = (is("Index") || is("Range")) && !indexers.iter().any(takes_it);
-        let shape = self
-            .sym
-            .array_shape(ty)
-            .or((ty == Ty::STRING).then_some((Ty::CHAR, 1)));
+        let shape = self.sym.array_shape(ty).or((ty == Ty::STRING).then_some((Ty::CHAR, 1)));
         match (receiver, shape) {
             (Receiver::Value(target), _) if is_positional => {
                 let position = self.natural(args.remove(0).value)?;
@@ -161,11 +139,9 @@ impl Binder<'_, '_> {
             (Receiver::Value(array), Some((element, rank))) if args.len() == rank => {
                 self.array_element(array, args, element).map(Meaning::from)
             }
-            (_, Some((_, rank))) => self.fail(format!(
-                "`{}` takes {rank} index(es), not {}",
-                self.show(ty),
-                args.len()
-            )),
+            (_, Some((_, rank))) => {
+                self.fail(format!("`{}` takes {rank} index(es), not {}", self.show(ty), args.len()))
+            }
             _ if indexers.is_empty() => Err(self
                 .sym
                 .missing_base(ty)
@@ -174,21 +150,14 @@ impl Binder<'_, '_> {
                 let chosen = self.overload(&indexers, &[], &args)?;
                 let (property, base) = (chosen.member, receiver.base_type());
                 let receiver = self.receiver_for(property, receiver)?;
-                Ok(Meaning::Property(Access {
-                    receiver,
-                    property,
-                    args: self.pass(args, &chosen)?,
-                    base,
-                }))
+                Ok(Meaning::Property(Access { receiver, property, args: self.pass(args, &chosen)?, base }))
             }
         }
     }
 
     /// An index or a size: any of the four wide integer types.
     pub(super) fn convert_to_size(&mut self, operand: Operand) -> Res<Expr> {
-        let ty = [Ty::INT, Ty::UINT, Ty::LONG, Ty::ULONG]
-            .into_iter()
-            .find(|&ty| self.converts(&operand, ty));
+        let ty = [Ty::INT, Ty::UINT, Ty::LONG, Ty::ULONG].into_iter().find(|&ty| self.converts(&operand, ty));
         self.convert(operand, ty.unwrap_or(Ty::INT))
     }
 
@@ -202,10 +171,7 @@ impl Binder<'_, '_> {
             let index = self.convert_to_size(args.remove(0).value)?;
             return Ok(self.element(array, index, element));
         }
-        let indices = args
-            .into_iter()
-            .map(|arg| self.convert_to_int_size(arg.value))
-            .collect::<Res<_>>()?;
+        let indices = args.into_iter().map(|arg| self.convert_to_int_size(arg.value)).collect::<Res<_>>()?;
         let mut setup = Vec::new();
         let array = self.spill(array, &mut setup);
         let offset = self.call_internal(array.duplicate(), "Offset", indices)?;
@@ -229,10 +195,7 @@ impl Binder<'_, '_> {
         };
         if !is_range {
             let offset = offset_of(self, position)?;
-            return self.index_with(
-                Receiver::Value(self.sequence(setup, target)),
-                vec![offset.into()],
-            );
+            return self.index_with(Receiver::Value(self.sequence(setup, target)), vec![offset.into()]);
         }
         let range = self.spill(position, &mut setup);
         let mut bound = |name| {
@@ -248,9 +211,7 @@ impl Binder<'_, '_> {
 
     /// `Length` or `Count`, whichever the type has.
     pub(super) fn count_of(&mut self, collection: Expr) -> Res<Expr> {
-        let has_length = !self
-            .candidates(collection.ty, "Length", &[], false)
-            .is_empty();
+        let has_length = !self.candidates(collection.ty, "Length", &[], false).is_empty();
         self.read_named(collection, if has_length { "Length" } else { "Count" })
     }
 }

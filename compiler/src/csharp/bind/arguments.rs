@@ -35,12 +35,10 @@ impl Binder<'_, '_> {
                     let elements = given.into_iter().map(|item| (item.into(), false));
                     self.convert_collection(elements.collect(), param.ty)?
                 }
-                Some(default) if given.is_empty() => {
-                    match self.caller_fact(&def, position, &written) {
-                        Some(fact) => self.convert_value(fact, param.ty)?,
-                        None => self.in_scope(def.scope, default, param.ty)?,
-                    }
-                }
+                Some(default) if given.is_empty() => match self.caller_fact(&def, position, &written) {
+                    Some(fact) => self.convert_value(fact, param.ty)?,
+                    None => self.in_scope(def.scope, default, param.ty)?,
+                },
                 _ => given.remove(0),
             };
             // Reordered arguments are evaluated, as they were written, with the first parameter.
@@ -50,16 +48,9 @@ impl Binder<'_, '_> {
     }
 
     /// What `[CallerMemberName]` and its like put in the place of a parameter's default.
-    fn caller_fact(
-        &self,
-        callee: &MemberDef,
-        position: usize,
-        written: &[Option<Span>],
-    ) -> Option<Expr> {
+    fn caller_fact(&self, callee: &MemberDef, position: usize, written: &[Option<Span>]) -> Option<Expr> {
         let attributes = &callee.param_syntax.get(position)?.attributes;
-        let (sources, has) = (self.sym.sources.map(), |name| {
-            find_attribute(attributes, name).is_some()
-        });
+        let (sources, has) = (self.sym.sources.map(), |name| find_attribute(attributes, name).is_some());
         if has("CallerLineNumber") {
             return Some(self.int(sources.locate(self.span)?.line.into()));
         }
@@ -72,18 +63,10 @@ impl Binder<'_, '_> {
                 .to_owned()
         } else if has("CallerFilePath") {
             // Without its folder, so that a graph is the same on every computer.
-            sources
-                .locate(self.span)?
-                .path
-                .file_name()?
-                .to_string_lossy()
-                .into_owned()
+            sources.locate(self.span)?.path.file_name()?.to_string_lossy().into_owned()
         } else {
             let name = quoted_parameter(attributes)?;
-            let quoted = callee
-                .param_syntax
-                .iter()
-                .position(|param| *param.name.name == name)?;
+            let quoted = callee.param_syntax.iter().position(|param| *param.name.name == name)?;
             sources.text(written[quoted]?).to_owned()
         };
         Some(self.string(&text))

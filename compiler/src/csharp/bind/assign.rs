@@ -34,10 +34,7 @@ impl Binder<'_, '_> {
     pub(super) fn variable(&mut self, syntax: &ast::Expr) -> Res<Expr> {
         match self.place(syntax)? {
             Place::Variable(variable) => Ok(variable),
-            Place::Property(_) => fail(
-                syntax.span,
-                "a property or an indexer cannot be passed by reference",
-            ),
+            Place::Property(_) => fail(syntax.span, "a property or an indexer cannot be passed by reference"),
         }
     }
 
@@ -53,18 +50,14 @@ impl Binder<'_, '_> {
     pub(super) fn place_of(&mut self, meaning: Meaning, is_initializing: bool) -> Res<Place> {
         let variable = match meaning {
             Meaning::Property(access) => {
-                let setter = self
-                    .accessor(access.property, true)
-                    .map(|setter| self.sym.member(setter.id).kind);
-                let is_init = matches!(
-                    setter,
-                    Some(MemberKind::Method(Role::Accessor(AccessorKind::Init), _))
-                );
+                let setter =
+                    self.accessor(access.property, true).map(|setter| self.sym.member(setter.id).kind);
+                let is_init =
+                    matches!(setter, Some(MemberKind::Method(Role::Accessor(AccessorKind::Init), _)));
                 if is_init && !is_initializing && !self.is_constructing() {
                     let name = self.sym.display_member(access.property);
-                    return self.fail(format!(
-                        "`{name}` can only be assigned while its object is initialised"
-                    ));
+                    return self
+                        .fail(format!("`{name}` can only be assigned while its object is initialised"));
                 }
                 let needs_field = setter.is_none() || self.is_event(access.property);
                 let field = self
@@ -84,7 +77,8 @@ impl Binder<'_, '_> {
                 self.natural(operand)?
             }
         };
-        let is_anonymous = matches!(variable.kind, ExprKind::Field(_, field) if self.sym.is_anonymous(field.owner));
+        let is_anonymous =
+            matches!(variable.kind, ExprKind::Field(_, field) if self.sym.is_anonymous(field.owner));
         if !(is_initializing && is_anonymous) {
             self.check_writable(&variable)?;
         }
@@ -92,25 +86,17 @@ impl Binder<'_, '_> {
     }
 
     fn is_constructing(&self) -> bool {
-        self.member
-            .map(|id| self.sym.member(id))
-            .is_some_and(|def| {
-                def.is_field()
-                    || [names::CONSTRUCTOR, names::STATIC_CONSTRUCTOR].contains(&&*def.name)
-                    || matches!(
-                        def.kind,
-                        MemberKind::Method(Role::Accessor(AccessorKind::Init), _)
-                    )
-            })
+        self.member.map(|id| self.sym.member(id)).is_some_and(|def| {
+            def.is_field()
+                || [names::CONSTRUCTOR, names::STATIC_CONSTRUCTOR].contains(&&*def.name)
+                || matches!(def.kind, MemberKind::Method(Role::Accessor(AccessorKind::Init), _))
+        })
     }
 
     fn may_initialize(&self, field: Member) -> bool {
         let def = self.sym.member(field.id);
         !def.modifiers.has(Modifiers::READONLY)
-            || self.is_constructing()
-                && self
-                    .member
-                    .is_some_and(|id| self.sym.member(id).owner == def.owner)
+            || self.is_constructing() && self.member.is_some_and(|id| self.sym.member(id).owner == def.owner)
     }
 
     pub(super) fn check_writable(&self, variable: &Expr) -> Res<()> {
@@ -118,20 +104,16 @@ impl Binder<'_, '_> {
             ExprKind::Local(local) if self.body.locals[*local].is_readonly => {
                 self.fail(format!("`{}` is read-only", self.body.locals[*local].name))
             }
-            ExprKind::Field(_, field) if !self.may_initialize(*field) => self.fail(format!(
-                "`{}` is read-only",
-                self.sym.display_member(*field)
-            )),
+            ExprKind::Field(_, field) if !self.may_initialize(*field) => {
+                self.fail(format!("`{}` is read-only", self.sym.display_member(*field)))
+            }
             ExprKind::Field(Some(outer), _) if !self.sym.is_reference_type(outer.ty) => {
                 self.check_writable(outer)
             }
-            ExprKind::Element(text, _) if text.ty == Ty::STRING => {
-                self.fail("a string cannot be changed")
-            }
+            ExprKind::Element(text, _) if text.ty == Ty::STRING => self.fail("a string cannot be changed"),
             ExprKind::Local(_) | ExprKind::Field(..) | ExprKind::Element(..) => Ok(()),
             ExprKind::Call(_)
-                if self.sym.scalar(variable.ty).is_none()
-                    && self.sym.is_value_type(variable.ty) =>
+                if self.sym.scalar(variable.ty).is_none() && self.sym.is_value_type(variable.ty) =>
             {
                 Err(self
                     .error("this would change only a copy of the struct")
@@ -162,8 +144,7 @@ impl Binder<'_, '_> {
             Place::Property(access) => {
                 let mut setup = Vec::new();
                 let value = self.spill(value, &mut setup);
-                let call =
-                    self.call_accessor(access, true, Some(self.after(setup, value.duplicate())))?;
+                let call = self.call_accessor(access, true, Some(self.after(setup, value.duplicate())))?;
                 Ok(self.sequence(vec![Stmt::Expr(call)], value))
             }
         }
@@ -174,14 +155,8 @@ impl Binder<'_, '_> {
         match place {
             Place::Variable(variable) => Place::Variable(self.stable_variable(variable, setup)),
             Place::Property(access) => Place::Property(Access {
-                receiver: access
-                    .receiver
-                    .map(|receiver| self.stable_receiver(receiver, setup)),
-                args: access
-                    .args
-                    .into_iter()
-                    .map(|arg| self.spill(arg, setup))
-                    .collect(),
+                receiver: access.receiver.map(|receiver| self.stable_receiver(receiver, setup)),
+                args: access.args.into_iter().map(|arg| self.spill(arg, setup)).collect(),
                 ..access
             }),
         }
@@ -196,14 +171,12 @@ impl Binder<'_, '_> {
 
     fn stable_variable(&mut self, mut variable: Expr, setup: &mut Vec<Stmt>) -> Expr {
         variable.kind = match variable.take_kind() {
-            ExprKind::Field(Some(receiver), field) => ExprKind::Field(
-                Some(Box::new(self.stable_receiver(*receiver, setup))),
-                field,
-            ),
-            ExprKind::Element(array, index) => ExprKind::Element(
-                Box::new(self.spill(*array, setup)),
-                Box::new(self.spill(*index, setup)),
-            ),
+            ExprKind::Field(Some(receiver), field) => {
+                ExprKind::Field(Some(Box::new(self.stable_receiver(*receiver, setup))), field)
+            }
+            ExprKind::Element(array, index) => {
+                ExprKind::Element(Box::new(self.spill(*array, setup)), Box::new(self.spill(*index, setup)))
+            }
             stable @ (ExprKind::Local(_) | ExprKind::Field(None, _)) => stable,
             other => return self.spill(self.node(other, variable.ty), setup),
         };
@@ -235,16 +208,9 @@ impl Binder<'_, '_> {
         }
     }
 
-    fn compound_assignment(
-        &mut self,
-        op: BinaryOp,
-        target: &ast::Expr,
-        value: &ast::Expr,
-    ) -> Res<Expr> {
+    fn compound_assignment(&mut self, op: BinaryOp, target: &ast::Expr, value: &ast::Expr) -> Res<Expr> {
         let place = match self.meaning(target, false)? {
-            Meaning::Property(access)
-                if self.is_event(access.property) && op != BinaryOp::Coalesce =>
-            {
+            Meaning::Property(access) if self.is_event(access.property) && op != BinaryOp::Coalesce => {
                 let handler = self.value_as(value, self.sym.type_of(access.property)?)?;
                 return self.call_accessor(access, op == BinaryOp::Subtract, Some(handler));
             }
@@ -255,29 +221,17 @@ impl Binder<'_, '_> {
         let (old, operand) = (self.load(place.duplicate())?, self.operand(value)?);
         let result = if op == BinaryOp::Coalesce {
             let inner = self.sym.without_nullable(ty);
-            let result_type = if self.converts(&operand, inner) {
-                inner
-            } else {
-                ty
-            };
+            let result_type = if self.converts(&operand, inner) { inner } else { ty };
             let (old, new) = (self.spill(old, &mut setup), self.convert(operand, ty)?);
             let assigned = self.assign(place, new)?;
             let result = self.choose(self.not_null(old.duplicate()), old, assigned);
-            if result_type == ty {
-                result
-            } else {
-                self.as_value(self.unwrap_nullable(result))
-            }
+            if result_type == ty { result } else { self.as_value(self.unwrap_nullable(result)) }
         } else {
             // `b += 1` narrows the sum back to a byte.
             let may_narrow = self.sym.scalar(self.sym.without_nullable(ty)).is_some()
                 && (is_shift(op) || self.converts(&operand, ty));
             let new = self.operate_on(op, Operand::from(old), operand)?;
-            let new = if may_narrow {
-                self.cast_value(new, ty)?
-            } else {
-                self.convert_value(new, ty)?
-            };
+            let new = if may_narrow { self.cast_value(new, ty)? } else { self.convert_value(new, ty)? };
             self.assign(place, new)?
         };
         Ok(self.after(setup, result))
@@ -306,18 +260,11 @@ impl Binder<'_, '_> {
                 self.lifted([value], |this, [value]| this.stepped(op, value))?
             }
             Err([value]) if ty.is_numeric() || self.sym.is_enum(ty) => {
-                let step = if symbol == "++" {
-                    BinaryOp::Add
-                } else {
-                    BinaryOp::Subtract
-                };
+                let step = if symbol == "++" { BinaryOp::Add } else { BinaryOp::Subtract };
                 self.operate(step, value, self.int(1))?
             }
             Err(_) => {
-                return self.fail(format!(
-                    "`{symbol}` cannot be applied to `{}`",
-                    self.show(ty)
-                ));
+                return self.fail(format!("`{symbol}` cannot be applied to `{}`", self.show(ty)));
             }
         };
         self.cast_value(new, ty)

@@ -9,11 +9,7 @@ use crate::syntax::ast::Name;
 
 impl Binder<'_, '_> {
     pub(super) fn node(&self, kind: ExprKind, ty: Ty) -> Expr {
-        Expr {
-            kind,
-            ty,
-            span: self.span,
-        }
+        Expr { kind, ty, span: self.span }
     }
 
     pub(super) fn constant(&self, value: Constant, ty: Ty) -> Expr {
@@ -62,18 +58,13 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn all(&self, conditions: Vec<Expr>) -> Expr {
-        let all = conditions
-            .into_iter()
-            .reduce(|left, right| self.logical(true, left, right));
+        let all = conditions.into_iter().reduce(|left, right| self.logical(true, left, right));
         all.unwrap_or_else(|| self.truth(true))
     }
 
     pub(super) fn choose(&self, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
         let ty = then.ty;
-        self.node(
-            ExprKind::Choose(vec![(condition, then)], Box::new(otherwise)),
-            ty,
-        )
+        self.node(ExprKind::Choose(vec![(condition, then)], Box::new(otherwise)), ty)
     }
 
     pub(super) fn is_null(&self, operand: Expr) -> Expr {
@@ -93,11 +84,7 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn after(&self, setup: Vec<Stmt>, value: Expr) -> Expr {
-        if setup.is_empty() {
-            value
-        } else {
-            self.sequence(setup, value)
-        }
+        if setup.is_empty() { value } else { self.sequence(setup, value) }
     }
 
     /// Unlike the result of `after`, this is never a variable.
@@ -123,10 +110,7 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn field(&self, receiver: Option<Expr>, field: Member) -> Res<Expr> {
-        Ok(self.node(
-            ExprKind::Field(receiver.map(Box::new), field),
-            self.sym.type_of(field)?,
-        ))
+        Ok(self.node(ExprKind::Field(receiver.map(Box::new), field), self.sym.type_of(field)?))
     }
 
     /// The instance field at this position in the receiver's own type.

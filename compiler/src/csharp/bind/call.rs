@@ -52,11 +52,7 @@ pub(super) struct Arg<'s> {
 
 impl<'s, T: Into<Operand<'s>>> From<T> for Arg<'s> {
     fn from(value: T) -> Self {
-        Arg {
-            name: None,
-            passing: Passing::Value,
-            value: value.into(),
-        }
+        Arg { name: None, passing: Passing::Value, value: value.into() }
     }
 }
 
@@ -86,10 +82,7 @@ impl Binder<'_, '_> {
         let Some(invoke) = self.sym.invoke_method(delegate.ty) else {
             return fail(
                 delegate.span,
-                format!(
-                    "a value of type `{}` cannot be called",
-                    self.show(delegate.ty)
-                ),
+                format!("a value of type `{}` cannot be called", self.show(delegate.ty)),
             );
         };
         self.call_among(&[invoke], &[], Receiver::Value(delegate), args)
@@ -108,11 +101,8 @@ impl Binder<'_, '_> {
                     let ty = this.resolve_unless_var(ty);
                     // Until the call is resolved, the variable has no type.
                     let known = ty.clone().ok().flatten().unwrap_or(Ty::NULL);
-                    let local = if &*name.name == "_" {
-                        this.hidden_local(known)
-                    } else {
-                        this.declare(name, known)
-                    };
+                    let local =
+                        if &*name.name == "_" { this.hidden_local(known) } else { this.declare(name, known) };
                     Ok(if ty?.is_some() {
                         this.local(local).into()
                     } else {
@@ -126,20 +116,11 @@ impl Binder<'_, '_> {
                 _ => this.variable(&syntax.value).map(Operand::from),
             }
         })?;
-        Ok(Arg {
-            name: syntax.name.as_ref(),
-            passing: syntax.passing,
-            value,
-        })
+        Ok(Arg { name: syntax.name.as_ref(), passing: syntax.passing, value })
     }
 
     fn call_group(&mut self, group: Group, mut args: Vec<Arg>) -> Res<Expr> {
-        let Group {
-            name,
-            type_args,
-            mut methods,
-            receiver,
-        } = group;
+        let Group { name, type_args, mut methods, receiver } = group;
         self.prefer_receiver_kind(&mut methods, &receiver);
         let own = self.applicable(&methods, &type_args, &args, false);
         if own.is_empty()
@@ -187,10 +168,7 @@ impl Binder<'_, '_> {
 
     fn may_extend(&self, method: Member, ty: Ty) -> bool {
         let sym = self.sym;
-        let extended = sym
-            .signature(method)
-            .ok()
-            .and_then(|signature| sym.def_of(signature.params[0].ty));
+        let extended = sym.signature(method).ok().and_then(|signature| sym.def_of(signature.params[0].ty));
         extended.is_none_or(|def| !sym.supertypes_from(ty, def).is_empty())
     }
 
@@ -226,14 +204,11 @@ impl Binder<'_, '_> {
                 self.fail(format!("`{}` is static: use it through its type", name()))
             }
             (true, _) => Ok(None),
-            (false, Receiver::Type) => {
-                self.fail(format!("`{}` is not static: it needs an object", name()))
-            }
+            (false, Receiver::Type) => self.fail(format!("`{}` is not static: it needs an object", name())),
             (false, Receiver::ImplicitThis) => self.this_value().map(Some),
-            (
-                false,
-                Receiver::Value(value) | Receiver::ValueOrType(value) | Receiver::Base(value, _),
-            ) => Ok(Some(value)),
+            (false, Receiver::Value(value) | Receiver::ValueOrType(value) | Receiver::Base(value, _)) => {
+                Ok(Some(value))
+            }
         }
     }
 
@@ -244,12 +219,7 @@ impl Binder<'_, '_> {
     }
 
     /// A call whose arguments have the types of the parameters.
-    pub(super) fn call(
-        &mut self,
-        method: Member,
-        receiver: Option<Expr>,
-        args: Vec<Expr>,
-    ) -> Res<Expr> {
+    pub(super) fn call(&mut self, method: Member, receiver: Option<Expr>, args: Vec<Expr>) -> Res<Expr> {
         self.dispatch(method, receiver, args, None)
     }
 
@@ -273,11 +243,7 @@ impl Binder<'_, '_> {
 
     pub(super) fn note_callee(&mut self, method: Member) {
         if !self.sym.is_from_library(method.owner)
-            && !self
-                .sym
-                .member(method.id)
-                .modifiers
-                .has(Modifiers::ABSTRACT)
+            && !self.sym.member(method.id).modifiers.has(Modifiers::ABSTRACT)
         {
             self.body.callees.push(method.id);
         }
@@ -291,21 +257,10 @@ impl Binder<'_, '_> {
         base: Option<Ty>,
     ) -> Res<Box<Call>> {
         let method = base.map_or(method, |base| self.sym.implementation(base, method));
-        if base.is_some()
-            && self
-                .sym
-                .member(method.id)
-                .modifiers
-                .has(Modifiers::ABSTRACT)
-        {
+        if base.is_some() && self.sym.member(method.id).modifiers.has(Modifiers::ABSTRACT) {
             return self.fail(format!("`{}` is abstract", self.sym.display_member(method)));
         }
-        Ok(Box::new(Call {
-            method,
-            receiver,
-            args,
-            is_direct: base.is_some(),
-        }))
+        Ok(Box::new(Call { method, receiver, args, is_direct: base.is_some() }))
     }
 
     /// A method that changes a struct does so in place, or on a copy if the variable is read-only.
@@ -336,10 +291,7 @@ impl Binder<'_, '_> {
 
     /// `receiver.name(args)`, as if the user had written it.
     pub(super) fn call_with(&mut self, receiver: Expr, name: &str, args: Vec<Arg>) -> Res<Expr> {
-        let ident = Ident {
-            name: name.into(),
-            span: self.span,
-        };
+        let ident = Ident { name: name.into(), span: self.span };
         let method = self.instance_member(Receiver::Value(receiver), &ident, Vec::new(), true)?;
         self.invoke(method, args)
     }
@@ -349,12 +301,7 @@ impl Binder<'_, '_> {
     }
 
     /// Calls a method that the user's code may not.
-    pub(super) fn call_internal(
-        &mut self,
-        receiver: Expr,
-        name: &str,
-        args: Vec<Expr>,
-    ) -> Res<Expr> {
+    pub(super) fn call_internal(&mut self, receiver: Expr, name: &str, args: Vec<Expr>) -> Res<Expr> {
         let methods = self.sym.lookup(receiver.ty, name);
         self.call_among(&methods, &[], Receiver::Value(receiver), plain_args(args))
     }
@@ -366,9 +313,7 @@ impl Binder<'_, '_> {
         type_args: &[Ty],
         args: Vec<Expr>,
     ) -> Res<Expr> {
-        let methods = self
-            .sym
-            .declared_named(self.library_type(class, &[])?, name);
+        let methods = self.sym.declared_named(self.library_type(class, &[])?, name);
         if methods.is_empty() {
             return self.unsupported(&format!("`{class}.{name}`"));
         }

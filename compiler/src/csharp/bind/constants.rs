@@ -18,10 +18,7 @@ impl Semantics<'_> {
         match self.constants.borrow().get(&id) {
             Some(Some(known)) => return known.clone(),
             Some(None) => {
-                return fail(
-                    def.span,
-                    format!("the value of `{}` depends on itself", def.name),
-                );
+                return fail(def.span, format!("the value of `{}` depends on itself", def.name));
             }
             None => {}
         }
@@ -32,22 +29,13 @@ impl Semantics<'_> {
     }
 
     /// The value and the type of a constant expression.
-    pub fn evaluate(
-        &self,
-        scope: Scope,
-        syntax: &ast::Expr,
-        ty: Option<Ty>,
-    ) -> Res<(Constant, Ty)> {
+    pub fn evaluate(&self, scope: Scope, syntax: &ast::Expr, ty: Option<Ty>) -> Res<(Constant, Ty)> {
         let mut binder = Binder::new(self, scope, syntax.span);
         let value = match ty {
             Some(ty) => binder.value_as(syntax, ty)?,
             None => binder.value(syntax)?,
         };
-        let ty = if value.ty == Ty::NULL {
-            Ty::OBJECT
-        } else {
-            value.ty
-        };
+        let ty = if value.ty == Ty::NULL { Ty::OBJECT } else { value.ty };
         Ok((binder.expect_constant(&value)?, ty))
     }
 }
@@ -74,9 +62,7 @@ impl<'w> Binder<'_, 'w> {
             return self.fail("this member is no constant");
         };
         let ty = self.sym.declared_signature(id)?.returns;
-        let ty = self
-            .enum_being_declared()
-            .map_or(ty, |(_, underlying)| underlying);
+        let ty = self.enum_being_declared().map_or(ty, |(_, underlying)| underlying);
         let value = match (value, previous) {
             (Some(deferred), _) => self.value_as(self.initializer_syntax(deferred)?, ty)?,
             (None, Some(previous)) => match (self.semantics.constant(previous)?, ty.primitive()) {
@@ -84,10 +70,8 @@ impl<'w> Binder<'_, 'w> {
                     return Ok(Constant::Integer(last + 1));
                 }
                 _ => {
-                    return self.fail(format!(
-                        "the value of this member does not fit in `{}`",
-                        self.show(ty)
-                    ));
+                    return self
+                        .fail(format!("the value of this member does not fit in `{}`", self.show(ty)));
                 }
             },
             (None, None) => self.default_of(ty),
@@ -103,21 +87,11 @@ impl<'w> Binder<'_, 'w> {
 
     pub(super) fn member_constant(&mut self, member: Member) -> Res<Expr> {
         let (def, ty) = (self.sym.member(member.id), self.sym.type_of(member)?);
-        if let (
-            Ty::DECIMAL,
-            MemberKind::Constant {
-                value: Some(deferred),
-                ..
-            },
-        ) = (ty, def.kind)
-        {
+        if let (Ty::DECIMAL, MemberKind::Constant { value: Some(deferred), .. }) = (ty, def.kind) {
             return self.decimal_constant(member, deferred);
         }
         // Inside an enum's declaration, its members are plain numbers.
-        let ty = self
-            .enum_being_declared()
-            .and_then(|_| self.sym.enum_underlying(ty))
-            .unwrap_or(ty);
+        let ty = self.enum_being_declared().and_then(|_| self.sym.enum_underlying(ty)).unwrap_or(ty);
         Ok(self.constant(self.semantics.constant(member.id)?, ty))
     }
 
@@ -125,17 +99,8 @@ impl<'w> Binder<'_, 'w> {
     fn decimal_constant(&mut self, member: Member, deferred: &'w ast::Deferred) -> Res<Expr> {
         let def = self.sym.member(member.id);
         let syntax = self.initializer_syntax(deferred)?;
-        if self
-            .semantics
-            .constants
-            .borrow_mut()
-            .insert(member.id, None)
-            .is_some()
-        {
-            return fail(
-                def.span,
-                format!("the value of `{}` depends on itself", def.name),
-            );
+        if self.semantics.constants.borrow_mut().insert(member.id, None).is_some() {
+            return fail(def.span, format!("the value of `{}` depends on itself", def.name));
         }
         let value = self.in_scope(def.scope, syntax, Ty::DECIMAL);
         self.semantics.constants.borrow_mut().remove(&member.id);
@@ -144,10 +109,7 @@ impl<'w> Binder<'_, 'w> {
 
     /// An expression from a declaration elsewhere, which sees none of this body's variables.
     pub(super) fn in_scope(&mut self, scope: Scope, syntax: &ast::Expr, ty: Ty) -> Res<Expr> {
-        let outer = (
-            std::mem::replace(&mut self.scope, scope),
-            std::mem::take(&mut self.variables),
-        );
+        let outer = (std::mem::replace(&mut self.scope, scope), std::mem::take(&mut self.variables));
         self.variables.open();
         let value = self.value_as(syntax, ty);
         (self.scope, self.variables) = outer;
@@ -163,11 +125,7 @@ impl<'w> Binder<'_, 'w> {
             Literal::Float(value) => (Constant::Real(value.into()), Ty::FLOAT),
             Literal::Double(value) => (Constant::Real(value), Ty::DOUBLE),
             Literal::Decimal(ref text) => return self.decimal_literal(text),
-            Literal::Integer {
-                value,
-                unsigned,
-                long,
-            } => {
+            Literal::Integer { value, unsigned, long } => {
                 let ty = match () {
                     () if !unsigned && !long && i32::try_from(value).is_ok() => Ty::INT,
                     () if !long && u32::try_from(value).is_ok() => Ty::UINT,
@@ -182,9 +140,8 @@ impl<'w> Binder<'_, 'w> {
 
     fn decimal_literal(&mut self, text: &str) -> Res<Expr> {
         let (mantissa, scale) = parse_decimal(text, self.span)?;
-        let mut args: Vec<Expr> = (0..3)
-            .map(|part| self.int(((mantissa >> (32 * part)) as i32).into()))
-            .collect();
+        let mut args: Vec<Expr> =
+            (0..3).map(|part| self.int(((mantissa >> (32 * part)) as i32).into())).collect();
         args.extend([self.truth(false), self.int(scale.into())]);
         self.construct_from(Ty::DECIMAL, args)
     }
@@ -200,10 +157,7 @@ fn parse_decimal(text: &str, span: Span) -> Res<(u128, i64)> {
     scale = scale.max(0);
     let mut rounds_up = false;
     loop {
-        let mantissa = digits
-            .parse::<u128>()
-            .ok()
-            .and_then(|value| value.checked_add(rounds_up.into()));
+        let mantissa = digits.parse::<u128>().ok().and_then(|value| value.checked_add(rounds_up.into()));
         match mantissa {
             Some(mantissa) if mantissa >> 96 == 0 && scale <= LARGEST_SCALE => {
                 return Ok((mantissa, scale));

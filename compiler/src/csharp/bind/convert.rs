@@ -17,20 +17,13 @@ impl Binder<'_, '_> {
             Form::ArrayInitializer(_) => this.sym.array_shape(to).is_some(),
             Form::Lambda(lambda) => this.lambda_converts(lambda, to),
             Form::Group(group) => this.group_converts(group, to),
-            Form::Tuple(elements, _) => {
-                match this.sym.tuple_elements(this.sym.without_nullable(to)) {
-                    Some(types) => {
-                        types.len() == elements.len()
-                            && elements
-                                .iter()
-                                .zip(types.iter())
-                                .all(|(element, &ty)| this.converts(element, ty))
-                    }
-                    None => this
-                        .natural_type(operand)
-                        .is_some_and(|ty| this.sym.converts_implicitly(ty, to)),
+            Form::Tuple(elements, _) => match this.sym.tuple_elements(this.sym.without_nullable(to)) {
+                Some(types) => {
+                    types.len() == elements.len()
+                        && elements.iter().zip(types.iter()).all(|(element, &ty)| this.converts(element, ty))
                 }
-            }
+                None => this.natural_type(operand).is_some_and(|ty| this.sym.converts_implicitly(ty, to)),
+            },
             Form::Collection(elements) => this.collection_converts(elements, to),
             Form::Choice(choice) => choice.values.iter().all(|value| this.converts(value, to)),
             Form::Scoped(names, inner) => this.within(names, |this| this.converts(inner, to)),
@@ -46,31 +39,25 @@ impl Binder<'_, '_> {
     }
 
     fn user_conversion(&self, value: &Expr, to: Ty, is_cast: bool) -> Option<UserConversion> {
-        self.sym
-            .user_conversion(value.ty, to, is_cast, |ty| self.constant_fits(value, ty))
+        self.sym.user_conversion(value.ty, to, is_cast, |ty| self.constant_fits(value, ty))
     }
 
     /// Whether a constant converts although its type does not: `byte b = 1`, or zero to an enum.
     fn constant_fits(&self, value: &Expr, to: Ty) -> bool {
         match &value.kind {
-            ExprKind::Const(Constant::Integer(number))
-                if value.ty.is_integral() && value.ty != Ty::CHAR =>
-            {
+            ExprKind::Const(Constant::Integer(number)) if value.ty.is_integral() && value.ty != Ty::CHAR => {
                 let to = self.sym.without_nullable(to);
-                let may_narrow = (value.ty == Ty::INT && to != Ty::CHAR)
-                    || (value.ty, to) == (Ty::LONG, Ty::ULONG);
+                let may_narrow =
+                    (value.ty == Ty::INT && to != Ty::CHAR) || (value.ty, to) == (Ty::LONG, Ty::ULONG);
                 match to.primitive().filter(|_| to.is_integral()) {
-                    Some(scalar) => {
-                        may_narrow && (scalar.range().0..=scalar.range().1).contains(number)
-                    }
+                    Some(scalar) => may_narrow && (scalar.range().0..=scalar.range().1).contains(number),
                     None => *number == 0 && self.sym.is_enum(to),
                 }
             }
             // A `switch` expression converts if each of its arms does.
             ExprKind::Sequence(_, last) if let ExprKind::Choose(arms, otherwise) = &last.kind => {
-                let fits = |value: &Expr| {
-                    self.constant_fits(value, to) || matches!(value.kind, ExprKind::Throw(_))
-                };
+                let fits =
+                    |value: &Expr| self.constant_fits(value, to) || matches!(value.kind, ExprKind::Throw(_));
                 arms.iter().all(|(_, value)| fits(value)) && fits(otherwise)
             }
             _ => false,
@@ -96,9 +83,7 @@ impl Binder<'_, '_> {
                     this.array_from(to, items)
                 }
                 Form::Tuple(elements, _)
-                    if tuple_types
-                        .as_ref()
-                        .is_some_and(|types| types.len() == elements.len()) =>
+                    if tuple_types.as_ref().is_some_and(|types| types.len() == elements.len()) =>
                 {
                     let tuple = this.convert_tuple(elements, this.sym.without_nullable(to))?;
                     this.convert_value(tuple, to)
@@ -113,20 +98,11 @@ impl Binder<'_, '_> {
                 Form::Lambda(_) | Form::Group(_) if this.is_delegate_base(to) => {
                     this.convert_natural(operand, to)
                 }
-                Form::Tuple(..) if this.natural_type(&operand).is_some() => {
-                    this.convert_natural(operand, to)
-                }
-                _ if this
-                    .sym
-                    .is_library(to, "System.Linq.Expressions", "Expression") =>
-                {
+                Form::Tuple(..) if this.natural_type(&operand).is_some() => this.convert_natural(operand, to),
+                _ if this.sym.is_library(to, "System.Linq.Expressions", "Expression") => {
                     this.unsupported("expression trees")
                 }
-                _ => this.fail(format!(
-                    "cannot convert {} to `{}`",
-                    this.describe(&operand),
-                    this.show(to)
-                )),
+                _ => this.fail(format!("cannot convert {} to `{}`", this.describe(&operand), this.show(to))),
             }
         })
     }
@@ -159,13 +135,8 @@ impl Binder<'_, '_> {
         if from_name == to_name {
             (from_name, to_name) = (self.sym.full_name(value.ty), self.sym.full_name(to));
         }
-        let mismatch = Problem::error(
-            value.span,
-            format!("cannot convert `{from_name}` to `{to_name}`"),
-        );
-        self.sym
-            .missing_base(value.ty)
-            .unwrap_or_else(|| self.sym.excused(self.scope, mismatch, false))
+        let mismatch = Problem::error(value.span, format!("cannot convert `{from_name}` to `{to_name}`"));
+        self.sym.missing_base(value.ty).unwrap_or_else(|| self.sym.excused(self.scope, mismatch, false))
     }
 
     /// `(to)operand`.
@@ -196,8 +167,7 @@ impl Binder<'_, '_> {
             let result = this.call(conversion.method, None, vec![argument])?;
             this.standard_cast(result, to)
         };
-        let is_lifted =
-            self.sym.nullable_value(value.ty).is_some() && !self.sym.can_be_null(conversion.from);
+        let is_lifted = self.sym.nullable_value(value.ty).is_some() && !self.sym.can_be_null(conversion.from);
         if is_lifted && self.sym.can_be_null(to) {
             self.if_not_null(value, apply)
         } else {
@@ -225,17 +195,12 @@ impl Binder<'_, '_> {
             value.ty = to;
             return Ok(value);
         }
-        if from == Ty::NULL
-            || (value.constant() == Some(&Constant::Null) && sym.is_reference_type(to))
-        {
+        if from == Ty::NULL || (value.constant() == Some(&Constant::Null) && sym.is_reference_type(to)) {
             return Ok(self.default_of(to));
         }
         if let (Some(source), Some(target)) = (sym.scalar(from), sym.scalar(to)) {
             let Some(word) = value.constant().and_then(Constant::word) else {
-                return Ok(self.node(
-                    ExprKind::Convert(Box::new(value), self.checked == Some(true)),
-                    to,
-                ));
+                return Ok(self.node(ExprKind::Convert(Box::new(value), self.checked == Some(true)), to));
             };
             return match source.convert(target, self.checked != Some(false), word) {
                 Ok(word) => Ok(self.constant(Constant::of_word(target, word), to)),
@@ -248,9 +213,7 @@ impl Binder<'_, '_> {
             return Ok(self.reference_cast(value, to));
         }
         match (sym.nullable_value(from), sym.nullable_value(to)) {
-            (Some(_), Some(_)) => {
-                self.if_not_null(value, |this, inner| this.standard_cast(inner, to))
-            }
+            (Some(_), Some(_)) => self.if_not_null(value, |this, inner| this.standard_cast(inner, to)),
             (None, Some(inner)) => {
                 let value = self.standard_cast(value, inner)?;
                 self.wrap_nullable(value)
@@ -259,9 +222,7 @@ impl Binder<'_, '_> {
                 let value = self.read_named(value, "Value")?;
                 self.standard_cast(value, to)
             }
-            (None, None) if from == Ty::DECIMAL || to == Ty::DECIMAL => {
-                self.decimal_cast(value, to)
-            }
+            (None, None) if from == Ty::DECIMAL || to == Ty::DECIMAL => self.decimal_cast(value, to),
             (None, None) => self.cast_tuple(value, to),
         }
     }
@@ -274,9 +235,8 @@ impl Binder<'_, '_> {
             .into_iter()
             .flat_map(|name| sym.declared_named(Ty::DECIMAL, name));
         let method = operators.find(|&method| {
-            sym.signature(method).is_ok_and(|signature| {
-                (signature.params[0].ty, signature.returns) == (source, target)
-            })
+            sym.signature(method)
+                .is_ok_and(|signature| (signature.params[0].ty, signature.returns) == (source, target))
         });
         let method = method.ok_or_else(|| self.no_conversion(&value, to))?;
         let argument = self.standard_cast(value, source)?;

@@ -47,15 +47,10 @@ impl Binder<'_, '_> {
             bound = self.block_of(|this, out| {
                 let (caught, end) = (this.hidden_local(this.exception_type()?), this.new_label());
                 let outer = this.frame.caught.replace(caught);
-                let mut handler: Vec<Stmt> = catches
-                    .iter()
-                    .map(|clause| this.catch_clause(clause, caught, end))
-                    .collect();
+                let mut handler: Vec<Stmt> =
+                    catches.iter().map(|clause| this.catch_clause(clause, caught, end)).collect();
                 this.frame.caught = outer;
-                handler.extend([
-                    this.throw(this.local(caught)),
-                    Stmt::Label(end, Entry::Structured),
-                ]);
+                handler.extend([this.throw(this.local(caught)), Stmt::Label(end, Entry::Structured)]);
                 out.push(Stmt::Catch(vec![bound], caught, handler));
                 Ok(())
             });
@@ -65,12 +60,7 @@ impl Binder<'_, '_> {
         };
         // No jump leaves a `finally` block.
         let (function, caught) = (self.frame.function, self.frame.caught);
-        let inner = Frame {
-            function,
-            caught,
-            in_finally: true,
-            ..Default::default()
-        };
+        let inner = Frame { function, caught, in_finally: true, ..Default::default() };
         let outer = std::mem::replace(&mut self.frame, inner);
         let finally = self.block(finally);
         self.frame = outer;
@@ -79,46 +69,27 @@ impl Binder<'_, '_> {
 
     fn catch_clause(&mut self, clause: &ast::Catch, caught: LocalId, end: LabelId) -> Stmt {
         self.block_of(|this, out| {
-            let ty = clause
-                .ty
-                .as_ref()
-                .map_or(this.exception_type(), |ty| this.resolve(ty));
+            let ty = clause.ty.as_ref().map_or(this.exception_type(), |ty| this.resolve(ty));
             let ty = match ty {
                 // Nothing throws an exception of a type that mvm does not have.
                 Err(problem) if !problem.0.is_error() => return Ok(()),
                 ty => ty?,
             };
-            if !this.sym.is_subtype(ty, this.exception_type()?)
-                && this.sym.missing_base(ty).is_none()
-            {
+            if !this.sym.is_subtype(ty, this.exception_type()?) && this.sym.missing_base(ty).is_none() {
                 return this.fail(format!("`{}` is not an exception", this.show(ty)));
             }
             let declined = this.new_label();
             out.push(this.goto_if(this.not(this.is_instance(this.local(caught), ty)), declined));
             if let Some(name) = &clause.name {
-                out.push(Stmt::Let(
-                    this.declare(name, ty),
-                    this.reference_cast(this.local(caught), ty),
-                ));
+                out.push(Stmt::Let(this.declare(name, ty), this.reference_cast(this.local(caught), ty)));
             }
             if let Some(filter) = &clause.filter {
                 // A filter that throws declines.
-                let (holds, swallowed) = (
-                    this.condition(filter),
-                    this.hidden_local(this.exception_type()?),
-                );
+                let (holds, swallowed) = (this.condition(filter), this.hidden_local(this.exception_type()?));
                 let test = this.goto_if(this.not(holds), declined);
-                out.push(Stmt::Catch(
-                    vec![test],
-                    swallowed,
-                    vec![Stmt::Goto(declined)],
-                ));
+                out.push(Stmt::Catch(vec![test], swallowed, vec![Stmt::Goto(declined)]));
             }
-            out.extend([
-                this.block(&clause.body),
-                Stmt::Goto(end),
-                Stmt::Label(declined, Entry::Structured),
-            ]);
+            out.extend([this.block(&clause.body), Stmt::Goto(end), Stmt::Label(declined, Entry::Structured)]);
             Ok(())
         })
     }
@@ -134,9 +105,7 @@ impl Binder<'_, '_> {
             StmtKind::Locals(locals) => {
                 let declare = |variable| {
                     self.acquire(resource.span, |this, out| {
-                        Ok(this
-                            .declare_variable(locals, variable, out)
-                            .map(|local| this.local(local)))
+                        Ok(this.declare_variable(locals, variable, out).map(|local| this.local(local)))
                     })
                 };
                 locals.variables.iter().map(declare).collect()
@@ -164,10 +133,7 @@ impl Binder<'_, '_> {
         let (mut before, mut after) = (Vec::new(), Vec::new());
         self.attempt(span, &mut before, |this, before| {
             if let Some(value) = bind(this, before)? {
-                if !this
-                    .sym
-                    .converts_implicitly(value.ty, this.dispose_method()?.owner)
-                {
+                if !this.sym.converts_implicitly(value.ty, this.dispose_method()?.owner) {
                     return this.fail(format!("`{}` is not `IDisposable`", this.show(value.ty)));
                 }
                 after.push(this.disposal(value)?);

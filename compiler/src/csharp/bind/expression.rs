@@ -24,10 +24,8 @@ impl Binder<'_, '_> {
     pub(super) fn natural_data(&mut self, operand: Operand) -> Res<Expr> {
         match operand.form {
             Form::Group(group) => {
-                let message = format!(
-                    "`{}` is a method; are the brackets of a call missing?",
-                    group.name.name
-                );
+                let message =
+                    format!("`{}` is a method; are the brackets of a call missing?", group.name.name);
                 fail(operand.span, message)
             }
             _ => self.natural(operand),
@@ -51,9 +49,7 @@ impl Binder<'_, '_> {
 
     /// A problem in a condition is reported here, so that the code under it is still checked.
     pub(super) fn condition(&mut self, syntax: &ast::Expr) -> Expr {
-        let condition = self
-            .operand(syntax)
-            .and_then(|operand| self.convert_to_condition(operand));
+        let condition = self.operand(syntax).and_then(|operand| self.convert_to_condition(operand));
         self.at(syntax.span, |this| this.recover(condition, Ty::BOOL))
     }
 
@@ -64,9 +60,7 @@ impl Binder<'_, '_> {
     /// `None` for `var`.
     pub(super) fn resolve_unless_var(&self, syntax: &ast::Type) -> Res<Option<Ty>> {
         match syntax.as_identifier() {
-            Some(ident)
-                if &*ident.name == "var" && self.sym.find(self.scope, ident, &[])?.is_none() =>
-            {
+            Some(ident) if &*ident.name == "var" && self.sym.find(self.scope, ident, &[])?.is_none() => {
                 Ok(None)
             }
             _ => self.resolve(syntax).map(Some),
@@ -96,9 +90,8 @@ impl Binder<'_, '_> {
                 Syntax::ArrayInitializer(items) => Form::ArrayInitializer(items),
                 Syntax::Throw(exception) => Form::Throw(this.exception(exception)?),
                 Syntax::Collection(elements) => {
-                    let bound = elements
-                        .iter()
-                        .map(|element| Ok((this.operand(&element.value)?, element.is_spread)));
+                    let bound =
+                        elements.iter().map(|element| Ok((this.operand(&element.value)?, element.is_spread)));
                     Form::Collection(bound.collect::<Res<_>>()?)
                 }
                 _ => Form::Value(this.typed_expression(syntax)?),
@@ -119,14 +112,10 @@ impl Binder<'_, '_> {
             Syntax::Interpolated(parts) => self.interpolation(parts),
             Syntax::This => self.this_value(),
             Syntax::Call(target, args) => self.invocation(target, args),
-            Syntax::IfNotNull(target, rest) => {
-                self.conditional_access(target, &mut |this| this.value(rest))
+            Syntax::IfNotNull(target, rest) => self.conditional_access(target, &mut |this| this.value(rest)),
+            Syntax::Receiver => {
+                self.receivers.last().map(Expr::duplicate).ok_or_else(|| self.error("expected an expression"))
             }
-            Syntax::Receiver => self
-                .receivers
-                .last()
-                .map(Expr::duplicate)
-                .ok_or_else(|| self.error("expected an expression")),
             Syntax::Unary(op, operand) => self.unary(*op, operand),
             Syntax::Binary(op, left, right) => self.binary(*op, left, right),
             Syntax::Assign(op, target, value) => self.assignment(*op, target, value),
@@ -171,11 +160,7 @@ impl Binder<'_, '_> {
         }
     }
 
-    pub(super) fn with_checked<T>(
-        &mut self,
-        is_checked: bool,
-        bind: impl FnOnce(&mut Self) -> T,
-    ) -> T {
+    pub(super) fn with_checked<T>(&mut self, is_checked: bool, bind: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.checked.replace(is_checked);
         let result = bind(self);
         self.checked = outer;
@@ -215,39 +200,26 @@ impl Binder<'_, '_> {
     ) -> Res<Expr> {
         let target = self.typed_value(target)?;
         if self.sym.is_value_type(target.ty) && !self.sym.can_be_null(target.ty) {
-            return self.fail(format!(
-                "`?.` needs a value that can be null, not `{}`",
-                self.show(target.ty)
-            ));
+            return self.fail(format!("`?.` needs a value that can be null, not `{}`", self.show(target.ty)));
         }
         self.if_not_null(target, |this, receiver| {
             this.receivers.push(receiver);
             let result = rest(this);
             this.receivers.pop();
             let result = result?;
-            if result.ty == Ty::VOID {
-                Ok(result)
-            } else {
-                this.wrap_nullable(result)
-            }
+            if result.ty == Ty::VOID { Ok(result) } else { this.wrap_nullable(result) }
         })
     }
 
     fn as_expression(&mut self, operand: &ast::Expr, ty: &ast::Type) -> Res<Expr> {
         let (value, ty) = (self.value(operand)?, self.resolve(ty)?);
         if !self.sym.can_be_null(ty) {
-            return self.fail(format!(
-                "`as` needs a type that can be null, not `{}`",
-                self.show(ty)
-            ));
+            return self.fail(format!("`as` needs a type that can be null, not `{}`", self.show(ty)));
         }
         let mut setup = Vec::new();
         let value = self.spill(value, &mut setup);
         let test = self.is_instance(value.duplicate(), self.sym.without_nullable(ty));
-        Ok(self.sequence(
-            setup,
-            self.choose(test, self.reference_cast(value, ty), self.default_of(ty)),
-        ))
+        Ok(self.sequence(setup, self.choose(test, self.reference_cast(value, ty), self.default_of(ty))))
     }
 
     fn range(&mut self, start: Option<&ast::Expr>, end: Option<&ast::Expr>) -> Res<Expr> {

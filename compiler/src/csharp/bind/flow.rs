@@ -34,10 +34,7 @@ pub(super) fn check(body: &Body, sym: &Symbols) -> Vec<Problem> {
         let function = &body.functions[id];
         let mut flow = Flow::through(function, body, sym);
         if flow.state.is_some() && function.returns != Ty::VOID && function.yields.is_none() {
-            flow.problems.push(Problem::error(
-                function.span,
-                "not every path returns a value",
-            ));
+            flow.problems.push(Problem::error(function.span, "not every path returns a value"));
         }
         flow.leave(function.span);
         flow.problems
@@ -98,15 +95,8 @@ impl<'a, 'w> Flow<'a, 'w> {
 
     /// Gives whether the variable had no value.
     fn assign(&mut self, id: LocalId) -> bool {
-        let position = self
-            .state
-            .as_ref()
-            .and_then(|unassigned| unassigned.binary_search(&id).ok());
-        self.state
-            .as_mut()
-            .zip(position)
-            .map(|(unassigned, position)| unassigned.remove(position))
-            .is_some()
+        let position = self.state.as_ref().and_then(|unassigned| unassigned.binary_search(&id).ok());
+        self.state.as_mut().zip(position).map(|(unassigned, position)| unassigned.remove(position)).is_some()
     }
 
     fn leave(&mut self, span: Span) {
@@ -141,10 +131,7 @@ impl<'a, 'w> Flow<'a, 'w> {
                 self.assign(*local);
             }
             Stmt::Block(locals, statements) => {
-                for &local in locals
-                    .iter()
-                    .filter(|&&local| self.body.locals[local].starts_empty)
-                {
+                for &local in locals.iter().filter(|&&local| self.body.locals[local].starts_empty) {
                     self.unassign(local);
                 }
                 self.statements(statements);
@@ -152,9 +139,7 @@ impl<'a, 'w> Flow<'a, 'w> {
                     self.assign(local);
                 }
             }
-            Stmt::If(arms, otherwise) => {
-                self.alternatives(arms, otherwise, |this, arm| this.statements(arm))
-            }
+            Stmt::If(arms, otherwise) => self.alternatives(arms, otherwise, |this, arm| this.statements(arm)),
             Stmt::Label(label, _) => {
                 self.state = join(self.state.take(), self.at_labels.remove(label).flatten());
             }
@@ -165,18 +150,10 @@ impl<'a, 'w> Flow<'a, 'w> {
             Stmt::Switch(input, cases, otherwise) => {
                 self.value(input);
                 let state = self.state.take();
-                let mut targets: Vec<LabelId> = cases
-                    .iter()
-                    .map(|case| case.1)
-                    .chain([*otherwise])
-                    .collect();
+                let mut targets: Vec<LabelId> = cases.iter().map(|case| case.1).chain([*otherwise]).collect();
                 if let Some(word) = input.constant().and_then(Constant::word) {
-                    targets = vec![
-                        cases
-                            .iter()
-                            .find(|case| case.0 == word)
-                            .map_or(*otherwise, |case| case.1),
-                    ];
+                    targets =
+                        vec![cases.iter().find(|case| case.0 == word).map_or(*otherwise, |case| case.1)];
                 }
                 for label in targets {
                     self.jump(label, state.clone());
@@ -209,20 +186,13 @@ impl<'a, 'w> Flow<'a, 'w> {
         self.pending_finally -= 1;
         let after_body = std::mem::replace(&mut self.state, before);
         self.statements(finally);
-        self.state = after_body
-            .zip(self.state.take())
-            .map(|(mut by_body, by_finally)| {
-                by_body.retain(|local| by_finally.contains(local));
-                by_body
-            });
+        self.state = after_body.zip(self.state.take()).map(|(mut by_body, by_finally)| {
+            by_body.retain(|local| by_finally.contains(local));
+            by_body
+        });
     }
 
-    fn alternatives<T>(
-        &mut self,
-        arms: &[(Expr, T)],
-        otherwise: &T,
-        mut walk: impl FnMut(&mut Self, &T),
-    ) {
+    fn alternatives<T>(&mut self, arms: &[(Expr, T)], otherwise: &T, mut walk: impl FnMut(&mut Self, &T)) {
         let mut after = None;
         for (condition, arm) in arms {
             let when_false;
@@ -247,18 +217,11 @@ impl<'a, 'w> Flow<'a, 'w> {
                 let mut decided = None;
                 for operand in operands {
                     let (when_true, when_false) = self.condition(operand);
-                    let (goes_on, ends) = if *is_and {
-                        (when_true, when_false)
-                    } else {
-                        (when_false, when_true)
-                    };
+                    let (goes_on, ends) =
+                        if *is_and { (when_true, when_false) } else { (when_false, when_true) };
                     (self.state, decided) = (goes_on, join(decided, ends));
                 }
-                if *is_and {
-                    (self.state.take(), decided)
-                } else {
-                    (decided, self.state.take())
-                }
+                if *is_and { (self.state.take(), decided) } else { (decided, self.state.take()) }
             }
             ExprKind::Sequence(setup, last) => {
                 self.statements(setup);
@@ -322,17 +285,13 @@ impl<'a, 'w> Flow<'a, 'w> {
                 self.values(&call.receiver);
                 let signature = self.sym.declared_signature(call.method.id);
                 self.arguments(&call.args, |at| {
-                    signature
-                        .as_ref()
-                        .is_ok_and(|signature| signature.params[at].is_out())
+                    signature.as_ref().is_ok_and(|signature| signature.params[at].is_out())
                 });
             }
             ExprKind::New(constructor, args) => {
                 let signature = self.sym.declared_signature(constructor.id);
                 self.arguments(args, |at| {
-                    signature
-                        .as_ref()
-                        .is_ok_and(|signature| signature.params[at].is_out())
+                    signature.as_ref().is_ok_and(|signature| signature.params[at].is_out())
                 });
             }
             ExprKind::Logical(..) | ExprKind::Not(_) => {
@@ -351,9 +310,9 @@ impl<'a, 'w> Flow<'a, 'w> {
             ExprKind::Trap(_) => self.state = None,
             ExprKind::Field(receiver, _) => self.values(receiver.as_deref()),
             ExprKind::Compose(values) | ExprKind::ArrayOf(values) => self.values(values),
-            ExprKind::Element(a, b)
-            | ExprKind::Arithmetic(_, a, b)
-            | ExprKind::Compare(_, a, b) => self.values([&**a, b]),
+            ExprKind::Element(a, b) | ExprKind::Arithmetic(_, a, b) | ExprKind::Compare(_, a, b) => {
+                self.values([&**a, b])
+            }
             ExprKind::Length(inner)
             | ExprKind::Ref(inner)
             | ExprKind::Copy(inner)
@@ -362,10 +321,7 @@ impl<'a, 'w> Flow<'a, 'w> {
             | ExprKind::Cast(inner)
             | ExprKind::IsNull(inner)
             | ExprKind::IsInstance(inner, _) => self.value(inner),
-            ExprKind::Const(_)
-            | ExprKind::Default
-            | ExprKind::NewOfParameter
-            | ExprKind::Lambda(_) => {}
+            ExprKind::Const(_) | ExprKind::Default | ExprKind::NewOfParameter | ExprKind::Lambda(_) => {}
         });
     }
 }

@@ -15,10 +15,7 @@ impl Binder<'_, '_> {
     /// Repeats `round`, then `tail`, which is where `continue` leads. Each round has its own variables.
     fn repeat(&mut self, round: Part<Self>, tail: Part<Self>) -> Stmt {
         let [top, next, end] = [(); 3].map(|()| self.new_label());
-        let outer = (
-            self.frame.break_to.replace(end),
-            self.frame.continue_to.replace(next),
-        );
+        let outer = (self.frame.break_to.replace(end), self.frame.continue_to.replace(next));
         let round = self.block_of(|this, out| {
             round(this, out)?;
             out.push(Stmt::Label(next, Entry::Structured));
@@ -26,18 +23,11 @@ impl Binder<'_, '_> {
         });
         (self.frame.break_to, self.frame.continue_to) = outer;
         let [top_label, end_label] = [top, end].map(|label| Stmt::Label(label, Entry::Structured));
-        Stmt::Block(
-            Vec::new(),
-            vec![top_label, round, Stmt::Goto(top), end_label],
-        )
+        Stmt::Block(Vec::new(), vec![top_label, round, Stmt::Goto(top), end_label])
     }
 
     fn leave_unless(&self, condition: Expr, out: &mut Vec<Stmt>) {
-        out.extend(
-            self.frame
-                .break_to
-                .map(|end| self.goto_if(self.not(condition), end)),
-        );
+        out.extend(self.frame.break_to.map(|end| self.goto_if(self.not(condition), end)));
     }
 
     pub(super) fn while_loop(
@@ -132,17 +122,10 @@ impl Binder<'_, '_> {
     ) -> Res<()> {
         let (array, index) = (self.hold(array, out), self.hold(self.int(0), out));
         let mut round = |this: &mut Self, out: &mut Vec<Stmt>| {
-            let is_inside = this.operate(
-                BinaryOp::Less,
-                index.duplicate(),
-                this.length(array.duplicate()),
-            )?;
+            let is_inside =
+                this.operate(BinaryOp::Less, index.duplicate(), this.length(array.duplicate()))?;
             this.leave_unless(is_inside, out);
-            each(
-                this,
-                this.element(array.duplicate(), index.duplicate(), element),
-                out,
-            )
+            each(this, this.element(array.duplicate(), index.duplicate(), element), out)
         };
         out.push(self.repeat(&mut round, &mut |this, out| {
             let next = this.arithmetic(BinaryOp::Add, index.duplicate(), this.int(1))?;
@@ -159,22 +142,15 @@ impl Binder<'_, '_> {
         out: &mut Vec<Stmt>,
     ) -> Res<()> {
         let sym = self.sym;
-        if self
-            .candidates(source.ty, "GetEnumerator", &[], true)
-            .is_empty()
-            && sym
-                .extension_methods(self.scope, "GetEnumerator")
-                .is_empty()
+        if self.candidates(source.ty, "GetEnumerator", &[], true).is_empty()
+            && sym.extension_methods(self.scope, "GetEnumerator").is_empty()
         {
             let enumerable = match sym.enumerated_type(source.ty) {
-                Some(element) => {
-                    self.library_type("System.Collections.Generic.IEnumerable", &[element])?
-                }
+                Some(element) => self.library_type("System.Collections.Generic.IEnumerable", &[element])?,
                 None => self.library_type("System.Collections.IEnumerable", &[])?,
             };
             if !sym.is_subtype(source.ty, enumerable) {
-                let problem =
-                    self.error(format!("`{}` cannot be enumerated", self.show(source.ty)));
+                let problem = self.error(format!("`{}` cannot be enumerated", self.show(source.ty)));
                 return Err(sym.missing_base(source.ty).unwrap_or(problem));
             }
             source = self.reference_cast(source, enumerable);

@@ -6,8 +6,7 @@ use super::variables::Binding;
 use super::{Binder, Semantics, flow};
 use crate::csharp::problem::{Problem, Res};
 use crate::csharp::symbols::{
-    Implementation, LIBRARY, Member, MemberDef, MemberId, MemberKind, Param, Role, Scope, Sig, Ty,
-    Tys,
+    Implementation, LIBRARY, Member, MemberDef, MemberId, MemberKind, Param, Role, Scope, Sig, Ty, Tys,
 };
 use crate::csharp::tree::{Body, ExprKind, LocalId, Stmt};
 use crate::syntax::ast::{self, Code, Ident, Modifiers};
@@ -51,37 +50,18 @@ impl Semantics<'_> {
                     value => this.text_of(value).and_then(|text| this.join(vec![text]))?,
                 },
             };
-            this.function().returns = if value.ty == Ty::NULL {
-                Ty::OBJECT
-            } else {
-                value.ty
-            };
+            this.function().returns = if value.ty == Ty::NULL { Ty::OBJECT } else { value.ty };
             out.push(Stmt::Return(Some(value), name.span));
             Ok(())
         });
         let mut body = binder.finish(statements);
-        if let Some(first) = body
-            .problems
-            .iter()
-            .position(|problem| problem.0.is_error())
-        {
+        if let Some(first) = body.problems.iter().position(|problem| problem.0.is_error()) {
             return Err(body.problems.swap_remove(first));
         }
-        let signature = Sig {
-            params,
-            returns: body.functions[0].returns,
-        };
-        let member = self.symbols.declare_unlisted(
-            Ty::VOID,
-            scope,
-            name,
-            Role::Ordinary,
-            Tys::EMPTY,
-            signature,
-        );
-        self.bodies
-            .borrow_mut()
-            .insert(member.id, Some(Rc::new(body)));
+        let signature = Sig { params, returns: body.functions[0].returns };
+        let member =
+            self.symbols.declare_unlisted(Ty::VOID, scope, name, Role::Ordinary, Tys::EMPTY, signature);
+        self.bodies.borrow_mut().insert(member.id, Some(Rc::new(body)));
         Ok(member)
     }
 }
@@ -92,9 +72,7 @@ impl<'w> Binder<'_, 'w> {
         (self.member, self.type_params) = (Some(id), def.type_params);
         let member = self.sym.member_of(self.sym.header(def.owner).this, id);
         let statements = self.block_of(|this, out| match def.kind {
-            MemberKind::Method(role, implementation) => {
-                this.method(member, &def, role, implementation, out)
-            }
+            MemberKind::Method(role, implementation) => this.method(member, &def, role, implementation, out),
             _ => this.initialize_field(member, &[], out),
         });
         self.finish(statements)
@@ -104,9 +82,7 @@ impl<'w> Binder<'_, 'w> {
         self.body.functions[0].body = vec![statements];
         if let Some(this) = self.this.map(|this| &mut self.body.locals[this]) {
             // A constructor of a struct returns the value, and an iterator works on a copy.
-            let is_method = self
-                .member
-                .is_some_and(|id| !self.sym.member(id).is_constructor());
+            let is_method = self.member.is_some_and(|id| !self.sym.member(id).is_constructor());
             this.is_ref = this.is_mutated
                 && is_method
                 && self.sym.is_value_type(this.ty)
@@ -130,9 +106,7 @@ impl<'w> Binder<'_, 'w> {
     /// Like `parsed`, but reports every syntax error.
     fn parsed_body(&mut self, deferred: &'w ast::Deferred) -> Res<&'w Code> {
         for error in deferred.code(self.sym.sources.map()).errors.iter().skip(1) {
-            self.body
-                .problems
-                .push(self.sym.excused(self.scope, Problem(error.clone()), false));
+            self.body.problems.push(self.sym.excused(self.scope, Problem(error.clone()), false));
         }
         self.parsed(deferred)
     }
@@ -152,11 +126,7 @@ impl<'w> Binder<'_, 'w> {
             self.body.locals[this].is_readonly = !self.sym.is_value_type(member.owner);
             self.this = Some(this);
         }
-        let params: Vec<LocalId> = signature
-            .params
-            .iter()
-            .map(|param| self.add_param(param))
-            .collect();
+        let params: Vec<LocalId> = signature.params.iter().map(|param| self.add_param(param)).collect();
         let declare_params = |this: &mut Self| {
             for (param, &local) in signature.params.iter().zip(&params) {
                 this.bind_name(&param.name, Binding::Local(local));
@@ -168,8 +138,7 @@ impl<'w> Binder<'_, 'w> {
                     self.initialize_fields(member.owner, &params, out);
                 }
                 declare_params(self);
-                let (is_base, args) =
-                    call.map_or((true, &[][..]), |call| (call.is_base, &call.args));
+                let (is_base, args) = call.map_or((true, &[][..]), |call| (call.is_base, &call.args));
                 self.attempt(call.map_or(def.span, |call| call.span), out, |this, out| {
                     this.chain(is_base, args, out)
                 });
@@ -191,9 +160,7 @@ impl<'w> Binder<'_, 'w> {
             Implementation::Absent if def.modifiers.has(Modifiers::EXTERN) => {
                 self.unsupported("calls of `extern` methods")
             }
-            Implementation::Absent => {
-                self.fail(format!("`{}` has no body", self.sym.display_member(member)))
-            }
+            Implementation::Absent => self.fail(format!("`{}` has no body", self.sym.display_member(member))),
         }
     }
 
@@ -201,11 +168,7 @@ impl<'w> Binder<'_, 'w> {
     fn chain(&mut self, is_base: bool, args: &[ast::Argument], out: &mut Vec<Stmt>) -> Res<()> {
         let this = self.this_value()?;
         let is_struct = self.sym.is_value_type(this.ty);
-        let target = if is_base {
-            self.sym.base_class(this.ty).unwrap_or(Ty::OBJECT)
-        } else {
-            this.ty
-        };
+        let target = if is_base { self.sym.base_class(this.ty).unwrap_or(Ty::OBJECT) } else { this.ty };
         if target == Ty::OBJECT || (is_struct && is_base) {
             return self.sym.missing_base(this.ty).map_or(Ok(()), Err);
         }
@@ -224,37 +187,28 @@ impl<'w> Binder<'_, 'w> {
         for (field, _) in self.sym.instance_fields(owner) {
             let def = self.sym.member(field.id);
             let outer = std::mem::replace(&mut self.scope, def.scope);
-            out.push(self.at(def.span, |this| {
-                this.block_of(|this, out| this.initialize_field(field, params, out))
-            }));
+            out.push(
+                self.at(def.span, |this| {
+                    this.block_of(|this, out| this.initialize_field(field, params, out))
+                }),
+            );
             self.scope = outer;
         }
     }
 
-    fn initialize_field(
-        &mut self,
-        field: Member,
-        params: &[LocalId],
-        out: &mut Vec<Stmt>,
-    ) -> Res<()> {
+    fn initialize_field(&mut self, field: Member, params: &[LocalId], out: &mut Vec<Stmt>) -> Res<()> {
         let def = self.sym.member(field.id);
         let value = match def.kind {
-            MemberKind::Field {
-                value: Some(deferred),
-                ..
-            } => {
+            MemberKind::Field { value: Some(deferred), .. } => {
                 // An initialiser cannot use the object.
                 let (ty, this) = (self.sym.type_of(field)?, self.this.take());
-                let value = self
-                    .initializer_syntax(deferred)
-                    .and_then(|value| self.value_as(value, ty));
+                let value = self.initializer_syntax(deferred).and_then(|value| self.value_as(value, ty));
                 self.this = this;
                 value?
             }
-            MemberKind::Field {
-                parameter: Some(position),
-                ..
-            } if position < params.len() => self.local(params[position]),
+            MemberKind::Field { parameter: Some(position), .. } if position < params.len() => {
+                self.local(params[position])
+            }
             _ => return Ok(()),
         };
         let receiver = self.this.map(|this| Box::new(self.local(this)));

@@ -13,10 +13,7 @@ use crate::syntax::ast::{Ident, Name};
 impl Binder<'_, '_> {
     /// An argument of a parameter's type, to choose an overload by.
     fn placeholder<'s>(&self, param: &Param) -> Arg<'s> {
-        Arg {
-            passing: param.passing,
-            ..self.node(ExprKind::Default, param.ty).into()
-        }
+        Arg { passing: param.passing, ..self.node(ExprKind::Default, param.ty).into() }
     }
 
     /// The method of the group that takes these parameters, and whether it is an extension method.
@@ -27,18 +24,13 @@ impl Binder<'_, '_> {
         let mut sets = vec![(methods, false)];
         if let Receiver::Value(_) = group.receiver {
             sets.extend(
-                self.sym
-                    .extension_methods(self.scope, &group.name.name)
-                    .into_iter()
-                    .map(|set| (set, true)),
+                self.sym.extension_methods(self.scope, &group.name.name).into_iter().map(|set| (set, true)),
             );
         }
         for (methods, is_extension) in sets {
-            if let (true, true, Some(ty)) = (
-                is_extension,
-                args.len() == params.len(),
-                group.receiver.lookup_type(),
-            ) {
+            if let (true, true, Some(ty)) =
+                (is_extension, args.len() == params.len(), group.receiver.lookup_type())
+            {
                 args.insert(0, self.node(ExprKind::Default, ty).into());
             }
             let mut applicable = self.applicable(&methods, &group.type_args, &args, is_extension);
@@ -49,44 +41,24 @@ impl Binder<'_, '_> {
                     && !changes_receiver
                     && candidate.signature.params.len() == args.len()
                     && pairs.all(|(arg, &ty)| {
-                        arg.value
-                            .value()
-                            .is_some_and(|given| self.sym.keeps_words(given.ty, ty))
+                        arg.value.value().is_some_and(|given| self.sym.keeps_words(given.ty, ty))
                     })
             });
             if !applicable.is_empty() {
                 return Ok((self.best(applicable, &args)?, is_extension));
             }
         }
-        let wanted = self.sym.display_params(&Sig {
-            params: params.to_vec(),
-            returns: Ty::VOID,
-        });
-        Err(Problem::error(
-            group.name.span,
-            format!("no method `{}` takes {wanted}", group.name.name),
-        ))
+        let wanted = self.sym.display_params(&Sig { params: params.to_vec(), returns: Ty::VOID });
+        Err(Problem::error(group.name.span, format!("no method `{}` takes {wanted}", group.name.name)))
     }
 
     fn method_for_delegate(&mut self, group: &Group, ty: Ty) -> Res<(Candidate, bool)> {
-        let invoke = self
-            .sym
-            .invoke_method(ty)
-            .ok_or_else(|| self.error("expected a delegate type"))?;
+        let invoke = self.sym.invoke_method(ty).ok_or_else(|| self.error("expected a delegate type"))?;
         let signature = self.sym.signature(invoke)?;
         let (chosen, is_extension) = self.method_for(group, &signature.params)?;
-        if !self
-            .sym
-            .keeps_words(chosen.signature.returns, signature.returns)
-        {
-            let (actual, wanted) = (
-                self.show(chosen.signature.returns),
-                self.show(signature.returns),
-            );
-            return self.fail(format!(
-                "`{}` returns `{actual}`, not `{wanted}`",
-                group.name.name
-            ));
+        if !self.sym.keeps_words(chosen.signature.returns, signature.returns) {
+            let (actual, wanted) = (self.show(chosen.signature.returns), self.show(signature.returns));
+            return self.fail(format!("`{}` returns `{actual}`, not `{wanted}`", group.name.name));
         }
         Ok((chosen, is_extension))
     }
@@ -99,14 +71,9 @@ impl Binder<'_, '_> {
         let [only] = group.methods[..] else {
             return None;
         };
-        let args = if group.type_args.is_empty() {
-            only.args
-        } else {
-            self.sym.list(&group.type_args)
-        };
+        let args = if group.type_args.is_empty() { only.args } else { self.sym.list(&group.type_args) };
         let signature = self.sym.signature(Member { args, ..only }).ok()?;
-        self.func_or_action(&signature.params, signature.returns)
-            .ok()
+        self.func_or_action(&signature.params, signature.returns).ok()
     }
 
     pub(super) fn convert_group(&mut self, group: Group, ty: Ty) -> Res<Expr> {
@@ -116,9 +83,7 @@ impl Binder<'_, '_> {
         }
         let base = group.receiver.base_type();
         let receiver = match group.receiver {
-            Receiver::Value(value) if is_extension => {
-                Some(self.standard_cast(value, chosen.types[0])?)
-            }
+            Receiver::Value(value) if is_extension => Some(self.standard_cast(value, chosen.types[0])?),
             other => self.receiver_for(chosen.member, other)?,
         };
         let call = self.call_node(chosen.member, receiver, Vec::new(), base)?;
@@ -127,15 +92,10 @@ impl Binder<'_, '_> {
 
     /// `new D(x)`. If `x` is a delegate, the new one calls its `Invoke`.
     pub(super) fn new_delegate(&mut self, operand: Operand, ty: Ty) -> Res<Expr> {
-        let invoke = operand
-            .value()
-            .and_then(|value| self.sym.invoke_method(value.ty));
+        let invoke = operand.value().and_then(|value| self.sym.invoke_method(value.ty));
         match (invoke, operand.form) {
             (Some(invoke), Form::Value(delegate)) => {
-                let name = Ident {
-                    name: "Invoke".into(),
-                    span: operand.span,
-                };
+                let name = Ident { name: "Invoke".into(), span: operand.span };
                 self.convert_group(
                     Group {
                         name,
@@ -157,25 +117,12 @@ impl Binder<'_, '_> {
         self.in_function(function, None, |this, statements| {
             let mut args = Vec::new();
             for param in &signature.params {
-                let unnamed = Ident {
-                    name: Name::from("_"),
-                    ..param.name
-                };
-                let local = this.declare_param(&Param {
-                    name: unnamed,
-                    ..param.clone()
-                });
+                let unnamed = Ident { name: Name::from("_"), ..param.name };
+                let local = this.declare_param(&Param { name: unnamed, ..param.clone() });
                 let value = this.local(local);
-                args.push(if param.is_by_ref() {
-                    this.address_of(value)
-                } else {
-                    value
-                });
+                args.push(if param.is_by_ref() { this.address_of(value) } else { value });
             }
-            statements.push(Stmt::Return(
-                Some(this.call(chosen.member, None, args)?),
-                this.span,
-            ));
+            statements.push(Stmt::Return(Some(this.call(chosen.member, None, args)?), this.span));
             Ok(())
         });
         self.function().inner.push(function);

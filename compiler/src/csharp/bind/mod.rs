@@ -54,11 +54,7 @@ pub(super) struct Semantics<'w> {
 
 impl<'w> Semantics<'w> {
     pub fn new(symbols: Symbols<'w>) -> Self {
-        Semantics {
-            symbols,
-            bodies: RefCell::default(),
-            constants: RefCell::default(),
-        }
+        Semantics { symbols, bodies: RefCell::default(), constants: RefCell::default() }
     }
 
     /// The code of a method, or the initialiser of a static field.
@@ -68,9 +64,7 @@ impl<'w> Semantics<'w> {
         }
         self.bodies.borrow_mut().insert(id, None);
         let def = self.symbols.member(id);
-        let body = Rc::new(with_stack(|| {
-            Binder::new(self, def.scope, def.span).member(id)
-        }));
+        let body = Rc::new(with_stack(|| Binder::new(self, def.scope, def.span).member(id)));
         self.bodies.borrow_mut().insert(id, Some(body.clone()));
         body
     }

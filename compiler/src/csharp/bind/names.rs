@@ -24,19 +24,13 @@ impl From<Expr> for Meaning<'_> {
 
 impl Binder<'_, '_> {
     /// A name that `is_invoked` means only what can be called.
-    pub(super) fn meaning<'s>(
-        &mut self,
-        syntax: &'s ast::Expr,
-        is_invoked: bool,
-    ) -> Res<Meaning<'s>> {
+    pub(super) fn meaning<'s>(&mut self, syntax: &'s ast::Expr, is_invoked: bool) -> Res<Meaning<'s>> {
         self.at(syntax.span, |this| match &syntax.kind {
             Syntax::Name(segment) => this.simple_name(segment, is_invoked),
             Syntax::Keyword(keyword) => Ok(Meaning::Entity(Entity::Type(Ty::of_keyword(*keyword)))),
-            Syntax::Qualified(alias, segment) => this.entity_member(
-                this.sym.resolve_alias(this.scope, alias)?,
-                segment,
-                is_invoked,
-            ),
+            Syntax::Qualified(alias, segment) => {
+                this.entity_member(this.sym.resolve_alias(this.scope, alias)?, segment, is_invoked)
+            }
             Syntax::Member(target, segment) => this.member_access(target, segment, is_invoked),
             Syntax::Index(target, args) => this.index(target, args),
             _ => this.operand(syntax).map(Meaning::Operand),
@@ -55,12 +49,10 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn enclosing_type(&self) -> Option<Ty> {
-        self.sym
-            .scopes(self.scope)
-            .find_map(|data| match data.kind {
-                ScopeKind::Type(ty) => Some(ty),
-                _ => None,
-            })
+        self.sym.scopes(self.scope).find_map(|data| match data.kind {
+            ScopeKind::Type(ty) => Some(ty),
+            _ => None,
+        })
     }
 
     fn simple_name<'s>(&mut self, segment: &Segment, is_invoked: bool) -> Res<Meaning<'s>> {
@@ -87,9 +79,7 @@ impl Binder<'_, '_> {
         for data in sym.scopes(self.scope) {
             let (owners, may_use_this) = match (&data.kind, data.parent) {
                 (ScopeKind::Type(ty), _) => (vec![*ty], std::mem::take(&mut is_innermost)),
-                (ScopeKind::Imports(imports), Some(bare)) => {
-                    (sym.imported_types(imports, bare), false)
-                }
+                (ScopeKind::Imports(imports), Some(bare)) => (sym.imported_types(imports, bare), false),
                 _ => (Vec::new(), false),
             };
             let members: Vec<Member> = owners
@@ -97,11 +87,8 @@ impl Binder<'_, '_> {
                 .flat_map(|owner| self.candidates(owner, &ident.name, &type_args, is_invoked))
                 .collect();
             if !members.is_empty() {
-                let receiver = if may_use_this && self.this.is_some() {
-                    Receiver::ImplicitThis
-                } else {
-                    Receiver::Type
-                };
+                let receiver =
+                    if may_use_this && self.this.is_some() { Receiver::ImplicitThis } else { Receiver::Type };
                 return self.member_meaning(ident, type_args, members, receiver);
             }
             if !is_invoked && let Some(entity) = sym.find_at(&data, ident, &type_args)? {
@@ -116,9 +103,8 @@ impl Binder<'_, '_> {
         let mut offers = self.variables.names();
         for data in sym.scopes(self.scope) {
             if let ScopeKind::Type(ty) = data.kind {
-                if let Some(problem) = sym
-                    .missing_base(ty)
-                    .or_else(|| self.unusable_member(ty, ident, is_invoked))
+                if let Some(problem) =
+                    sym.missing_base(ty).or_else(|| self.unusable_member(ty, ident, is_invoked))
                 {
                     return problem;
                 }
@@ -126,18 +112,10 @@ impl Binder<'_, '_> {
             }
         }
         if is_invoked && let Ok(Some(Entity::Type(_))) = sym.find(self.scope, ident, &[]) {
-            return Problem::error(
-                ident.span,
-                format!("`{}` is a type, not a method", ident.name),
-            )
-            .with_help("is `new` missing?");
+            return Problem::error(ident.span, format!("`{}` is a type, not a method", ident.name))
+                .with_help("is `new` missing?");
         }
-        sym.unknown_name(
-            self.scope,
-            ident,
-            if is_invoked { "method" } else { "name" },
-            offers,
-        )
+        sym.unknown_name(self.scope, ident, if is_invoked { "method" } else { "name" }, offers)
     }
 
     /// The members of `owner` that this use of a name can mean.
@@ -156,11 +134,7 @@ impl Binder<'_, '_> {
                 true => type_args.is_empty() || sym.items(def.type_params).len() == type_args.len(),
                 false => {
                     type_args.is_empty()
-                        && (!is_invoked
-                            || sym
-                                .type_of(member)
-                                .ok()
-                                .is_none_or(|ty| sym.is_delegate(ty)))
+                        && (!is_invoked || sym.type_of(member).ok().is_none_or(|ty| sym.is_delegate(ty)))
                 }
             };
             fits && sym.is_accessible(self.scope, member)
@@ -175,12 +149,7 @@ impl Binder<'_, '_> {
         methods: Vec<Member>,
         receiver: Receiver,
     ) -> Meaning<'s> {
-        let group = Group {
-            name: name.clone(),
-            type_args,
-            methods,
-            receiver,
-        };
+        let group = Group { name: name.clone(), type_args, methods, receiver };
         Meaning::Operand(self.pending(Form::Group(Box::new(group))))
     }
 
@@ -206,12 +175,7 @@ impl Binder<'_, '_> {
         Ok(match kind {
             MemberKind::Constant { .. } => self.member_constant(member)?.into(),
             MemberKind::Field { .. } => self.field(receiver, member)?.into(),
-            _ => Meaning::Property(Access {
-                receiver,
-                property: member,
-                args: Vec::new(),
-                base,
-            }),
+            _ => Meaning::Property(Access { receiver, property: member, args: Vec::new(), base }),
         })
     }
 
@@ -245,16 +209,12 @@ impl Binder<'_, '_> {
         if let Syntax::Name(Segment { ident, type_args }) = &target.kind
             && type_args.is_empty()
             && value.as_ref().ok().is_none_or(|value| {
-                self.sym
-                    .def_of(value.ty)
-                    .is_some_and(|def| self.sym.def(def).name == ident.name)
+                self.sym.def_of(value.ty).is_some_and(|def| self.sym.def(def).name == ident.name)
             })
             && let Ok(Some(Entity::Type(ty))) = self.sym.find(self.scope, ident, &[])
         {
             let members = self.sym.lookup(ty, member);
-            let is_static = members
-                .iter()
-                .any(|member| self.sym.member(member.id).is_static());
+            let is_static = members.iter().any(|member| self.sym.member(member.id).is_static());
             match value {
                 Ok(value) if is_static => return Ok(Ok(Receiver::ValueOrType(value))),
                 _ if is_static || self.sym.find_nested(ty, member, &[]).is_some() => {
@@ -272,19 +232,11 @@ impl Binder<'_, '_> {
         Ok(Receiver::Base(this, base))
     }
 
-    fn entity_member<'s>(
-        &mut self,
-        entity: Entity,
-        segment: &Segment,
-        is_invoked: bool,
-    ) -> Res<Meaning<'s>> {
+    fn entity_member<'s>(&mut self, entity: Entity, segment: &Segment, is_invoked: bool) -> Res<Meaning<'s>> {
         let ident = &segment.ident;
         let type_args = self.sym.resolve_types(self.scope, &segment.type_args)?;
         let Entity::Type(ty) = entity else {
-            return self
-                .sym
-                .resolve_in(self.scope, entity, ident, &type_args)
-                .map(Meaning::Entity);
+            return self.sym.resolve_in(self.scope, entity, ident, &type_args).map(Meaning::Entity);
         };
         if self.sym.is_param(ty) {
             return self.unsupported("static members of a type parameter");
@@ -310,22 +262,17 @@ impl Binder<'_, '_> {
         if ty == Ty::VOID || ty == Ty::NULL {
             return fail(ident.span, format!("`{}` has no members", self.show(ty)));
         }
-        let position = self.sym.element_names(ty).and_then(|names| {
-            names
-                .iter()
-                .position(|name| name.as_ref() == Some(&ident.name))
-        });
+        let position = self
+            .sym
+            .element_names(ty)
+            .and_then(|names| names.iter().position(|name| name.as_ref() == Some(&ident.name)));
         let members = match position {
             Some(position) => vec![self.sym.instance_fields(ty)[position].0],
             None => self.candidates(ty, &ident.name, &type_args, is_invoked),
         };
         if !members.is_empty() {
             self.member_meaning(ident, type_args, members, receiver)
-        } else if self
-            .sym
-            .extension_methods(self.scope, &ident.name)
-            .is_empty()
-        {
+        } else if self.sym.extension_methods(self.scope, &ident.name).is_empty() {
             Err(self.unknown_member(ty, ident, is_invoked))
         } else {
             Ok(self.group(ident, type_args, members, receiver))
@@ -348,23 +295,15 @@ impl Binder<'_, '_> {
 
     pub(super) fn unknown_member(&self, ty: Ty, ident: &Ident, is_invoked: bool) -> Problem {
         let sym = self.sym;
-        if let Some(problem) = self
-            .unusable_member(ty, ident, is_invoked)
-            .or_else(|| sym.missing_base(ty))
-        {
+        if let Some(problem) = self.unusable_member(ty, ident, is_invoked).or_else(|| sym.missing_base(ty)) {
             return problem;
         }
         let message = format!("`{}` has no member `{}`", self.show(ty), ident.name);
         let mut offers = sym.member_names(self.scope, ty);
-        for extension in sym
-            .sources
-            .library_extensions()
-            .into_iter()
-            .filter(|_| sym.enumerated_type(ty).is_some())
+        for extension in
+            sym.sources.library_extensions().into_iter().filter(|_| sym.enumerated_type(ty).is_some())
         {
-            if *extension.name == *ident.name
-                && sym.extension_methods(self.scope, &ident.name).is_empty()
-            {
+            if *extension.name == *ident.name && sym.extension_methods(self.scope, &ident.name).is_empty() {
                 return Problem::error(ident.span, message)
                     .with_help(format!("add `using {};`", extension.namespace));
             }
@@ -389,8 +328,9 @@ impl Binder<'_, '_> {
         // Instance members need no instance here, so only the first name is checked.
         if let Syntax::Name(first) = &root.kind {
             let name = &first.ident.name;
-            let is_member = self.sym.scopes(self.scope)
-                .any(|data| matches!(data.kind, ScopeKind::Type(ty) if !self.sym.lookup(ty, name).is_empty()));
+            let is_member = self.sym.scopes(self.scope).any(
+                |data| matches!(data.kind, ScopeKind::Type(ty) if !self.sym.lookup(ty, name).is_empty()),
+            );
             if self.variables.get(name).is_none() && !is_member {
                 self.meaning(root, false)?;
             }

@@ -45,10 +45,7 @@ pub(super) struct Choice<'s> {
 
 impl From<Expr> for Operand<'_> {
     fn from(value: Expr) -> Self {
-        Operand {
-            span: value.span,
-            form: Form::Value(value),
-        }
+        Operand { span: value.span, form: Form::Value(value) }
     }
 }
 
@@ -63,10 +60,7 @@ impl Operand<'_> {
 
 impl Binder<'_, '_> {
     pub(super) fn pending<'s>(&self, form: Form<'s>) -> Operand<'s> {
-        Operand {
-            form,
-            span: self.span,
-        }
+        Operand { form, span: self.span }
     }
 
     /// The type that an operand has by itself. `null` has none.
@@ -74,10 +68,8 @@ impl Binder<'_, '_> {
         match &operand.form {
             Form::Value(value) => Some(value.ty).filter(|&ty| ty != Ty::NULL),
             Form::Tuple(elements, names) => {
-                let types: Option<Vec<Ty>> = elements
-                    .iter()
-                    .map(|element| self.natural_type(element))
-                    .collect();
+                let types: Option<Vec<Ty>> =
+                    elements.iter().map(|element| self.natural_type(element)).collect();
                 self.sym.tuple_of(&types?, names.clone(), operand.span).ok()
             }
             Form::Scoped(_, inner) => self.natural_type(inner),
@@ -88,19 +80,13 @@ impl Binder<'_, '_> {
     /// The type of one of the operands to which all of them convert.
     pub(super) fn best_type(&mut self, operands: &[Operand]) -> Option<Ty> {
         let mut types: Vec<Ty> = Vec::new();
-        for ty in operands
-            .iter()
-            .filter_map(|operand| self.natural_type(operand))
-        {
+        for ty in operands.iter().filter_map(|operand| self.natural_type(operand)) {
             if !types.contains(&ty) {
                 types.push(ty);
             }
         }
         let common = self.sym.common_type(&types);
-        common
-            .into_iter()
-            .chain(types)
-            .find(|&ty| operands.iter().all(|operand| self.converts(operand, ty)))
+        common.into_iter().chain(types).find(|&ty| operands.iter().all(|operand| self.converts(operand, ty)))
     }
 
     /// The operand where no type is asked of it.
@@ -111,10 +97,8 @@ impl Binder<'_, '_> {
             Form::Lambda(ref lambda) => self.natural_lambda_type(lambda)?,
             Form::Group(ref group) => self.natural_group_type(group),
             Form::Tuple(elements, names) => {
-                let values = elements
-                    .into_iter()
-                    .map(|element| self.natural(element))
-                    .collect::<Res<Vec<Expr>>>()?;
+                let values =
+                    elements.into_iter().map(|element| self.natural(element)).collect::<Res<Vec<Expr>>>()?;
                 let types: Vec<Ty> = values.iter().map(|value| value.ty).collect();
                 if types.contains(&Ty::NULL) || types.contains(&Ty::VOID) {
                     return fail(span, "the type of this tuple cannot be inferred here");
@@ -130,10 +114,7 @@ impl Binder<'_, '_> {
         match ty {
             Some(ty) => self.convert(operand, ty),
             None => self.at(span, |this| {
-                this.fail(format!(
-                    "the type of {} cannot be inferred here",
-                    this.describe(&operand)
-                ))
+                this.fail(format!("the type of {} cannot be inferred here", this.describe(&operand)))
             }),
         }
     }
@@ -165,10 +146,7 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn convert_choice(&mut self, choice: Choice, ty: Ty) -> Res<Expr> {
-        let converted = choice
-            .values
-            .into_iter()
-            .map(|value| self.convert(value, ty));
+        let converted = choice.values.into_iter().map(|value| self.convert(value, ty));
         let mut values = converted.collect::<Res<Vec<Expr>>>()?;
         if let ([condition], [then, otherwise]) = (&*choice.conditions, &*values)
             && let (Some(&Constant::Bool(holds)), Some(_), Some(_)) =
@@ -184,18 +162,11 @@ impl Binder<'_, '_> {
             }
         };
         let arms = choice.conditions.into_iter().zip(values).collect();
-        Ok(self.after(
-            choice.setup,
-            self.node(ExprKind::Choose(arms, Box::new(otherwise)), ty),
-        ))
+        Ok(self.after(choice.setup, self.node(ExprKind::Choose(arms, Box::new(otherwise)), ty)))
     }
 
     /// Runs `bind` with the names of an ended scope in sight again.
-    pub(super) fn within<T>(
-        &mut self,
-        names: &[(Name, Binding)],
-        bind: impl FnOnce(&mut Self) -> T,
-    ) -> T {
+    pub(super) fn within<T>(&mut self, names: &[(Name, Binding)], bind: impl FnOnce(&mut Self) -> T) -> T {
         self.variables.lend(names);
         let result = bind(self);
         self.variables.take_back(names);

@@ -26,22 +26,12 @@ impl Binder<'_, '_> {
                 self.construct_from(self.library_type("System.Index", &[])?, args)
             }
             // The least numbers have no positive counterpart.
-            (
-                UnaryOp::Minus,
-                Lit(Literal::Integer {
-                    value: 0x8000_0000,
-                    unsigned: false,
-                    long: false,
-                }),
-            ) => Ok(self.int(i32::MIN.into())),
-            (
-                UnaryOp::Minus,
-                Lit(Literal::Integer {
-                    value: 0x8000_0000_0000_0000,
-                    unsigned: false,
-                    ..
-                }),
-            ) => Ok(self.constant(Constant::Integer(i64::MIN.into()), Ty::LONG)),
+            (UnaryOp::Minus, Lit(Literal::Integer { value: 0x8000_0000, unsigned: false, long: false })) => {
+                Ok(self.int(i32::MIN.into()))
+            }
+            (UnaryOp::Minus, Lit(Literal::Integer { value: 0x8000_0000_0000_0000, unsigned: false, .. })) => {
+                Ok(self.constant(Constant::Integer(i64::MIN.into()), Ty::LONG))
+            }
             _ => {
                 let operand = self.value(syntax)?;
                 self.operate_unary(op, operand)
@@ -63,10 +53,7 @@ impl Binder<'_, '_> {
 
     fn declared_operators(&self, symbol: &str, types: impl Iterator<Item = Ty>) -> Vec<Member> {
         let mut methods = Vec::new();
-        for ty in types
-            .map(|ty| self.sym.without_nullable(ty))
-            .filter(|ty| ty.primitive().is_none())
-        {
+        for ty in types.map(|ty| self.sym.without_nullable(ty)).filter(|ty| ty.primitive().is_none()) {
             for method in self.sym.lookup(ty, &names::operator(symbol)) {
                 if !methods.contains(&method) {
                     methods.push(method);
@@ -90,9 +77,7 @@ impl Binder<'_, '_> {
             Some(_) => operand.duplicate(),
             None => self.node(ExprKind::Default, operand.ty),
         };
-        let args = operands
-            .each_ref()
-            .map(|operand| Arg::from(stand_in(operand)));
+        let args = operands.each_ref().map(|operand| Arg::from(stand_in(operand)));
         let applicable = self.applicable(&methods, &[], &args, false);
         if applicable.is_empty() {
             return Ok(Err(operands));
@@ -105,12 +90,7 @@ impl Binder<'_, '_> {
         self.call(chosen.member, None, args).map(Ok)
     }
 
-    pub(super) fn binary(
-        &mut self,
-        op: BinaryOp,
-        left: &ast::Expr,
-        right: &ast::Expr,
-    ) -> Res<Expr> {
+    pub(super) fn binary(&mut self, op: BinaryOp, left: &ast::Expr, right: &ast::Expr) -> Res<Expr> {
         if let BinaryOp::AndAlso | BinaryOp::OrElse = op {
             let [left, right] = [left, right].map(|syntax| {
                 let value = self.value(syntax);
@@ -129,32 +109,19 @@ impl Binder<'_, '_> {
             return self.coalesce(left, right);
         }
         let (left_type, right_type) = (self.natural_type(&left), self.natural_type(&right));
-        let mut typed = |operand: Operand, own: Option<Ty>, other: Option<Ty>| match (
-            &operand.form,
-            own,
-            other,
-        ) {
-            (Form::Value(_), ..) | (_, Some(_), _) | (.., None) => self.natural(operand),
-            (.., Some(ty)) => self.convert(operand, ty),
-        };
-        let (left, right) = (
-            typed(left, left_type, right_type)?,
-            typed(right, right_type, left_type)?,
-        );
+        let mut typed =
+            |operand: Operand, own: Option<Ty>, other: Option<Ty>| match (&operand.form, own, other) {
+                (Form::Value(_), ..) | (_, Some(_), _) | (.., None) => self.natural(operand),
+                (.., Some(ty)) => self.convert(operand, ty),
+            };
+        let (left, right) = (typed(left, left_type, right_type)?, typed(right, right_type, left_type)?);
         self.operate(op, left, right)
     }
 
     fn short_circuit(&mut self, is_and: bool, left: Expr, right: Expr) -> Res<Expr> {
-        let (op, decides) = if is_and {
-            (BinaryOp::And, names::FALSE)
-        } else {
-            (BinaryOp::Or, names::TRUE)
-        };
+        let (op, decides) = if is_and { (BinaryOp::And, names::FALSE) } else { (BinaryOp::Or, names::TRUE) };
         if !self.has_truth_operators(left.ty) {
-            let (left, right) = (
-                self.convert_value(left, Ty::BOOL)?,
-                self.convert_value(right, Ty::BOOL)?,
-            );
+            let (left, right) = (self.convert_value(left, Ty::BOOL)?, self.convert_value(right, Ty::BOOL)?);
             return Ok(self.logical(is_and, left, right));
         }
         let mut setup = Vec::new();
@@ -168,18 +135,11 @@ impl Binder<'_, '_> {
     fn coalesce(&mut self, left: Expr, right: Operand) -> Res<Expr> {
         let sym = self.sym;
         if sym.is_value_type(left.ty) && !sym.can_be_null(left.ty) {
-            return self.fail(format!(
-                "`??` needs a value that can be null, not `{}`",
-                self.show(left.ty)
-            ));
+            return self.fail(format!("`??` needs a value that can be null, not `{}`", self.show(left.ty)));
         }
-        let mut own_types = [sym.without_nullable(left.ty), left.ty]
-            .into_iter()
-            .filter(|&ty| ty != Ty::NULL);
-        let ty = own_types
-            .find(|&ty| self.converts(&right, ty))
-            .or(self.natural_type(&right))
-            .unwrap_or(left.ty);
+        let mut own_types = [sym.without_nullable(left.ty), left.ty].into_iter().filter(|&ty| ty != Ty::NULL);
+        let ty =
+            own_types.find(|&ty| self.converts(&right, ty)).or(self.natural_type(&right)).unwrap_or(left.ty);
         let mut setup = Vec::new();
         let left = self.spill(left, &mut setup);
         let present = self.convert_value(self.unwrap_nullable(left.duplicate()), ty)?;
@@ -194,14 +154,10 @@ impl Binder<'_, '_> {
         }
         if is_equality(op) {
             let is_null_test = types.contains(&Ty::NULL)
-                && types
-                    .iter()
-                    .all(|&ty| sym.is_from_library(ty) || !sym.is_reference_type(ty));
-            if let (Some(a), Some(b), false) = (
-                left.constant(),
-                right.constant(),
-                types.iter().any(|&ty| sym.is_value_type(ty)),
-            ) {
+                && types.iter().all(|&ty| sym.is_from_library(ty) || !sym.is_reference_type(ty));
+            if let (Some(a), Some(b), false) =
+                (left.constant(), right.constant(), types.iter().any(|&ty| sym.is_value_type(ty)))
+            {
                 return Ok(self.truth((a == b) == (op == BinaryOp::Equal)));
             } else if is_null_test {
                 return Ok(self.null_test(op, left, right));
@@ -223,16 +179,8 @@ impl Binder<'_, '_> {
         } else if matches!(op, BinaryOp::Add | BinaryOp::Subtract)
             && types.iter().any(|&ty| sym.is_delegate(ty))
         {
-            let ty = if sym.is_delegate(left.ty) {
-                left.ty
-            } else {
-                right.ty
-            };
-            let name = if op == BinaryOp::Add {
-                "Combine"
-            } else {
-                "Remove"
-            };
+            let ty = if sym.is_delegate(left.ty) { left.ty } else { right.ty };
+            let name = if op == BinaryOp::Add { "Combine" } else { "Remove" };
             self.call_library("Mvm.Delegates", name, &[ty], vec![left, right])
         } else if is_equality(op) && types.contains(&Ty::NULL) {
             Ok(self.null_test(op, left, right))
@@ -240,28 +188,18 @@ impl Binder<'_, '_> {
             && types.iter().all(|&ty| sym.is_reference_type(ty))
             && sym.may_be_instance(left.ty, right.ty)
         {
-            Ok(self.node(
-                ExprKind::Compare(op, Box::new(left), Box::new(right)),
-                Ty::BOOL,
-            ))
+            Ok(self.node(ExprKind::Compare(op, Box::new(left), Box::new(right)), Ty::BOOL))
         } else {
             self.predefined(op, left, right)
         }
     }
 
     fn negate_if(&self, op: BinaryOp, equal: Expr) -> Expr {
-        if op == BinaryOp::NotEqual {
-            self.not(equal)
-        } else {
-            equal
-        }
+        if op == BinaryOp::NotEqual { self.not(equal) } else { equal }
     }
 
     fn null_test(&self, op: BinaryOp, left: Expr, right: Expr) -> Expr {
-        self.negate_if(
-            op,
-            self.is_null(if left.ty == Ty::NULL { right } else { left }),
-        )
+        self.negate_if(op, self.is_null(if left.ty == Ty::NULL { right } else { left }))
     }
 
     /// Null if an operand is, else what `compute` makes of the values.
@@ -272,39 +210,22 @@ impl Binder<'_, '_> {
     ) -> Res<Expr> {
         let mut setup = Vec::new();
         let operands = operands.map(|operand| self.spill(operand, &mut setup));
-        let result = compute(
-            self,
-            operands
-                .each_ref()
-                .map(|operand| self.unwrap_nullable(operand.duplicate())),
-        )?;
+        let result =
+            compute(self, operands.each_ref().map(|operand| self.unwrap_nullable(operand.duplicate())))?;
         let result = self.wrap_nullable(result)?;
-        let (present, null) = (
-            self.all(operands.map(|operand| self.not_null(operand)).into()),
-            self.default_of(result.ty),
-        );
+        let (present, null) =
+            (self.all(operands.map(|operand| self.not_null(operand)).into()), self.default_of(result.ty));
         Ok(self.after(setup, self.choose(present, result, null)))
     }
 
     fn operate_lifted(&mut self, op: BinaryOp, left: Expr, right: Expr) -> Res<Expr> {
-        let nullable = if left.ty == Ty::NULL {
-            right.ty
-        } else {
-            left.ty
-        };
-        let [left, right] = [left, right].map(|operand| {
-            if operand.ty == Ty::NULL {
-                self.default_of(nullable)
-            } else {
-                operand
-            }
-        });
-        let is_logic = matches!(op, BinaryOp::And | BinaryOp::Or)
-            && self.sym.without_nullable(left.ty) == Ty::BOOL;
+        let nullable = if left.ty == Ty::NULL { right.ty } else { left.ty };
+        let [left, right] = [left, right]
+            .map(|operand| if operand.ty == Ty::NULL { self.default_of(nullable) } else { operand });
+        let is_logic =
+            matches!(op, BinaryOp::And | BinaryOp::Or) && self.sym.without_nullable(left.ty) == Ty::BOOL;
         if !is_comparison(op) && !is_logic {
-            return self.lifted([left, right], |this, [left, right]| {
-                this.operate(op, left, right)
-            });
+            return self.lifted([left, right], |this, [left, right]| this.operate(op, left, right));
         }
         let mut setup = Vec::new();
         let [left, right] = [left, right].map(|operand| self.spill(operand, &mut setup));
@@ -312,32 +233,17 @@ impl Binder<'_, '_> {
         if is_logic {
             // The left value is the result if it decides, or if it is null and the right one does not.
             let decides = |operand: &Expr, value: Expr| {
-                let value = if op == BinaryOp::And {
-                    self.not(value)
-                } else {
-                    value
-                };
+                let value = if op == BinaryOp::And { self.not(value) } else { value };
                 self.logical(true, self.not_null(operand.duplicate()), value)
             };
-            let stays_null = self.logical(
-                true,
-                self.is_null(left.duplicate()),
-                self.not(decides(&right, b)),
-            );
+            let stays_null = self.logical(true, self.is_null(left.duplicate()), self.not(decides(&right, b)));
             let keeps_left = self.logical(false, decides(&left, a), stays_null);
             return Ok(self.after(
                 setup,
-                self.choose(
-                    keeps_left,
-                    self.wrap_nullable(left)?,
-                    self.wrap_nullable(right)?,
-                ),
+                self.choose(keeps_left, self.wrap_nullable(left)?, self.wrap_nullable(right)?),
             ));
         }
-        let present = self.all(vec![
-            self.not_null(left.duplicate()),
-            self.not_null(right.duplicate()),
-        ]);
+        let present = self.all(vec![self.not_null(left.duplicate()), self.not_null(right.duplicate())]);
         let absent = match is_equality(op) {
             true => self.negate_if(op, self.all(vec![self.is_null(left), self.is_null(right)])),
             false => self.truth(false),

@@ -52,12 +52,7 @@ impl Misfit {
 }
 
 impl Binder<'_, '_> {
-    pub(super) fn overload(
-        &mut self,
-        methods: &[Member],
-        type_args: &[Ty],
-        args: &[Arg],
-    ) -> Res<Candidate> {
+    pub(super) fn overload(&mut self, methods: &[Member], type_args: &[Ty], args: &[Arg]) -> Res<Candidate> {
         let applicable = self.applicable(methods, type_args, args, false);
         if applicable.is_empty() {
             return Err(self.no_overload(methods, type_args, args, false));
@@ -72,10 +67,7 @@ impl Binder<'_, '_> {
         args: &[Arg],
         is_extension: bool,
     ) -> Vec<Candidate> {
-        methods
-            .iter()
-            .filter_map(|&method| self.fit(method, type_args, args, is_extension).ok())
-            .collect()
+        methods.iter().filter_map(|&method| self.fit(method, type_args, args, is_extension).ok()).collect()
     }
 
     fn fit(
@@ -87,17 +79,10 @@ impl Binder<'_, '_> {
     ) -> Result<Candidate, Misfit> {
         let declared = self.sym.declared_signature(method.id).map_err(|problem| {
             let params = self.sym.member(method.id).param_syntax;
-            let required = params
-                .iter()
-                .filter(|param| param.default.is_none() && !param.is_params)
-                .count();
+            let required = params.iter().filter(|param| param.default.is_none() && !param.is_params).count();
             let may_fit = required <= args.len()
                 && (args.len() <= params.len() || params.iter().any(|param| param.is_params));
-            if may_fit {
-                Misfit::Unresolved(problem)
-            } else {
-                Misfit::Arity
-            }
+            if may_fit { Misfit::Unresolved(problem) } else { Misfit::Arity }
         })?;
         let normal = self.fit_form(method, &declared, type_args, args, is_extension, false);
         match (normal, declared.params.last()) {
@@ -118,16 +103,10 @@ impl Binder<'_, '_> {
         is_expanded: bool,
     ) -> Result<Candidate, Misfit> {
         let positions = match_positions(declared, args, is_expanded)?;
-        let declared_types = self
-            .argument_types(declared, &positions, is_expanded)
-            .ok_or(Misfit::Arity)?;
+        let declared_types = self.argument_types(declared, &positions, is_expanded).ok_or(Misfit::Arity)?;
         let member = self.instantiate(method, type_args, &declared_types, args)?;
-        let signature = self
-            .sym
-            .substitute_signature(declared.clone(), self.sym.member_subst(member));
-        let types = self
-            .argument_types(&signature, &positions, is_expanded)
-            .ok_or(Misfit::Arity)?;
+        let signature = self.sym.substitute_signature(declared.clone(), self.sym.member_subst(member));
+        let types = self.argument_types(&signature, &positions, is_expanded).ok_or(Misfit::Arity)?;
         let doubts = self.doubtful_lambdas;
         for (at, (arg, &ty)) in args.iter().zip(&types).enumerate() {
             let (param, is_receiver) = (&signature.params[positions[at]], is_extension && at == 0);
@@ -154,19 +133,10 @@ impl Binder<'_, '_> {
         })
     }
 
-    fn argument_types(
-        &self,
-        signature: &Sig,
-        positions: &[usize],
-        is_expanded: bool,
-    ) -> Option<Vec<Ty>> {
+    fn argument_types(&self, signature: &Sig, positions: &[usize], is_expanded: bool) -> Option<Vec<Ty>> {
         let type_at = |&position: &usize| {
             let param = &signature.params[position];
-            if is_expanded && param.is_params {
-                self.sym.enumerated_type(param.ty)
-            } else {
-                Some(param.ty)
-            }
+            if is_expanded && param.is_params { self.sym.enumerated_type(param.ty) } else { Some(param.ty) }
         };
         positions.iter().map(type_at).collect()
     }
@@ -186,27 +156,19 @@ impl Binder<'_, '_> {
             return Ok(method);
         }
         let own_args = match type_args.len() {
-            0 => self
-                .infer(method, declared_types, args)
-                .ok_or(Misfit::Inference)?,
+            0 => self.infer(method, declared_types, args).ok_or(Misfit::Inference)?,
             count if count == own.len() => type_args.to_vec(),
             _ => return Err(Misfit::Arity),
         };
-        let member = Member {
-            args: self.sym.list(&[inherited, &own_args].concat()),
-            ..method
-        };
-        self.check_constraints(member.owner, Some(member))
-            .map_err(Misfit::Constraint)?;
+        let member = Member { args: self.sym.list(&[inherited, &own_args].concat()), ..method };
+        self.check_constraints(member.owner, Some(member)).map_err(Misfit::Constraint)?;
         Ok(member)
     }
 
     /// The library guards its calls with tests on the type arguments instead.
     pub(super) fn check_constraints(&self, ty: Ty, method: Option<Member>) -> Res<()> {
         let is_checked = self.sym.project_of(self.scope) != LIBRARY;
-        let unmet = is_checked
-            .then(|| self.sym.unmet_constraint(ty, method))
-            .flatten();
+        let unmet = is_checked.then(|| self.sym.unmet_constraint(ty, method)).flatten();
         unmet.map_or(Ok(()), |message| self.fail(message))
     }
 
@@ -217,32 +179,21 @@ impl Binder<'_, '_> {
         if candidates.len() > 1 {
             // A method that fits hides those of base types.
             let sym = self.sym;
-            let homes: Vec<Ty> = candidates
-                .iter()
-                .map(|candidate| sym.original(candidate.member).owner)
-                .collect();
-            let is_hidden = |home: Ty| {
-                homes
-                    .iter()
-                    .any(|&other| other != home && sym.supertypes(other).contains(&home))
-            };
+            let homes: Vec<Ty> =
+                candidates.iter().map(|candidate| sym.original(candidate.member).owner).collect();
+            let is_hidden =
+                |home: Ty| homes.iter().any(|&other| other != home && sym.supertypes(other).contains(&home));
             let mut home = homes.iter();
             candidates.retain(|_| home.next().is_some_and(|&home| !is_hidden(home)));
         }
         let mut best = 0;
         for other in 1..candidates.len() {
-            if self
-                .compare(&candidates[other], &candidates[best], args)
-                .is_gt()
-            {
+            if self.compare(&candidates[other], &candidates[best], args).is_gt() {
                 best = other;
             }
         }
         let chosen = candidates.swap_remove(best);
-        match candidates
-            .iter()
-            .find(|other| !self.compare(&chosen, other, args).is_gt())
-        {
+        match candidates.iter().find(|other| !self.compare(&chosen, other, args).is_gt()) {
             Some(rival) => {
                 let [a, b] = [&chosen, rival].map(|one| {
                     self.sym.display_member(one.member) + &self.sym.display_params(&one.signature)
@@ -268,27 +219,15 @@ impl Binder<'_, '_> {
             let is_generic = !sym.items(one.member.args).is_empty();
             let uses_defaults = (0..one.signature.params.len() - usize::from(one.is_expanded))
                 .any(|at| !one.positions.contains(&at));
-            let declared_count = if one.is_expanded {
-                one.signature.params.len()
-            } else {
-                0
-            };
-            (
-                !is_generic,
-                !one.is_expanded,
-                !uses_defaults,
-                declared_count,
-            )
+            let declared_count = if one.is_expanded { one.signature.params.len() } else { 0 };
+            (!is_generic, !one.is_expanded, !uses_defaults, declared_count)
         };
         traits(a).cmp(&traits(b)).then_with(|| {
-            let [Ok(first), Ok(second)] = [a, b].map(|one| sym.declared_signature(one.member.id))
-            else {
+            let [Ok(first), Ok(second)] = [a, b].map(|one| sym.declared_signature(one.member.id)) else {
                 return Ordering::Equal;
             };
             let pairs = a.positions.iter().zip(&b.positions);
-            dominance(
-                pairs.map(|(&i, &j)| self.specificity(first.params[i].ty, second.params[j].ty)),
-            )
+            dominance(pairs.map(|(&i, &j)| self.specificity(first.params[i].ty, second.params[j].ty)))
         })
     }
 
@@ -297,11 +236,7 @@ impl Binder<'_, '_> {
         match (self.sym.kind(a), self.sym.kind(b)) {
             (TyKind::Array(a), TyKind::Array(b)) => self.specificity(a, b),
             (TyKind::Named(..), TyKind::Named(..)) => dominance(
-                self.sym
-                    .args(a)
-                    .iter()
-                    .zip(self.sym.args(b).iter())
-                    .map(|(&a, &b)| self.specificity(a, b)),
+                self.sym.args(a).iter().zip(self.sym.args(b).iter()).map(|(&a, &b)| self.specificity(a, b)),
             ),
             _ => self.sym.is_param(b).cmp(&self.sym.is_param(a)),
         }
@@ -312,19 +247,12 @@ impl Binder<'_, '_> {
         if sym.same(a, b) {
             return Ordering::Equal;
         }
-        match (
-            &operand.form,
-            sym.delegate_signature(a),
-            sym.delegate_signature(b),
-        ) {
+        match (&operand.form, sym.delegate_signature(a), sym.delegate_signature(b)) {
             (Form::Lambda(_) | Form::Group(_), Some(first), Some(second))
                 if sym.same_params(&first, &second) =>
             {
-                let inferred = self
-                    .result_type(operand, &first.params)
-                    .filter(|&ty| ty != Ty::VOID);
-                let has_result =
-                    |signature: &Sig| inferred.is_some() && signature.returns != Ty::VOID;
+                let inferred = self.result_type(operand, &first.params).filter(|&ty| ty != Ty::VOID);
+                let has_result = |signature: &Sig| inferred.is_some() && signature.returns != Ty::VOID;
                 has_result(&first)
                     .cmp(&has_result(&second))
                     .then_with(|| self.compare_targets(inferred, first.returns, second.returns))
@@ -337,22 +265,12 @@ impl Binder<'_, '_> {
         let sym = self.sym;
         let is_exact = |ty| source.is_some_and(|source| sym.same(source, ty));
         let signedness = |ty| {
-            sym.without_nullable(ty)
-                .primitive()
-                .filter(|s| !s.is_float())
-                .map(|scalar| scalar.is_signed())
+            sym.without_nullable(ty).primitive().filter(|s| !s.is_float()).map(|scalar| scalar.is_signed())
         };
         is_exact(a)
             .cmp(&is_exact(b))
-            .then_with(|| {
-                sym.converts_implicitly(a, b)
-                    .cmp(&sym.converts_implicitly(b, a))
-            })
-            .then_with(|| {
-                signedness(a)
-                    .zip(signedness(b))
-                    .map_or(Ordering::Equal, |(a, b)| a.cmp(&b))
-            })
+            .then_with(|| sym.converts_implicitly(a, b).cmp(&sym.converts_implicitly(b, a)))
+            .then_with(|| signedness(a).zip(signedness(b)).map_or(Ordering::Equal, |(a, b)| a.cmp(&b)))
     }
 
     /// Explains the nearest miss among methods of which none fits.
@@ -364,22 +282,17 @@ impl Binder<'_, '_> {
         is_extension: bool,
     ) -> Problem {
         let sym = self.sym;
-        let misfits = methods.iter().rev().filter_map(|&method| {
-            Some((
-                method,
-                self.fit(method, type_args, args, is_extension).err()?,
-            ))
-        });
+        let misfits = methods
+            .iter()
+            .rev()
+            .filter_map(|&method| Some((method, self.fit(method, type_args, args, is_extension).err()?)));
         let Some((method, misfit)) = misfits.max_by_key(|(_, misfit)| misfit.nearness()) else {
             return self.error("there is no method to call");
         };
         let name = sym.display_member(method);
         let argument_problem = args.iter().find_map(|arg| match &arg.value.form {
             Form::Lambda(lambda) => lambda.problem(),
-            Form::Group(group) => group
-                .methods
-                .iter()
-                .find_map(|&method| sym.signature(method).err()),
+            Form::Group(group) => group.methods.iter().find_map(|&method| sym.signature(method).err()),
             _ => None,
         });
         let mut problem = match (misfit, argument_problem) {
@@ -406,36 +319,21 @@ impl Binder<'_, '_> {
                     Passing::Out => "with `out`",
                     _ => "without `ref` or `out`",
                 };
-                Problem::error(
-                    args[at].value.span,
-                    format!("`{name}` takes this argument {how}"),
-                )
+                Problem::error(args[at].value.span, format!("`{name}` takes this argument {how}"))
             }
             (Misfit::Argument(at, ty), _) => {
                 let operand = &args[at].value;
-                if let Some(problem) = operand.value().and_then(|value| sym.missing_base(value.ty))
-                {
+                if let Some(problem) = operand.value().and_then(|value| sym.missing_base(value.ty)) {
                     return problem;
                 }
                 Problem::error(
                     operand.span,
-                    format!(
-                        "`{name}` takes `{}` here, not {}",
-                        self.show(ty),
-                        self.describe(operand)
-                    ),
+                    format!("`{name}` takes `{}` here, not {}", self.show(ty), self.describe(operand)),
                 )
             }
         };
-        for signature in methods
-            .iter()
-            .filter_map(|&method| sym.signature(method).ok())
-            .take(MOST_LISTED)
-        {
-            problem = problem.with_help(format!(
-                "there is `{name}{}`",
-                sym.display_params(&signature)
-            ));
+        for signature in methods.iter().filter_map(|&method| sym.signature(method).ok()).take(MOST_LISTED) {
+            problem = problem.with_help(format!("there is `{name}{}`", sym.display_params(&signature)));
         }
         sym.excused(self.scope, problem, false)
     }
@@ -445,9 +343,7 @@ impl Binder<'_, '_> {
 fn dominance(parts: impl IntoIterator<Item = Ordering>) -> Ordering {
     let (wins, loses) = parts
         .into_iter()
-        .fold((false, false), |(wins, loses), part| {
-            (wins || part.is_gt(), loses || part.is_lt())
-        });
+        .fold((false, false), |(wins, loses), part| (wins || part.is_gt(), loses || part.is_lt()));
     wins.cmp(&loses)
 }
 
@@ -469,13 +365,7 @@ fn match_positions(signature: &Sig, args: &[Arg], is_expanded: bool) -> Result<V
         positions.push(position);
     }
     let is_filled = |at: usize| {
-        positions.contains(&at)
-            || params[at].default.is_some()
-            || (is_expanded && params[at].is_params)
+        positions.contains(&at) || params[at].default.is_some() || (is_expanded && params[at].is_params)
     };
-    if (0..params.len()).all(is_filled) {
-        Ok(positions)
-    } else {
-        Err(Misfit::Arity)
-    }
+    if (0..params.len()).all(is_filled) { Ok(positions) } else { Err(Misfit::Arity) }
 }

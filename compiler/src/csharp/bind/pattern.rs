@@ -8,9 +8,7 @@ use crate::csharp::Constant;
 use crate::csharp::problem::{Problem, Res};
 use crate::csharp::symbols::{Entity, Ty};
 use crate::csharp::tree::{Expr, Stmt};
-use crate::syntax::ast::{
-    self, BinaryOp, Designation, Ident, Pattern, PatternKind, Segment, TypeKind,
-};
+use crate::syntax::ast::{self, BinaryOp, Designation, Ident, Pattern, PatternKind, Segment, TypeKind};
 
 /// What a bare name in a pattern turns out to be.
 pub(super) enum Test {
@@ -30,9 +28,7 @@ impl Binder<'_, '_> {
     /// `input` must be one that can be duplicated.
     pub(super) fn matches(&mut self, input: &Expr, pattern: &Pattern) -> Res<Expr> {
         let matched = self.pattern(input, pattern);
-        Ok(matched
-            .inspect_err(|problem| self.declare_rest(pattern, problem))?
-            .0)
+        Ok(matched.inspect_err(|problem| self.declare_rest(pattern, problem))?.0)
     }
 
     /// Declares the variables that a problem kept a pattern from declaring.
@@ -41,12 +37,7 @@ impl Binder<'_, '_> {
         while let Some(pattern) = patterns.pop() {
             let name = match &pattern.kind {
                 PatternKind::Var(Designation::Name(name)) => Some(name),
-                PatternKind::Type {
-                    positional,
-                    properties,
-                    name,
-                    ..
-                } => {
+                PatternKind::Type { positional, properties, name, .. } => {
                     patterns.extend(
                         positional
                             .iter()
@@ -70,8 +61,7 @@ impl Binder<'_, '_> {
                 _ => None,
             };
             if let Some(name) = name {
-                self.variables
-                    .bind(name.name.clone(), Binding::Failed(problem.clone()));
+                self.variables.bind(name.name.clone(), Binding::Failed(problem.clone()));
             }
         }
     }
@@ -81,9 +71,7 @@ impl Binder<'_, '_> {
         self.at(pattern.span, |this| {
             let condition = match (this.bare_test(pattern)?, &pattern.kind) {
                 (Some(Test::Type(ty)), _) => return this.type_test(input, Some(ty)),
-                (Some(Test::Constant(constant)), _) => {
-                    this.compare_with(input, BinaryOp::Equal, constant)?
-                }
+                (Some(Test::Constant(constant)), _) => this.compare_with(input, BinaryOp::Equal, constant)?,
                 (_, PatternKind::Relational(op, bound)) => {
                     let bound = this.value(bound)?;
                     this.compare_with(input, *op, bound)?
@@ -102,27 +90,15 @@ impl Binder<'_, '_> {
                     return Ok((this.logical(true, left, right), narrowed));
                 }
                 (_, PatternKind::Or(left, right)) => {
-                    let ((left, _), (right, _)) =
-                        (this.pattern(input, left)?, this.pattern(input, right)?);
+                    let ((left, _), (right, _)) = (this.pattern(input, left)?, this.pattern(input, right)?);
                     this.logical(false, left, right)
                 }
-                (
-                    _,
-                    PatternKind::Type {
-                        ty,
-                        positional,
-                        properties,
-                        name,
-                    },
-                ) => {
+                (_, PatternKind::Type { ty, positional, properties, name }) => {
                     let ty = ty.as_ref().map(|ty| this.resolve(ty)).transpose()?;
                     let (is_instance, narrowed) = this.type_test(input, ty)?;
                     let mut tests = vec![is_instance];
                     tests.extend(
-                        positional
-                            .as_ref()
-                            .map(|parts| this.positional(&narrowed, parts))
-                            .transpose()?,
+                        positional.as_ref().map(|parts| this.positional(&narrowed, parts)).transpose()?,
                     );
                     for (path, inner) in properties.iter().flatten() {
                         tests.push(this.property(&narrowed, path, inner)?);
@@ -149,25 +125,20 @@ impl Binder<'_, '_> {
         let as_expression;
         let syntax = match &pattern.kind {
             PatternKind::Constant(syntax) => syntax,
-            PatternKind::Type {
-                ty: Some(ty),
-                positional: None,
-                properties: None,
-                name: None,
-            } => match (self.resolve(ty), &ty.kind) {
-                (Err(_), TypeKind::Named(path)) if path.alias.is_none() => {
-                    as_expression = path_expression(&path.segments);
-                    &as_expression
+            PatternKind::Type { ty: Some(ty), positional: None, properties: None, name: None } => {
+                match (self.resolve(ty), &ty.kind) {
+                    (Err(_), TypeKind::Named(path)) if path.alias.is_none() => {
+                        as_expression = path_expression(&path.segments);
+                        &as_expression
+                    }
+                    (ty, _) => return Ok(Some(Test::Type(ty?))),
                 }
-                (ty, _) => return Ok(Some(Test::Type(ty?))),
-            },
+            }
             _ => return Ok(None),
         };
         let value = match self.meaning(syntax, false)? {
             Meaning::Entity(Entity::Type(ty)) => return Ok(Some(Test::Type(ty))),
-            other => self
-                .operand_of(other)
-                .and_then(|operand| self.natural(operand))?,
+            other => self.operand_of(other).and_then(|operand| self.natural(operand))?,
         };
         match (value.constant(), &syntax.kind) {
             (Some(_), _) => {}
@@ -186,19 +157,15 @@ impl Binder<'_, '_> {
     /// With no type, the test is that the input is not null.
     fn type_test(&mut self, input: &Expr, ty: Option<Ty>) -> Res<(Expr, Expr)> {
         let present = self.unwrap_nullable(input.duplicate());
-        let Some(ty) = ty
-            .map(|ty| self.sym.without_nullable(ty))
-            .filter(|&ty| !self.sym.same(ty, present.ty))
+        let Some(ty) =
+            ty.map(|ty| self.sym.without_nullable(ty)).filter(|&ty| !self.sym.same(ty, present.ty))
         else {
             return Ok((self.not_null(input.duplicate()), present));
         };
         let mut setup = Vec::new();
         let narrowed = self.spill(self.reference_cast(input.duplicate(), ty), &mut setup);
         let test = self.is_instance(input.duplicate(), ty);
-        Ok((
-            self.logical(true, test, self.sequence(setup, self.truth(true))),
-            narrowed,
-        ))
+        Ok((self.logical(true, test, self.sequence(setup, self.truth(true))), narrowed))
     }
 
     fn named(&mut self, name: Option<&Ident>, value: &Expr) -> Option<Expr> {
@@ -211,10 +178,8 @@ impl Binder<'_, '_> {
             return Ok(self.is_null(input.duplicate()));
         }
         let own = self.sym.without_nullable(input.ty);
-        let is_comparable =
-            own == Ty::STRING || (self.sym.is_value_type(own) && !self.sym.is_param(own));
-        let (is_instance, value) =
-            self.type_test(input, (!is_comparable).then_some(constant.ty))?;
+        let is_comparable = own == Ty::STRING || (self.sym.is_value_type(own) && !self.sym.is_param(own));
+        let (is_instance, value) = self.type_test(input, (!is_comparable).then_some(constant.ty))?;
         let constant = self.convert_value(constant, value.ty)?;
         let holds = match constant.constant() {
             Some(Constant::Real(number)) if number.is_nan() => {
@@ -256,16 +221,10 @@ impl Binder<'_, '_> {
     }
 
     fn list(&mut self, input: &Expr, patterns: &[Pattern]) -> Res<Vec<Expr>> {
-        let slice = patterns
-            .iter()
-            .position(|pattern| matches!(pattern.kind, PatternKind::Slice(_)));
+        let slice = patterns.iter().position(|pattern| matches!(pattern.kind, PatternKind::Slice(_)));
         let count = self.count_of(input.duplicate())?;
         let long_enough = match slice {
-            Some(_) => self.operate(
-                BinaryOp::GreaterOrEqual,
-                count,
-                self.int(patterns.len() as i128 - 1),
-            )?,
+            Some(_) => self.operate(BinaryOp::GreaterOrEqual, count, self.int(patterns.len() as i128 - 1))?,
             None => self.operate(BinaryOp::Equal, count, self.int(patterns.len() as i128))?,
         };
         let mut tests = vec![self.not_null(input.duplicate()), long_enough];
@@ -280,15 +239,11 @@ impl Binder<'_, '_> {
                 PatternKind::Slice(None) if Some(at) == slice => continue,
                 PatternKind::Slice(Some(inner)) if Some(at) == slice => {
                     let bounds = vec![position(self, at)?, position(self, at + 1)?];
-                    (
-                        self.construct_from(self.library_type("System.Range", &[])?, bounds)?,
-                        &**inner,
-                    )
+                    (self.construct_from(self.library_type("System.Range", &[])?, bounds)?, &**inner)
                 }
                 _ => (position(self, at)?, pattern),
             };
-            let item =
-                self.index_with(Receiver::Value(input.duplicate()), vec![selector.into()])?;
+            let item = self.index_with(Receiver::Value(input.duplicate()), vec![selector.into()])?;
             let item = self.operand_of(item).and_then(|item| self.natural(item))?;
             tests.push(self.part_matches(item, pattern)?);
         }
@@ -298,14 +253,9 @@ impl Binder<'_, '_> {
 
 /// The expression that is spelt like a dotted name.
 fn path_expression(segments: &[Segment]) -> ast::Expr {
-    let first = ast::Expr {
-        kind: ast::ExprKind::Name(segments[0].clone()),
-        span: segments[0].ident.span,
-    };
-    segments[1..]
-        .iter()
-        .fold(first, |target, segment| ast::Expr {
-            span: target.span.to(segment.ident.span),
-            kind: ast::ExprKind::Member(Box::new(target), segment.clone()),
-        })
+    let first = ast::Expr { kind: ast::ExprKind::Name(segments[0].clone()), span: segments[0].ident.span };
+    segments[1..].iter().fold(first, |target, segment| ast::Expr {
+        span: target.span.to(segment.ident.span),
+        kind: ast::ExprKind::Member(Box::new(target), segment.clone()),
+    })
 }

@@ -18,12 +18,8 @@ impl Binder<'_, '_> {
         let [QueryClause::From(first), rest @ ..] = clauses else {
             return self.fail("a query starts with `from`");
         };
-        let mut query = Query {
-            variables: vec![first.name.clone()],
-        };
-        let calls = rest.iter().fold(source_of(first), |source, clause| {
-            query.apply(source, clause)
-        });
+        let mut query = Query { variables: vec![first.name.clone()] };
+        let calls = rest.iter().fold(source_of(first), |source, clause| query.apply(source, clause));
         self.value(&calls)
     }
 }
@@ -38,65 +34,42 @@ impl Query {
             QueryClause::Where(condition) => {
                 call(source, "Where", vec![self.lambda(None, condition.clone())])
             }
-            QueryClause::Select(value) => {
-                call(source, "Select", vec![self.lambda(None, value.clone())])
-            }
+            QueryClause::Select(value) => call(source, "Select", vec![self.lambda(None, value.clone())]),
             QueryClause::Group(element, key) => call(
                 source,
                 "GroupBy",
-                vec![
-                    self.lambda(None, key.clone()),
-                    self.lambda(None, element.clone()),
-                ],
+                vec![self.lambda(None, key.clone()), self.lambda(None, element.clone())],
             ),
             QueryClause::OrderBy(keys) => {
-                keys.iter()
-                    .enumerate()
-                    .fold(source, |source, (at, (key, is_descending))| {
-                        let name = [
-                            if at == 0 { "OrderBy" } else { "ThenBy" },
-                            if *is_descending { "Descending" } else { "" },
-                        ]
-                        .concat();
-                        call(source, &name, vec![self.lambda(None, key.clone())])
-                    })
+                keys.iter().enumerate().fold(source, |source, (at, (key, is_descending))| {
+                    let name = [
+                        if at == 0 { "OrderBy" } else { "ThenBy" },
+                        if *is_descending { "Descending" } else { "" },
+                    ]
+                    .concat();
+                    call(source, &name, vec![self.lambda(None, key.clone())])
+                })
             }
             QueryClause::Into(variable) => {
                 self.variables = vec![variable.clone()];
                 source
             }
-            QueryClause::Let(variable, value) => call(
-                source,
-                "Select",
-                vec![self.extend(variable, Some(value.clone()))],
-            ),
+            QueryClause::Let(variable, value) => {
+                call(source, "Select", vec![self.extend(variable, Some(value.clone()))])
+            }
             QueryClause::From(inner) => {
                 let collection = self.lambda(None, source_of(inner));
-                call(
-                    source,
-                    "SelectMany",
-                    vec![collection, self.extend(&inner.name, None)],
-                )
+                call(source, "SelectMany", vec![collection, self.extend(&inner.name, None)])
             }
             QueryClause::Join(join) => {
-                let inner = Query {
-                    variables: vec![join.variable.name.clone()],
-                };
+                let inner = Query { variables: vec![join.variable.name.clone()] };
                 let args = vec![
                     source_of(&join.variable),
                     self.lambda(None, join.outer_key.clone()),
                     inner.lambda(None, join.inner_key.clone()),
                     self.extend(join.into.as_ref().unwrap_or(&join.variable.name), None),
                 ];
-                call(
-                    source,
-                    if join.into.is_some() {
-                        "GroupJoin"
-                    } else {
-                        "Join"
-                    },
-                    args,
-                )
+                call(source, if join.into.is_some() { "GroupJoin" } else { "Join" }, args)
             }
         }
     }
@@ -104,22 +77,9 @@ impl Query {
     /// The lambda that packs one more variable with the others. With no `value`, that is its second parameter.
     fn extend(&mut self, variable: &Ident, value: Option<Expr>) -> Expr {
         let second = value.is_none().then_some(variable);
-        let mut members: Vec<_> = self
-            .variables
-            .iter()
-            .map(|known| (None, name(known)))
-            .collect();
-        members.push((
-            Some(variable.clone()),
-            value.unwrap_or_else(|| name(variable)),
-        ));
-        let lambda = self.lambda(
-            second,
-            Expr {
-                kind: ExprKind::NewAnonymous(members),
-                span: variable.span,
-            },
-        );
+        let mut members: Vec<_> = self.variables.iter().map(|known| (None, name(known))).collect();
+        members.push((Some(variable.clone()), value.unwrap_or_else(|| name(variable))));
+        let lambda = self.lambda(second, Expr { kind: ExprKind::NewAnonymous(members), span: variable.span });
         self.variables.push(variable.clone());
         lambda
     }
@@ -130,95 +90,57 @@ impl Query {
             [only] => (only.clone(), Code::Expr(value)),
             several => {
                 let packed = ident("range variables", span);
-                let mut statements: Vec<Stmt> = several
-                    .iter()
-                    .map(|variable| unpack(&packed, variable))
-                    .collect();
-                statements.push(Stmt {
-                    kind: StmtKind::Return(Some(value)),
-                    span,
-                });
+                let mut statements: Vec<Stmt> =
+                    several.iter().map(|variable| unpack(&packed, variable)).collect();
+                statements.push(Stmt { kind: StmtKind::Return(Some(value)), span });
                 (packed, Code::Block(Block { statements, span }))
             }
         };
-        let params = std::iter::once(first)
-            .chain(second.cloned())
-            .map(|name| Param {
-                attributes: Vec::new(),
-                passing: Passing::Value,
-                is_this: false,
-                is_params: false,
-                ty: None,
-                name,
-                default: None,
-            });
-        let lambda = Lambda {
-            modifiers: Modifiers::default(),
-            params: Some(params.collect()),
-            body,
-        };
-        Expr {
-            kind: ExprKind::Lambda(Box::new(lambda)),
-            span,
-        }
+        let params = std::iter::once(first).chain(second.cloned()).map(|name| Param {
+            attributes: Vec::new(),
+            passing: Passing::Value,
+            is_this: false,
+            is_params: false,
+            ty: None,
+            name,
+            default: None,
+        });
+        let lambda = Lambda { modifiers: Modifiers::default(), params: Some(params.collect()), body };
+        Expr { kind: ExprKind::Lambda(Box::new(lambda)), span }
     }
 }
 
 fn ident(text: &str, span: Span) -> Ident {
-    Ident {
-        name: text.into(),
-        span,
-    }
+    Ident { name: text.into(), span }
 }
 
 fn segment(ident: Ident) -> Segment {
-    Segment {
-        ident,
-        type_args: Vec::new(),
-    }
+    Segment { ident, type_args: Vec::new() }
 }
 
 fn name(ident: &Ident) -> Expr {
-    Expr {
-        kind: ExprKind::Name(segment(ident.clone())),
-        span: ident.span,
-    }
+    Expr { kind: ExprKind::Name(segment(ident.clone())), span: ident.span }
 }
 
 /// `var variable = packed.variable;`
 fn unpack(packed: &Ident, variable: &Ident) -> Stmt {
     let span = variable.span;
-    let var = Path {
-        alias: None,
-        segments: vec![segment(ident("var", span))],
-    };
-    let value = Expr {
-        kind: ExprKind::Member(Box::new(name(packed)), segment(variable.clone())),
-        span,
-    };
+    let var = Path { alias: None, segments: vec![segment(ident("var", span))] };
+    let value = Expr { kind: ExprKind::Member(Box::new(name(packed)), segment(variable.clone())), span };
     let locals = Locals {
         is_const: false,
         is_using: false,
-        ty: Type {
-            kind: TypeKind::Named(var),
-            span,
-        },
+        ty: Type { kind: TypeKind::Named(var), span },
         variables: vec![(variable.clone(), Some(value))],
     };
-    Stmt {
-        kind: StmtKind::Locals(Box::new(locals)),
-        span,
-    }
+    Stmt { kind: StmtKind::Locals(Box::new(locals)), span }
 }
 
 fn source_of(variable: &RangeVariable) -> Expr {
     match &variable.ty {
         Some(ty) => call_generic(
             variable.source.clone(),
-            Segment {
-                ident: ident("Cast", ty.span),
-                type_args: vec![ty.clone()],
-            },
+            Segment { ident: ident("Cast", ty.span), type_args: vec![ty.clone()] },
             Vec::new(),
         ),
         None => variable.source.clone(),
@@ -232,17 +154,7 @@ fn call(source: Expr, method: &str, args: Vec<Expr>) -> Expr {
 
 fn call_generic(source: Expr, method: Segment, args: Vec<Expr>) -> Expr {
     let span = method.ident.span;
-    let target = Expr {
-        kind: ExprKind::Member(Box::new(source), method),
-        span,
-    };
-    let args = args.into_iter().map(|value| Argument {
-        name: None,
-        passing: Passing::Value,
-        value,
-    });
-    Expr {
-        kind: ExprKind::Call(Box::new(target), args.collect()),
-        span,
-    }
+    let target = Expr { kind: ExprKind::Member(Box::new(source), method), span };
+    let args = args.into_iter().map(|value| Argument { name: None, passing: Passing::Value, value });
+    Expr { kind: ExprKind::Call(Box::new(target), args.collect()), span }
 }

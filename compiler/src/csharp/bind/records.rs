@@ -16,20 +16,12 @@ impl Binder<'_, '_> {
         params: &[LocalId],
         out: &mut Vec<Stmt>,
     ) -> Res<()> {
-        let (ty, mut args) = (
-            method.owner,
-            params
-                .iter()
-                .map(|&param| self.local(param))
-                .collect::<Vec<Expr>>(),
-        );
+        let (ty, mut args) =
+            (method.owner, params.iter().map(|&param| self.local(param)).collect::<Vec<Expr>>());
         let result = match kind {
             Synthesized::Empty => return Ok(()),
             Synthesized::Accessor(field) => {
-                let field = self.field(
-                    self.this.map(|this| self.local(this)),
-                    method.sibling(field),
-                )?;
+                let field = self.field(self.this.map(|this| self.local(this)), method.sibling(field))?;
                 let value = match (role, args.pop()) {
                     (_, None) => {
                         out.push(Stmt::Return(Some(field), self.span));
@@ -70,9 +62,7 @@ impl Binder<'_, '_> {
     }
 
     fn is_record(&self, ty: Ty) -> bool {
-        self.sym
-            .def_of(ty)
-            .is_some_and(|def| self.sym.header(def).is_record)
+        self.sym.def_of(ty).is_some_and(|def| self.sym.header(def).is_record)
     }
 
     /// What the base record's own `name` gives, if there is a base record.
@@ -83,22 +73,12 @@ impl Binder<'_, '_> {
         let takes_base = |method: &Member| {
             let signature = self.sym.signature(*method);
             signature.is_ok_and(|signature| {
-                signature.params.len() == args.len()
-                    && signature.params.iter().all(|param| param.ty == base)
+                signature.params.len() == args.len() && signature.params.iter().all(|param| param.ty == base)
             })
         };
-        let method = self
-            .sym
-            .declared_named(base, name)
-            .into_iter()
-            .find(takes_base);
-        let (this, args) = (
-            self.this_value()?,
-            args.iter().map(|arg| arg.duplicate()).collect(),
-        );
-        method
-            .map(|method| self.dispatch(method, Some(this), args, Some(base)))
-            .transpose()
+        let method = self.sym.declared_named(base, name).into_iter().find(takes_base);
+        let (this, args) = (self.this_value()?, args.iter().map(|arg| arg.duplicate()).collect());
+        method.map(|method| self.dispatch(method, Some(this), args, Some(base))).transpose()
     }
 
     fn equals_object(&mut self, ty: Ty, other: Expr) -> Res<Expr> {
@@ -136,19 +116,14 @@ impl Binder<'_, '_> {
 
     fn compare_fields(&mut self, ty: Ty, other: &Expr, tests: &mut Vec<Expr>) -> Res<()> {
         for (field, field_type) in self.sym.instance_fields(ty) {
-            let pair = vec![
-                self.own_field(field)?,
-                self.field(Some(other.duplicate()), field)?,
-            ];
+            let pair = vec![self.own_field(field)?, self.field(Some(other.duplicate()), field)?];
             tests.push(self.call_library("Mvm.Equality", "Equal", &[field_type], pair)?);
         }
         Ok(())
     }
 
     fn hash_code(&mut self, ty: Ty) -> Res<Expr> {
-        let mut hash = self
-            .inherited(ty, "GetHashCode", &[])?
-            .unwrap_or_else(|| self.int(0));
+        let mut hash = self.inherited(ty, "GetHashCode", &[])?.unwrap_or_else(|| self.int(0));
         for (field, field_type) in self.sym.instance_fields(ty) {
             let value = self.own_field(field)?;
             let part = self.call_library("Mvm.Equality", "Hash", &[field_type], vec![value])?;
@@ -169,27 +144,15 @@ impl Binder<'_, '_> {
             .flat_map(|owner| sym.declared_members(owner))
         {
             let def = sym.member(member.id);
-            let is_readable = def.is_field()
-                || matches!(
-                    def.kind,
-                    MemberKind::Property {
-                        getter: Some(_),
-                        ..
-                    }
-                );
-            let is_excluded = def
-                .modifiers
-                .has(Modifiers::STATIC | Modifiers::OVERRIDE | Modifiers::EVENT)
+            let is_readable =
+                def.is_field() || matches!(def.kind, MemberKind::Property { getter: Some(_), .. });
+            let is_excluded = def.modifiers.has(Modifiers::STATIC | Modifiers::OVERRIDE | Modifiers::EVENT)
                 || *def.name == *names::INDEXER;
             if is_readable && def.modifiers.has(Modifiers::PUBLIC) && !is_excluded {
                 shown.push(def.name.clone());
             }
         }
-        let opening = if sym.is_anonymous(ty) {
-            "{".to_owned()
-        } else {
-            sym.simple_name(ty) + " {"
-        };
+        let opening = if sym.is_anonymous(ty) { "{".to_owned() } else { sym.simple_name(ty) + " {" };
         let mut parts = vec![self.string(&opening)];
         for (at, name) in shown.iter().enumerate() {
             parts.push(self.string(&format!("{} {name} = ", if at == 0 { "" } else { "," })));
@@ -209,12 +172,7 @@ impl Binder<'_, '_> {
                 .signature(*constructor)
                 .is_ok_and(|signature| matches!(&signature.params[..], [only] if only.ty == ty))
         };
-        let copy = match self
-            .sym
-            .declared_named(ty, names::CONSTRUCTOR)
-            .into_iter()
-            .find(copies)
-        {
+        let copy = match self.sym.declared_named(ty, names::CONSTRUCTOR).into_iter().find(copies) {
             Some(constructor) => self.node(ExprKind::New(constructor, vec![this]), ty),
             None => self.node(ExprKind::Copy(Box::new(this)), ty),
         };

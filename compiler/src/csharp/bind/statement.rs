@@ -15,14 +15,10 @@ impl Binder<'_, '_> {
     pub(super) fn code(&mut self, code: &Code, out: &mut Vec<Stmt>) -> Res<()> {
         match code {
             Code::Block(block) => out.push(self.block(block)),
-            Code::Expr(value)
-                if self.function().returns == Ty::VOID && self.frame.returned.is_none() =>
-            {
+            Code::Expr(value) if self.function().returns == Ty::VOID && self.frame.returned.is_none() => {
                 out.push(self.expression_statement(value)?);
             }
-            Code::Expr(value) => {
-                out.push(self.at(value.span, |this| this.return_statement(Some(value)))?)
-            }
+            Code::Expr(value) => out.push(self.at(value.span, |this| this.return_statement(Some(value)))?),
         }
         Ok(())
     }
@@ -71,9 +67,7 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn statement(&mut self, statement: &ast::Stmt, out: &mut Vec<Stmt>) {
-        self.attempt(statement.span, out, |this, out| {
-            this.try_statement(statement, out)
-        });
+        self.attempt(statement.span, out, |this, out| this.try_statement(statement, out));
     }
 
     /// Binds statements; where that fails, a trap follows those that were bound.
@@ -105,42 +99,26 @@ impl Binder<'_, '_> {
             StmtKind::If(..) => self.if_chain(statement),
             StmtKind::While(condition, body) => self.while_loop(Some(condition), body, &[]),
             StmtKind::DoWhile(body, condition) => self.do_loop(body, condition),
-            StmtKind::For {
-                init,
-                condition,
-                step,
-                body,
-            } => self.block_of(|this, out| {
+            StmtKind::For { init, condition, step, body } => self.block_of(|this, out| {
                 this.statements(init, out);
                 out.push(this.while_loop(condition.as_deref(), body, step));
                 Ok(())
             }),
-            StmtKind::ForEach {
-                variable,
-                source,
-                body,
-            } => self.for_each(variable, source, body)?,
+            StmtKind::ForEach { variable, source, body } => self.for_each(variable, source, body)?,
             StmtKind::Switch(input, sections) => {
                 return self.switch_statement(input, sections, out);
             }
-            StmtKind::Break => self.jump(
-                self.frame.break_to,
-                "`break` needs a loop or a `switch` around it",
-            )?,
-            StmtKind::Continue => {
-                self.jump(self.frame.continue_to, "`continue` needs a loop around it")?
+            StmtKind::Break => {
+                self.jump(self.frame.break_to, "`break` needs a loop or a `switch` around it")?
             }
-            StmtKind::Goto(name) => self.jump(
-                self.frame.labels.get(&name.name).copied(),
-                "there is no such label here",
-            )?,
+            StmtKind::Continue => self.jump(self.frame.continue_to, "`continue` needs a loop around it")?,
+            StmtKind::Goto(name) => {
+                self.jump(self.frame.labels.get(&name.name).copied(), "there is no such label here")?
+            }
             StmtKind::GotoCase(value) => Stmt::Goto(self.case_label(value.as_ref())?),
             StmtKind::Labeled(name, inner) => {
                 out.extend(
-                    self.frame
-                        .labels
-                        .get(&name.name)
-                        .map(|&label| Stmt::Label(label, Entry::Anywhere)),
+                    self.frame.labels.get(&name.name).map(|&label| Stmt::Label(label, Entry::Anywhere)),
                 );
                 self.statement(inner, out);
                 return Ok(());
@@ -150,25 +128,18 @@ impl Binder<'_, '_> {
                 let element = self.become_iterator()?;
                 Stmt::Yield(self.value_as(value, element)?)
             }
-            StmtKind::YieldBreak => self
-                .become_iterator()
-                .map(|_| Stmt::Return(None, self.span))?,
+            StmtKind::YieldBreak => self.become_iterator().map(|_| Stmt::Return(None, self.span))?,
             StmtKind::Throw(exception) => self.throw_statement(exception.as_ref())?,
-            StmtKind::Try(body, catches, finally) => {
-                self.try_catch(body, catches, finally.as_ref())
-            }
+            StmtKind::Try(body, catches, finally) => self.try_catch(body, catches, finally.as_ref()),
             StmtKind::Using(resource, body) => self.block_of(|this, out| {
                 this.using(resource, out, |this, out| out.push(this.embedded(body)));
                 Ok(())
             }),
             // A model has one thread.
-            StmtKind::Lock(monitor, body) => Stmt::Block(
-                Vec::new(),
-                vec![Stmt::Expr(self.value(monitor)?), self.embedded(body)],
-            ),
-            StmtKind::Checked(is_checked, block) => {
-                self.with_checked(*is_checked, |this| this.block(block))
+            StmtKind::Lock(monitor, body) => {
+                Stmt::Block(Vec::new(), vec![Stmt::Expr(self.value(monitor)?), self.embedded(body)])
             }
+            StmtKind::Checked(is_checked, block) => self.with_checked(*is_checked, |this| this.block(block)),
             StmtKind::Unsupported(what) => return self.unsupported(what),
             StmtKind::Error => return self.fail("expected a statement"),
         };
@@ -183,10 +154,7 @@ impl Binder<'_, '_> {
             _ => self.natural(operand)?,
         };
         if !has_effect(syntax) {
-            return fail(
-                syntax.span,
-                "only an assignment, a call, `++`, `--` or `new` can be a statement",
-            );
+            return fail(syntax.span, "only an assignment, a call, `++`, `--` or `new` can be a statement");
         }
         Ok(Stmt::Expr(value))
     }
@@ -229,8 +197,7 @@ impl Binder<'_, '_> {
         let ((name, value), mut declared) = (variable, None);
         self.attempt(name.span, out, |this, out| {
             let local = this.local_declaration(syntax, name, value.as_ref(), out);
-            declared = local
-                .inspect_err(|problem| this.bind_name(name, Binding::Failed(problem.clone())))?;
+            declared = local.inspect_err(|problem| this.bind_name(name, Binding::Failed(problem.clone())))?;
             Ok(())
         });
         declared
@@ -285,15 +252,10 @@ impl Binder<'_, '_> {
                 let operand = self.operand(value)?;
                 let ty = self.natural_type(&operand);
                 self.frame.returned.get_or_insert_default().push(ty);
-                Some(ty.map_or(Ok(self.node(ExprKind::Default, Ty::VOID)), |ty| {
-                    self.convert(operand, ty)
-                })?)
+                Some(ty.map_or(Ok(self.node(ExprKind::Default, Ty::VOID)), |ty| self.convert(operand, ty))?)
             }
             (None, true) => {
-                self.frame
-                    .returned
-                    .get_or_insert_default()
-                    .push(Some(Ty::VOID));
+                self.frame.returned.get_or_insert_default().push(Some(Ty::VOID));
                 None
             }
             (None, _) if returns == Ty::VOID => None,
@@ -318,16 +280,13 @@ impl Binder<'_, '_> {
             return self.fail("`yield` cannot stand in a lambda or a `finally` block");
         }
         let is_in = |namespace| {
-            ["IEnumerable", "IEnumerator"]
-                .iter()
-                .any(|name| sym.is_library(returns, namespace, name))
+            ["IEnumerable", "IEnumerator"].iter().any(|name| sym.is_library(returns, namespace, name))
         };
         let element = match () {
             () if is_in("System.Collections.Generic") => sym.args(returns)[0],
             () if is_in("System.Collections") => Ty::OBJECT,
             () => {
-                return self
-                    .fail("`yield` needs a method that returns `IEnumerable` or `IEnumerator`");
+                return self.fail("`yield` needs a method that returns `IEnumerable` or `IEnumerator`");
             }
         };
         self.function().yields = Some(element);
@@ -342,9 +301,6 @@ fn has_effect(syntax: &ast::Expr) -> bool {
             op,
             UnaryOp::Plus | UnaryOp::Minus | UnaryOp::Not | UnaryOp::Complement | UnaryOp::FromEnd
         ),
-        kind => matches!(
-            kind,
-            Syntax::Assign(..) | Syntax::Call(..) | Syntax::New(_) | Syntax::Throw(_)
-        ),
+        kind => matches!(kind, Syntax::Assign(..) | Syntax::Call(..) | Syntax::New(_) | Syntax::Throw(_)),
     }
 }

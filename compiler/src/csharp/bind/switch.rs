@@ -44,11 +44,7 @@ impl Binder<'_, '_> {
         input: &ast::Expr,
         arms: &'s [ast::SwitchArm],
     ) -> Res<Operand<'s>> {
-        let mut choice = Choice {
-            setup: Vec::new(),
-            conditions: Vec::new(),
-            values: Vec::new(),
-        };
+        let mut choice = Choice { setup: Vec::new(), conditions: Vec::new(), values: Vec::new() };
         let input = self.typed_value(input)?;
         let input = self.spill(input, &mut choice.setup);
         for arm in arms {
@@ -60,10 +56,7 @@ impl Binder<'_, '_> {
             let value = value?;
             choice.values.push(match value.form {
                 Form::Value(_) => value,
-                _ => Operand {
-                    span: value.span,
-                    form: Form::Scoped(names, Box::new(value)),
-                },
+                _ => Operand { span: value.span, form: Form::Scoped(names, Box::new(value)) },
             });
             if matches!(arm.pattern.kind, PatternKind::Discard) && arm.guard.is_none() {
                 break;
@@ -89,11 +82,7 @@ impl Binder<'_, '_> {
     }
 
     fn key_of(&mut self, value: Expr, ty: Ty) -> Option<Key> {
-        let ty = if value.ty == Ty::NULL {
-            Ty::OBJECT
-        } else {
-            self.sym.without_nullable(ty)
-        };
+        let ty = if value.ty == Ty::NULL { Ty::OBJECT } else { self.sym.without_nullable(ty) };
         Key::of(self.convert_value(value, ty).ok()?.constant()?)
     }
 
@@ -105,18 +94,9 @@ impl Binder<'_, '_> {
     ) -> Res<()> {
         let input = self.typed_value(input)?;
         let input = self.spill(input, out);
-        let (end, entries) = (
-            self.new_label(),
-            sections
-                .iter()
-                .map(|_| self.new_label())
-                .collect::<Vec<_>>(),
-        );
-        let mut cases = Cases {
-            ty: input.ty,
-            constants: HashMap::default(),
-            default: None,
-        };
+        let (end, entries) =
+            (self.new_label(), sections.iter().map(|_| self.new_label()).collect::<Vec<_>>());
+        let mut cases = Cases { ty: input.ty, constants: HashMap::default(), default: None };
         let (mut keys, mut tests, mut scopes) = (Vec::new(), Vec::new(), Vec::new());
         for (section, &entry) in sections.iter().zip(&entries) {
             self.variables.open();
@@ -126,10 +106,7 @@ impl Binder<'_, '_> {
                     continue;
                 };
                 let key = self.case_key(label, input.ty);
-                if key
-                    .clone()
-                    .is_some_and(|key| cases.constants.insert(key, entry).is_some())
-                {
+                if key.clone().is_some_and(|key| cases.constants.insert(key, entry).is_some()) {
                     let problem = self.at(label.span, |this| this.error("this case occurs twice"));
                     self.body.problems.push(problem);
                 }
@@ -145,18 +122,13 @@ impl Binder<'_, '_> {
             scopes.push(names);
         }
         let otherwise = cases.default.unwrap_or(end);
-        let is_integer = self
-            .sym
-            .scalar(input.ty)
-            .is_some_and(|scalar| scalar.bits() > 1 && !scalar.is_float());
+        let is_integer =
+            self.sym.scalar(input.ty).is_some_and(|scalar| scalar.bits() > 1 && !scalar.is_float());
         let mut statements = vec![match keys.into_iter().collect::<Option<Vec<_>>>() {
             Some(keys) if is_integer => Stmt::Switch(input, keys, otherwise),
             _ => Stmt::If(tests, vec![Stmt::Goto(otherwise)]),
         }];
-        let outer = (
-            self.frame.break_to.replace(end),
-            self.frame.cases.replace(Rc::new(cases)),
-        );
+        let outer = (self.frame.break_to.replace(end), self.frame.cases.replace(Rc::new(cases)));
         self.variables.open();
         for section in sections {
             self.declare_ahead(&section.statements);
@@ -183,16 +155,12 @@ impl Binder<'_, '_> {
 
     /// Where `goto case value` or `goto default` leads.
     pub(super) fn case_label(&mut self, value: Option<&ast::Expr>) -> Res<LabelId> {
-        let cases = self
-            .frame
-            .cases
-            .clone()
-            .ok_or_else(|| self.error("`goto case` needs a `switch` around it"))?;
+        let cases =
+            self.frame.cases.clone().ok_or_else(|| self.error("`goto case` needs a `switch` around it"))?;
         let label = match value {
             Some(value) => {
                 let value = self.value(value)?;
-                self.key_of(value, cases.ty)
-                    .and_then(|key| cases.constants.get(&key).copied())
+                self.key_of(value, cases.ty).and_then(|key| cases.constants.get(&key).copied())
             }
             None => cases.default,
         };

@@ -28,9 +28,7 @@ impl Binder<'_, '_> {
         let (mut left, right) = (text(left)?, text(right)?);
         let mut parts = match (&mut left.kind, right.constant()) {
             (ExprKind::Const(Constant::String(a)), Some(Constant::String(b))) => {
-                return Ok(
-                    self.constant(Constant::String([&**a, &**b].concat().into()), Ty::STRING)
-                );
+                return Ok(self.constant(Constant::String([&**a, &**b].concat().into()), Ty::STRING));
             }
             (ExprKind::Call(call), _)
                 if self.concat_method(call.args.len()) == Some(call.method)
@@ -45,15 +43,11 @@ impl Binder<'_, '_> {
     }
 
     fn concat_method(&self, count: usize) -> Option<Member> {
-        self.sym
-            .declared_named(Ty::STRING, "Concat")
-            .into_iter()
-            .find(|&method| {
-                self.sym.signature(method).is_ok_and(|signature| {
-                    signature.params.len() == count
-                        && signature.params.iter().all(|param| param.ty == Ty::STRING)
-                })
+        self.sym.declared_named(Ty::STRING, "Concat").into_iter().find(|&method| {
+            self.sym.signature(method).is_ok_and(|signature| {
+                signature.params.len() == count && signature.params.iter().all(|param| param.ty == Ty::STRING)
             })
+        })
     }
 
     pub(super) fn join(&mut self, mut parts: Vec<Expr>) -> Res<Expr> {
@@ -77,38 +71,22 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn interpolation(&mut self, parts: &[Interpolation]) -> Res<Expr> {
-        let literal =
-            |this: &Self, text: &[u16]| this.constant(Constant::String(text.into()), Ty::STRING);
+        let literal = |this: &Self, text: &[u16]| this.constant(Constant::String(text.into()), Ty::STRING);
         let mut texts = Vec::new();
         for part in parts {
             texts.push(match part {
                 Interpolation::Text(text) => literal(self, text),
-                Interpolation::Hole {
-                    value,
-                    alignment: None,
-                    format: None,
-                } => match self.value(value)? {
+                Interpolation::Hole { value, alignment: None, format: None } => match self.value(value)? {
                     text if matches!(text.ty, Ty::STRING | Ty::NULL) => self.text_of(text)?,
                     value => self.call_library("Mvm.Text", "Hole", &[value.ty], vec![value])?,
                 },
-                Interpolation::Hole {
-                    value,
-                    alignment,
-                    format,
-                } => {
+                Interpolation::Hole { value, alignment, format } => {
                     let value = self.typed_value(value)?;
-                    let alignment = alignment
-                        .as_ref()
-                        .map_or(Ok(self.int(0)), |width| self.value_as(width, Ty::INT))?;
-                    let format = format
-                        .as_ref()
-                        .map_or(self.default_of(Ty::STRING), |format| literal(self, format));
-                    self.call_library(
-                        "Mvm.Text",
-                        "Format",
-                        &[value.ty],
-                        vec![value, alignment, format],
-                    )?
+                    let alignment =
+                        alignment.as_ref().map_or(Ok(self.int(0)), |width| self.value_as(width, Ty::INT))?;
+                    let format =
+                        format.as_ref().map_or(self.default_of(Ty::STRING), |format| literal(self, format));
+                    self.call_library("Mvm.Text", "Format", &[value.ty], vec![value, alignment, format])?
                 }
             });
         }

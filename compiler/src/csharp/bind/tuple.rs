@@ -25,12 +25,9 @@ impl<'s> Target<'s> {
         match designation {
             Designation::Name(ident) if &*ident.name == "_" => Target::Discard,
             Designation::Name(ident) => Target::New(ident, ty),
-            Designation::Tuple(parts) => Target::Tuple(
-                parts
-                    .iter()
-                    .map(|part| Target::of_designation(part, ty))
-                    .collect(),
-            ),
+            Designation::Tuple(parts) => {
+                Target::Tuple(parts.iter().map(|part| Target::of_designation(part, ty)).collect())
+            }
         }
     }
 }
@@ -48,14 +45,8 @@ impl Binder<'_, '_> {
             Some(ident) => Some(ident.name.clone()),
             None => implied_name(&element.value).filter(|name| !name.starts_with("Item")),
         };
-        let operands = elements
-            .iter()
-            .map(|element| self.operand(&element.value))
-            .collect::<Res<_>>()?;
-        Ok(Form::Tuple(
-            operands,
-            elements.iter().map(name_of).collect(),
-        ))
+        let operands = elements.iter().map(|element| self.operand(&element.value)).collect::<Res<_>>()?;
+        Ok(Form::Tuple(operands, elements.iter().map(name_of).collect()))
     }
 
     pub(super) fn convert_tuple(&mut self, elements: Vec<Operand>, ty: Ty) -> Res<Expr> {
@@ -81,10 +72,8 @@ impl Binder<'_, '_> {
 
     pub(super) fn tuples_equal(&mut self, left: Expr, right: Expr) -> Res<Expr> {
         let (count, mut setup) = (self.sym.args(left.ty).len(), Vec::new());
-        let (left, right) = (
-            self.parts_of(left, count, &mut setup)?,
-            self.parts_of(right, count, &mut setup)?,
-        );
+        let (left, right) =
+            (self.parts_of(left, count, &mut setup)?, self.parts_of(right, count, &mut setup)?);
         let tests = left
             .into_iter()
             .zip(right)
@@ -97,34 +86,20 @@ impl Binder<'_, '_> {
     }
 
     /// The elements of a tuple, or what `Deconstruct` gives. They can be duplicated.
-    pub(super) fn parts_of(
-        &mut self,
-        value: Expr,
-        count: usize,
-        setup: &mut Vec<Stmt>,
-    ) -> Res<Vec<Expr>> {
+    pub(super) fn parts_of(&mut self, value: Expr, count: usize, setup: &mut Vec<Stmt>) -> Res<Vec<Expr>> {
         match self.sym.tuple_elements(value.ty) {
             Some(types) if types.len() == count => {
                 let tuple = self.spill(value, setup);
-                Ok((0..count)
-                    .map(|position| self.field_at(tuple.duplicate(), position))
-                    .collect())
+                Ok((0..count).map(|position| self.field_at(tuple.duplicate(), position)).collect())
             }
-            Some(types) => self.fail(format!(
-                "this tuple has {} elements, not {count}",
-                types.len()
-            )),
+            Some(types) => self.fail(format!("this tuple has {} elements, not {count}", types.len())),
             None => {
                 let locals: Vec<_> = (0..count).map(|_| self.hidden_local(Ty::NULL)).collect();
                 let args = locals.iter().map(|&local| Arg {
                     passing: Passing::Out,
                     ..self.pending(Form::OutVariable(local)).into()
                 });
-                setup.push(Stmt::Expr(self.call_with(
-                    value,
-                    "Deconstruct",
-                    args.collect(),
-                )?));
+                setup.push(Stmt::Expr(self.call_with(value, "Deconstruct", args.collect())?));
                 Ok(locals.into_iter().map(|local| self.local(local)).collect())
             }
         }
@@ -139,11 +114,7 @@ impl Binder<'_, '_> {
 
     /// The pattern `var (a, b)`.
     pub(super) fn designate(&mut self, designation: &Designation, value: Expr) -> Res<Expr> {
-        self.deconstruct(
-            Target::of_designation(designation, None),
-            Ok(value.into()),
-            Steps::default(),
-        )
+        self.deconstruct(Target::of_designation(designation, None), Ok(value.into()), Steps::default())
     }
 
     fn deconstruct(&mut self, target: Target, value: Res<Operand>, mut steps: Steps) -> Res<Expr> {
@@ -156,21 +127,16 @@ impl Binder<'_, '_> {
     fn declare_failed(&mut self, target: &Target, problem: &Problem) {
         match target {
             Target::New(ident, _) => self.bind_name(ident, Binding::Failed(problem.clone())),
-            Target::Tuple(parts) => parts
-                .iter()
-                .for_each(|part| self.declare_failed(part, problem)),
+            Target::Tuple(parts) => parts.iter().for_each(|part| self.declare_failed(part, problem)),
             Target::Discard | Target::Existing(_) => {}
         }
     }
 
     fn target<'s>(&mut self, syntax: &'s ast::Expr, setup: &mut Vec<Stmt>) -> Res<Target<'s>> {
         Ok(match &syntax.kind {
-            Syntax::Tuple(parts) => Target::Tuple(
-                parts
-                    .iter()
-                    .map(|part| self.target(&part.value, setup))
-                    .collect::<Res<_>>()?,
-            ),
+            Syntax::Tuple(parts) => {
+                Target::Tuple(parts.iter().map(|part| self.target(&part.value, setup)).collect::<Res<_>>()?)
+            }
             Syntax::Declaration(ty, designation) => {
                 Target::of_designation(designation, self.resolve_unless_var(ty)?)
             }
@@ -196,23 +162,16 @@ impl Binder<'_, '_> {
         };
         let value = self.spill(value, &mut steps.evaluate);
         match target {
-            Target::New(ident, _) => steps
-                .store
-                .push(Stmt::Let(self.declare(ident, value.ty), value.duplicate())),
-            Target::Existing(place) => steps
-                .store
-                .push(Stmt::Expr(self.assign(place, value.duplicate())?)),
+            Target::New(ident, _) => {
+                steps.store.push(Stmt::Let(self.declare(ident, value.ty), value.duplicate()))
+            }
+            Target::Existing(place) => steps.store.push(Stmt::Expr(self.assign(place, value.duplicate())?)),
             Target::Discard | Target::Tuple(_) => {}
         }
         Ok(value)
     }
 
-    fn distribute_parts(
-        &mut self,
-        targets: Vec<Target>,
-        value: Operand,
-        steps: &mut Steps,
-    ) -> Res<Expr> {
+    fn distribute_parts(&mut self, targets: Vec<Target>, value: Operand, steps: &mut Steps) -> Res<Expr> {
         let parts = match value.form {
             Form::Tuple(elements, _) if elements.len() == targets.len() => elements,
             _ => {
@@ -223,10 +182,8 @@ impl Binder<'_, '_> {
                     .collect()
             }
         };
-        let values = targets
-            .into_iter()
-            .zip(parts)
-            .map(|(target, part)| self.distribute(target, part, steps));
+        let values =
+            targets.into_iter().zip(parts).map(|(target, part)| self.distribute(target, part, steps));
         let values = values.collect::<Res<Vec<Expr>>>()?;
         let types: Vec<Ty> = values.iter().map(|value| value.ty).collect();
         // Too many values for a tuple can still be stored.

@@ -41,18 +41,12 @@ impl Variables {
     pub fn close(&mut self) -> (Vec<LocalId>, Vec<(Name, Binding)>) {
         let block = self.blocks.pop().unwrap_or_default();
         let unbind = |name: Name| Some((name.clone(), self.bindings.get_mut(&name)?.pop()?.0));
-        (
-            block.locals,
-            block.names.into_iter().filter_map(unbind).collect(),
-        )
+        (block.locals, block.names.into_iter().filter_map(unbind).collect())
     }
 
     pub fn bind(&mut self, name: Name, binding: Binding) {
         let depth = self.blocks.len();
-        self.bindings
-            .entry(name.clone())
-            .or_default()
-            .push((binding, depth));
+        self.bindings.entry(name.clone()).or_default().push((binding, depth));
         self.innermost().names.push(name);
     }
 
@@ -60,10 +54,7 @@ impl Variables {
     pub fn lend(&mut self, names: &[(Name, Binding)]) {
         for (name, binding) in names {
             let depth = self.blocks.len();
-            self.bindings
-                .entry(name.clone())
-                .or_default()
-                .push((binding.clone(), depth));
+            self.bindings.entry(name.clone()).or_default().push((binding.clone(), depth));
         }
     }
 
@@ -87,10 +78,7 @@ impl Variables {
     }
 
     pub fn names(&self) -> Vec<Name> {
-        self.blocks
-            .iter()
-            .flat_map(|block| block.names.clone())
-            .collect()
+        self.blocks.iter().flat_map(|block| block.names.clone()).collect()
     }
 
     fn is_in_innermost(&self, name: &str) -> bool {
@@ -156,10 +144,7 @@ impl Binder<'_, '_> {
     }
 
     /// Binds statements in a scope of their own.
-    pub(super) fn block_of(
-        &mut self,
-        bind: impl FnOnce(&mut Self, &mut Vec<Stmt>) -> Res<()>,
-    ) -> Stmt {
+    pub(super) fn block_of(&mut self, bind: impl FnOnce(&mut Self, &mut Vec<Stmt>) -> Res<()>) -> Stmt {
         let mut statements = Vec::new();
         self.variables.open();
         if let Err(problem) = bind(self, &mut statements) {
@@ -177,10 +162,8 @@ impl Binder<'_, '_> {
         let local = &self.body.locals[id];
         if local.function != self.frame.function {
             if local.is_ref {
-                return self.fail(format!(
-                    "a lambda or local function cannot use the reference `{}`",
-                    local.name
-                ));
+                return self
+                    .fail(format!("a lambda or local function cannot use the reference `{}`", local.name));
             }
             self.function().captures.push(id);
         }
@@ -192,9 +175,7 @@ impl Binder<'_, '_> {
         loop {
             match &variable.kind {
                 ExprKind::Local(local) => return self.body.locals[*local].is_mutated = true,
-                ExprKind::Field(Some(outer), _) if !self.sym.is_reference_type(outer.ty) => {
-                    variable = outer
-                }
+                ExprKind::Field(Some(outer), _) if !self.sym.is_reference_type(outer.ty) => variable = outer,
                 _ => return,
             }
         }
@@ -206,10 +187,7 @@ impl Binder<'_, '_> {
         let mut changed = functions.len() > 1;
         while std::mem::take(&mut changed) {
             for id in (1..functions.len()).rev() {
-                let inherited = functions[id]
-                    .inner
-                    .iter()
-                    .flat_map(|&inner| &functions[inner].captures);
+                let inherited = functions[id].inner.iter().flat_map(|&inner| &functions[inner].captures);
                 let mut all: Vec<LocalId> = inherited
                     .chain(&functions[id].captures)
                     .copied()

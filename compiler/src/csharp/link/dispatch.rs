@@ -31,11 +31,7 @@ impl Linker<'_> {
         if let Some(&known) = self.dispatch.selectors.get(&method) {
             return known;
         }
-        self.diagnostics.extend(
-            self.sym()
-                .variance_problem(method.id)
-                .map(|problem| problem.0),
-        );
+        self.diagnostics.extend(self.sym().variance_problem(method.id).map(|problem| problem.0));
         let selector = Selector(self.dispatch.methods.len() as u32);
         self.dispatch.selectors.insert(method, selector);
         self.dispatch.methods.push(method);
@@ -93,41 +89,27 @@ impl Linker<'_> {
         let id = self.type_id(ty);
         match self.program.ty(id).kind {
             TypeKind::Class | TypeKind::Opaque => {}
-            _ if self.sym().is_value_type(ty) => self
-                .parts(ty)
-                .into_iter()
-                .for_each(|part| self.note_made(part)),
+            _ if self.sym().is_value_type(ty) => {
+                self.parts(ty).into_iter().for_each(|part| self.note_made(part))
+            }
             _ => _ = self.export(ty),
         }
     }
 
     pub(super) fn instantiated_subtypes(&self, ty: Ty) -> impl Iterator<Item = Ty> {
-        self.dispatch
-            .index
-            .offers_of(self.sym(), ty)
-            .into_iter()
-            .map(|id| self.class(id).seen_as())
+        self.dispatch.index.offers_of(self.sym(), ty).into_iter().map(|id| self.class(id).seen_as())
     }
 
     fn meet(&mut self, id: TypeId, demand: Demand) {
         match demand {
             Demand::Call(selector) => {
-                if let Some(target) =
-                    self.implementation(id, self.dispatch.methods[selector.index()])
-                {
+                if let Some(target) = self.implementation(id, self.dispatch.methods[selector.index()]) {
                     let func = self.func(target);
-                    self.program.types[id.index()]
-                        .methods
-                        .push((selector, func));
+                    self.program.types[id.index()].methods.push((selector, func));
                     self.dispatch.implementations[selector.index()].push(func);
                 }
             }
-            Demand::Print
-                if matches!(
-                    self.program.ty(id).kind,
-                    TypeKind::Struct | TypeKind::Compound
-                ) =>
-            {
+            Demand::Print if matches!(self.program.ty(id).kind, TypeKind::Struct | TypeKind::Compound) => {
                 let (sym, ty) = (self.sym(), self.class(id).seen_as());
                 let is_the_users = |method: Member| {
                     !sym.is_from_library(method.owner)
@@ -163,19 +145,13 @@ impl Linker<'_> {
             "GetEnumerator" => Some(IteratorMethod::GetEnumerator),
             _ => None,
         };
-        Some(
-            match (class, iterator_method.filter(|_| def.is_virtual())) {
-                (Class::Iterator(code, _), Some(method)) => Target::Iterator(method, code, id),
-                (Class::Closure(code, _), _) if sym.is_delegate(found.owner) => {
-                    Target::Lambda(code, id)
-                }
-                _ if sym.is_delegate(found.owner) => Target::Invoke(id),
-                _ if sym.is_value_type(found.owner) => Target::Unboxing(ty, found),
-                _ if matches!(def.kind, MemberKind::Method(_, Implementation::Absent)) => {
-                    Target::Native(found)
-                }
-                _ => Target::Code(found.into()),
-            },
-        )
+        Some(match (class, iterator_method.filter(|_| def.is_virtual())) {
+            (Class::Iterator(code, _), Some(method)) => Target::Iterator(method, code, id),
+            (Class::Closure(code, _), _) if sym.is_delegate(found.owner) => Target::Lambda(code, id),
+            _ if sym.is_delegate(found.owner) => Target::Invoke(id),
+            _ if sym.is_value_type(found.owner) => Target::Unboxing(ty, found),
+            _ if matches!(def.kind, MemberKind::Method(_, Implementation::Absent)) => Target::Native(found),
+            _ => Target::Code(found.into()),
+        })
     }
 }

@@ -43,10 +43,7 @@ impl Linker<'_> {
     pub fn layout(&mut self, ty: Ty) -> Rc<Layout> {
         match self.layouts.of_types.get(&ty) {
             Some(Some(known)) => return known.clone(),
-            Some(None) => self.overflow(format!(
-                "the struct `{}` contains itself",
-                self.sym().display(ty)
-            )),
+            Some(None) => self.overflow(format!("the struct `{}` contains itself", self.sym().display(ty))),
             None => {}
         }
         if !self.check_size(ty) {
@@ -60,13 +57,9 @@ impl Linker<'_> {
 
     fn lay_out(&mut self, ty: Ty) -> Layout {
         let is_struct = self.sym().is_value_type(ty);
-        let base = self
-            .sym()
-            .base_class(ty)
-            .filter(|&base| base != Ty::OBJECT && !is_struct);
-        let mut layout = base.map_or_else(Layout::default, |base| {
-            Layout::clone(&self.layout(self.sym().erased(base)))
-        });
+        let base = self.sym().base_class(ty).filter(|&base| base != Ty::OBJECT && !is_struct);
+        let mut layout =
+            base.map_or_else(Layout::default, |base| Layout::clone(&self.layout(self.sym().erased(base))));
         for (field, ty) in self.sym().instance_fields(ty) {
             let (ty, offset) = (self.sym().erased(ty), layout.words);
             let outer_site = self.site;
@@ -75,7 +68,9 @@ impl Linker<'_> {
             }
             layout.words += self.words(ty);
             if is_struct && layout.words > LARGEST_STRUCT {
-                self.overflow(format!("a struct can have at most {LARGEST_STRUCT} fields, those of inner structs included"));
+                self.overflow(format!(
+                    "a struct can have at most {LARGEST_STRUCT} fields, those of inner structs included"
+                ));
                 return Layout::default();
             }
             self.site = outer_site;
@@ -100,22 +95,15 @@ impl Linker<'_> {
 
     /// In words from the first field.
     pub fn offset(&mut self, field: Member) -> u32 {
-        self.layout(field.owner)
-            .offsets
-            .get(&field.id)
-            .copied()
-            .unwrap_or(0)
+        self.layout(field.owner).offsets.get(&field.id).copied().unwrap_or(0)
     }
 
     pub fn word_kinds(&mut self, ty: Ty) -> Vec<WordKind> {
         match self.sym().scalar(ty) {
             Some(scalar) => vec![WordKind::Number(scalar)],
-            None if self.is_struct(ty) => self
-                .layout(ty)
-                .fields
-                .iter()
-                .flat_map(|slot| self.word_kinds(slot.ty))
-                .collect(),
+            None if self.is_struct(ty) => {
+                self.layout(ty).fields.iter().flat_map(|slot| self.word_kinds(slot.ty)).collect()
+            }
             None => vec![WordKind::Reference(ty)],
         }
     }
@@ -124,8 +112,7 @@ impl Linker<'_> {
     pub fn may_have_content(&self, ty: Ty) -> bool {
         let sym = self.sym();
         // The library marks some classes whose bases are not marked.
-        let is_library_base =
-            sym.is_from_library(ty) && !sym.is_sealed(ty) && sym.array_shape(ty).is_none();
+        let is_library_base = sym.is_from_library(ty) && !sym.is_sealed(ty) && sym.array_shape(ty).is_none();
         ty == Ty::STRING
             || is_library_base
             || sym.is_delegate(ty)
@@ -156,12 +143,7 @@ impl Linker<'_> {
 
     /// The types of the fields and the elements.
     pub(super) fn parts(&mut self, ty: Ty) -> Vec<Ty> {
-        self.layout(ty)
-            .fields
-            .iter()
-            .map(|slot| slot.ty)
-            .chain(self.collection_element(ty))
-            .collect()
+        self.layout(ty).fields.iter().map(|slot| slot.ty).chain(self.collection_element(ty)).collect()
     }
 
     /// The element type of an array of rank 1, a sequence, a set or a map.
@@ -169,10 +151,7 @@ impl Linker<'_> {
         let sym = self.sym();
         match sym.array_shape(ty) {
             Some((element, 1)) => Some(element),
-            _ => sym
-                .shape(ty)
-                .filter(|shape| shape != "Value")
-                .and_then(|_| sym.enumerated_type(ty)),
+            _ => sym.shape(ty).filter(|shape| shape != "Value").and_then(|_| sym.enumerated_type(ty)),
         }
     }
 }

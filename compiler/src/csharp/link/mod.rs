@@ -31,10 +31,7 @@ pub(super) struct Code {
 
 impl From<Member> for Code {
     fn from(member: Member) -> Code {
-        Code {
-            member,
-            function: 0,
-        }
+        Code { member, function: 0 }
     }
 }
 
@@ -135,9 +132,7 @@ impl<'w> Linker<'w> {
     fn check_size(&mut self, ty: Ty) -> bool {
         if self.sym().written_size(ty) > LARGEST_TYPE {
             let name = self.sym().simple_name(ty);
-            self.overflow(format!(
-                "the type arguments of `{name}` grow without end here"
-            ));
+            self.overflow(format!("the type arguments of `{name}` grow without end here"));
         }
         !self.has_overflowed
     }
@@ -179,22 +174,16 @@ impl<'w> Linker<'w> {
         if !self.checked_members.insert(id) {
             return;
         }
-        let (mut problems, owner) = (
-            self.semantics.body(id).problems.clone(),
-            self.sym().member(id).owner,
-        );
+        let (mut problems, owner) = (self.semantics.body(id).problems.clone(), self.sym().member(id).owner);
         if self.sym().def(owner).project == MAIN_PROJECT && self.checked_types.insert(owner) {
             problems.extend(self.sym().declaration_problems(owner));
         }
-        self.diagnostics
-            .extend(problems.into_iter().map(|problem| problem.0));
+        self.diagnostics.extend(problems.into_iter().map(|problem| problem.0));
     }
 
     /// A static method of the library that is not overloaded.
     pub fn library_method(&self, class: &str, name: &str) -> Option<Member> {
-        self.sym()
-            .declared_named(self.sym().type_named(class, &[], LIBRARY)?, name)
-            .pop()
+        self.sym().declared_named(self.sym().type_named(class, &[], LIBRARY)?, name).pop()
     }
 
     pub fn string(&mut self, text: Rc<[u16]>) -> StringId {
@@ -202,16 +191,10 @@ impl<'w> Linker<'w> {
     }
 
     pub fn native(&mut self, name: String, type_args: Vec<TypeId>) -> NativeId {
-        *self
-            .natives
-            .entry((name, type_args))
-            .or_insert_with_key(|(name, type_args)| {
-                self.program.natives.push(NativeImport {
-                    name: name.clone(),
-                    type_args: type_args.clone(),
-                });
-                NativeId(self.program.natives.len() as u32 - 1)
-            })
+        *self.natives.entry((name, type_args)).or_insert_with_key(|(name, type_args)| {
+            self.program.natives.push(NativeImport { name: name.clone(), type_args: type_args.clone() });
+            NativeId(self.program.natives.len() as u32 - 1)
+        })
     }
 
     /// Links what the VM needs of the library for this instruction.
@@ -234,17 +217,14 @@ impl<'w> Linker<'w> {
             self.upcast.insert(from);
         }
         let element = |ty| sym.array_shape(ty).map(|(element, _)| element);
-        let seen_through =
-            |ty| element(ty).or_else(|| element(from).and(sym.args(ty).first().copied()));
-        self.has_covariant_arrays |= seen_through(to)
-            .is_some_and(|seen| element(from) != Some(seen) && !sym.is_sealed(seen));
+        let seen_through = |ty| element(ty).or_else(|| element(from).and(sym.args(ty).first().copied()));
+        self.has_covariant_arrays |=
+            seen_through(to).is_some_and(|seen| element(from) != Some(seen) && !sym.is_sealed(seen));
     }
 
     pub fn is_upcast(&self, ty: Ty) -> bool {
         self.upcast.contains(&ty)
-            || self
-                .instantiated_subtypes(ty)
-                .any(|subtype| self.upcast.contains(&subtype))
+            || self.instantiated_subtypes(ty).any(|subtype| self.upcast.contains(&subtype))
     }
 
     /// `None` if any error has been reported.
@@ -257,22 +237,14 @@ impl<'w> Linker<'w> {
             let semantics = self.semantics.clone();
             self.program.functions[id.index()] = lower::function(&mut self, &semantics, target);
         }
-        self.diagnostics
-            .extend(self.semantics.symbols.warnings.take());
+        self.diagnostics.extend(self.semantics.symbols.warnings.take());
         if self.diagnostics.iter().any(Diagnostic::is_error) {
             return (None, self.diagnostics);
         }
         self.list_supertypes();
         if !self.has_covariant_arrays {
-            for block in self
-                .program
-                .functions
-                .iter_mut()
-                .flat_map(|function| &mut function.blocks)
-            {
-                block
-                    .instrs
-                    .retain(|instr| !matches!(instr.op, Op::CheckElement { .. }));
+            for block in self.program.functions.iter_mut().flat_map(|function| &mut function.blocks) {
+                block.instrs.retain(|instr| !matches!(instr.op, Op::CheckElement { .. }));
             }
         }
         self.program.strings = self.strings.iter().map(|text| text.to_vec()).collect();

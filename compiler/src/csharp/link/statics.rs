@@ -42,11 +42,7 @@ impl Linker<'_> {
             name: format!("{}.{}", self.sym().full_name(field.owner), def.name),
             ty: self.type_id(ty),
             offset,
-            storage: if is_untracked {
-                Storage::Untracked
-            } else {
-                Storage::State
-            },
+            storage: if is_untracked { Storage::Untracked } else { Storage::State },
         };
         self.program.statics.push(entry);
         self.use_type(field.owner);
@@ -55,11 +51,7 @@ impl Linker<'_> {
     }
 
     pub(super) fn link_static_constructor(&mut self, member: Member, func: FuncId) {
-        if !self
-            .sym()
-            .declared_named(member.owner, names::STATIC_CONSTRUCTOR)
-            .is_empty()
-        {
+        if !self.sym().declared_named(member.owner, names::STATIC_CONSTRUCTOR).is_empty() {
             self.statics.triggers.insert(func, member.owner);
             self.use_type(member.owner);
         }
@@ -73,8 +65,7 @@ impl Linker<'_> {
         self.statics.initializers.insert(ty, Vec::new());
         for member in self.sym().declared_members(ty) {
             let def = self.sym().member(member.id);
-            let has_value =
-                def.is_static() && matches!(def.kind, MemberKind::Field { value: Some(_), .. });
+            let has_value = def.is_static() && matches!(def.kind, MemberKind::Field { value: Some(_), .. });
             let is_main = self.sym().project_of(def.scope) == MAIN_PROJECT;
             if *def.name == *names::STATIC_CONSTRUCTOR
                 || (has_value && is_main && self.may_affect_statics(member.id))
@@ -103,16 +94,8 @@ impl Linker<'_> {
         let def = self.sym().member(member.id);
         if !matches!(def.kind, MemberKind::Field { value: None, .. }) {
             let func = self.func(Target::Code(member.into()));
-            let initializer = Initializer {
-                is_constructor: def.is_method(),
-                member: member.id,
-                func,
-            };
-            self.statics
-                .initializers
-                .entry(member.owner)
-                .or_default()
-                .push(initializer);
+            let initializer = Initializer { is_constructor: def.is_method(), member: member.id, func };
+            self.statics.initializers.entry(member.owner).or_default().push(initializer);
         }
     }
 
@@ -156,28 +139,16 @@ impl Order<'_, '_> {
         if !self.functions.insert(func) {
             return;
         }
-        let Linker {
-            program,
-            statics,
-            dispatch,
-            ..
-        } = self.linker;
+        let Linker { program, statics, dispatch, .. } = self.linker;
         with_stack(|| {
             if let Some(&ty) = statics.triggers.get(&func) {
                 self.visit_type(ty);
             }
-            for instr in program
-                .function(func)
-                .blocks
-                .iter()
-                .flat_map(|block| &block.instrs)
-            {
+            for instr in program.function(func).blocks.iter().flat_map(|block| &block.instrs) {
                 match instr.op {
                     Op::LoadStatic { slot, .. }
                     | Op::StoreStatic { slot, .. }
-                    | Op::StaticAddr {
-                        slot, words: 1.., ..
-                    } => {
+                    | Op::StaticAddr { slot, words: 1.., .. } => {
                         self.visit_type(statics.owners[slot as usize]);
                     }
                     Op::Call { func, .. } => self.visit_function(func),

@@ -17,10 +17,7 @@ pub(super) struct SubtypeIndex<Offer, Wanted> {
 
 impl<Offer, Wanted> Default for SubtypeIndex<Offer, Wanted> {
     fn default() -> Self {
-        SubtypeIndex {
-            offers: HashMap::default(),
-            wanted: HashMap::default(),
-        }
+        SubtypeIndex { offers: HashMap::default(), wanted: HashMap::default() }
     }
 }
 
@@ -39,16 +36,12 @@ impl<Offer: Copy + Ord, Wanted: Copy + Ord> SubtypeIndex<Offer, Wanted> {
 
     /// The offers that are subtypes of `ty`.
     pub fn offers_of(&self, sym: &Symbols, ty: Ty) -> Vec<Offer> {
-        matches(&self.offers, &keys(sym, ty, Variance::In, false), |offer| {
-            sym.is_subtype(offer, ty)
-        })
+        matches(&self.offers, &keys(sym, ty, Variance::In, false), |offer| sym.is_subtype(offer, ty))
     }
 
     /// The wanted types that are supertypes of `ty`.
     pub fn wanted_of(&self, sym: &Symbols, ty: Ty) -> Vec<Wanted> {
-        matches(&self.wanted, &offer_keys(sym, ty), |wanted| {
-            sym.is_subtype(ty, wanted)
-        })
+        matches(&self.wanted, &offer_keys(sym, ty), |wanted| sym.is_subtype(ty, wanted))
     }
 }
 
@@ -58,10 +51,7 @@ fn matches<T: Copy + Ord>(
     fits: impl Fn(Ty) -> bool,
 ) -> Vec<T> {
     let entries = keys.iter().filter_map(|key| table.get(key)).flatten();
-    let mut found: Vec<T> = entries
-        .filter(|(ty, _)| fits(*ty))
-        .map(|&(_, item)| item)
-        .collect();
+    let mut found: Vec<T> = entries.filter(|(ty, _)| fits(*ty)).map(|&(_, item)| item).collect();
     found.sort_unstable();
     found.dedup();
     found
@@ -69,10 +59,7 @@ fn matches<T: Copy + Ord>(
 
 fn offer_keys(sym: &Symbols, ty: Ty) -> Vec<Key> {
     let is_array = sym.array_shape(ty).is_some();
-    sym.supertypes(ty)
-        .iter()
-        .flat_map(|&base| keys(sym, base, Variance::Out, is_array))
-        .collect()
+    sym.supertypes(ty).iter().flat_map(|&base| keys(sym, base, Variance::Out, is_array)).collect()
 }
 
 /// Where the first parameter has the variance `widening`, each supertype of the argument gives a key.
@@ -85,25 +72,17 @@ fn keys(sym: &Symbols, ty: Ty, widening: Variance, always_widens: bool) -> Vec<K
     };
     let widens = always_widens || def.is_some_and(|def| sym.variance(def, 0) == widening);
     match widens && sym.is_reference_type(first) {
-        true => sym
-            .supertypes(first)
-            .iter()
-            .map(|&base| (def, Some(mark(sym, base))))
-            .collect(),
+        true => sym.supertypes(first).iter().map(|&base| (def, Some(mark(sym, base)))).collect(),
         false => vec![(def, Some(mark(sym, first)))],
     }
 }
 
 /// The same for all types that variance can relate.
 fn mark(sym: &Symbols, ty: Ty) -> Ty {
-    let is_variant = |&def: &DefId| {
-        (0..sym.args(ty).len()).any(|at| sym.variance(def, at) != Variance::Invariant)
-    };
+    let is_variant =
+        |&def: &DefId| (0..sym.args(ty).len()).any(|at| sym.variance(def, at) != Variance::Invariant);
     match sym.array_shape(ty) {
         Some(_) => Ty::VOID,
-        None => sym
-            .def_of(ty)
-            .filter(is_variant)
-            .map_or(sym.erased(ty), |def| sym.header(def).this),
+        None => sym.def_of(ty).filter(is_variant).map_or(sym.erased(ty), |def| sym.header(def).this),
     }
 }

@@ -39,10 +39,7 @@ impl Class {
     pub fn seen_as(self) -> Ty {
         match self {
             Class::Cell(_) => Ty::OBJECT,
-            Class::Declared(ty)
-            | Class::Closure(_, ty)
-            | Class::Multicast(ty)
-            | Class::Iterator(_, ty) => ty,
+            Class::Declared(ty) | Class::Closure(_, ty) | Class::Multicast(ty) | Class::Iterator(_, ty) => ty,
             Class::Method { delegate, .. } => delegate,
         }
     }
@@ -68,11 +65,7 @@ impl Linker<'_> {
     }
 
     pub fn type_id(&mut self, ty: Ty) -> TypeId {
-        self.class_id(Class::Declared(if ty == Ty::NULL {
-            Ty::OBJECT
-        } else {
-            ty
-        }))
+        self.class_id(Class::Declared(if ty == Ty::NULL { Ty::OBJECT } else { ty }))
     }
 
     /// The fields of a class are left out until they are needed, as their types lead ever further.
@@ -83,11 +76,7 @@ impl Linker<'_> {
         let id = TypeId(self.program.types.len() as u32);
         self.program.types.push(TypeDef::default());
         self.types.ids.insert(class, id);
-        self.types.entries.push(Entry {
-            class,
-            has_fields: false,
-            words: 0,
-        });
+        self.types.entries.push(Entry { class, has_fields: false, words: 0 });
         if self.check_size(class.seen_as()) {
             with_stack(|| self.describe(class, id));
         }
@@ -102,12 +91,7 @@ impl Linker<'_> {
             ..TypeDef::default()
         };
         if let Class::Declared(_) = class {
-            def.type_args = self
-                .sym()
-                .args(ty)
-                .iter()
-                .map(|&arg| self.type_id(arg))
-                .collect();
+            def.type_args = self.sym().args(ty).iter().map(|&arg| self.type_id(arg)).collect();
             def.kind = self.kind_of(ty);
         } else if self.sym().is_delegate(ty) {
             // Whether two equal delegates are one object must not tell states apart.
@@ -120,9 +104,7 @@ impl Linker<'_> {
         }
         let (name, ty) = match class {
             Class::Cell(ty) => ("value", ty),
-            Class::Method {
-                receiver: Some(ty), ..
-            } => ("target", ty),
+            Class::Method { receiver: Some(ty), .. } => ("target", ty),
             Class::Multicast(ty) => ("parts", self.sym().array_of(ty)),
             _ => return,
         };
@@ -130,9 +112,7 @@ impl Linker<'_> {
     }
 
     fn kind_of(&mut self, ty: Ty) -> TypeKind {
-        let element = self
-            .collection_element(ty)
-            .map(|element| self.type_id(element));
+        let element = self.collection_element(ty).map(|element| self.type_id(element));
         let sym = self.sym();
         match (sym.scalar(ty), element, sym.shape(ty).as_deref()) {
             (Some(underlying), ..) if sym.is_enum(ty) => TypeKind::Enum {
@@ -148,9 +128,7 @@ impl Linker<'_> {
             (.., Some(_)) => TypeKind::Compound,
             _ if ty == Ty::STRING => TypeKind::String,
             _ if sym.nullable_value(ty).is_some() => TypeKind::Nullable,
-            _ if sym.is_from_library(ty) && sym.has_attribute(ty, "NativeValue") => {
-                TypeKind::Native
-            }
+            _ if sym.is_from_library(ty) && sym.has_attribute(ty, "NativeValue") => TypeKind::Native,
             _ if sym.is_value_type(ty) => TypeKind::Struct,
             _ if self.is_declared_native(ty) => TypeKind::Opaque,
             _ => TypeKind::Class,
@@ -161,11 +139,8 @@ impl Linker<'_> {
         let mut members = Vec::new();
         for member in self.sym().declared_members(ty) {
             match self.semantics.constant(member.id) {
-                Ok(value) => members.extend(
-                    value
-                        .word()
-                        .map(|word| (self.sym().member(member.id).name.to_string(), word)),
-                ),
+                Ok(value) => members
+                    .extend(value.word().map(|word| (self.sym().member(member.id).name.to_string(), word))),
                 Err(problem) => self.report(problem),
             }
         }
@@ -176,14 +151,10 @@ impl Linker<'_> {
         if self.sym().is_from_library(ty) {
             return false;
         }
-        let names = self
-            .types
-            .native_names
-            .get_or_init(|| native_names(&self.semantics));
+        let names = self.types.native_names.get_or_init(|| native_names(&self.semantics));
         let full_name = self.sym().full_name(ty);
         names.iter().any(|name| {
-            name.strip_suffix('*')
-                .map_or(*name == full_name, |prefix| full_name.starts_with(prefix))
+            name.strip_suffix('*').map_or(*name == full_name, |prefix| full_name.starts_with(prefix))
         })
     }
 
@@ -200,26 +171,17 @@ impl Linker<'_> {
             let def = self.sym().member(slot.field.id);
             let is_library = self.sym().is_from_library(slot.field.owner);
             let counter = text_argument(def.attributes, "LivePrefix").and_then(|name| {
-                layout
-                    .fields
-                    .iter()
-                    .find(|other| *self.sym().member(other.field.id).name == name)
+                layout.fields.iter().find(|other| *self.sym().member(other.field.id).name == name)
             });
             let storage = match counter {
-                Some(counter) if is_library => Storage::LivePrefix {
-                    count: counter.offset,
-                },
+                Some(counter) if is_library => Storage::LivePrefix { count: counter.offset },
                 _ if is_library && find_attribute(def.attributes, "Transient").is_some() => {
                     Storage::Transient
                 }
                 _ => Storage::State,
             };
-            let field = Field {
-                name: def.name.to_string(),
-                ty: self.type_id(slot.ty),
-                offset: slot.offset,
-                storage,
-            };
+            let field =
+                Field { name: def.name.to_string(), ty: self.type_id(slot.ty), offset: slot.offset, storage };
             self.program.types[id.index()].fields.push(field);
         }
     }
@@ -227,12 +189,8 @@ impl Linker<'_> {
     /// Adds a field to a class that the compiler makes, and gives its offset.
     pub fn add_field(&mut self, id: TypeId, name: &str, class: Class) -> u32 {
         let offset = self.types.entries[id.index()].words;
-        let field = Field {
-            name: name.to_owned(),
-            ty: self.class_id(class),
-            offset,
-            storage: Storage::State,
-        };
+        let field =
+            Field { name: name.to_owned(), ty: self.class_id(class), offset, storage: Storage::State };
         self.types.entries[id.index()].words += self.words(class.seen_as());
         self.program.types[id.index()].fields.push(field);
         offset
@@ -250,11 +208,7 @@ impl Linker<'_> {
                 declared.add_wanted(sym, ty, id);
             }
         }
-        for ((id, entry), def) in (0..)
-            .map(TypeId)
-            .zip(&self.types.entries)
-            .zip(&mut self.program.types)
-        {
+        for ((id, entry), def) in (0..).map(TypeId).zip(&self.types.entries).zip(&mut self.program.types) {
             def.supertypes = declared.wanted_of(sym, entry.class.seen_as());
             def.supertypes.retain(|&other| other != id);
         }
@@ -264,17 +218,11 @@ impl Linker<'_> {
 fn native_names(semantics: &Semantics) -> Vec<String> {
     let sym = &semantics.symbols;
     let units = sym.index.units.borrow().clone();
-    let attributes = units.iter().flat_map(|&(unit, scope)| {
-        unit.attributes
-            .iter()
-            .map(move |attribute| (attribute, scope))
-    });
+    let attributes = units
+        .iter()
+        .flat_map(|&(unit, scope)| unit.attributes.iter().map(move |attribute| (attribute, scope)));
     let name_in = |(attribute, scope): (&Attribute, _)| {
-        let argument = &attribute
-            .args
-            .first()
-            .filter(|_| attribute_name(attribute) == "NativeType")?
-            .value;
+        let argument = &attribute.args.first().filter(|_| attribute_name(attribute) == "NativeType")?.value;
         if let ExprKind::TypeOf(ty) = &argument.kind {
             return Some(sym.full_name(sym.resolve_type(scope, ty).ok()?));
         }

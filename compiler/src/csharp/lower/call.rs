@@ -23,15 +23,10 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn call(&mut self, call: &'a Call, ty: Ty) -> Value {
         let method = self.concrete_member(call.method);
-        if let (Some(&function), Some(code)) =
-            (self.body.local_functions.get(&method.id), self.code)
-        {
+        if let (Some(&function), Some(code)) = (self.body.local_functions.get(&method.id), self.code) {
             let mut args = self.arguments(&call.args);
             args.extend(self.captured_values(function).regs());
-            let member = Member {
-                args: method.args,
-                ..code.member
-            };
+            let member = Member { args: method.args, ..code.member };
             return self.call_target(Target::Code(Code { member, function }), args, ty);
         }
         let Some(receiver) = &call.receiver else {
@@ -78,9 +73,7 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn receiver(&mut self, place: Place, ty: Ty, callee: Callee) -> Value {
         match callee {
             _ if !self.sym.is_value_type(ty) => self.load(place),
-            Callee::Direct(method)
-                if method.owner == ty && self.semantics.mutates_this(method.id) =>
-            {
+            Callee::Direct(method) if method.owner == ty && self.semantics.mutates_this(method.id) => {
                 self.address(place).into()
             }
             Callee::Direct(method) if method.owner == ty => self.load(place),
@@ -100,38 +93,22 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// The members of `System.Enum` have forms that need no box.
-    fn call_on_enum(
-        &mut self,
-        method: Member,
-        receiver: &'a Expr,
-        args: &'a [Expr],
-    ) -> Option<Value> {
-        let (sym, ty) = (
-            self.sym,
-            Some(self.concrete(receiver.ty)).filter(|&ty| self.sym.is_enum(ty))?,
-        );
+    fn call_on_enum(&mut self, method: Member, receiver: &'a Expr, args: &'a [Expr]) -> Option<Value> {
+        let (sym, ty) = (self.sym, Some(self.concrete(receiver.ty)).filter(|&ty| self.sym.is_enum(ty))?);
         let unboxed = |arg: &'a Expr| match &arg.kind {
             ExprKind::Cast(inner) if self.concrete(inner.ty) == ty => Some(&**inner),
             _ => None,
         };
         let args: Vec<&Expr> = args.iter().map(unboxed).collect::<Option<_>>()?;
         let helper = sym
-            .declared_named(
-                sym.type_named("Mvm.EnumOf", &[ty], LIBRARY)?,
-                &sym.member(method.id).name,
-            )
+            .declared_named(sym.type_named("Mvm.EnumOf", &[ty], LIBRARY)?, &sym.member(method.id).name)
             .pop()?;
-        let words = std::iter::once(receiver)
-            .chain(args)
-            .map(|operand| self.value(operand).reg())
-            .collect();
+        let words = std::iter::once(receiver).chain(args).map(|operand| self.value(operand).reg()).collect();
         Some(self.call_directly(helper, words))
     }
 
     pub(super) fn result_type(&self, method: Member) -> Ty {
-        self.sym
-            .type_of(method)
-            .map_or(Ty::VOID, |ty| self.sym.erased(ty))
+        self.sym.type_of(method).map_or(Ty::VOID, |ty| self.sym.erased(ty))
     }
 
     pub(super) fn invoke(&mut self, callee: Callee, args: Vec<Reg>) -> Value {
@@ -141,11 +118,7 @@ impl<'a> Lowering<'a, '_> {
                 let result = self.registers_for(self.result_type(method));
                 if self.current.is_some() {
                     let selector = self.linker.selector(method);
-                    self.emit(Op::CallVirtual {
-                        selector,
-                        args,
-                        results: result.regs().collect(),
-                    });
+                    self.emit(Op::CallVirtual { selector, args, results: result.regs().collect() });
                 }
                 result
             }
@@ -166,11 +139,7 @@ impl<'a> Lowering<'a, '_> {
         let result = self.registers_for(ty);
         if self.current.is_some() {
             let func = self.linker.func(target);
-            self.emit(Op::Call {
-                func,
-                args,
-                results: result.regs().collect(),
-            });
+            self.emit(Op::Call { func, args, results: result.regs().collect() });
         }
         result
     }
@@ -183,17 +152,10 @@ impl<'a> Lowering<'a, '_> {
     /// A native gets the type arguments of its class, then its own.
     fn call_native(&mut self, name: String, method: Member, args: Vec<Reg>, ty: Ty) -> Value {
         let type_args = [self.sym.args(method.owner), self.sym.items(method.args)].concat();
-        let type_args = type_args
-            .into_iter()
-            .map(|ty| self.linker.type_id(ty))
-            .collect();
+        let type_args = type_args.into_iter().map(|ty| self.linker.type_id(ty)).collect();
         self.linker.note_made(ty);
         let (native, result) = (self.linker.native(name, type_args), self.registers_for(ty));
-        self.emit(Op::CallNative {
-            native,
-            args,
-            results: result.regs().collect(),
-        });
+        self.emit(Op::CallNative { native, args, results: result.regs().collect() });
         result
     }
 
@@ -202,9 +164,7 @@ impl<'a> Lowering<'a, '_> {
         match self.native_name(constructor) {
             _ if self.current.is_none() => self.registers_for(ty),
             Some(name) => self.call_native(name, constructor, args, ty),
-            None if let Some(factory) = self.sym.factory(constructor) => {
-                self.call_directly(factory, args)
-            }
+            None if let Some(factory) = self.sym.factory(constructor) => self.call_directly(factory, args),
             None if self.sym.is_value_type(ty) => {
                 self.call_target(Target::Code(constructor.into()), args, ty)
             }

@@ -17,13 +17,8 @@ impl Lowering<'_, '_> {
             (true, true) if sym.nullable_value(from) == Some(to) => value.tail(),
             (true, _) => {
                 let boxed = self.boxed(value, from);
-                let is_safe =
-                    sym.is_subtype(sym.without_nullable(from), to) && !sym.is_value_type(to);
-                if is_safe {
-                    boxed.into()
-                } else {
-                    self.cast(boxed.into(), Ty::OBJECT, to)
-                }
+                let is_safe = sym.is_subtype(sym.without_nullable(from), to) && !sym.is_value_type(to);
+                if is_safe { boxed.into() } else { self.cast(boxed.into(), Ty::OBJECT, to) }
             }
             (false, true) => self.unboxed(value.reg(), to),
             (false, false) => {
@@ -76,9 +71,8 @@ impl Lowering<'_, '_> {
         self.unless_zero(fails, |this| {
             let may_pass = wanted.is_integral() || this.sym.is_enum(wanted);
             let number = this.number(ty.0.into());
-            if let Some(method) = this
-                .linker
-                .library_method("Mvm.Casts", if may_pass { "CheckUnboxing" } else { "Fail" })
+            if let Some(method) =
+                this.linker.library_method("Mvm.Casts", if may_pass { "CheckUnboxing" } else { "Fail" })
             {
                 this.call_directly(method, vec![object, number]);
             }

@@ -13,9 +13,7 @@ impl<'a> Lowering<'a, '_> {
             return;
         }
         self.at(condition, |this| match &condition.kind {
-            ExprKind::Const(Constant::Bool(holds)) => {
-                this.jump(if *holds { then } else { otherwise })
-            }
+            ExprKind::Const(Constant::Bool(holds)) => this.jump(if *holds { then } else { otherwise }),
             ExprKind::Call(call)
                 if let Some(holds) = this.type_predicate(this.concrete_member(call.method)) =>
             {
@@ -26,11 +24,7 @@ impl<'a> Lowering<'a, '_> {
                 let (last, others) = operands.split_last().expect("an operator has operands");
                 for operand in others {
                     let next = this.new_block();
-                    let (if_true, if_false) = if *is_and {
-                        (next, otherwise)
-                    } else {
-                        (then, next)
-                    };
+                    let (if_true, if_false) = if *is_and { (next, otherwise) } else { (then, next) };
                     this.branch(operand, if_true, if_false);
                     this.enter(next);
                 }
@@ -43,18 +37,9 @@ impl<'a> Lowering<'a, '_> {
             ExprKind::Compare(op, left, right) => {
                 let comparison = Comparison::new(*op, left.ty.primitive());
                 let (a, b) = comparison.order(this.value(left).reg(), this.value(right).reg());
-                let (then, otherwise) = if comparison.is_negated {
-                    (otherwise, then)
-                } else {
-                    (then, otherwise)
-                };
-                this.emit(Op::Branch {
-                    cmp: comparison.cmp,
-                    a,
-                    b,
-                    then,
-                    otherwise,
-                });
+                let (then, otherwise) =
+                    if comparison.is_negated { (otherwise, then) } else { (then, otherwise) };
+                this.emit(Op::Branch { cmp: comparison.cmp, a, b, then, otherwise });
             }
             ExprKind::IsNull(operand) => this.branch_on_presence(operand, otherwise, then),
             ExprKind::IsInstance(operand, ty) => {
@@ -70,9 +55,7 @@ impl<'a> Lowering<'a, '_> {
     /// A word that is zero if the value is null; none if it cannot be.
     pub(super) fn presence(&mut self, operand: &'a Expr) -> Option<Reg> {
         let value = self.value(operand);
-        self.sym
-            .can_be_null(self.concrete(operand.ty))
-            .then(|| value.reg())
+        self.sym.can_be_null(self.concrete(operand.ty)).then(|| value.reg())
     }
 
     fn branch_on_presence(&mut self, operand: &'a Expr, present: BlockId, null: BlockId) {
@@ -83,10 +66,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn branch_on_type(&mut self, operand: &'a Expr, ty: Ty, then: BlockId, otherwise: BlockId) {
-        let (own, ty) = (
-            self.sym.without_nullable(self.concrete(operand.ty)),
-            self.sym.without_nullable(ty),
-        );
+        let (own, ty) = (self.sym.without_nullable(self.concrete(operand.ty)), self.sym.without_nullable(ty));
         if self.sym.is_subtype(own, ty) {
             return self.branch_on_presence(operand, then, otherwise);
         }
@@ -101,18 +81,12 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn is_zero(&mut self, a: Reg) -> Reg {
         let b = self.number(0);
-        self.define(|dst| Op::Compare {
-            cmp: Cmp::Eq,
-            dst,
-            a,
-            b,
-        })
+        self.define(|dst| Op::Compare { cmp: Cmp::Eq, dst, a, b })
     }
 
     /// 1 or 0, as `branch` goes to its first or its second block.
     pub(super) fn truth(&mut self, branch: impl FnOnce(&mut Self, BlockId, BlockId)) -> Reg {
-        let (dst, [then, otherwise, done]) =
-            (self.registers(1).reg(), [(); 3].map(|()| self.new_block()));
+        let (dst, [then, otherwise, done]) = (self.registers(1).reg(), [(); 3].map(|()| self.new_block()));
         branch(self, then, otherwise);
         for (block, value) in [(then, 1), (otherwise, 0)] {
             self.enter(block);

@@ -27,19 +27,13 @@ impl Value {
 
     /// All but the first word: the value inside a `T?`.
     pub fn tail(self) -> Value {
-        Value {
-            first: self.first + 1,
-            words: self.words.saturating_sub(1),
-        }
+        Value { first: self.first + 1, words: self.words.saturating_sub(1) }
     }
 }
 
 impl From<Reg> for Value {
     fn from(reg: Reg) -> Value {
-        Value {
-            first: reg.0,
-            words: 1,
-        }
+        Value { first: reg.0, words: 1 }
     }
 }
 
@@ -53,28 +47,16 @@ impl Lowering<'_, '_> {
         };
         let numbers: Vec<BlockId> = self.is_reached.iter().map(&mut number).collect();
         let mut is_reached = self.is_reached.iter();
-        self.function
-            .blocks
-            .retain(|_| is_reached.next() == Some(&true));
+        self.function.blocks.retain(|_| is_reached.next() == Some(&true));
         for block in &mut self.function.blocks {
             block.handler = block.handler.map(|handler| numbers[handler.index()]);
-            match block
-                .instrs
-                .last_mut()
-                .filter(|last| last.op.is_terminator())
-            {
-                Some(last) => last
-                    .op
-                    .each_target_mut(|target| *target = numbers[target.index()]),
+            match block.instrs.last_mut().filter(|last| last.op.is_terminator()) {
+                Some(last) => last.op.each_target_mut(|target| *target = numbers[target.index()]),
                 None => {
-                    let message = self.linker.string(
-                        "the end of a method was reached without a result"
-                            .encode_utf16()
-                            .collect(),
-                    );
-                    block
-                        .instrs
-                        .push(Instr::new(Op::Trap { message }, self.span));
+                    let message = self
+                        .linker
+                        .string("the end of a method was reached without a result".encode_utf16().collect());
+                    block.instrs.push(Instr::new(Op::Trap { message }, self.span));
                 }
             }
             block.instrs.shrink_to_fit();
@@ -85,10 +67,7 @@ impl Lowering<'_, '_> {
 
     pub(super) fn registers(&mut self, words: u32) -> Value {
         self.function.registers += words;
-        Value {
-            first: self.function.registers - words,
-            words,
-        }
+        Value { first: self.function.registers - words, words }
     }
 
     pub(super) fn registers_for(&mut self, ty: Ty) -> Value {
@@ -128,9 +107,7 @@ impl Lowering<'_, '_> {
         if op.is_terminator() {
             self.current = None;
         }
-        self.function.blocks[block.index()]
-            .instrs
-            .push(Instr::new(op, self.span));
+        self.function.blocks[block.index()].instrs.push(Instr::new(op, self.span));
     }
 
     /// Emits an instruction that writes a new register.
@@ -173,13 +150,7 @@ impl Lowering<'_, '_> {
 
     pub(super) fn branch_unless_zero(&mut self, a: Reg, then: BlockId, otherwise: BlockId) {
         let b = self.number(0);
-        self.emit(Op::Branch {
-            cmp: Cmp::Ne,
-            a,
-            b,
-            then,
-            otherwise,
-        });
+        self.emit(Op::Branch { cmp: Cmp::Ne, a, b, then, otherwise });
     }
 
     /// Emits code that runs only if `flag` is not zero.
@@ -192,9 +163,7 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn give(&mut self, value: Value) {
-        self.emit(Op::Return {
-            values: value.regs().collect(),
-        });
+        self.emit(Op::Return { values: value.regs().collect() });
     }
 
     pub(super) fn trap(&mut self, message: &str) {

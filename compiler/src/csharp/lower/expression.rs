@@ -62,14 +62,12 @@ impl<'a> Lowering<'a, '_> {
                 let args = self.arguments(args);
                 self.construct(self.concrete_member(*constructor), args)
             }
-            ExprKind::NewOfParameter => match self
-                .sym
-                .parameterless_constructor(ty)
-                .filter(|_| self.sym.scalar(ty).is_none())
-            {
-                Some(constructor) => self.construct(constructor, Vec::new()),
-                None => self.default_of(ty),
-            },
+            ExprKind::NewOfParameter => {
+                match self.sym.parameterless_constructor(ty).filter(|_| self.sym.scalar(ty).is_none()) {
+                    Some(constructor) => self.construct(constructor, Vec::new()),
+                    None => self.default_of(ty),
+                }
+            }
             ExprKind::Compose(fields) => self.compose(fields, ty),
             ExprKind::Copy(original) => {
                 let (original, words) = (self.value(original).reg(), self.linker.layout(ty).words);
@@ -86,33 +84,14 @@ impl<'a> Lowering<'a, '_> {
             ExprKind::MethodDelegate(call) => self.method_delegate(call, ty).into(),
             ExprKind::Arithmetic(op, left, right) => {
                 let (a, b) = (self.value(left).reg(), self.value(right).reg());
-                let ty = ty
-                    .primitive()
-                    .filter(|scalar| scalar.bits() >= 32)
-                    .unwrap_or(Scalar::I32);
-                self.define(|dst| Op::Binary {
-                    op: *op,
-                    ty,
-                    dst,
-                    a,
-                    b,
-                })
-                .into()
+                let ty = ty.primitive().filter(|scalar| scalar.bits() >= 32).unwrap_or(Scalar::I32);
+                self.define(|dst| Op::Binary { op: *op, ty, dst, a, b }).into()
             }
             ExprKind::Compare(op, left, right) => {
                 let comparison = Comparison::new(*op, left.ty.primitive());
                 let (a, b) = comparison.order(self.value(left).reg(), self.value(right).reg());
-                let holds = self.define(|dst| Op::Compare {
-                    cmp: comparison.cmp,
-                    dst,
-                    a,
-                    b,
-                });
-                Value::from(if comparison.is_negated {
-                    self.is_zero(holds)
-                } else {
-                    holds
-                })
+                let holds = self.define(|dst| Op::Compare { cmp: comparison.cmp, dst, a, b });
+                Value::from(if comparison.is_negated { self.is_zero(holds) } else { holds })
             }
             ExprKind::Not(operand) => {
                 let operand = self.value(operand).reg();
@@ -122,9 +101,9 @@ impl<'a> Lowering<'a, '_> {
                 Some(presence) => self.is_zero(presence).into(),
                 None => self.number(0).into(),
             },
-            ExprKind::Logical(..) | ExprKind::IsInstance(..) => self
-                .truth(|this, then, otherwise| this.branch(expr, then, otherwise))
-                .into(),
+            ExprKind::Logical(..) | ExprKind::IsInstance(..) => {
+                self.truth(|this, then, otherwise| this.branch(expr, then, otherwise)).into()
+            }
             ExprKind::Choose(arms, otherwise) => {
                 let result = self.registers_for(ty);
                 self.alternatives(arms, otherwise, |this, arm| {
@@ -173,19 +152,10 @@ impl<'a> Lowering<'a, '_> {
 
     fn convert(&mut self, operand: &'a Expr, ty: Ty, checked: bool) -> Value {
         let value = self.value(operand);
-        match (
-            self.sym.scalar(self.concrete(operand.ty)),
-            self.sym.scalar(ty),
-        ) {
-            (Some(from), Some(to)) if !from.fits_in(to) => self
-                .define(|dst| Op::Convert {
-                    from,
-                    to,
-                    checked,
-                    dst,
-                    src: value.reg(),
-                })
-                .into(),
+        match (self.sym.scalar(self.concrete(operand.ty)), self.sym.scalar(ty)) {
+            (Some(from), Some(to)) if !from.fits_in(to) => {
+                self.define(|dst| Op::Convert { from, to, checked, dst, src: value.reg() }).into()
+            }
             _ => value,
         }
     }
@@ -193,11 +163,7 @@ impl<'a> Lowering<'a, '_> {
     fn compose(&mut self, fields: &'a [Expr], ty: Ty) -> Value {
         let parts: Vec<Value> = fields.iter().map(|field| self.value(field)).collect();
         let whole = self.concatenated(&parts);
-        if self.sym.is_value_type(ty) {
-            whole
-        } else {
-            self.new_object(Class::Declared(ty), whole).into()
-        }
+        if self.sym.is_value_type(ty) { whole } else { self.new_object(Class::Declared(ty), whole).into() }
     }
 
     /// An object or a box whose first fields are given.

@@ -40,9 +40,8 @@ impl<'a> Lowering<'a, '_> {
 
     /// A struct's constructor is given no `this`: it returns it.
     fn constructed_struct(&self) -> Option<LocalId> {
-        let code = self
-            .code
-            .filter(|code| code.function == 0 && self.sym.is_value_type(code.member.owner))?;
+        let code =
+            self.code.filter(|code| code.function == 0 && self.sym.is_value_type(code.member.owner))?;
         self.body.functions[0]
             .params
             .first()
@@ -53,17 +52,9 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn method(&mut self, code: Code) {
         let (function, constructed) = (self.start(code), self.constructed_struct());
         let params = self.take_params(&function.params[usize::from(constructed.is_some())..]);
-        let captures: Vec<Value> = function
-            .captures
-            .iter()
-            .map(|&local| self.take_capture(local))
-            .collect();
+        let captures: Vec<Value> = function.captures.iter().map(|&local| self.take_capture(local)).collect();
         if let Some(element) = function.yields {
-            let inputs: Vec<Value> = params
-                .iter()
-                .map(|&(_, value)| value)
-                .chain(captures)
-                .collect();
+            let inputs: Vec<Value> = params.iter().map(|&(_, value)| value).chain(captures).collect();
             return self.start_iterator(code, self.concrete(element), &inputs);
         }
         if let Some(this) = constructed {
@@ -94,11 +85,8 @@ impl<'a> Lowering<'a, '_> {
 
     fn take_params(&mut self, params: &[LocalId]) -> Vec<(LocalId, Value)> {
         let mut take = |local: LocalId| {
-            let words = if self.body.locals[local].is_ref {
-                1
-            } else {
-                self.linker.words(self.local_type(local))
-            };
+            let words =
+                if self.body.locals[local].is_ref { 1 } else { self.linker.words(self.local_type(local)) };
             (local, self.parameter(words))
         };
         params.iter().map(|&local| take(local)).collect()
@@ -144,13 +132,8 @@ impl<'a> Lowering<'a, '_> {
         if types.iter().any(|&ty| self.linker.may_hold_objects(ty)) {
             return None;
         }
-        let kinds: Vec<WordKind> = types
-            .into_iter()
-            .flat_map(|ty| self.linker.word_kinds(ty))
-            .collect();
-        let bit = |(at, kind): (usize, &WordKind)| {
-            u64::from(matches!(kind, WordKind::Reference(_))) << at
-        };
+        let kinds: Vec<WordKind> = types.into_iter().flat_map(|ty| self.linker.word_kinds(ty)).collect();
+        let bit = |(at, kind): (usize, &WordKind)| u64::from(matches!(kind, WordKind::Reference(_))) << at;
         (kinds.len() <= 64).then(|| kinds.iter().enumerate().map(bit).sum())
     }
 
@@ -162,25 +145,15 @@ impl<'a> Lowering<'a, '_> {
             let (value, cell) = (self.load(place), self.variable(local));
             self.store(cell, value);
         } else {
-            self.homes.insert(
-                local,
-                if variable.is_ref {
-                    Home::Address(place)
-                } else {
-                    Home::Direct(place)
-                },
-            );
+            self.homes
+                .insert(local, if variable.is_ref { Home::Address(place) } else { Home::Direct(place) });
         }
     }
 
     /// Brings a variable to life with its default value.
     pub(super) fn declare(&mut self, local: LocalId) {
         let (variable, class) = (&self.body.locals[local], self.capture_class(local));
-        let words = if variable.is_ref {
-            1
-        } else {
-            self.capture_words(local)
-        };
+        let words = if variable.is_ref { 1 } else { self.capture_words(local) };
         let place = match &self.iterator {
             Some(iterator) => Place::in_object(
                 iterator.object,
@@ -191,10 +164,7 @@ impl<'a> Lowering<'a, '_> {
             None => self.registers(words).into(),
         };
         let (home, value) = match class {
-            Class::Cell(_) => (
-                Home::Cell(place),
-                self.new_object(class, Value::default()).into(),
-            ),
+            Class::Cell(_) => (Home::Cell(place), self.new_object(class, Value::default()).into()),
             _ if variable.is_ref => (Home::Address(place), self.zeros(words)),
             _ if self.iterator.is_some() => (Home::Direct(place), Value::default()),
             _ => (Home::Direct(place), self.zeros(words)),
@@ -206,11 +176,7 @@ impl<'a> Lowering<'a, '_> {
     /// What a function that captures the variable holds: its cell, or a copy of its value.
     pub(super) fn capture_class(&self, local: LocalId) -> Class {
         let ty = self.local_type(local);
-        if self.body.locals[local].needs_cell() {
-            Class::Cell(ty)
-        } else {
-            Class::Declared(ty)
-        }
+        if self.body.locals[local].needs_cell() { Class::Cell(ty) } else { Class::Declared(ty) }
     }
 
     fn capture_words(&mut self, local: LocalId) -> u32 {
@@ -220,11 +186,7 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn settle_capture(&mut self, local: LocalId, place: Place) {
         self.homes.insert(
             local,
-            if self.body.locals[local].needs_cell() {
-                Home::Cell(place)
-            } else {
-                Home::Direct(place)
-            },
+            if self.body.locals[local].needs_cell() { Home::Cell(place) } else { Home::Direct(place) },
         );
     }
 
@@ -247,8 +209,7 @@ impl<'a> Lowering<'a, '_> {
         if !self.linker.has_class(class) {
             let id = self.linker.class_id(class);
             for &local in &self.body.functions[function].captures {
-                self.linker
-                    .add_field(id, &self.body.locals[local].name, self.capture_class(local));
+                self.linker.add_field(id, &self.body.locals[local].name, self.capture_class(local));
             }
         }
         let fields = self.captured_values(function);
@@ -257,32 +218,13 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn method_delegate(&mut self, call: &'a Call, delegate: Ty) -> Reg {
         let method = self.concrete_member(call.method);
-        let mut receiver = call
-            .receiver
-            .as_ref()
-            .map(|receiver| self.concrete(receiver.ty));
-        let target = call
-            .receiver
-            .as_ref()
-            .map(|receiver| self.value(receiver))
-            .unwrap_or_default();
-        if receiver.is_some_and(|ty| !self.sym.is_value_type(ty))
-            && !self.sym.member(method.id).is_static()
-        {
-            self.emit(Op::CheckNull {
-                object: target.reg(),
-            });
+        let mut receiver = call.receiver.as_ref().map(|receiver| self.concrete(receiver.ty));
+        let target = call.receiver.as_ref().map(|receiver| self.value(receiver)).unwrap_or_default();
+        if receiver.is_some_and(|ty| !self.sym.is_value_type(ty)) && !self.sym.member(method.id).is_static() {
+            self.emit(Op::CheckNull { object: target.reg() });
             // Delegates of one method and one object are equal, whatever type the object was seen as.
             receiver = Some(method.owner);
         }
-        self.new_object(
-            Class::Method {
-                delegate,
-                method,
-                receiver,
-                is_direct: call.is_direct,
-            },
-            target,
-        )
+        self.new_object(Class::Method { delegate, method, receiver, is_direct: call.is_direct }, target)
     }
 }

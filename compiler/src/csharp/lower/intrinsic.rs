@@ -36,12 +36,7 @@ impl Lowering<'_, '_> {
         if let Some(holds) = self.type_predicate(method) {
             return self.number(holds.into()).into();
         }
-        let ty = self
-            .sym
-            .items(method.args)
-            .first()
-            .copied()
-            .unwrap_or(Ty::VOID);
+        let ty = self.sym.items(method.args).first().copied().unwrap_or(Ty::VOID);
         let (a, b) = args.split_at(args.len() / 2);
         match &*self.sym.member(method.id).name {
             "Disable" => self.emit(Op::Disable),
@@ -60,12 +55,7 @@ impl Lowering<'_, '_> {
                 return self.number(id.0.into()).into();
             }
             "TypeIdOf" => {
-                return self
-                    .define(|dst| Op::TypeOf {
-                        dst,
-                        object: args[0],
-                    })
-                    .into();
+                return self.define(|dst| Op::TypeOf { dst, object: args[0] }).into();
             }
             "IsUpcast" => return self.call_target(Target::IsUpcast(ty), Vec::new(), Ty::BOOL),
             "Multicast" => return self.new_object(Class::Multicast(ty), args[0].into()).into(),
@@ -76,10 +66,7 @@ impl Lowering<'_, '_> {
     }
 
     fn multicast_parts(&mut self, delegate: Ty, object: Reg) -> Value {
-        let (parts, ty) = (
-            self.zeros(1),
-            self.linker.class_id(Class::Multicast(delegate)),
-        );
+        let (parts, ty) = (self.zeros(1), self.linker.class_id(Class::Multicast(delegate)));
         let is_multicast = self.define(|dst| Op::IsInstance { dst, object, ty });
         self.unless_zero(is_multicast, |this| {
             let array = this.load(Place::in_object(object, ty, 0, 1));
@@ -93,12 +80,7 @@ impl Lowering<'_, '_> {
             WordKind::Reference(ty) if self.linker.may_have_content(ty) => {
                 self.define(|dst| Op::ContentEqual { dst, a, b })
             }
-            _ => self.define(|dst| Op::Compare {
-                cmp: Cmp::Eq,
-                dst,
-                a,
-                b,
-            }),
+            _ => self.define(|dst| Op::Compare { cmp: Cmp::Eq, dst, a, b }),
         }
     }
 
@@ -151,13 +133,7 @@ impl Lowering<'_, '_> {
         let cmp = Comparison::new(BinaryOp::Less, Some(scalar)).cmp;
         for (a, b, then) in [(a, b, less), (b, a, greater)] {
             let otherwise = self.new_block();
-            self.emit(Op::Branch {
-                cmp,
-                a,
-                b,
-                then,
-                otherwise,
-            });
+            self.emit(Op::Branch { cmp, a, b, then, otherwise });
             self.enter(otherwise);
         }
     }

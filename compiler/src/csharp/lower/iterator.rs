@@ -26,18 +26,8 @@ pub(super) struct Resumption {
 impl<'a> Lowering<'a, '_> {
     /// The fields are the inherited `current`, then `state`, then the parameters and the captures.
     fn inputs(&self, function: &Function) -> Vec<(LocalId, Class)> {
-        let params = function
-            .params
-            .iter()
-            .map(|&local| (local, Class::Declared(self.local_type(local))));
-        params
-            .chain(
-                function
-                    .captures
-                    .iter()
-                    .map(|&local| (local, self.capture_class(local))),
-            )
-            .collect()
+        let params = function.params.iter().map(|&local| (local, Class::Declared(self.local_type(local))));
+        params.chain(function.captures.iter().map(|&local| (local, self.capture_class(local)))).collect()
     }
 
     fn state_of(&mut self, object: Reg, class: TypeId) -> Place {
@@ -48,23 +38,17 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn start_iterator(&mut self, code: Code, element: Ty, inputs: &[Value]) {
         let function = &self.body.functions[code.function];
         let base = self.sym.type_named("Mvm.Iterator", &[element], LIBRARY);
-        let has_reference = self
-            .body
-            .locals
-            .iter()
-            .any(|local| local.is_ref && local.function == code.function);
+        let has_reference =
+            self.body.locals.iter().any(|local| local.is_ref && local.function == code.function);
         let Some(base) = base.filter(|_| !has_reference) else {
-            return self.linker.report(Problem::error(
-                self.span,
-                "an iterator cannot have `ref` or `out` variables",
-            ));
+            return self
+                .linker
+                .report(Problem::error(self.span, "an iterator cannot have `ref` or `out` variables"));
         };
         let class = self.linker.class_id(Class::Iterator(code, base));
-        self.linker
-            .add_field(class, "state", Class::Declared(Ty::INT));
+        self.linker.add_field(class, "state", Class::Declared(Ty::INT));
         for (local, field) in self.inputs(function) {
-            self.linker
-                .add_field(class, &self.body.locals[local].name, field);
+            self.linker.add_field(class, &self.body.locals[local].name, field);
         }
         let inputs = self.concatenated(inputs);
         self.give_iterator(class, inputs);
@@ -81,15 +65,9 @@ impl<'a> Lowering<'a, '_> {
         let (function, object) = (self.start(code), self.parameter(1).reg());
         let state = self.state_of(object, class);
         match method {
-            IteratorMethod::MoveNext => self.move_next(
-                function,
-                Resumption {
-                    object,
-                    class,
-                    state,
-                    cases: Vec::new(),
-                },
-            ),
+            IteratorMethod::MoveNext => {
+                self.move_next(function, Resumption { object, class, state, cases: Vec::new() })
+            }
             // Each enumeration runs on a copy, so the original stays as the call left it.
             IteratorMethod::GetEnumerator => {
                 let words = self
@@ -102,14 +80,8 @@ impl<'a> Lowering<'a, '_> {
             }
             IteratorMethod::Dispose => {
                 self.function.results = 0;
-                let (zero, current, done) =
-                    (self.number(0), self.load(state).reg(), self.number(DONE));
-                let is_suspended = self.define(|dst| Op::Compare {
-                    cmp: Cmp::Lt,
-                    dst,
-                    a: zero,
-                    b: current,
-                });
+                let (zero, current, done) = (self.number(0), self.load(state).reg(), self.number(DONE));
+                let is_suspended = self.define(|dst| Op::Compare { cmp: Cmp::Lt, dst, a: zero, b: current });
                 self.unless_zero(is_suspended, |this| {
                     let complement = this.define(|dst| Op::Binary {
                         op: BinOp::Xor,
@@ -131,8 +103,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn move_next(&mut self, function: &'a Function, mut resumption: Resumption) {
-        let (state, [dispatch, start, end]) =
-            (resumption.state, [(); 3].map(|()| self.new_block()));
+        let (state, [dispatch, start, end]) = (resumption.state, [(); 3].map(|()| self.new_block()));
         let (src, done) = (self.load(state).reg(), self.number(DONE));
         self.store(state, done.into());
         self.jump(dispatch);
@@ -152,17 +123,9 @@ impl<'a> Lowering<'a, '_> {
         self.statements(&function.body);
         self.jump(end);
         self.enter(dispatch);
-        let (keys, targets) = self
-            .iterator
-            .iter()
-            .flat_map(|resumption| resumption.cases.iter().copied())
-            .unzip();
-        self.emit(Op::Switch {
-            src,
-            keys,
-            targets,
-            otherwise: end,
-        });
+        let (keys, targets) =
+            self.iterator.iter().flat_map(|resumption| resumption.cases.iter().copied()).unzip();
+        self.emit(Op::Switch { src, keys, targets, otherwise: end });
         self.enter(end);
         self.finish_function(None);
     }
@@ -174,9 +137,7 @@ impl<'a> Lowering<'a, '_> {
         };
         let (number, state) = (resumption.cases.len() as Word, resumption.state);
         let current = Place::in_object(resumption.object, resumption.class, 0, value.words);
-        resumption
-            .cases
-            .extend([(number, resumed), (!number, disposed)]);
+        resumption.cases.extend([(number, resumed), (!number, disposed)]);
         let (number, has_value) = (self.number(number), self.number(1));
         self.store(current, value);
         self.store(state, number.into());

@@ -23,30 +23,21 @@ use super::link::{Code, Linker, Target};
 use super::symbols::{LIBRARY, Member, Subst, Symbols, Ty};
 use super::tree::{Body, LabelId, LocalId};
 
-pub(super) fn function<'w>(
-    linker: &mut Linker<'w>,
-    semantics: &Semantics<'w>,
-    target: Target,
-) -> Function {
+pub(super) fn function<'w>(linker: &mut Linker<'w>, semantics: &Semantics<'w>, target: Target) -> Function {
     let sym = &semantics.symbols;
     let code = match target {
         Target::Code(code) | Target::Lambda(code, _) | Target::Iterator(_, code, _) => Some(code),
         _ => None,
     };
-    let body = code
-        .map(|code| semantics.body(code.member.id))
-        .unwrap_or_default();
+    let body = code.map(|code| semantics.body(code.member.id)).unwrap_or_default();
     let mut lowering = Lowering {
         linker,
         semantics,
         sym,
         body: &body,
         code,
-        is_users: code
-            .is_some_and(|code| sym.project_of(sym.member(code.member.id).scope) != LIBRARY),
-        subst: code
-            .map(|code| sym.member_subst(code.member))
-            .unwrap_or_default(),
+        is_users: code.is_some_and(|code| sym.project_of(sym.member(code.member.id).scope) != LIBRARY),
+        subst: code.map(|code| sym.member_subst(code.member)).unwrap_or_default(),
         function: Function::default(),
         is_reached: Vec::new(),
         current: None,

@@ -37,38 +37,22 @@ pub(super) enum Home {
 
 impl Place {
     pub fn part(self, offset: u32, words: u32) -> Place {
-        Place {
-            root: self.root,
-            offset: self.offset + offset,
-            words,
-        }
+        Place { root: self.root, offset: self.offset + offset, words }
     }
 
     /// Words of an object or a box, counted from its first field.
     pub fn in_object(object: Reg, class: TypeId, offset: u32, words: u32) -> Place {
-        Place {
-            root: Root::Object(object, class, true),
-            offset: FIRST_FIELD + offset,
-            words,
-        }
+        Place { root: Root::Object(object, class, true), offset: FIRST_FIELD + offset, words }
     }
 
     pub fn in_array(array: Reg, index: Reg, ty: TypeId, words: u32) -> Place {
-        Place {
-            root: Root::Element(array, index, ty),
-            offset: 0,
-            words,
-        }
+        Place { root: Root::Element(array, index, ty), offset: 0, words }
     }
 }
 
 impl From<Value> for Place {
     fn from(value: Value) -> Place {
-        Place {
-            root: Root::Registers,
-            offset: value.first,
-            words: value.words,
-        }
+        Place { root: Root::Registers, offset: value.first, words: value.words }
     }
 }
 
@@ -83,9 +67,7 @@ impl<'a> Lowering<'a, '_> {
             ExprKind::Field(Some(receiver), field) => {
                 let field = self.concrete_member(*field);
                 if self.sym.is_value_type(field.owner) {
-                    return self
-                        .place(receiver)
-                        .part(self.linker.offset(field), self.linker.words(ty));
+                    return self.place(receiver).part(self.linker.offset(field), self.linker.words(ty));
                 }
                 let object = self.value(receiver).reg();
                 self.field_place(object, field, ty, self.is_being_constructed(receiver))
@@ -116,13 +98,7 @@ impl<'a> Lowering<'a, '_> {
         }
     }
 
-    pub(super) fn field_place(
-        &mut self,
-        object: Reg,
-        field: Member,
-        ty: Ty,
-        is_new: bool,
-    ) -> Place {
+    pub(super) fn field_place(&mut self, object: Reg, field: Member, ty: Ty, is_new: bool) -> Place {
         let owner = self.linker.type_id(field.owner);
         self.linker.list_fields(owner);
         Place {
@@ -134,16 +110,14 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn is_this(&self, expr: &Expr) -> bool {
         matches!(expr.kind, ExprKind::Local(local) if self.body.functions[0].params.first() == Some(&local))
-            && self
-                .code
-                .is_some_and(|code| !self.sym.member(code.member.id).is_static())
+            && self.code.is_some_and(|code| !self.sym.member(code.member.id).is_static())
     }
 
     fn is_being_constructed(&self, receiver: &Expr) -> bool {
         self.is_this(receiver)
-            && self.code.is_some_and(|code| {
-                code.function == 0 && self.sym.member(code.member.id).is_constructor()
-            })
+            && self
+                .code
+                .is_some_and(|code| code.function == 0 && self.sym.member(code.member.id).is_constructor())
     }
 
     pub(super) fn local_type(&self, local: LocalId) -> Ty {
@@ -162,19 +136,10 @@ impl<'a> Lowering<'a, '_> {
 
     /// The registers of a variable that keeps its first value.
     pub(super) fn unchanging(&self, local: LocalId) -> Option<Value> {
-        match self
-            .homes
-            .get(&local)
-            .filter(|_| !self.body.locals[local].is_mutated)?
-        {
-            &Home::Direct(Place {
-                root: Root::Registers,
-                offset,
-                words,
-            }) => Some(Value {
-                first: offset,
-                words,
-            }),
+        match self.homes.get(&local).filter(|_| !self.body.locals[local].is_mutated)? {
+            &Home::Direct(Place { root: Root::Registers, offset, words }) => {
+                Some(Value { first: offset, words })
+            }
             _ => None,
         }
     }
@@ -183,11 +148,9 @@ impl<'a> Lowering<'a, '_> {
         let ty = self.local_type(local);
         match self.home(local) {
             Home::Direct(place) => place,
-            Home::Address(place) => Place {
-                root: Root::Address(self.load(place).reg()),
-                offset: 0,
-                words: self.linker.words(ty),
-            },
+            Home::Address(place) => {
+                Place { root: Root::Address(self.load(place).reg()), offset: 0, words: self.linker.words(ty) }
+            }
             Home::Cell(place) => Place::in_object(
                 self.load(place).reg(),
                 self.linker.class_id(Class::Cell(ty)),
@@ -201,19 +164,10 @@ impl<'a> Lowering<'a, '_> {
         let value = self.registers(place.words);
         for (dst, offset) in value.regs().zip(place.offset..) {
             self.emit(match place.root {
-                Root::Registers => Op::Move {
-                    dst,
-                    src: Reg(offset),
-                },
+                Root::Registers => Op::Move { dst, src: Reg(offset) },
                 Root::Statics => Op::LoadStatic { dst, slot: offset },
                 Root::Address(base) | Root::Object(base, ..) => Op::Load { dst, base, offset },
-                Root::Element(array, index, ty) => Op::LoadElem {
-                    dst,
-                    array,
-                    index,
-                    offset,
-                    ty,
-                },
+                Root::Element(array, index, ty) => Op::LoadElem { dst, array, index, offset, ty },
             });
         }
         value
@@ -223,30 +177,11 @@ impl<'a> Lowering<'a, '_> {
         self.before_write(place);
         for (src, offset) in value.regs().zip(place.offset..) {
             self.emit(match place.root {
-                Root::Registers => Op::Move {
-                    dst: Reg(offset),
-                    src,
-                },
+                Root::Registers => Op::Move { dst: Reg(offset), src },
                 Root::Statics => Op::StoreStatic { slot: offset, src },
-                Root::Address(base) => Op::Store {
-                    base,
-                    offset,
-                    src,
-                    owner: None,
-                },
-                Root::Object(base, owner, _) => Op::Store {
-                    base,
-                    offset,
-                    src,
-                    owner: Some(owner),
-                },
-                Root::Element(array, index, ty) => Op::StoreElem {
-                    array,
-                    index,
-                    offset,
-                    src,
-                    ty,
-                },
+                Root::Address(base) => Op::Store { base, offset, src, owner: None },
+                Root::Object(base, owner, _) => Op::Store { base, offset, src, owner: Some(owner) },
+                Root::Element(array, index, ty) => Op::StoreElem { array, index, offset, src, ty },
             });
         }
     }
@@ -262,11 +197,7 @@ impl<'a> Lowering<'a, '_> {
         if let Root::Element(array, _, ty) = place.root
             && self.may_be_covariant(ty, element)
         {
-            self.emit(Op::CheckElement {
-                array,
-                value: value.reg(),
-                ty,
-            });
+            self.emit(Op::CheckElement { array, value: value.reg(), ty });
         }
         self.store(place, value);
     }
@@ -285,49 +216,21 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn address(&mut self, place: Place) -> Reg {
         self.before_write(place);
-        let Place {
-            root,
-            offset,
-            words,
-        } = place;
+        let Place { root, offset, words } = place;
         let (base, owner) = match root {
             Root::Registers => {
-                return self.define(|dst| Op::RegAddr {
-                    dst,
-                    first: Reg(offset),
-                    words,
-                });
+                return self.define(|dst| Op::RegAddr { dst, first: Reg(offset), words });
             }
             Root::Statics => {
-                return self.define(|dst| Op::StaticAddr {
-                    dst,
-                    slot: offset,
-                    words,
-                });
+                return self.define(|dst| Op::StaticAddr { dst, slot: offset, words });
             }
             Root::Address(base) => (base, None),
             Root::Object(base, owner, _) => (base, Some(owner)),
-            Root::Element(array, index, ty) => (
-                self.define(|dst| Op::ElemAddr {
-                    dst,
-                    array,
-                    index,
-                    ty,
-                }),
-                None,
-            ),
+            Root::Element(array, index, ty) => {
+                (self.define(|dst| Op::ElemAddr { dst, array, index, ty }), None)
+            }
         };
-        if offset == 0 {
-            base
-        } else {
-            self.define(|dst| Op::FieldAddr {
-                dst,
-                base,
-                offset,
-                words,
-                owner,
-            })
-        }
+        if offset == 0 { base } else { self.define(|dst| Op::FieldAddr { dst, base, offset, words, owner }) }
     }
 
     fn before_write(&mut self, place: Place) {
@@ -342,9 +245,8 @@ impl<'a> Lowering<'a, '_> {
                     "this write lasts only until the end of its step, since `{}` is a native type",
                     class.name
                 );
-                let warning = Diagnostic::warning(self.span, message).with_help(
-                    "without its `NativeType` attribute, its fields are part of the state",
-                );
+                let warning = Diagnostic::warning(self.span, message)
+                    .with_help("without its `NativeType` attribute, its fields are part of the state");
                 self.linker.report(Problem(warning));
             }
             _ => {}

@@ -50,9 +50,7 @@ impl<'a> Lowering<'a, '_> {
                 }
                 self.statements(statements);
             }
-            Stmt::If(arms, otherwise) => {
-                self.alternatives(arms, otherwise, |this, arm| this.statements(arm))
-            }
+            Stmt::If(arms, otherwise) => self.alternatives(arms, otherwise, |this, arm| this.statements(arm)),
             Stmt::Label(label, _) => self.enter(self.labels[label].0),
             Stmt::Goto(label) => match self.labels.get(label) {
                 Some(&(block, depth)) => self.leave_to(depth, |this| this.jump(block)),
@@ -78,19 +76,9 @@ impl<'a> Lowering<'a, '_> {
 
     fn switch(&mut self, input: &'a Expr, cases: &[(u64, LabelId)], otherwise: LabelId) {
         let src = self.value(input).reg();
-        let (keys, targets) = cases
-            .iter()
-            .map(|(key, label)| (*key, self.labels[label].0))
-            .unzip();
+        let (keys, targets) = cases.iter().map(|(key, label)| (*key, self.labels[label].0)).unzip();
         let otherwise = self.labels[&otherwise].0;
-        self.at(input, |this| {
-            this.emit(Op::Switch {
-                src,
-                keys,
-                targets,
-                otherwise,
-            })
-        });
+        self.at(input, |this| this.emit(Op::Switch { src, keys, targets, otherwise }));
     }
 
     fn catch(&mut self, caught: LocalId, handler: &'a [Stmt]) {
@@ -104,10 +92,7 @@ impl<'a> Lowering<'a, '_> {
     fn guarded(&mut self, body: &'a [Stmt], finally: &'a [Stmt], handle: impl FnOnce(&mut Self)) {
         let [start, handler, done] = [(); 3].map(|()| self.new_block());
         let (outer_handler, depth) = (self.handler.replace(handler), self.cleanups.len());
-        self.cleanups.push(Cleanup {
-            finally,
-            outer_handler,
-        });
+        self.cleanups.push(Cleanup { finally, outer_handler });
         self.enter(start);
         self.statements(body);
         self.leave_to(depth, |this| this.jump(done));

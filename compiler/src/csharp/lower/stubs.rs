@@ -13,17 +13,8 @@ impl Lowering<'_, '_> {
     /// Takes the parameters that `method` declares.
     fn forwarded(&mut self, method: Member) -> Vec<Reg> {
         let mut args = Vec::new();
-        for param in self
-            .sym
-            .signature(method)
-            .iter()
-            .flat_map(|signature| &signature.params)
-        {
-            let words = if param.is_by_ref() {
-                1
-            } else {
-                self.linker.words(self.sym.erased(param.ty))
-            };
+        for param in self.sym.signature(method).iter().flat_map(|signature| &signature.params) {
+            let words = if param.is_by_ref() { 1 } else { self.linker.words(self.sym.erased(param.ty)) };
             args.extend(self.parameter(words).regs());
         }
         args
@@ -41,11 +32,7 @@ impl Lowering<'_, '_> {
     }
 
     fn call_on(&mut self, callee: Callee, receiver: Place, ty: Ty, args: Vec<Reg>) -> Value {
-        let args: Vec<Reg> = self
-            .receiver(receiver, ty, callee)
-            .regs()
-            .chain(args)
-            .collect();
+        let args: Vec<Reg> = self.receiver(receiver, ty, callee).regs().chain(args).collect();
         self.check_receiver(callee, &args);
         self.invoke(callee, args)
     }
@@ -71,11 +58,8 @@ impl Lowering<'_, '_> {
 
     pub(super) fn entry_stub(&mut self, member: Member) {
         self.name_after(member);
-        let (def, receiver, args) = (
-            self.sym.member(member.id),
-            self.own_receiver(member),
-            self.forwarded(member),
-        );
+        let (def, receiver, args) =
+            (self.sym.member(member.id), self.own_receiver(member), self.forwarded(member));
         if let Err(problem) = self.sym.signature(member) {
             return self.linker.report(problem);
         }
@@ -112,10 +96,7 @@ impl Lowering<'_, '_> {
 
     pub(super) fn field_setter_stub(&mut self, field: Member) {
         self.name_after(field);
-        let (receiver, words) = (
-            self.own_receiver(field),
-            self.linker.words(self.result_type(field)),
-        );
+        let (receiver, words) = (self.own_receiver(field), self.linker.words(self.result_type(field)));
         let (value, place) = (self.parameter(words), self.member_place(field, receiver));
         self.store(place, value);
         self.conclude(Value::default());
@@ -123,24 +104,12 @@ impl Lowering<'_, '_> {
 
     pub(super) fn invoke_stub(&mut self, id: TypeId) {
         let class = self.linker.class(id);
-        let invoke = self
-            .sym
-            .invoke_method(class.seen_as())
-            .expect("the class is a delegate");
+        let invoke = self.sym.invoke_method(class.seen_as()).expect("the class is a delegate");
         self.name_after(invoke);
         let (object, mut args) = (self.parameter(1).reg(), self.forwarded(invoke));
         let result = match class {
-            Class::Method {
-                method,
-                receiver: None,
-                ..
-            } => self.call_directly(method, args),
-            Class::Method {
-                method,
-                receiver: Some(ty),
-                is_direct,
-                ..
-            } => {
+            Class::Method { method, receiver: None, .. } => self.call_directly(method, args),
+            Class::Method { method, receiver: Some(ty), is_direct, .. } => {
                 let target = Place::in_object(object, id, 0, self.linker.words(ty));
                 if self.sym.member(method.id).is_static() {
                     args.splice(..0, self.load(target).regs());
@@ -161,32 +130,14 @@ impl Lowering<'_, '_> {
     /// Calls each delegate of an array that is not empty, and gives the last result.
     fn invoke_each(&mut self, invoke: Member, array: Reg, args: &[Reg]) -> Value {
         let array_type = self.linker.type_id(self.sym.array_of(invoke.owner));
-        let (index, one, length) = (
-            self.number(0),
-            self.number(1),
-            self.define(|dst| Op::Length { dst, array }),
-        );
+        let (index, one, length) =
+            (self.number(0), self.number(1), self.define(|dst| Op::Length { dst, array }));
         let (again, done) = (self.new_block(), self.new_block());
         self.enter(again);
         let part = self.load(Place::in_array(array, index, array_type, 1));
-        let result = self.invoke(
-            Callee::Virtual(invoke),
-            part.regs().chain(args.iter().copied()).collect(),
-        );
-        self.emit(Op::Binary {
-            op: BinOp::Add,
-            ty: Scalar::I32,
-            dst: index,
-            a: index,
-            b: one,
-        });
-        self.emit(Op::Branch {
-            cmp: Cmp::Lt,
-            a: index,
-            b: length,
-            then: again,
-            otherwise: done,
-        });
+        let result = self.invoke(Callee::Virtual(invoke), part.regs().chain(args.iter().copied()).collect());
+        self.emit(Op::Binary { op: BinOp::Add, ty: Scalar::I32, dst: index, a: index, b: one });
+        self.emit(Op::Branch { cmp: Cmp::Lt, a: index, b: length, then: again, otherwise: done });
         self.enter(done);
         result
     }
@@ -200,11 +151,7 @@ impl Lowering<'_, '_> {
     pub(super) fn initializer_stub(&mut self) {
         "static initialisers".clone_into(&mut self.function.name);
         for func in self.linker.initialization_order() {
-            self.emit(Op::Call {
-                func,
-                args: Vec::new(),
-                results: Vec::new(),
-            });
+            self.emit(Op::Call { func, args: Vec::new(), results: Vec::new() });
         }
         self.conclude(Value::default());
     }

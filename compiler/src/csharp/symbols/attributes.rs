@@ -5,11 +5,7 @@ use crate::syntax::ast::{Attribute, ExprKind, Literal};
 
 /// The last part of the name, without the suffix `Attribute`.
 pub(in crate::csharp) fn attribute_name(attribute: &Attribute) -> &str {
-    let written = attribute
-        .name
-        .segments
-        .last()
-        .map_or("", |last| &last.ident.name);
+    let written = attribute.name.segments.last().map_or("", |last| &last.ident.name);
     written.strip_suffix("Attribute").unwrap_or(written)
 }
 
@@ -17,9 +13,7 @@ pub(in crate::csharp) fn find_attribute<'a>(
     attributes: &'a [Attribute],
     name: &str,
 ) -> Option<&'a Attribute> {
-    attributes
-        .iter()
-        .find(|attribute| attribute_name(attribute) == name)
+    attributes.iter().find(|attribute| attribute_name(attribute) == name)
 }
 
 /// The first argument of the attribute `name`, if it is a string literal.
@@ -32,8 +26,7 @@ pub(in crate::csharp) fn text_argument(attributes: &[Attribute], name: &str) -> 
 
 /// `[MethodImpl(MethodImplOptions.NoInlining)]`.
 pub(in crate::csharp) fn forbids_inlining(attributes: &[Attribute]) -> bool {
-    let options =
-        find_attribute(attributes, "MethodImpl").and_then(|attribute| attribute.args.first());
+    let options = find_attribute(attributes, "MethodImpl").and_then(|attribute| attribute.args.first());
     options.is_some_and(|options| matches!(&options.value.kind, ExprKind::Member(_, last) if &*last.ident.name == "NoInlining"))
 }
 
@@ -43,17 +36,11 @@ impl<'w> Symbols<'w> {
         let Some(id) = self.def_of(ty) else {
             return Vec::new();
         };
-        self.header(id)
-            .parts
-            .iter()
-            .map(|part| (part.syntax.attributes.as_slice(), part.inside))
-            .collect()
+        self.header(id).parts.iter().map(|part| (part.syntax.attributes.as_slice(), part.inside)).collect()
     }
 
     pub fn has_attribute(&self, ty: Ty, name: &str) -> bool {
-        self.type_attributes(ty)
-            .iter()
-            .any(|(attributes, _)| find_attribute(attributes, name).is_some())
+        self.type_attributes(ty).iter().any(|(attributes, _)| find_attribute(attributes, name).is_some())
     }
 
     /// What `[Shape]` says of a class of the library, or of one that derives from such a class.

@@ -12,38 +12,22 @@ impl Symbols<'_> {
             Problem(problem.0.with_related(first, "first here"))
         };
         if let [first, second, ..] = header.parts[..]
-            && !header
-                .parts
-                .iter()
-                .all(|part| part.syntax.modifiers.has(Modifiers::PARTIAL))
+            && !header.parts.iter().all(|part| part.syntax.modifiers.has(Modifiers::PARTIAL))
         {
-            return vec![twice(
-                &first.syntax.name.name,
-                first.syntax.name.span,
-                second.syntax.name.span,
-            )];
+            return vec![twice(&first.syntax.name.name, first.syntax.name.span, second.syntax.name.span)];
         }
         let mut problems = Vec::new();
         for member in self.declared_members(header.this) {
             let def = self.member(member.id);
             let namesakes = self.declared_named(header.this, &def.name);
-            if matches!(def.kind, MemberKind::Method(Role::Accessor(_), _))
-                || !namesakes.contains(&member)
-            {
+            if matches!(def.kind, MemberKind::Method(Role::Accessor(_), _)) || !namesakes.contains(&member) {
                 continue;
             }
             let mut earlier = namesakes.into_iter().take_while(|&other| other != member);
             if let Some(first) = earlier.find(|&other| self.clashes(other, member)) {
-                problems.push(twice(
-                    &self.display_member(member),
-                    self.member(first.id).span,
-                    def.span,
-                ));
+                problems.push(twice(&self.display_member(member), self.member(first.id).span, def.span));
             } else if def.modifiers.has(Modifiers::OVERRIDE) && self.overrides_nothing(member) {
-                let message = format!(
-                    "`{}` has no virtual member to override",
-                    self.display_member(member)
-                );
+                let message = format!("`{}` has no virtual member to override", self.display_member(member));
                 problems.push(Problem::error(def.span, message));
             }
         }
@@ -56,24 +40,10 @@ impl Symbols<'_> {
         let (given, wanted) = (self.type_of(found).ok(), self.type_of(method).ok()?);
         let name = self.display_member(method);
         if def.modifiers.has(Modifiers::ABSTRACT | Modifiers::STATIC) {
-            let span = self
-                .header(self.def_of(ty)?)
-                .parts
-                .first()?
-                .syntax
-                .name
-                .span;
-            Some(Problem::error(
-                span,
-                format!("`{}` does not implement `{name}`", self.display(ty)),
-            ))
+            let span = self.header(self.def_of(ty)?).parts.first()?.syntax.name.span;
+            Some(Problem::error(span, format!("`{}` does not implement `{name}`", self.display(ty))))
         } else {
-            let message = || {
-                format!(
-                    "this must give a `{}`, as `{name}` does",
-                    self.display(wanted)
-                )
-            };
+            let message = || format!("this must give a `{}`, as `{name}` does", self.display(wanted));
             (!self.keeps_words(given?, wanted)).then(|| Problem::error(def.span, message()))
         }
     }
@@ -83,24 +53,13 @@ impl Symbols<'_> {
         let (def, signature) = (self.member(id), self.declared_signature(id).ok()?);
         let mut uses: Vec<(Ty, Variance)> = vec![(signature.returns, Variance::Out)];
         for param in &signature.params {
-            uses.push((
-                param.ty,
-                if param.is_by_ref() {
-                    Variance::Invariant
-                } else {
-                    Variance::In
-                },
-            ));
+            uses.push((param.ty, if param.is_by_ref() { Variance::Invariant } else { Variance::In }));
         }
         while let Some((ty, direction)) = uses.pop() {
             match (self.kind(ty), self.as_param(ty)) {
-                (_, Some(param))
-                    if ![Variance::Invariant, direction].contains(&param.syntax.variance) =>
-                {
-                    let message = format!(
-                        "the variance of `{}` does not allow this use of it",
-                        self.display(ty)
-                    );
+                (_, Some(param)) if ![Variance::Invariant, direction].contains(&param.syntax.variance) => {
+                    let message =
+                        format!("the variance of `{}` does not allow this use of it", self.display(ty));
                     return Some(Problem::error(def.span, message));
                 }
                 (TyKind::Array(element), _) => uses.push((element, direction)),
@@ -111,12 +70,7 @@ impl Symbols<'_> {
                         (Variance::In, Variance::Out) => Variance::In,
                         _ => Variance::Invariant,
                     };
-                    uses.extend(
-                        self.items(args)
-                            .iter()
-                            .enumerate()
-                            .map(|(at, &arg)| (arg, inner(at))),
-                    );
+                    uses.extend(self.items(args).iter().enumerate().map(|(at, &arg)| (arg, inner(at))));
                 }
                 _ => {}
             }
@@ -127,12 +81,11 @@ impl Symbols<'_> {
     /// Conversion operators may differ in their results alone.
     fn clashes(&self, a: Member, b: Member) -> bool {
         let [first, second] = [a, b].map(|member| self.member(member.id));
-        let is_overloadable = first.is_method() == second.is_method()
-            && (first.is_method() || !first.param_syntax.is_empty());
+        let is_overloadable =
+            first.is_method() == second.is_method() && (first.is_method() || !first.param_syntax.is_empty());
         let same_result = || self.type_of(a).ok() == self.type_of(b).ok();
         !is_overloadable
-            || (self.matching(a, b).is_some()
-                && (!first.name.ends_with(" operator") || same_result()))
+            || (self.matching(a, b).is_some() && (!first.name.ends_with(" operator") || same_result()))
     }
 
     /// Only where all base classes are known in full.

@@ -11,39 +11,23 @@ impl Symbols<'_> {
         };
         let is_wanted = |own| std::mem::discriminant(own) == std::mem::discriminant(wanted);
         param.syntax.constraints.iter().any(is_wanted)
-            || self
-                .inherited_param(ty)
-                .is_some_and(|(base, _)| self.has_constraint(base, wanted))
+            || self.inherited_param(ty).is_some_and(|(base, _)| self.has_constraint(base, wanted))
     }
 
     /// Says which constraint the type arguments of `ty`, or of a method of it, break.
     pub fn unmet_constraint(&self, ty: Ty, method: Option<Member>) -> Option<String> {
         let subst = method.map_or(self.subst_of(ty), |method| self.member_subst(method));
-        let of_method = method
-            .map(|method| self.member(method.id).type_params)
-            .unwrap_or_default();
-        let params = [
-            self.args(self.header(self.def_of(ty)?).this),
-            self.items(of_method),
-        ]
-        .concat();
+        let of_method = method.map(|method| self.member(method.id).type_params).unwrap_or_default();
+        let params = [self.args(self.header(self.def_of(ty)?).this), self.items(of_method)].concat();
         params.into_iter().find_map(|param| {
             let arg = self.substitute(param, subst);
             let wanted = self.unmet_kind(param, arg).map(str::to_owned).or_else(|| {
-                let mut bounds = self
-                    .bounds(param)
-                    .into_iter()
-                    .map(|bound| self.substitute(bound, subst));
-                let unmet = bounds.find(|&bound| {
-                    !self.is_subtype(arg, bound) && self.missing_base(arg).is_none()
-                })?;
+                let mut bounds = self.bounds(param).into_iter().map(|bound| self.substitute(bound, subst));
+                let unmet =
+                    bounds.find(|&bound| !self.is_subtype(arg, bound) && self.missing_base(arg).is_none())?;
                 Some(format!("a `{}`", self.display(unmet)))
             })?;
-            Some(format!(
-                "`{}` must be {wanted}, and `{}` is not",
-                self.display(param),
-                self.display(arg)
-            ))
+            Some(format!("`{}` must be {wanted}, and `{}` is not", self.display(param), self.display(arg)))
         })
     }
 
@@ -69,11 +53,7 @@ impl Symbols<'_> {
     /// The types that a type parameter is constrained to.
     pub(super) fn bounds(&self, ty: Ty) -> Vec<Ty> {
         if let Some((base, subst)) = self.inherited_param(ty) {
-            return self
-                .bounds(base)
-                .into_iter()
-                .map(|bound| self.substitute(bound, subst))
-                .collect();
+            return self.bounds(base).into_iter().map(|bound| self.substitute(bound, subst)).collect();
         }
         let Some(param) = self.as_param(ty) else {
             return Vec::new();
@@ -82,12 +62,7 @@ impl Symbols<'_> {
             Constraint::Type(bound) => self.resolve_type(param.scope, bound).ok(),
             _ => None,
         };
-        param
-            .syntax
-            .constraints
-            .iter()
-            .filter_map(resolve)
-            .collect()
+        param.syntax.constraints.iter().filter_map(resolve).collect()
     }
 
     /// The corresponding parameter of the overridden method, and what turns its terms into this one's.
@@ -98,10 +73,9 @@ impl Symbols<'_> {
         let def = self.member(*param.method.get()?);
         let owners: Vec<Ty> = match def.interface {
             Some(interface) => vec![self.resolve_type(def.scope, interface).ok()?],
-            None if def.modifiers.has(Modifiers::OVERRIDE) => self
-                .base_chain(self.header(def.owner).this)
-                .skip(1)
-                .collect(),
+            None if def.modifiers.has(Modifiers::OVERRIDE) => {
+                self.base_chain(self.header(def.owner).this).skip(1).collect()
+            }
             None => return None,
         };
         let is_alike = |other: &Member| {
@@ -110,14 +84,9 @@ impl Symbols<'_> {
                 && other.param_syntax.len() == def.param_syntax.len()
                 && self.items(other.type_params).len() == self.items(def.type_params).len()
         };
-        let base = owners
-            .into_iter()
-            .flat_map(|owner| self.declared_named(owner, &def.name))
-            .find(is_alike)?;
-        let subst = self.member_subst(Member {
-            args: def.type_params,
-            ..base
-        });
+        let base =
+            owners.into_iter().flat_map(|owner| self.declared_named(owner, &def.name)).find(is_alike)?;
+        let subst = self.member_subst(Member { args: def.type_params, ..base });
         Some((self.items(base.args)[param.index], subst))
     }
 }

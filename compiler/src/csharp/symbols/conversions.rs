@@ -12,8 +12,7 @@ pub(in crate::csharp) struct UserConversion {
 
 impl Symbols<'_> {
     pub fn converts_implicitly(&self, from: Ty, to: Ty) -> bool {
-        self.is_standard_implicit(from, to)
-            || self.user_conversion(from, to, false, |_| false).is_some()
+        self.is_standard_implicit(from, to) || self.user_conversion(from, to, false, |_| false).is_some()
     }
 
     /// An implicit conversion that runs no operator of the user's.
@@ -32,9 +31,7 @@ impl Symbols<'_> {
             return self.is_value_type(from) && self.is_standard_implicit(from, value);
         }
         if let Some(pairs) = self.tuple_pairs(from, to) {
-            return pairs
-                .into_iter()
-                .all(|(from, to)| self.converts_implicitly(from, to));
+            return pairs.into_iter().all(|(from, to)| self.converts_implicitly(from, to));
         }
         !self.is_value_type(to) && self.is_subtype(self.without_nullable(from), to)
             || self.is_param(to) && self.is_subtype(from, to)
@@ -78,8 +75,7 @@ impl Symbols<'_> {
                 && self.is_reference_type(to)
                 && self.may_be_instance(from, to);
         }
-        let is_open =
-            |ty| !self.is_sealed(ty) || (self.mentions_params(ty) && !self.is_value_type(ty));
+        let is_open = |ty| !self.is_sealed(ty) || (self.mentions_params(ty) && !self.is_value_type(ty));
         (self.is_interface(from) && is_open(to)) || (self.is_interface(to) && is_open(from))
     }
 
@@ -101,9 +97,8 @@ impl Symbols<'_> {
             return None;
         }
         let (source, target) = (self.without_nullable(from), self.without_nullable(to));
-        let encompassed = |a, b| {
-            !self.is_interface(a) && !self.is_interface(b) && self.is_standard_implicit(a, b)
-        };
+        let encompassed =
+            |a, b| !self.is_interface(a) && !self.is_interface(b) && self.is_standard_implicit(a, b);
         let takes_source = |ty| encompassed(from, ty) || constant_fits(ty);
         let can_lift = source != from && (is_cast || self.can_be_null(to));
         let mut candidates = self.conversion_operators([source, target], is_cast);
@@ -112,18 +107,10 @@ impl Symbols<'_> {
             (takes || (is_cast && encompassed(op.from, from)))
                 && (encompassed(op.to, to) || (is_cast && encompassed(target, op.to)))
         });
-        let narrowest = |types: Vec<Ty>| {
-            types
-                .iter()
-                .copied()
-                .find(|&a| types.iter().all(|&b| encompassed(a, b)))
-        };
-        let widest = |types: Vec<Ty>| {
-            types
-                .iter()
-                .copied()
-                .find(|&a| types.iter().all(|&b| encompassed(b, a)))
-        };
+        let narrowest =
+            |types: Vec<Ty>| types.iter().copied().find(|&a| types.iter().all(|&b| encompassed(a, b)));
+        let widest =
+            |types: Vec<Ty>| types.iter().copied().find(|&a| types.iter().all(|&b| encompassed(b, a)));
         let sources = || candidates.iter().map(|op| op.from);
         let targets = || candidates.iter().map(|op| op.to);
         let best_source = sources()
@@ -135,33 +122,20 @@ impl Symbols<'_> {
             .find(|&ty| self.same(ty, target))
             .or_else(|| widest(targets().filter(|&ty| encompassed(ty, to)).collect()))
             .or_else(|| narrowest(targets().collect()))?;
-        candidates
-            .iter()
-            .copied()
-            .find(|op| (op.from, op.to) == (best_source, best_target))
+        candidates.iter().copied().find(|op| (op.from, op.to) == (best_source, best_target))
     }
 
     fn conversion_operators(&self, types: [Ty; 2], is_cast: bool) -> Vec<UserConversion> {
         let kinds = &[names::IMPLICIT, names::EXPLICIT][..1 + usize::from(is_cast)];
-        let owners = types
-            .into_iter()
-            .filter(|ty| ty.keyword().is_none())
-            .flat_map(|ty| self.base_chain(ty));
-        let methods = owners.flat_map(|owner| {
-            kinds
-                .iter()
-                .flat_map(move |name| self.declared_named(owner, name))
-        });
+        let owners = types.into_iter().filter(|ty| ty.keyword().is_none()).flat_map(|ty| self.base_chain(ty));
+        let methods =
+            owners.flat_map(|owner| kinds.iter().flat_map(move |name| self.declared_named(owner, name)));
         let describe = |method| {
             let signature = self.signature(method).ok()?;
             let [source] = &signature.params[..] else {
                 return None;
             };
-            (!source.is_by_ref()).then_some(UserConversion {
-                method,
-                from: source.ty,
-                to: signature.returns,
-            })
+            (!source.is_by_ref()).then_some(UserConversion { method, from: source.ty, to: signature.returns })
         };
         methods.filter_map(describe).collect()
     }
@@ -174,12 +148,8 @@ impl Symbols<'_> {
                 distinct.push(ty);
             }
         }
-        let takes_all = |&to: &Ty| {
-            to != Ty::NULL
-                && distinct
-                    .iter()
-                    .all(|&from| self.converts_implicitly(from, to))
-        };
+        let takes_all =
+            |&to: &Ty| to != Ty::NULL && distinct.iter().all(|&from| self.converts_implicitly(from, to));
         distinct.iter().copied().find(takes_all)
     }
 }
@@ -190,9 +160,7 @@ fn widens(from: Ty, to: Ty) -> bool {
         return false;
     }
     match (from.primitive(), to.primitive()) {
-        (Some(narrow), Some(wide)) => {
-            narrow.fits_in(wide) || (wide.is_float() && !narrow.is_float())
-        }
+        (Some(narrow), Some(wide)) => narrow.fits_in(wide) || (wide.is_float() && !narrow.is_float()),
         _ => from.is_integral(),
     }
 }

@@ -5,14 +5,12 @@ use mvm_vm::Span;
 use super::index::{Header, Part};
 use super::members::MemberTable;
 use super::{
-    DefId, Implementation, MemberDef, MemberId, MemberKind, Role, Scope, Symbols, Synthesized, Tys,
-    names,
+    DefId, Implementation, MemberDef, MemberId, MemberKind, Role, Scope, Symbols, Synthesized, Tys, names,
 };
 use crate::syntax::ast::{self, AccessorKind, MethodKind, Modifiers, TypeDeclKind};
 
-pub(super) const ACCESS: Modifiers = Modifiers(
-    Modifiers::PUBLIC.0 | Modifiers::PROTECTED.0 | Modifiers::INTERNAL.0 | Modifiers::PRIVATE.0,
-);
+pub(super) const ACCESS: Modifiers =
+    Modifiers(Modifiers::PUBLIC.0 | Modifiers::PROTECTED.0 | Modifiers::INTERNAL.0 | Modifiers::PRIVATE.0);
 
 pub(super) struct Declarer<'s, 'w> {
     pub symbols: &'s Symbols<'w>,
@@ -24,12 +22,7 @@ pub(super) struct Declarer<'s, 'w> {
 impl<'w> Symbols<'w> {
     pub(super) fn declare_members(&self, owner: DefId) -> MemberTable {
         let header = self.header(owner);
-        let mut declarer = Declarer {
-            symbols: self,
-            owner,
-            header: &header,
-            table: MemberTable::default(),
-        };
+        let mut declarer = Declarer { symbols: self, owner, header: &header, table: MemberTable::default() };
         for part in &header.parts {
             declarer.primary_members(part);
             for syntax in &part.syntax.members {
@@ -42,13 +35,7 @@ impl<'w> Symbols<'w> {
 }
 
 impl<'w> Declarer<'_, 'w> {
-    pub fn blank(
-        &self,
-        name: &str,
-        span: Span,
-        scope: Scope,
-        kind: MemberKind<'w>,
-    ) -> MemberDef<'w> {
+    pub fn blank(&self, name: &str, span: Span, scope: Scope, kind: MemberKind<'w>) -> MemberDef<'w> {
         MemberDef::new(self.owner, name, span, scope, kind)
     }
 
@@ -71,16 +58,9 @@ impl<'w> Declarer<'_, 'w> {
     }
 
     fn member(&mut self, part: &Part<'w>, syntax: &'w ast::Member) {
-        let field = |value: &'w Option<ast::Deferred>| MemberKind::Field {
-            value: value.as_ref(),
-            parameter: None,
-        };
-        let mut def = self.blank(
-            &syntax.name.name,
-            syntax.name.span,
-            part.inside,
-            field(&None),
-        );
+        let field =
+            |value: &'w Option<ast::Deferred>| MemberKind::Field { value: value.as_ref(), parameter: None };
+        let mut def = self.blank(&syntax.name.name, syntax.name.span, part.inside, field(&None));
         def.modifiers = syntax.modifiers;
         def.attributes = &syntax.attributes;
         def.interface = syntax.interface.as_ref();
@@ -107,21 +87,14 @@ impl<'w> Declarer<'_, 'w> {
                     self.add(def);
                 }
             }
-            ast::MemberKind::Property {
-                ty,
-                params,
-                accessors,
-                value,
-            } => {
+            ast::MemberKind::Property { ty, params, accessors, value } => {
                 def.type_syntax = Some(ty);
                 def.param_syntax = params;
                 def.kind = field(value);
                 if !params.is_empty() {
                     def.name = names::INDEXER.into();
                 }
-                let accessors = accessors
-                    .iter()
-                    .map(|a| (a.kind, a.modifiers, a.body.as_ref()));
+                let accessors = accessors.iter().map(|a| (a.kind, a.modifiers, a.body.as_ref()));
                 self.property(def, &accessors.collect::<Vec<_>>());
             }
             ast::MemberKind::Method(method) => self.method(def, method),
@@ -161,21 +134,11 @@ impl<'w> Declarer<'_, 'w> {
             && def.param_syntax.is_empty()
             && !def.modifiers.has(Modifiers::ABSTRACT | Modifiers::EXTERN);
         let backing = is_automatic.then(|| {
-            let only_reads = accessors
-                .iter()
-                .all(|(kind, ..)| *kind == AccessorKind::Get);
-            let readonly = if only_reads {
-                Modifiers::READONLY
-            } else {
-                Modifiers::default()
-            };
+            let only_reads = accessors.iter().all(|(kind, ..)| *kind == AccessorKind::Get);
+            let readonly = if only_reads { Modifiers::READONLY } else { Modifiers::default() };
             let modifiers =
                 Modifiers(def.modifiers.0 & (Modifiers::STATIC.0 | Modifiers::EVENT.0)) | readonly;
-            self.add_hidden(MemberDef {
-                modifiers,
-                interface: None,
-                ..def.clone()
-            })
+            self.add_hidden(MemberDef { modifiers, interface: None, ..def.clone() })
         });
         let (mut getter, mut setter) = (None, None);
         for &(kind, own_modifiers, body) in accessors {
@@ -190,11 +153,7 @@ impl<'w> Declarer<'_, 'w> {
                 (None, Some(field)) => Implementation::Synthesized(Synthesized::Accessor(field)),
                 (None, None) => Implementation::Absent,
             };
-            let replaced = if own_modifiers.has(ACCESS) {
-                ACCESS.0
-            } else {
-                0
-            };
+            let replaced = if own_modifiers.has(ACCESS) { ACCESS.0 } else { 0 };
             *slot = Some(self.add(MemberDef {
                 name: format!("{}.{prefix}", def.name).into(),
                 modifiers: Modifiers(def.modifiers.0 & !replaced) | own_modifiers,
@@ -202,11 +161,7 @@ impl<'w> Declarer<'_, 'w> {
                 ..def.clone()
             }));
         }
-        def.kind = MemberKind::Property {
-            getter,
-            setter,
-            backing,
-        };
+        def.kind = MemberKind::Property { getter, setter, backing };
         self.add(def);
     }
 
@@ -227,10 +182,7 @@ impl<'w> Declarer<'_, 'w> {
             MethodKind::Conversion { is_implicit: true } => names::IMPLICIT.into(),
             MethodKind::Conversion { is_implicit: false } => names::EXPLICIT.into(),
         };
-        if !matches!(
-            method.kind,
-            MethodKind::Ordinary | MethodKind::Constructor(_)
-        ) {
+        if !matches!(method.kind, MethodKind::Ordinary | MethodKind::Constructor(_)) {
             def.modifiers = def.modifiers | Modifiers::STATIC;
         }
         let is_partial = def.modifiers.has(Modifiers::PARTIAL);
@@ -238,36 +190,24 @@ impl<'w> Declarer<'_, 'w> {
             return;
         }
         let type_params = method.type_params.iter().cloned();
-        (def.scope, def.type_params) =
-            self.symbols
-                .add_type_params(def.scope, Tys::EMPTY, type_params, true);
+        (def.scope, def.type_params) = self.symbols.add_type_params(def.scope, Tys::EMPTY, type_params, true);
         def.modifiers = self.with_implied_dispatch(def.modifiers, method.body.is_some());
         def.type_syntax = Some(&method.returns);
         def.param_syntax = &method.params;
         def.kind = MemberKind::Method(
             role,
-            method
-                .body
-                .as_ref()
-                .map_or(Implementation::Absent, Implementation::Source),
+            method.body.as_ref().map_or(Implementation::Absent, Implementation::Source),
         );
         let params = self.symbols.items(def.type_params);
         let id = self.add(def);
-        for param in params
-            .iter()
-            .filter_map(|&param| self.symbols.as_param(param))
-        {
+        for param in params.iter().filter_map(|&param| self.symbols.as_param(param)) {
             param.method.get_or_init(|| id);
         }
     }
 
     /// Whether a partial method of this name is implemented.
     fn has_body_elsewhere(&self, name: &str) -> bool {
-        let mut members = self
-            .header
-            .parts
-            .iter()
-            .flat_map(|part| &part.syntax.members);
+        let mut members = self.header.parts.iter().flat_map(|part| &part.syntax.members);
         members.any(|member| {
             *member.name.name == *name
                 && member.modifiers.has(Modifiers::PARTIAL)

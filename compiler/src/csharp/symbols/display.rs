@@ -13,11 +13,7 @@ impl Symbols<'_> {
             if self.written_size(ty) > LONGEST_SHOWN {
                 return "...".to_owned();
             }
-            types
-                .iter()
-                .map(|&ty| self.display(ty))
-                .collect::<Vec<_>>()
-                .join(", ")
+            types.iter().map(|&ty| self.display(ty)).collect::<Vec<_>>().join(", ")
         };
         if let Some(keyword) = ty.keyword() {
             return keyword.to_owned();
@@ -36,9 +32,7 @@ impl Symbols<'_> {
         };
         let args = self.args(ty);
         let own_args = &args[args.len() - self.def(id).arity..];
-        let outer = self
-            .outer_type(ty)
-            .map_or(String::new(), |outer| self.display(outer) + ".");
+        let outer = self.outer_type(ty).map_or(String::new(), |outer| self.display(outer) + ".");
         match own_args {
             [] => format!("{outer}{}", self.simple_name(ty)),
             _ => format!("{outer}{}<{}>", self.simple_name(ty), list(own_args)),
@@ -51,9 +45,9 @@ impl Symbols<'_> {
             TyKind::Named(id, _) => self.def(id).name.to_string(),
             TyKind::Array(element) => self.simple_name(element) + "[]",
             TyKind::Null => "null".to_owned(),
-            TyKind::Param(_) => self
-                .as_param(ty)
-                .map_or(String::new(), |param| param.syntax.name.name.to_string()),
+            TyKind::Param(_) => {
+                self.as_param(ty).map_or(String::new(), |param| param.syntax.name.name.to_string())
+            }
         }
     }
 
@@ -99,11 +93,7 @@ impl Symbols<'_> {
         if let Some((element, rank)) = self.array_shape(ty) {
             return format!("{}[{}]", self.label_name(element), ",".repeat(rank - 1));
         }
-        let args: Vec<String> = self
-            .args(ty)
-            .iter()
-            .map(|&arg| self.label_name(arg))
-            .collect();
+        let args: Vec<String> = self.args(ty).iter().map(|&arg| self.label_name(arg)).collect();
         match args.as_slice() {
             [] => self.simple_name(ty),
             _ => format!("{}<{}>", self.simple_name(ty), args.join(",")),

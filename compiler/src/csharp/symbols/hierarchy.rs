@@ -41,13 +41,8 @@ impl<'w> Symbols<'w> {
     fn read_bases(&self, id: DefId) -> Bases {
         let header = self.header(id);
         let mut bases = Bases::default();
-        let listed = header
-            .parts
-            .iter()
-            .filter(|_| header.kind != TypeDeclKind::Enum);
-        for (part, syntax) in
-            listed.flat_map(|part| part.syntax.bases.iter().map(move |ty| (part, ty)))
-        {
+        let listed = header.parts.iter().filter(|_| header.kind != TypeDeclKind::Enum);
+        for (part, syntax) in listed.flat_map(|part| part.syntax.bases.iter().map(move |ty| (part, ty))) {
             match self.resolve_type(part.head, syntax) {
                 Ok(base) if let Some(fault) = self.ancestry_fault(base, id) => {
                     let message = format!("`{}` {fault}", self.def(id).name);
@@ -58,11 +53,8 @@ impl<'w> Symbols<'w> {
                     bases.class = Some(base);
                 }
                 Ok(base) => {
-                    let message = format!(
-                        "`{}` cannot derive from `{}`",
-                        self.def(id).name,
-                        self.display(base)
-                    );
+                    let message =
+                        format!("`{}` cannot derive from `{}`", self.def(id).name, self.display(base));
                     bases.problem = Some(Problem::error(syntax.span, message));
                 }
                 Err(_) if is_named_like_interface(syntax) => {}
@@ -71,9 +63,7 @@ impl<'w> Symbols<'w> {
         }
         let library = |name, args: &[Ty]| self.type_named(name, args, LIBRARY);
         if header.is_record {
-            bases
-                .interfaces
-                .extend(library("System.IEquatable", &[header.this]));
+            bases.interfaces.extend(library("System.IEquatable", &[header.this]));
         }
         bases.class = bases.class.or_else(|| match header.kind {
             TypeDeclKind::Class if header.this != Ty::OBJECT => Some(Ty::OBJECT),
@@ -88,15 +78,9 @@ impl<'w> Symbols<'w> {
     fn can_be_base(&self, base: Ty, derived: DefId) -> bool {
         // The library's code knows the layout of what derives from these.
         let is_special = || {
-            [
-                "Array",
-                "Delegate",
-                "MulticastDelegate",
-                "Enum",
-                "ValueType",
-            ]
-            .iter()
-            .any(|name| self.is_library(base, "System", name))
+            ["Array", "Delegate", "MulticastDelegate", "Enum", "ValueType"]
+                .iter()
+                .any(|name| self.is_library(base, "System", name))
                 || self.is_library(base, "Microsoft.Modeling", "ImmutableItems")
         };
         self.decl_kind(base) == Some(TypeDeclKind::Class)
@@ -116,11 +100,7 @@ impl<'w> Symbols<'w> {
             } else if self.def(id).project != LIBRARY {
                 let bases = self.bases(id);
                 seen.extend(
-                    bases
-                        .class
-                        .iter()
-                        .chain(&bases.interfaces)
-                        .filter_map(|&base| self.def_of(base)),
+                    bases.class.iter().chain(&bases.interfaces).filter_map(|&base| self.def_of(base)),
                 );
             }
         }
@@ -130,8 +110,7 @@ impl<'w> Symbols<'w> {
     /// Whether the type has no instances of its own.
     pub fn is_abstract(&self, ty: Ty) -> bool {
         let modifiers = self.def_of(ty).map(|def| self.header(def).modifiers);
-        self.is_interface(ty)
-            || modifiers.is_some_and(|all| all.has(Modifiers::ABSTRACT | Modifiers::STATIC))
+        self.is_interface(ty) || modifiers.is_some_and(|all| all.has(Modifiers::ABSTRACT | Modifiers::STATIC))
     }
 
     pub fn is_sealed(&self, ty: Ty) -> bool {
@@ -148,35 +127,21 @@ impl<'w> Symbols<'w> {
 
     /// Whether no class derives from `ty`: it is sealed, or the user's and named in no base list.
     pub fn is_final(&self, ty: Ty) -> bool {
-        let is_extended = |id: DefId| {
-            self.index
-                .base_names
-                .get_or_init(|| self.base_names())
-                .contains(&*self.def(id).name)
-        };
-        self.is_sealed(ty)
-            || (!self.is_from_library(ty) && !self.def_of(ty).is_some_and(is_extended))
+        let is_extended =
+            |id: DefId| self.index.base_names.get_or_init(|| self.base_names()).contains(&*self.def(id).name);
+        self.is_sealed(ty) || (!self.is_from_library(ty) && !self.def_of(ty).is_some_and(is_extended))
     }
 
     /// The last part of each name in the user's base lists, and of each aliased name.
     fn base_names(&self) -> HashSet<&'w str> {
-        let mut namespaces: Vec<&ast::Namespace> = self
-            .index
-            .units
-            .borrow()
-            .iter()
-            .map(|(unit, _)| &unit.root)
-            .collect();
+        let mut namespaces: Vec<&ast::Namespace> =
+            self.index.units.borrow().iter().map(|(unit, _)| &unit.root).collect();
         let (mut types, mut named) = (Vec::new(), Vec::new());
         while let Some(namespace) = namespaces.pop() {
             namespaces.extend(&namespace.namespaces);
             types.extend(&namespace.types);
             named.extend(
-                namespace
-                    .usings
-                    .iter()
-                    .filter(|using| using.alias.is_some())
-                    .map(|using| &using.target),
+                namespace.usings.iter().filter(|using| using.alias.is_some()).map(|using| &using.target),
             );
         }
         while let Some(decl) = types.pop() {
@@ -191,11 +156,7 @@ impl<'w> Symbols<'w> {
             return None;
         }
         let part = *self.header(self.def_of(ty)?).parts.first()?;
-        let declared = part
-            .syntax
-            .bases
-            .first()
-            .and_then(|base| self.resolve_type(part.head, base).ok());
+        let declared = part.syntax.bases.first().and_then(|base| self.resolve_type(part.head, base).ok());
         Some(declared.filter(|ty| ty.is_integral()).unwrap_or(Ty::INT))
     }
 
@@ -220,8 +181,7 @@ impl<'w> Symbols<'w> {
 
     /// Why members of `ty` may be missing.
     pub fn missing_base(&self, ty: Ty) -> Option<Problem> {
-        self.base_chain(ty)
-            .find_map(|ty| self.bases(self.def_of(ty)?).problem.clone())
+        self.base_chain(ty).find_map(|ty| self.bases(self.def_of(ty)?).problem.clone())
     }
 
     /// The interfaces in the base list of `ty`, or the types in its constraints.
@@ -238,10 +198,7 @@ impl<'w> Symbols<'w> {
         if let Some(known) = self.supertypes.borrow().get(&ty) {
             return known.clone();
         }
-        let mut all: Vec<Ty> = self
-            .base_chain(ty)
-            .filter(|&base| base != Ty::OBJECT)
-            .collect();
+        let mut all: Vec<Ty> = self.base_chain(ty).filter(|&base| base != Ty::OBJECT).collect();
         let mut next = 0;
         while next < all.len().min(MOST_SUPERTYPES) {
             for listed in self.listed_supertypes(all[next]) {
@@ -263,10 +220,7 @@ impl<'w> Symbols<'w> {
     /// The supertypes of `ty` that are made from the definition `of`.
     pub fn supertypes_from(&self, ty: Ty, of: DefId) -> Vec<Ty> {
         let all = self.supertypes(ty);
-        all.iter()
-            .copied()
-            .filter(|&base| self.def_of(base) == Some(of))
-            .collect()
+        all.iter().copied().filter(|&base| self.def_of(base) == Some(of)).collect()
     }
 
     /// Whether each value of `ty` is an `of`, as it is or boxed.
@@ -278,9 +232,7 @@ impl<'w> Symbols<'w> {
         if of.keyword().is_some() {
             return false;
         }
-        if let (Some((from, rank)), Some((to, other_rank))) =
-            (self.array_shape(ty), self.array_shape(of))
-        {
+        if let (Some((from, rank)), Some((to, other_rank))) = (self.array_shape(ty), self.array_shape(of)) {
             return rank == other_rank && self.is_reference_subtype(from, to);
         }
         if let (TyKind::Array(element), [wanted]) = (self.kind(ty), &*self.args(of))
@@ -290,9 +242,7 @@ impl<'w> Symbols<'w> {
         {
             return self.is_subtype(self.array_of(*wanted), of);
         }
-        self.supertypes(ty)
-            .iter()
-            .any(|&base| self.is_variant_of(base, of))
+        self.supertypes(ty).iter().any(|&base| self.is_variant_of(base, of))
     }
 
     fn is_reference_subtype(&self, ty: Ty, of: Ty) -> bool {
@@ -307,10 +257,7 @@ impl<'w> Symbols<'w> {
 
     /// Whether `ty` is `of`, or differs only in arguments as far as their variance allows.
     pub fn is_variant_of(&self, ty: Ty, of: Ty) -> bool {
-        let Some(id) = self
-            .def_of(ty)
-            .filter(|&id| ty != of && self.def_of(of) == Some(id))
-        else {
+        let Some(id) = self.def_of(ty).filter(|&id| ty != of && self.def_of(of) == Some(id)) else {
             return ty == of;
         };
         let (args, wanted) = (self.args(ty), self.args(of));
@@ -326,20 +273,14 @@ impl<'w> Symbols<'w> {
 
     pub fn variance(&self, id: DefId, position: usize) -> Variance {
         let header = self.header(id);
-        let may_vary = matches!(
-            header.kind,
-            TypeDeclKind::Interface | TypeDeclKind::Delegate
-        );
-        let param = self
-            .as_param(self.args(header.this)[position])
-            .filter(|_| may_vary);
+        let may_vary = matches!(header.kind, TypeDeclKind::Interface | TypeDeclKind::Delegate);
+        let param = self.as_param(self.args(header.this)[position]).filter(|_| may_vary);
         param.map_or(Variance::Invariant, |param| param.syntax.variance)
     }
 
     /// The `T` of the `IEnumerable<T>` that `ty` is.
     pub fn enumerated_type(&self, ty: Ty) -> Option<Ty> {
-        let is_enumerable =
-            |&&base: &&Ty| self.is_library(base, "System.Collections.Generic", "IEnumerable");
+        let is_enumerable = |&&base: &&Ty| self.is_library(base, "System.Collections.Generic", "IEnumerable");
         Some(self.args(*self.supertypes(ty).iter().find(is_enumerable)?)[0])
     }
 }

@@ -119,12 +119,7 @@ pub(in crate::csharp) struct Index<'w> {
 }
 
 impl<'w> Def<'w> {
-    pub(super) fn new(
-        name: Name,
-        arity: usize,
-        namespace: NamespaceId,
-        project: ProjectId,
-    ) -> Self {
+    pub(super) fn new(name: Name, arity: usize, namespace: NamespaceId, project: ProjectId) -> Self {
         Def {
             name,
             arity,
@@ -149,9 +144,8 @@ impl<'w> Symbols<'w> {
         }
         for entry in self.sources.library_types() {
             let names = entry.namespace.split('.').filter(|name| !name.is_empty());
-            let namespace = names.fold(NamespaceId::GLOBAL, |outer, name| {
-                self.declare_namespace(outer, name)
-            });
+            let namespace =
+                names.fold(NamespaceId::GLOBAL, |outer, name| self.declare_namespace(outer, name));
             let def = self.declare_def(namespace, entry.name, entry.arity, LIBRARY);
             self.def(def).library_files.borrow_mut().push(entry.file);
         }
@@ -173,23 +167,13 @@ impl<'w> Symbols<'w> {
         })
     }
 
-    fn declare_def(
-        &self,
-        home: NamespaceId,
-        name: &'w str,
-        arity: usize,
-        project: ProjectId,
-    ) -> DefId {
+    fn declare_def(&self, home: NamespaceId, name: &'w str, arity: usize, project: ProjectId) -> DefId {
         let namespace = self.namespace(home);
         let mut types = namespace.types.borrow_mut();
         let namesakes = types.entry(name).or_default();
         let is_same = |&id: &DefId| (self.def(id).arity, self.def(id).project) == (arity, project);
         namesakes.iter().copied().find(is_same).unwrap_or_else(|| {
-            let id = DefId(
-                self.index
-                    .defs
-                    .push(Def::new(name.into(), arity, home, project)),
-            );
+            let id = DefId(self.index.defs.push(Def::new(name.into(), arity, home, project)));
             namesakes.push(id);
             if project != LIBRARY {
                 self.index.declared.borrow_mut().push(id);
@@ -214,10 +198,7 @@ impl<'w> Symbols<'w> {
             let usings = Cow::Borrowed(syntax.usings.as_slice());
             scope = self.add_imports(scope, usings, outer.is_none(), false);
             let global = syntax.usings.iter().filter(|using| using.is_global);
-            self.index
-                .global_usings
-                .borrow_mut()
-                .extend(global.map(|using| (project, using)));
+            self.index.global_usings.borrow_mut().extend(global.map(|using| (project, using)));
         }
         for decl in &syntax.types {
             let id = self.declare_def(namespace, &decl.name.name, decl.type_params.len(), project);
@@ -259,10 +240,7 @@ impl<'w> Symbols<'w> {
         let by_name = self.index.library_extensions.get_or_init(|| {
             let mut by_name: HashMap<_, Vec<_>> = HashMap::default();
             for entry in self.sources.library_extensions() {
-                by_name
-                    .entry(entry.name)
-                    .or_default()
-                    .push((entry.namespace, entry.file));
+                by_name.entry(entry.name).or_default().push((entry.namespace, entry.file));
             }
             by_name
         });
@@ -283,11 +261,7 @@ impl<'w> Symbols<'w> {
 
     pub fn add_scope(&self, parent: Scope, kind: ScopeKind<'w>) -> Scope {
         let project = self.project_of(parent);
-        Scope(self.index.scopes.push(ScopeData {
-            parent: Some(parent),
-            project,
-            kind,
-        }))
+        Scope(self.index.scopes.push(ScopeData { parent: Some(parent), project, kind }))
     }
 
     pub fn add_imports(
@@ -297,12 +271,7 @@ impl<'w> Symbols<'w> {
         with_global: bool,
         is_script: bool,
     ) -> Scope {
-        let imports = Imports {
-            usings,
-            with_global,
-            is_script,
-            namespaces: OnceCell::new(),
-        };
+        let imports = Imports { usings, with_global, is_script, namespaces: OnceCell::new() };
         self.add_scope(parent, ScopeKind::Imports(imports))
     }
 
@@ -332,9 +301,7 @@ impl<'w> Symbols<'w> {
 
     /// `scope` and those around it, innermost first.
     pub fn scopes(&self, scope: Scope) -> impl Iterator<Item = Rc<ScopeData<'w>>> {
-        std::iter::successors(Some(self.scope(scope)), |data| {
-            Some(self.scope(data.parent?))
-        })
+        std::iter::successors(Some(self.scope(scope)), |data| Some(self.scope(data.parent?)))
     }
 
     pub fn project_of(&self, scope: Scope) -> ProjectId {
@@ -355,9 +322,7 @@ impl<'w> Symbols<'w> {
 
     pub fn header(&self, id: DefId) -> Rc<Header<'w>> {
         let def = self.def(id);
-        def.header
-            .get_or_init(|| Rc::new(self.read_header(id, &def)))
-            .clone()
+        def.header.get_or_init(|| Rc::new(self.read_header(id, &def))).clone()
     }
 
     fn read_header(&self, id: DefId, def: &Def<'w>) -> Header<'w> {
@@ -373,20 +338,15 @@ impl<'w> Symbols<'w> {
             parts: Vec::new(),
             nested: IndexMap::default(),
         };
-        let outer_params = def
-            .outer
-            .map_or(Tys::EMPTY, |outer| self.arg_list(self.header(outer).this));
-        let constrained = declarations.iter().rev().max_by_key(|(syntax, _)| {
-            syntax
-                .type_params
-                .iter()
-                .any(|param| !param.constraints.is_empty())
-        });
+        let outer_params = def.outer.map_or(Tys::EMPTY, |outer| self.arg_list(self.header(outer).this));
+        let constrained = declarations
+            .iter()
+            .rev()
+            .max_by_key(|(syntax, _)| syntax.type_params.iter().any(|param| !param.constraints.is_empty()));
         let Some(&(first, around)) = constrained else {
             return header;
         };
-        let (_, params) =
-            self.add_type_params(around, outer_params, first.type_params.clone(), false);
+        let (_, params) = self.add_type_params(around, outer_params, first.type_params.clone(), false);
         header.this = self.named(id, &self.items(params));
         header.kind = first.kind;
         header.is_record = first.is_record;
@@ -397,11 +357,7 @@ impl<'w> Symbols<'w> {
             };
             let inside = self.add_scope(head, ScopeKind::Type(header.this));
             header.modifiers = header.modifiers | syntax.modifiers;
-            header.parts.push(Part {
-                syntax,
-                head,
-                inside,
-            });
+            header.parts.push(Part { syntax, head, inside });
             for decl in &syntax.nested {
                 let key = (&*decl.name.name, decl.type_params.len());
                 let nested = *header.nested.entry(key).or_insert_with(|| {
@@ -410,10 +366,7 @@ impl<'w> Symbols<'w> {
                         ..Def::new(decl.name.name.clone(), key.1, def.namespace, def.project)
                     }))
                 });
-                self.def(nested)
-                    .declarations
-                    .borrow_mut()
-                    .push((decl, inside));
+                self.def(nested).declarations.borrow_mut().push((decl, inside));
             }
         }
         header
@@ -430,7 +383,6 @@ impl<'w> Symbols<'w> {
     }
 
     pub fn is_from_library(&self, ty: Ty) -> bool {
-        self.def_of(ty)
-            .is_none_or(|id| self.def(id).project == LIBRARY)
+        self.def_of(ty).is_none_or(|id| self.def(id).project == LIBRARY)
     }
 }

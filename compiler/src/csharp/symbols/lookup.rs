@@ -61,8 +61,7 @@ impl Symbols<'_> {
             let classes = match (&data.kind, data.parent) {
                 (ScopeKind::Namespace(id), _) => self.extension_classes(&[*id], name),
                 (ScopeKind::Imports(imports), Some(bare)) => {
-                    let mut classes =
-                        self.extension_classes(self.imported_namespaces(imports, bare), name);
+                    let mut classes = self.extension_classes(self.imported_namespaces(imports, bare), name);
                     classes.extend(self.imported_types(imports, bare));
                     classes
                 }
@@ -72,9 +71,7 @@ impl Symbols<'_> {
                 .into_iter()
                 .filter(|&class| data.project != LIBRARY || self.is_from_library(class))
                 .flat_map(|class| self.declared_named(class, name))
-                .filter(|&method| {
-                    self.member(method.id).is_extension() && self.is_accessible(scope, method)
-                })
+                .filter(|&method| self.member(method.id).is_extension() && self.is_accessible(scope, method))
                 .collect();
             methods.sort_by_key(|method| method.id);
             methods.dedup();
@@ -87,11 +84,7 @@ impl Symbols<'_> {
                 groups.swap(at - 1, at);
             }
         }
-        groups
-            .into_iter()
-            .map(|(_, methods)| methods)
-            .filter(|methods| !methods.is_empty())
-            .collect()
+        groups.into_iter().map(|(_, methods)| methods).filter(|methods| !methods.is_empty()).collect()
     }
 
     /// The static classes of these namespaces that have a member of this name.
@@ -101,12 +94,7 @@ impl Symbols<'_> {
             let namespace = self.namespace(id);
             self.load_extensions(&namespace.full_name, name);
             let declared = namespace.extension_methods.borrow().get(name).cloned();
-            classes.extend(
-                declared
-                    .into_iter()
-                    .flatten()
-                    .map(|class| self.header(class).this),
-            );
+            classes.extend(declared.into_iter().flatten().map(|class| self.header(class).this));
         }
         classes
     }

@@ -181,10 +181,7 @@ pub(in crate::csharp) struct Param {
 impl Param {
     pub fn plain(name: &str, ty: Ty, span: Span) -> Param {
         Param {
-            name: Ident {
-                name: name.into(),
-                span,
-            },
+            name: Ident { name: name.into(), span },
             ty,
             passing: Passing::Value,
             is_params: false,
@@ -218,13 +215,7 @@ impl MemberTable {
 
 impl<'w> MemberDef<'w> {
     /// A public instance member with nothing else to it.
-    pub(super) fn new(
-        owner: DefId,
-        name: &str,
-        span: Span,
-        scope: Scope,
-        kind: MemberKind<'w>,
-    ) -> Self {
+    pub(super) fn new(owner: DefId, name: &str, span: Span, scope: Scope, kind: MemberKind<'w>) -> Self {
         MemberDef {
             owner,
             name: name.into(),
@@ -246,8 +237,7 @@ impl<'w> MemberDef<'w> {
     }
 
     pub fn is_virtual(&self) -> bool {
-        self.modifiers
-            .has(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE)
+        self.modifiers.has(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE)
     }
 
     pub fn is_method(&self) -> bool {
@@ -281,9 +271,7 @@ impl<'w> Symbols<'w> {
 
     pub fn member_table(&self, id: DefId) -> Rc<MemberTable> {
         let def = self.def(id);
-        def.members
-            .get_or_init(|| Rc::new(self.declare_members(id)))
-            .clone()
+        def.members.get_or_init(|| Rc::new(self.declare_members(id))).clone()
     }
 
     /// The member `id` of `owner`. A generic method's arguments are its own parameters.
@@ -297,11 +285,7 @@ impl<'w> Symbols<'w> {
         let Some(id) = self.def_of(ty) else {
             return Vec::new();
         };
-        self.member_table(id)
-            .all
-            .iter()
-            .map(|&id| self.member_of(ty, id))
-            .collect()
+        self.member_table(id).all.iter().map(|&id| self.member_of(ty, id)).collect()
     }
 
     /// The members of one name that `ty` itself declares.
@@ -309,11 +293,7 @@ impl<'w> Symbols<'w> {
         let Some(id) = self.def_of(ty) else {
             return Vec::new();
         };
-        self.member_table(id)
-            .named(name)
-            .iter()
-            .map(|&id| self.member_of(ty, id))
-            .collect()
+        self.member_table(id).named(name).iter().map(|&id| self.member_of(ty, id)).collect()
     }
 
     /// The instance fields that `ty` itself declares, less those of a type that cannot be resolved.
@@ -344,16 +324,11 @@ impl<'w> Symbols<'w> {
         let is_extern = self.member(constructor.id).modifiers.has(Modifiers::EXTERN)
             && self.is_from_library(constructor.owner);
         let methods = is_extern.then(|| self.declared_named(constructor.owner, "New"))?;
-        methods
-            .into_iter()
-            .find_map(|method| self.matching(method, constructor))
+        methods.into_iter().find_map(|method| self.matching(method, constructor))
     }
 
     pub fn member_subst(&self, member: Member) -> Subst {
-        Subst {
-            of_type: self.arg_list(member.owner),
-            of_method: member.args,
-        }
+        Subst { of_type: self.arg_list(member.owner), of_method: member.args }
     }
 
     /// The type of a field or a property, or the result of a method.
@@ -371,22 +346,17 @@ impl<'w> Symbols<'w> {
         if subst == Subst::default() {
             return declared;
         }
-        let params = declared.params.iter().map(|param| Param {
-            ty: self.substitute(param.ty, subst),
-            ..param.clone()
-        });
-        Rc::new(Sig {
-            params: params.collect(),
-            returns: self.substitute(declared.returns, subst),
-        })
+        let params = declared
+            .params
+            .iter()
+            .map(|param| Param { ty: self.substitute(param.ty, subst), ..param.clone() });
+        Rc::new(Sig { params: params.collect(), returns: self.substitute(declared.returns, subst) })
     }
 
     /// In terms of the type parameters of the member and its owner.
     pub fn declared_signature(&self, id: MemberId) -> Shared<Sig> {
         let def = self.member(id);
-        def.signature
-            .get_or_init(|| self.read_signature(&def).map(Rc::new))
-            .clone()
+        def.signature.get_or_init(|| self.read_signature(&def).map(Rc::new)).clone()
     }
 
     fn read_signature(&self, def: &MemberDef<'w>) -> Res<Sig> {
@@ -430,8 +400,7 @@ impl<'w> Symbols<'w> {
 
     /// The `Invoke` method of a delegate type.
     pub fn invoke_method(&self, ty: Ty) -> Option<Member> {
-        self.is_delegate(ty)
-            .then(|| self.declared_named(ty, "Invoke").pop())?
+        self.is_delegate(ty).then(|| self.declared_named(ty, "Invoke").pop())?
     }
 
     /// The signature of a delegate type, if `ty` is one and it can be resolved.

@@ -17,40 +17,18 @@ impl Symbols<'_> {
     pub(super) fn names_in(&self, id: NamespaceId) -> Vec<Name> {
         let namespace = self.namespace(id);
         let (types, children) = (namespace.types.borrow(), namespace.children.borrow());
-        types
-            .keys()
-            .chain(children.keys())
-            .map(|&name| name.into())
-            .collect()
+        types.keys().chain(children.keys()).map(|&name| name.into()).collect()
     }
 
     pub(super) fn nested_names(&self, ty: Ty) -> Vec<Name> {
-        let headers = self
-            .base_chain(ty)
-            .filter_map(|ty| Some(self.header(self.def_of(ty)?)));
-        headers
-            .flat_map(|header| {
-                header
-                    .nested
-                    .keys()
-                    .map(|key| key.0.into())
-                    .collect::<Vec<_>>()
-            })
-            .collect()
+        let headers = self.base_chain(ty).filter_map(|ty| Some(self.header(self.def_of(ty)?)));
+        headers.flat_map(|header| header.nested.keys().map(|key| key.0.into()).collect::<Vec<_>>()).collect()
     }
 
     /// The problem of a simple name that means nothing in `scope`. `offers` are further names in sight.
-    pub fn unknown_name(
-        &self,
-        scope: Scope,
-        ident: &Ident,
-        noun: &str,
-        mut offers: Vec<Name>,
-    ) -> Problem {
+    pub fn unknown_name(&self, scope: Scope, ident: &Ident, noun: &str, mut offers: Vec<Name>) -> Problem {
         let name = &*ident.name;
-        if ABSENT_TYPES.split_whitespace().any(|absent| absent == name)
-            && self.home_of(name).is_none()
-        {
+        if ABSENT_TYPES.split_whitespace().any(|absent| absent == name) && self.home_of(name).is_none() {
             return Problem::unsupported(ident.span, &format!("`{name}`"));
         }
         let mut imports_unknown_code = false;
@@ -88,15 +66,8 @@ impl Symbols<'_> {
 
     /// A namespace that has a type of this name.
     fn home_of(&self, name: &str) -> Option<String> {
-        let mut homes = self
-            .namespaces()
-            .filter(|home| home.types.borrow().contains_key(name));
-        Some(
-            homes
-                .find(|home| home.full_name != "Mvm")?
-                .full_name
-                .clone(),
-        )
+        let mut homes = self.namespaces().filter(|home| home.types.borrow().contains_key(name));
+        Some(homes.find(|home| home.full_name != "Mvm")?.full_name.clone())
     }
 
     /// The problem of a name that was not found. It is a misspelling, unless code that mvm has no source
@@ -110,22 +81,14 @@ impl Symbols<'_> {
         may_exist: bool,
     ) -> Problem {
         let is_capitalized = |name: &str| name.starts_with(char::is_uppercase);
-        let alike = offers
-            .iter()
-            .filter(|offer| is_capitalized(offer) == is_capitalized(&ident.name));
-        let in_another_case = offers
-            .iter()
-            .filter(|offer| offer.eq_ignore_ascii_case(&ident.name));
+        let alike = offers.iter().filter(|offer| is_capitalized(offer) == is_capitalized(&ident.name));
+        let in_another_case = offers.iter().filter(|offer| offer.eq_ignore_ascii_case(&ident.name));
         let suggestion = closest(&ident.name, alike.chain(in_another_case));
         let mut diagnostic = Diagnostic::error(ident.span, message);
         if let Some(suggestion) = &suggestion {
             diagnostic = diagnostic.with_help(format!("did you mean `{suggestion}`?"));
         }
-        self.excused(
-            scope,
-            Problem(diagnostic),
-            may_exist && suggestion.is_none(),
-        )
+        self.excused(scope, Problem(diagnostic), may_exist && suggestion.is_none())
     }
 
     /// Turns an error into a trap if `may_be_valid`, or if it lies in a referenced project: that one is

@@ -17,14 +17,8 @@ impl Symbols<'_> {
         if self.items(candidate.args).len() != self.items(wanted.args).len() {
             return None;
         }
-        let candidate = Member {
-            args: wanted.args,
-            ..candidate
-        };
-        let (a, b) = (
-            self.signature(candidate).ok()?,
-            self.signature(wanted).ok()?,
-        );
+        let candidate = Member { args: wanted.args, ..candidate };
+        let (a, b) = (self.signature(candidate).ok()?, self.signature(wanted).ok()?);
         self.same_params(&a, &b).then_some(candidate)
     }
 
@@ -57,11 +51,8 @@ impl Symbols<'_> {
 
     /// The method that runs when `method` is called on an instance of `ty`.
     pub fn implementation(&self, ty: Ty, method: Member) -> Member {
-        let method = if self.is_interface(method.owner) {
-            self.interface_implementation(ty, method)
-        } else {
-            method
-        };
+        let method =
+            if self.is_interface(method.owner) { self.interface_implementation(ty, method) } else { method };
         let def = self.member(method.id);
         if !def.is_virtual() || self.is_interface(method.owner) {
             return method;
@@ -70,10 +61,7 @@ impl Symbols<'_> {
         self.base_chain(ty)
             .flat_map(|class| self.declared_named(class, &def.name))
             .find(|&candidate| self.original(candidate).id == original)
-            .map_or(method, |found| Member {
-                args: method.args,
-                ..found
-            })
+            .map_or(method, |found| Member { args: method.args, ..found })
     }
 
     fn interface_implementation(&self, ty: Ty, method: Member) -> Member {
@@ -88,18 +76,13 @@ impl Symbols<'_> {
         let interface = forms()
             .find(|&form| self.same(form, method.owner))
             .or_else(|| forms().find(|&form| self.is_variant_of(form, method.owner)));
-        let method = Member {
-            owner: interface.unwrap_or(method.owner),
-            ..method
-        };
+        let method = Member { owner: interface.unwrap_or(method.owner), ..method };
         let name = self.member(method.id).name.clone();
         let lists_interface = |&class: &Ty| {
             let listed = self.listed_supertypes(class);
-            listed.iter().any(|&other| {
-                self.supertypes(other)
-                    .iter()
-                    .any(|&base| self.same(base, method.owner))
-            })
+            listed
+                .iter()
+                .any(|&other| self.supertypes(other).iter().any(|&base| self.same(base, method.owner)))
         };
         let implicit = |class: Ty| {
             self.declared_named(class, &name)
@@ -110,30 +93,18 @@ impl Symbols<'_> {
         };
         self.base_chain(ty)
             .skip_while(|class| !lists_interface(class))
-            .find_map(|class| {
-                self.explicit_implementation(class, method)
-                    .or_else(|| implicit(class))
-            })
-            .or_else(|| {
-                forms().find_map(|interface| self.explicit_implementation(interface, method))
-            })
+            .find_map(|class| self.explicit_implementation(class, method).or_else(|| implicit(class)))
+            .or_else(|| forms().find_map(|interface| self.explicit_implementation(interface, method)))
             .unwrap_or(method)
     }
 
     fn explicit_implementation(&self, ty: Ty, method: Member) -> Option<Member> {
         let name = self.member(method.id).name.clone();
-        self.member_table(self.def_of(ty)?)
-            .explicit
-            .iter()
-            .find_map(|&id| {
-                let def = self.member(id);
-                let syntax = def.interface.filter(|_| def.name == name)?;
-                let interface = self.substitute(
-                    self.resolve_type(def.scope, syntax).ok()?,
-                    self.subst_of(ty),
-                );
-                self.same(interface, method.owner)
-                    .then(|| self.matching(self.member_of(ty, id), method))?
-            })
+        self.member_table(self.def_of(ty)?).explicit.iter().find_map(|&id| {
+            let def = self.member(id);
+            let syntax = def.interface.filter(|_| def.name == name)?;
+            let interface = self.substitute(self.resolve_type(def.scope, syntax).ok()?, self.subst_of(ty));
+            self.same(interface, method.owner).then(|| self.matching(self.member_of(ty, id), method))?
+        })
     }
 }

@@ -26,12 +26,8 @@ impl<'w> Symbols<'w> {
             }
             TypeKind::Nullable(inner) => self.nullable_of(self.resolve_type(scope, inner)?, span),
             TypeKind::Tuple(elements) => {
-                let types = elements
-                    .iter()
-                    .map(|(ty, _)| self.resolve_value_type(scope, ty));
-                let names = elements
-                    .iter()
-                    .map(|(_, name)| Some(name.as_ref()?.name.clone()));
+                let types = elements.iter().map(|(ty, _)| self.resolve_value_type(scope, ty));
+                let names = elements.iter().map(|(_, name)| Some(name.as_ref()?.name.clone()));
                 self.tuple_of(&types.collect::<Res<Vec<Ty>>>()?, names.collect(), span)
             }
             TypeKind::Pointer(_) => Err(Problem::unsupported(span, "pointers")),
@@ -50,10 +46,7 @@ impl<'w> Symbols<'w> {
     }
 
     pub fn resolve_types(&self, scope: Scope, types: &[ast::Type]) -> Res<Vec<Ty>> {
-        types
-            .iter()
-            .map(|ty| self.resolve_value_type(scope, ty))
-            .collect()
+        types.iter().map(|ty| self.resolve_value_type(scope, ty)).collect()
     }
 
     pub fn expect_type(&self, entity: Entity, span: Span) -> Res<Ty> {
@@ -67,16 +60,10 @@ impl<'w> Symbols<'w> {
     }
 
     pub fn array_of_rank(&self, element: Ty, rank: u8, span: Span) -> Res<Ty> {
-        match usize::from(rank)
-            .checked_sub(2)
-            .map(|at| RECTANGULAR.get(at))
-        {
+        match usize::from(rank).checked_sub(2).map(|at| RECTANGULAR.get(at)) {
             None => Ok(self.array_of(element)),
             Some(Some(class)) => self.library_type(&format!("Mvm.{class}"), &[element], span),
-            Some(None) => Err(Problem::unsupported(
-                span,
-                "arrays of more than 4 dimensions",
-            )),
+            Some(None) => Err(Problem::unsupported(span, "arrays of more than 4 dimensions")),
         }
     }
 
@@ -116,11 +103,7 @@ impl<'w> Symbols<'w> {
     }
 
     pub fn resolve_path(&self, scope: Scope, path: &ast::Path) -> Res<Entity> {
-        let mut found = path
-            .alias
-            .as_ref()
-            .map(|alias| self.resolve_alias(scope, alias))
-            .transpose()?;
+        let mut found = path.alias.as_ref().map(|alias| self.resolve_alias(scope, alias)).transpose()?;
         for ast::Segment { ident, type_args } in &path.segments {
             let args = self.resolve_types(scope, type_args)?;
             found = Some(match found {
@@ -142,36 +125,20 @@ impl<'w> Symbols<'w> {
         Ok(found.unwrap_or(Entity::Namespace(NamespaceId::GLOBAL)))
     }
 
-    pub fn resolve_in(
-        &self,
-        scope: Scope,
-        outer: Entity,
-        ident: &Ident,
-        args: &[Ty],
-    ) -> Res<Entity> {
+    pub fn resolve_in(&self, scope: Scope, outer: Entity, ident: &Ident, args: &[Ty]) -> Res<Entity> {
         let name = &ident.name;
-        self.find_in(outer, name, args, self.project_of(scope))
-            .ok_or_else(|| {
-                let (place, offers) = match outer {
-                    Entity::Namespace(id) => {
-                        (self.namespace(id).full_name.clone(), self.names_in(id))
-                    }
-                    Entity::Type(ty) => (self.display(ty), self.nested_names(ty)),
-                };
-                let is_of_dotnet =
-                    ["System", "Microsoft"].contains(&place.split('.').next().unwrap_or(""));
-                let message = format!("there is no `{name}` in `{place}`");
-                self.missing(scope, ident, message, offers, is_of_dotnet)
-            })
+        self.find_in(outer, name, args, self.project_of(scope)).ok_or_else(|| {
+            let (place, offers) = match outer {
+                Entity::Namespace(id) => (self.namespace(id).full_name.clone(), self.names_in(id)),
+                Entity::Type(ty) => (self.display(ty), self.nested_names(ty)),
+            };
+            let is_of_dotnet = ["System", "Microsoft"].contains(&place.split('.').next().unwrap_or(""));
+            let message = format!("there is no `{name}` in `{place}`");
+            self.missing(scope, ident, message, offers, is_of_dotnet)
+        })
     }
 
-    pub fn find_in(
-        &self,
-        outer: Entity,
-        name: &str,
-        args: &[Ty],
-        from: ProjectId,
-    ) -> Option<Entity> {
+    pub fn find_in(&self, outer: Entity, name: &str, args: &[Ty], from: ProjectId) -> Option<Entity> {
         match outer {
             Entity::Type(ty) => self.find_nested(ty, name, args).map(Entity::Type),
             Entity::Namespace(id) => match self.find_def(id, name, args.len(), from) {
@@ -186,13 +153,7 @@ impl<'w> Symbols<'w> {
     }
 
     /// Of several types of one name, the one in the nearest project.
-    fn find_def(
-        &self,
-        namespace: NamespaceId,
-        name: &str,
-        arity: usize,
-        from: ProjectId,
-    ) -> Option<DefId> {
+    fn find_def(&self, namespace: NamespaceId, name: &str, arity: usize, from: ProjectId) -> Option<DefId> {
         let namesakes = self.namespace(namespace).types.borrow().get(name)?.clone();
         namesakes
             .into_iter()
@@ -202,8 +163,7 @@ impl<'w> Symbols<'w> {
 
     /// A project's own types come first, then the public ones of its references, then the library's.
     fn distance(&self, from: ProjectId, to: DefId) -> u8 {
-        let is_public =
-            || self.header(to).modifiers.has(Modifiers::PUBLIC) || self.def(to).outer.is_some();
+        let is_public = || self.header(to).modifiers.has(Modifiers::PUBLIC) || self.def(to).outer.is_some();
         match self.def(to).project {
             project if project == from => 0,
             LIBRARY => 2,
@@ -262,16 +222,11 @@ impl<'w> Symbols<'w> {
         Ok(match (&data.kind, data.parent) {
             (ScopeKind::TypeParams(params), _) if args.is_empty() => {
                 let params = self.items(params.get().copied().unwrap_or_default());
-                let is_named = |&&ty: &&Ty| {
-                    self.as_param(ty)
-                        .is_some_and(|p| *p.syntax.name.name == *name)
-                };
+                let is_named = |&&ty: &&Ty| self.as_param(ty).is_some_and(|p| *p.syntax.name.name == *name);
                 params.iter().rfind(is_named).map(|&ty| Entity::Type(ty))
             }
             (ScopeKind::Type(ty), _) => self.find_nested(*ty, name, args).map(Entity::Type),
-            (ScopeKind::Namespace(id), _) => {
-                self.find_in(Entity::Namespace(*id), name, args, data.project)
-            }
+            (ScopeKind::Namespace(id), _) => self.find_in(Entity::Namespace(*id), name, args, data.project),
             (ScopeKind::Imports(imports), Some(bare)) => {
                 match self.find_at(&self.scope(bare), ident, args)? {
                     None => self.find_imported(imports, bare, ident, args)?,
@@ -290,12 +245,7 @@ impl<'w> Symbols<'w> {
         args: &[Ty],
     ) -> Res<Option<Entity>> {
         let (name, project) = (&*ident.name, self.project_of(bare));
-        let is_alias = |using: &&ast::Using| {
-            using
-                .alias
-                .as_ref()
-                .is_some_and(|alias| *alias.name == *name)
-        };
+        let is_alias = |using: &&ast::Using| using.alias.as_ref().is_some_and(|alias| *alias.name == *name);
         if let Some(using) = self.usings(imports, project).find(is_alias)
             && args.is_empty()
         {
@@ -304,13 +254,9 @@ impl<'w> Symbols<'w> {
         let in_namespaces = self
             .imported_namespaces(imports, bare)
             .iter()
-            .filter_map(|&id| {
-                Some(self.named(self.find_def(id, name, args.len(), project)?, args))
-            });
-        let in_types = self
-            .imported_types(imports, bare)
-            .into_iter()
-            .filter_map(|ty| self.find_nested(ty, name, args));
+            .filter_map(|&id| Some(self.named(self.find_def(id, name, args.len(), project)?, args)));
+        let in_types =
+            self.imported_types(imports, bare).into_iter().filter_map(|ty| self.find_nested(ty, name, args));
         let mut offers: Vec<Ty> = in_namespaces.chain(in_types).collect();
         // The library has more than the framework that an old model was written for, so it yields.
         let remoteness = |ty: Ty| self.def_of(ty).map(|id| self.distance(project, id).max(1));
@@ -321,15 +267,11 @@ impl<'w> Symbols<'w> {
         };
         if let Some(&other) = offers.iter().find(|&&ty| ty != first) {
             let (a, b) = (self.full_name(first), self.full_name(other));
-            let ambiguity =
-                Problem::error(ident.span, format!("`{name}` could mean `{a}` or `{b}`"));
+            let ambiguity = Problem::error(ident.span, format!("`{name}` could mean `{a}` or `{b}`"));
             if !imports.is_script {
                 return Err(ambiguity);
             }
-            let warning = ambiguity
-                .0
-                .into_warning()
-                .with_help(format!("`{a}` is taken"));
+            let warning = ambiguity.0.into_warning().with_help(format!("`{a}` is taken"));
             self.warnings.borrow_mut().push(warning);
         }
         Ok(Some(Entity::Type(first)))
@@ -359,36 +301,22 @@ impl<'w> Symbols<'w> {
     }
 
     /// The namespace that a `using` names. No type is looked at, so this cannot depend on itself.
-    pub(super) fn imported_namespace(
-        &self,
-        bare: Scope,
-        using: &ast::Using,
-    ) -> Option<NamespaceId> {
+    pub(super) fn imported_namespace(&self, bare: Scope, using: &ast::Using) -> Option<NamespaceId> {
         let TypeKind::Named(path) = &using.target.kind else {
             return None;
         };
         let descend = |start: NamespaceId| {
             path.segments.iter().try_fold(start, |outer, segment| {
-                self.namespace(outer)
-                    .children
-                    .borrow()
-                    .get(&*segment.ident.name)
-                    .copied()
+                self.namespace(outer).children.borrow().get(&*segment.ident.name).copied()
             })
         };
         self.scopes(bare).find_map(|data| match data.kind {
-            ScopeKind::Namespace(id) if path.alias.is_none() || id == NamespaceId::GLOBAL => {
-                descend(id)
-            }
+            ScopeKind::Namespace(id) if path.alias.is_none() || id == NamespaceId::GLOBAL => descend(id),
             _ => None,
         })
     }
 
-    pub fn imported_namespaces<'a>(
-        &self,
-        imports: &'a Imports<'w>,
-        bare: Scope,
-    ) -> &'a [NamespaceId] {
+    pub fn imported_namespaces<'a>(&self, imports: &'a Imports<'w>, bare: Scope) -> &'a [NamespaceId] {
         imports.namespaces.get_or_init(|| {
             self.usings(imports, self.project_of(bare))
                 .filter(|using| using.alias.is_none() && !using.is_static)

@@ -184,8 +184,7 @@ impl Interner {
             kind,
             names: key.1.clone(),
             erased,
-            mentions_params: matches!(kind, TyKind::Param(_))
-                || parts().any(|part| part.mentions_params),
+            mentions_params: matches!(kind, TyKind::Param(_)) || parts().any(|part| part.mentions_params),
             size: parts().fold(1, |size, part| part.size.saturating_add(size)),
         };
         let ty = Ty(self.types.len() as u32);
@@ -297,10 +296,7 @@ impl Symbols<'_> {
 
     /// The substitution that turns the definition of `ty` into `ty`.
     pub fn subst_of(&self, ty: Ty) -> Subst {
-        Subst {
-            of_type: self.arg_list(ty),
-            of_method: Tys::EMPTY,
-        }
+        Subst { of_type: self.arg_list(ty), of_method: Tys::EMPTY }
     }
 
     pub fn substitute(&self, ty: Ty, subst: Subst) -> Ty {
@@ -312,11 +308,7 @@ impl Symbols<'_> {
             TyKind::Array(element) => TyKind::Array(self.substitute(element, subst)),
             TyKind::Param(number) => {
                 let param = self.type_params.get(number);
-                let args = if param.of_method {
-                    subst.of_method
-                } else {
-                    subst.of_type
-                };
+                let args = if param.of_method { subst.of_method } else { subst.of_type };
                 return self.items(args).get(param.index).copied().unwrap_or(ty);
             }
             TyKind::Null => return ty,
@@ -369,9 +361,8 @@ impl Symbols<'_> {
         if !self.is_param(ty) {
             return !self.is_value_type(ty);
         }
-        let is_class = |&bound: &Ty| {
-            self.decl_kind(bound) == Some(TypeDeclKind::Class) && !self.is_boxing_root(bound)
-        };
+        let is_class =
+            |&bound: &Ty| self.decl_kind(bound) == Some(TypeDeclKind::Class) && !self.is_boxing_root(bound);
         self.supertypes(ty)
             .iter()
             .any(|bound| is_class(bound) || self.has_constraint(*bound, &Constraint::Class))
@@ -386,14 +377,12 @@ impl Symbols<'_> {
 
     /// The representation of a primitive type or an enum.
     pub fn scalar(&self, ty: Ty) -> Option<Scalar> {
-        ty.primitive()
-            .or_else(|| self.enum_underlying(ty)?.primitive())
+        ty.primitive().or_else(|| self.enum_underlying(ty)?.primitive())
     }
 
     /// The `T` of `T?`.
     pub fn nullable_value(&self, ty: Ty) -> Option<Ty> {
-        self.is_library(ty, "System", "Nullable")
-            .then(|| self.args(ty).first().copied())?
+        self.is_library(ty, "System", "Nullable").then(|| self.args(ty).first().copied())?
     }
 
     pub fn without_nullable(&self, ty: Ty) -> Ty {
@@ -405,8 +394,7 @@ impl Symbols<'_> {
     }
 
     pub fn tuple_elements(&self, ty: Ty) -> Option<Rc<[Ty]>> {
-        self.is_library(ty, "System", "ValueTuple")
-            .then(|| self.args(ty))
+        self.is_library(ty, "System", "ValueTuple").then(|| self.args(ty))
     }
 
     /// The element type and the rank of an array.

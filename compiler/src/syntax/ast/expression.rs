@@ -93,11 +93,7 @@ pub enum Literal {
 #[derive(Clone, Debug)]
 pub enum Interpolation {
     Text(Vec<u16>),
-    Hole {
-        value: Expr,
-        alignment: Option<Box<Expr>>,
-        format: Option<Vec<u16>>,
-    },
+    Hole { value: Expr, alignment: Option<Box<Expr>>, format: Option<Vec<u16>> },
 }
 
 #[derive(Clone, Debug)]

@@ -83,10 +83,7 @@ impl Type {
     /// The identifier that is the whole of this type, such as `var`.
     pub fn as_identifier(&self) -> Option<&Ident> {
         match &self.kind {
-            TypeKind::Named(Path {
-                alias: None,
-                segments,
-            }) => match segments.as_slice() {
+            TypeKind::Named(Path { alias: None, segments }) => match segments.as_slice() {
                 [only] if only.type_args.is_empty() => Some(&only.ident),
                 _ => None,
             },

@@ -14,20 +14,11 @@ impl Parser<'_> {
     }
 
     fn node(&self, start: Span, kind: BehaviorKind, operands: Vec<Behavior>) -> Result<Behavior> {
-        let height = 1 + operands
-            .iter()
-            .map(|operand| operand.height)
-            .max()
-            .unwrap_or(0);
+        let height = 1 + operands.iter().map(|operand| operand.height).max().unwrap_or(0);
         if height > MAX_NESTING {
             return Err(self.too_deep());
         }
-        Ok(Behavior {
-            kind,
-            operands,
-            height,
-            span: self.since(start),
-        })
+        Ok(Behavior { kind, operands, height, span: self.since(start) })
     }
 
     /// A node for several operands; a single one stands for itself.
@@ -85,10 +76,8 @@ impl Parser<'_> {
 
     fn starts_behavior(&self) -> bool {
         use Kind::*;
-        matches!(
-            self.peek(),
-            Embedded | LParen | Ellipsis | Bang | New | Event | Return
-        ) || self.at_cord_name(self.position)
+        matches!(self.peek(), Embedded | LParen | Ellipsis | Bang | New | Event | Return)
+            || self.at_cord_name(self.position)
     }
 
     /// Whether the next token is the keyword `word`, rather than an action of that name.
@@ -126,9 +115,7 @@ impl Parser<'_> {
         let first = self.span();
         let mut words = Vec::new();
         while self.at_cord_name(self.position)
-            && !["from", "where", "with"]
-                .iter()
-                .any(|word| self.at_word(word))
+            && !["from", "where", "with"].iter().any(|word| self.at_word(word))
         {
             words.push(self.token_as_ident().name.to_lowercase());
         }
@@ -140,11 +127,7 @@ impl Parser<'_> {
             with: self.eat_word("with").then(|| self.embedded()).transpose()?,
         };
         let operands = Vec::from_iter(self.after(Kind::For, Self::behavior)?);
-        self.node(
-            start,
-            BehaviorKind::Construct(Box::new(construct)),
-            operands,
-        )
+        self.node(start, BehaviorKind::Construct(Box::new(construct)), operands)
     }
 
     fn postfixed(&mut self) -> Result<Behavior> {
@@ -155,10 +138,7 @@ impl Parser<'_> {
                 Kind::LBrace => self.rounds()?,
                 _ if self.eat(Kind::Star) => BehaviorKind::Repeat { min: 0, max: None },
                 _ if self.eat(Kind::Plus) => BehaviorKind::Repeat { min: 1, max: None },
-                _ if self.eat(Kind::Question) => BehaviorKind::Repeat {
-                    min: 0,
-                    max: Some(1),
-                },
+                _ if self.eat(Kind::Question) => BehaviorKind::Repeat { min: 0, max: Some(1) },
                 _ if !self.eat(Kind::Colon) => return Ok(operand),
                 _ if self.eat_word("fail") => BehaviorKind::Fail,
                 _ if self.at(Kind::Embedded) => BehaviorKind::Postcondition(self.embedded()?),
@@ -177,10 +157,8 @@ impl Parser<'_> {
         };
         self.expect(Kind::RBrace)?;
         if let Some(max) = max.filter(|&max| max < min) {
-            let message =
-                format!("a repetition cannot have at least {min} and at most {max} rounds");
-            self.errors
-                .push(Diagnostic::error(self.since(start), message));
+            let message = format!("a repetition cannot have at least {min} and at most {max} rounds");
+            self.errors.push(Diagnostic::error(self.since(start), message));
         }
         Ok(BehaviorKind::Repeat { min, max })
     }
@@ -213,19 +191,9 @@ impl Parser<'_> {
         let mut qualifier = self.dotted_name()?;
         let name = qualifier.remove(qualifier.len() - 1);
         let arguments = self.when(Kind::LParen, |parser| {
-            parser.list(Kind::LParen, |parser| {
-                Ok((parser.passing(), parser.value()?))
-            })
+            parser.list(Kind::LParen, |parser| Ok((parser.passing(), parser.value()?)))
         })?;
         let result = self.after(Kind::Slash, Self::result_value)?;
-        Ok(Invocation {
-            phase,
-            is_new,
-            qualifier,
-            name,
-            arguments,
-            result,
-            span: self.since(start),
-        })
+        Ok(Invocation { phase, is_new, qualifier, name, arguments, result, span: self.since(start) })
     }
 }

@@ -35,12 +35,7 @@ fn parse_string<'a, T>(
     rule: impl FnOnce(&mut Parser<'a>) -> Result<T>,
 ) -> Result<T> {
     let origin = Origin::string(text, span);
-    let mut parser = Parser::new(
-        origin,
-        0..text.len(),
-        Language::Cord,
-        Directives::evaluated(&[]),
-    );
+    let mut parser = Parser::new(origin, 0..text.len(), Language::Cord, Directives::evaluated(&[]));
     let parsed = rule(&mut parser)?;
     parser.expect_end()?;
     parser.errors.into_iter().next().map_or(Ok(parsed), Err)
@@ -48,9 +43,5 @@ fn parse_string<'a, T>(
 
 /// Names with dots between them.
 pub fn joined<'a>(names: impl IntoIterator<Item = &'a super::ast::Ident>) -> String {
-    names
-        .into_iter()
-        .map(|ident| &*ident.name)
-        .collect::<Vec<_>>()
-        .join(".")
+    names.into_iter().map(|ident| &*ident.name).collect::<Vec<_>>().join(".")
 }

@@ -1,8 +1,6 @@
 //! Parses configs and the heads of machines.
 
-use super::{
-    Action, Clause, Config, Constraint, Embedded, Machine, Parameter, Script, Setting, Visibility,
-};
+use super::{Action, Clause, Config, Constraint, Embedded, Machine, Parameter, Script, Setting, Visibility};
 use crate::cord::SwitchValue;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{ExprKind, Ident, Literal, Passing, Type, TypeKind};
@@ -33,11 +31,7 @@ impl Parser<'_> {
 
     /// A name. Most of C#'s keywords are none in Cord.
     pub(super) fn word(&mut self) -> Result<Ident> {
-        if self.at_cord_name(self.position) {
-            Ok(self.token_as_ident())
-        } else {
-            self.ident()
-        }
+        if self.at_cord_name(self.position) { Ok(self.token_as_ident()) } else { self.ident() }
     }
 
     pub(super) fn at_cord_name(&self, position: usize) -> bool {
@@ -51,11 +45,7 @@ impl Parser<'_> {
     pub(super) fn dotted_name(&mut self) -> Result<Vec<Ident>> {
         let mut names = vec![self.word()?];
         while self.eat(Kind::Dot) {
-            names.push(if self.peek().is_keyword() {
-                self.token_as_ident()
-            } else {
-                self.ident()?
-            });
+            names.push(if self.peek().is_keyword() { self.token_as_ident() } else { self.ident()? });
         }
         self.check_length(&names).map(|()| names)
     }
@@ -70,17 +60,11 @@ impl Parser<'_> {
             }
             parser.semicolon()
         })?;
-        Ok(Config {
-            name,
-            parents,
-            clauses,
-        })
+        Ok(Config { name, parents, clauses })
     }
 
     fn config_list(&mut self) -> Result<Vec<Ident>> {
-        let names = self.after(Kind::Colon, |parser| {
-            parser.separated(Kind::Comma, Self::word)
-        })?;
+        let names = self.after(Kind::Colon, |parser| parser.separated(Kind::Comma, Self::word))?;
         Ok(names.unwrap_or_default())
     }
 
@@ -94,10 +78,7 @@ impl Parser<'_> {
         } else if self.eat_word("bound") {
             let ty = self.ty()?;
             self.expect(Kind::Eq)?;
-            Ok(Clause::Bound(
-                ty,
-                (!self.eat_word("none")).then(|| self.count()).transpose()?,
-            ))
+            Ok(Clause::Bound(ty, (!self.eat_word("none")).then(|| self.count()).transpose()?))
         } else if !self.eat_word("action") {
             Err(self.expected("`action`, `switch`, `domain` or `bound`"))
         } else if self.eat_word("all") {
@@ -114,8 +95,7 @@ impl Parser<'_> {
 
     fn action(&mut self) -> Result<Action> {
         let mut modifiers = Vec::new();
-        while let word @ ("exclude" | "abstract" | "event" | "static") = self.text_at(self.position)
-        {
+        while let word @ ("exclude" | "abstract" | "event" | "static") = self.text_at(self.position) {
             modifiers.push(word);
             self.bump();
         }
@@ -141,18 +121,11 @@ impl Parser<'_> {
 
     fn cord_parameter(&mut self) -> Result<Parameter> {
         let passing = self.passing();
-        Ok(Parameter {
-            passing,
-            ..self.variable()?
-        })
+        Ok(Parameter { passing, ..self.variable()? })
     }
 
     pub(super) fn variable(&mut self) -> Result<Parameter> {
-        Ok(Parameter {
-            passing: Passing::Value,
-            ty: self.ty()?,
-            name: self.word()?,
-        })
+        Ok(Parameter { passing: Passing::Value, ty: self.ty()?, name: self.word()? })
     }
 
     pub(super) fn optional_constraint(&mut self) -> Result<Option<Constraint>> {
@@ -177,18 +150,10 @@ impl Parser<'_> {
         let is_block = self.text_at(self.position).starts_with('{');
         let range = self.range();
         let mut inner = self.inner(range.start + 2..range.end - 2);
-        let code = inner.code(if is_block {
-            Form::Statements
-        } else {
-            Form::Value
-        });
+        let code = inner.code(if is_block { Form::Statements } else { Form::Value });
         let names = inner.names();
         self.errors.extend(inner.finish());
-        Ok(Embedded {
-            code,
-            names,
-            span: self.bump(),
-        })
+        Ok(Embedded { code, names, span: self.bump() })
     }
 
     pub(super) fn optional_settings(&mut self) -> Result<Vec<Setting>> {
@@ -203,11 +168,7 @@ impl Parser<'_> {
         self.expect(Kind::Eq)?;
         let start = self.span();
         let value = self.switch_value()?;
-        Ok(Setting {
-            name,
-            value,
-            value_span: self.since(start),
-        })
+        Ok(Setting { name, value, value_span: self.since(start) })
     }
 
     fn switch_value(&mut self) -> Result<SwitchValue> {
@@ -232,9 +193,7 @@ impl Parser<'_> {
             }
             (1, ExprKind::Literal(Literal::Bool(value))) => Ok(SwitchValue::Bool(value)),
             (1, ExprKind::Literal(Literal::Null)) => Ok(SwitchValue::None),
-            _ => Ok(SwitchValue::Text(
-                (first..self.position).map(|at| self.text_at(at)).collect(),
-            )),
+            _ => Ok(SwitchValue::Text((first..self.position).map(|at| self.text_at(at)).collect())),
         }
     }
 
@@ -262,14 +221,7 @@ impl Parser<'_> {
         if !self.eat(Kind::RBrace) {
             return Err(self.expected("an operator such as `;` or `|`, or the closing `}`"));
         }
-        Ok(Machine {
-            name,
-            parameters,
-            result,
-            configs,
-            switches,
-            body,
-        })
+        Ok(Machine { name, parameters, result, configs, switches, body })
     }
 }
 
@@ -279,15 +231,9 @@ fn split_member(whole: Type) -> Result<(Option<Type>, Ident)> {
     if let TypeKind::Named(mut path) = whole.kind
         && let Some(last) = path.segments.pop()
     {
-        span.end = path
-            .segments
-            .last()
-            .map_or(span.end, |segment| segment.ident.span.end);
+        span.end = path.segments.last().map_or(span.end, |segment| segment.ident.span.end);
         let owner = (!path.segments.is_empty()).then_some(TypeKind::Named(path));
         return Ok((owner.map(|kind| Type { kind, span }), last.ident));
     }
-    Err(Diagnostic::error(
-        span,
-        "expected the name of the action, as in `void Adapter.Name()`",
-    ))
+    Err(Diagnostic::error(span, "expected the name of the action, as in `void Adapter.Name()`"))
 }

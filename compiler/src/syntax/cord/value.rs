@@ -25,36 +25,25 @@ impl Parser<'_> {
         }
         Ok(match parts.len() {
             1 => parts.remove(0),
-            _ => Value {
-                kind: ValueKind::OneOf(parts),
-                span: self.since(start),
-            },
+            _ => Value { kind: ValueKind::OneOf(parts), span: self.since(start) },
         })
     }
 
     fn starts_domain(&self, position: usize) -> bool {
-        matches!(
-            self.kind_at(position),
-            Kind::LBrace | Kind::Embedded | Kind::Ident
-        )
+        matches!(self.kind_at(position), Kind::LBrace | Kind::Embedded | Kind::Ident)
     }
 
     fn simple_value(&mut self, is_result: bool) -> Result<Value> {
         let start = self.span();
         let kind = self.nested(|parser| parser.value_kind(is_result))?;
-        Ok(Value {
-            kind,
-            span: self.since(start),
-        })
+        Ok(Value { kind, span: self.since(start) })
     }
 
     fn value_kind(&mut self, is_result: bool) -> Result<ValueKind> {
         let start = self.span();
         let constant = match self.peek() {
             Kind::LBrace => {
-                return self
-                    .elements(Kind::DotDot, ValueKind::Range)
-                    .map(ValueKind::OneOf);
+                return self.elements(Kind::DotDot, ValueKind::Range).map(ValueKind::OneOf);
             }
             Kind::Embedded => return self.embedded().map(ValueKind::Code),
             Kind::LParen => {
@@ -68,22 +57,13 @@ impl Parser<'_> {
             Kind::Minus => {
                 self.bump();
                 let (digits, number) = (self.span(), self.literal()?);
-                ExprKind::Unary(
-                    UnaryOp::Minus,
-                    Box::new(self.expr(digits, ExprKind::Literal(number))),
-                )
+                ExprKind::Unary(UnaryOp::Minus, Box::new(self.expr(digits, ExprKind::Literal(number))))
             }
             kind if let (Some(keyword), Kind::Dot) = (type_keyword(kind), self.ahead(1)) => {
                 self.bump();
                 let ty = self.expr(start, ExprKind::Keyword(keyword));
                 self.bump();
-                ExprKind::Member(
-                    Box::new(ty),
-                    Segment {
-                        ident: self.ident()?,
-                        type_args: Vec::new(),
-                    },
-                )
+                ExprKind::Member(Box::new(ty), Segment { ident: self.ident()?, type_args: Vec::new() })
             }
             _ => return self.named_value(is_result),
         };
@@ -94,15 +74,10 @@ impl Parser<'_> {
         if self.eat_word("_") {
             return Ok(ValueKind::Any);
         }
-        if self.at_word("instances")
-            && (self.ahead(1) == Kind::LParen || self.ahead(1) == Kind::Ident)
-        {
+        if self.at_word("instances") && (self.ahead(1) == Kind::LParen || self.ahead(1) == Kind::Ident) {
             self.bump();
-            let in_parentheses =
-                self.when(Kind::LParen, |parser| parser.parenthesized(Self::ty))?;
-            return in_parentheses
-                .map_or_else(|| self.bare_type(), Ok)
-                .map(ValueKind::Instances);
+            let in_parentheses = self.when(Kind::LParen, |parser| parser.parenthesized(Self::ty))?;
+            return in_parentheses.map_or_else(|| self.bare_type(), Ok).map(ValueKind::Instances);
         }
         let is_typed = self.past_type(self.position).is_some_and(|past| {
             match (self.kind_at(past - 1), self.kind_at(past)) {
@@ -123,10 +98,7 @@ impl Parser<'_> {
 
     fn typed_value(&mut self, ty: Type) -> Result<ValueKind> {
         match self.peek() {
-            Kind::LBrace => Ok(ValueKind::Collection(
-                ty,
-                self.elements(Kind::Arrow, ValueKind::Maplet)?,
-            )),
+            Kind::LBrace => Ok(ValueKind::Collection(ty, self.elements(Kind::Arrow, ValueKind::Maplet)?)),
             Kind::LParen => {
                 let fields = self.list(Kind::LParen, |parser| {
                     let name = parser.word()?;
@@ -142,10 +114,7 @@ impl Parser<'_> {
                 let most = self.after(Kind::DotDot, Self::count)?.unwrap_or(least);
                 self.expect(Kind::RBracket)?;
                 if most < least {
-                    return Err(Diagnostic::error(
-                        self.since(start),
-                        "the smaller size comes first",
-                    ));
+                    return Err(Diagnostic::error(self.since(start), "the smaller size comes first"));
                 }
                 Ok(ValueKind::Sized(ty, least, most))
             }
@@ -153,18 +122,13 @@ impl Parser<'_> {
     }
 
     /// Values in braces, of which two may be paired by `joint`.
-    fn elements(
-        &mut self,
-        joint: Kind,
-        pair: fn(Box<[Value; 2]>) -> ValueKind,
-    ) -> Result<Vec<Value>> {
+    fn elements(&mut self, joint: Kind, pair: fn(Box<[Value; 2]>) -> ValueKind) -> Result<Vec<Value>> {
         self.list(Kind::LBrace, |parser| {
             let first = parser.value()?;
             Ok(match parser.after(joint, Self::value)? {
-                Some(second) => Value {
-                    span: parser.since(first.span),
-                    kind: pair(Box::new([first, second])),
-                },
+                Some(second) => {
+                    Value { span: parser.since(first.span), kind: pair(Box::new([first, second])) }
+                }
                 None => first,
             })
         })

@@ -38,20 +38,14 @@ impl<'a> Directives<'a> {
 
     /// For a piece of a file, whose conditions were decided when the whole was read.
     pub fn replayed(inactive: &[Range<u32>]) -> Self {
-        Self {
-            is_replay: true,
-            inactive: inactive.to_vec(),
-            ..Self::evaluated(&[])
-        }
+        Self { is_replay: true, inactive: inactive.to_vec(), ..Self::evaluated(&[]) }
     }
 
     /// Obeys the directive at `start`, and returns where tokens go on.
     pub(super) fn skip(&mut self, text: &str, start: usize) -> usize {
         let line = start..line_end(text, start);
         if self.is_replay {
-            let found = self
-                .inactive
-                .binary_search_by_key(&start, |range| range.start as usize);
+            let found = self.inactive.binary_search_by_key(&start, |range| range.start as usize);
             return found.map_or(line.end, |index| self.inactive[index].end as usize);
         }
         if self.obey(text, line.clone()) {
@@ -64,8 +58,7 @@ impl<'a> Directives<'a> {
 
     pub(super) fn end(&mut self) {
         if let Some(conditional) = self.open.pop() {
-            self.errors
-                .push((conditional.line, "this `#if` has no `#endif`".into()));
+            self.errors.push((conditional.line, "this `#if` has no `#endif`".into()));
         }
     }
 
@@ -74,29 +67,23 @@ impl<'a> Directives<'a> {
         let (name, argument) = split(&text[line.clone()]);
         let mut fail = |message: String| self.errors.push((line.clone(), message));
         match name {
-            "if" => self.open.push(Conditional {
-                line: line.clone(),
-                has_taken_branch: false,
-            }),
+            "if" => self.open.push(Conditional { line: line.clone(), has_taken_branch: false }),
             "elif" | "else" | "endif" if self.open.is_empty() => {
                 fail(format!("this `#{name}` has no `#if`"));
             }
             "endif" => drop(self.open.pop()),
             "define" | "undef" => {
                 let (_, start, end) = next_token(argument, 0, 0);
-                self.overrides
-                    .insert(argument[start..end].to_owned(), name == "define");
+                self.overrides.insert(argument[start..end].to_owned(), name == "define");
             }
             "error" => fail(format!("#error: {}", argument.trim())),
-            "elif" | "else" | "region" | "endregion" | "pragma" | "nullable" | "line"
-            | "warning" => {}
+            "elif" | "else" | "region" | "endregion" | "pragma" | "nullable" | "line" | "warning" => {}
             "" if argument.starts_with(['!', ':']) => {}
             _ => fail(format!("unknown directive `#{name}`")),
         }
         let holds = match name {
             "if" | "elif" => self.evaluate(argument).unwrap_or_else(|| {
-                self.errors
-                    .push((line, "this condition cannot be read".into()));
+                self.errors.push((line, "this condition cannot be read".into()));
                 false
             }),
             "else" => true,
@@ -134,8 +121,7 @@ impl<'a> Directives<'a> {
             _ => return None,
         };
         loop {
-            let (tightness, apply): (u8, fn(bool, bool) -> bool) = match next_token(text, *at, 0).0
-            {
+            let (tightness, apply): (u8, fn(bool, bool) -> bool) = match next_token(text, *at, 0).0 {
                 Kind::PipePipe => (0, |a, b| a || b),
                 Kind::AmpAmp => (1, |a, b| a && b),
                 Kind::EqEq => (2, |a, b| a == b),
@@ -159,10 +145,7 @@ impl<'a> Directives<'a> {
 /// The name of the directive on `line`, and what follows it.
 fn split(line: &str) -> (&str, &str) {
     let rest = line[1..].trim_start();
-    rest.split_at(
-        rest.find(|c: char| !c.is_ascii_alphabetic())
-            .unwrap_or(rest.len()),
-    )
+    rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len()))
 }
 
 /// The place of the `#elif`, `#else` or `#endif` that ends the inactive text from `at`.

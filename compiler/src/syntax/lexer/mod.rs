@@ -18,12 +18,7 @@ pub enum Language {
 }
 
 /// The tokens of `text[start..]`, the last of which is [`Kind::End`].
-pub fn tokenize(
-    text: &str,
-    start: usize,
-    language: Language,
-    directives: &mut Directives<'_>,
-) -> Vec<Token> {
+pub fn tokenize(text: &str, start: usize, language: Language, directives: &mut Directives<'_>) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::with_capacity((text.len() - start) / 12 + 4);
     let mut open = Vec::new();
     let mut at = start;
@@ -44,12 +39,7 @@ pub fn tokenize(
             Kind::RBracket => close(&mut tokens, &mut open, Kind::LBracket),
             _ => {}
         }
-        tokens.push(Token {
-            kind,
-            start: start as u32,
-            end: end as u32,
-            partner: 0,
-        });
+        tokens.push(Token { kind, start: start as u32, end: end as u32, partner: 0 });
         if kind == Kind::End {
             directives.end();
             return tokens;
@@ -62,10 +52,7 @@ pub fn tokenize(
 /// slip inside one body leaves the declarations around it whole.
 fn close(tokens: &mut [Token], open: &mut Vec<usize>, opener: Kind) {
     if opener == Kind::LBrace {
-        while open
-            .pop_if(|&mut index| tokens[index].kind != opener)
-            .is_some()
-        {}
+        while open.pop_if(|&mut index| tokens[index].kind != opener).is_some() {}
     }
     if let Some(index) = open.pop_if(|&mut index| tokens[index].kind == opener) {
         tokens[index].partner = tokens.len() as u32;
@@ -119,36 +106,23 @@ fn beyond_ascii(text: &str, start: usize) -> (Option<Kind>, usize) {
     }
     if name.starts_with('$') {
         // The automaton has read the whole run in search of a quote, and must not do so again.
-        return (
-            Some(Kind::Unknown),
-            text.len() - name.trim_start_matches('$').len(),
-        );
+        return (Some(Kind::Unknown), text.len() - name.trim_start_matches('$').len());
     }
     let first = text[start..].chars().next().unwrap_or_default();
     let is_blank = first.is_whitespace() || matches!(first, '\u{FEFF}' | '\u{1A}');
-    (
-        (!is_blank).then_some(Kind::Unknown),
-        start + first.len_utf8(),
-    )
+    ((!is_blank).then_some(Kind::Unknown), start + first.len_utf8())
 }
 
 fn name_end(text: &str, from: usize) -> usize {
     let rest = &text[from..];
-    let ends = |&(at, c): &(usize, char)| {
-        !(unicode_ident::is_xid_continue(c) || rest[at..].starts_with("\\u"))
-    };
-    from + rest
-        .char_indices()
-        .find(ends)
-        .map_or(rest.len(), |(at, _)| at)
+    let ends =
+        |&(at, c): &(usize, char)| !(unicode_ident::is_xid_continue(c) || rest[at..].starts_with("\\u"));
+    from + rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at)
 }
 
 fn starts_line(text: &str, at: usize) -> bool {
     let is_blank = |c: char| c == '\u{FEFF}' || (c.is_whitespace() && !matches!(c, '\n' | '\r'));
-    text[..at]
-        .chars()
-        .rfind(|&c| !is_blank(c))
-        .is_none_or(char::is_whitespace)
+    text[..at].chars().rfind(|&c| !is_blank(c)).is_none_or(char::is_whitespace)
 }
 
 fn line_end(text: &str, from: usize) -> usize {

@@ -12,10 +12,7 @@ pub enum Part {
     /// Text as it is written, escapes included.
     Text(Range<usize>),
     /// `{code:format}`, where the code includes an alignment.
-    Hole {
-        code: Range<usize>,
-        format: Option<Range<usize>>,
-    },
+    Hole { code: Range<usize>, format: Option<Range<usize>> },
 }
 
 /// What the opening of a string literal says about the rest.
@@ -37,11 +34,7 @@ impl Style {
         Self {
             dollars: prefix.len() - usize::from(is_verbatim),
             is_verbatim,
-            quotes: if quotes >= 3 && !is_verbatim {
-                quotes
-            } else {
-                1
-            },
+            quotes: if quotes >= 3 && !is_verbatim { quotes } else { 1 },
         }
     }
 
@@ -73,12 +66,7 @@ pub fn char_end(text: &str, mut at: usize) -> Option<usize> {
 
 /// Reports the parts of the string literal at `start`, and returns its end. A literal that does
 /// not end gives the place where the search stopped.
-pub fn scan(
-    text: &str,
-    start: usize,
-    depth: u32,
-    report: &mut dyn FnMut(Part),
-) -> Result<usize, usize> {
+pub fn scan(text: &str, start: usize, depth: u32, report: &mut dyn FnMut(Part)) -> Result<usize, usize> {
     let bytes = text.as_bytes();
     let style = Style::of(&text[start..]);
     let mut at = start + style.dollars + usize::from(style.is_verbatim) + style.quotes;
@@ -98,11 +86,7 @@ pub fn scan(
             b'{' if style.dollars > 0 => {
                 let braces = run(&bytes[at..], b'{');
                 at += braces;
-                let opens = if style.is_raw() {
-                    braces >= style.dollars
-                } else {
-                    braces % 2 == 1
-                };
+                let opens = if style.is_raw() { braces >= style.dollars } else { braces % 2 == 1 };
                 if opens {
                     let width = if style.is_raw() { style.dollars } else { 1 };
                     report(Part::Text(text_start..at - width));
@@ -117,12 +101,7 @@ pub fn scan(
 }
 
 /// Reports the hole whose code starts at `start`, and returns the place of its closing brace.
-fn hole(
-    text: &str,
-    start: usize,
-    depth: u32,
-    report: &mut dyn FnMut(Part),
-) -> Result<usize, usize> {
+fn hole(text: &str, start: usize, depth: u32, report: &mut dyn FnMut(Part)) -> Result<usize, usize> {
     if depth > MAX_INTERPOLATION_DEPTH {
         return Err(text.len());
     }
@@ -138,10 +117,7 @@ fn hole(
             }
             Kind::Colon if brackets == 0 => {
                 let closer = token_end + text[token_end..].find('}').ok_or(text.len())?;
-                report(Part::Hole {
-                    code,
-                    format: Some(token_end..closer),
-                });
+                report(Part::Hole { code, format: Some(token_end..closer) });
                 return Ok(closer);
             }
             Kind::LBrace | Kind::LParen | Kind::LBracket => brackets += 1,

@@ -1,9 +1,7 @@
 //! What follows `new`, and initialisers.
 
 use super::{Parser, Result};
-use crate::syntax::ast::{
-    Expr, ExprKind, InitialValue, Initializer, New, NewArray, Type, TypeKind,
-};
+use crate::syntax::ast::{Expr, ExprKind, InitialValue, Initializer, New, NewArray, Type, TypeKind};
 use crate::syntax::token::Kind;
 
 impl Parser<'_> {
@@ -18,10 +16,7 @@ impl Parser<'_> {
             _ => {
                 let mut ty = self.bare_type()?;
                 if self.eat(Kind::Question) {
-                    ty = Type {
-                        span: self.since(ty.span),
-                        kind: TypeKind::Nullable(Box::new(ty)),
-                    };
+                    ty = Type { span: self.since(ty.span), kind: TypeKind::Nullable(Box::new(ty)) };
                 }
                 match self.peek() {
                     Kind::LBracket => self.array_creation(Some(ty)),
@@ -46,17 +41,9 @@ impl Parser<'_> {
     }
 
     fn object_creation(&mut self, ty: Option<Type>) -> Result<ExprKind> {
-        let args = self
-            .when(Kind::LParen, Self::arguments)?
-            .unwrap_or_default();
-        let initializers = self
-            .when(Kind::LBrace, Self::initializers)?
-            .unwrap_or_default();
-        Ok(ExprKind::New(Box::new(New {
-            ty,
-            args,
-            initializers,
-        })))
+        let args = self.when(Kind::LParen, Self::arguments)?.unwrap_or_default();
+        let initializers = self.when(Kind::LBrace, Self::initializers)?.unwrap_or_default();
+        Ok(ExprKind::New(Box::new(New { ty, args, initializers })))
     }
 
     fn array_creation(&mut self, element: Option<Type>) -> Result<ExprKind> {
@@ -71,17 +58,10 @@ impl Parser<'_> {
             // `new int[]?[3]` only annotates the elements.
             self.bump();
         }
-        let element = element
-            .map(|element| self.with_ranks(element))
-            .transpose()?;
+        let element = element.map(|element| self.with_ranks(element)).transpose()?;
         let has_items = sizes.is_empty() || element.is_none() || self.at(Kind::LBrace);
         let items = has_items.then(|| self.array_items()).transpose()?;
-        Ok(ExprKind::NewArray(Box::new(NewArray {
-            element,
-            rank,
-            sizes,
-            items,
-        })))
+        Ok(ExprKind::NewArray(Box::new(NewArray { element, rank, sizes, items })))
     }
 
     fn array_items(&mut self) -> Result<Vec<Expr>> {
@@ -102,13 +82,9 @@ impl Parser<'_> {
     }
 
     fn initializer(&mut self) -> Result<Initializer> {
-        let past_brackets = self
-            .past_brackets(self.position)
-            .map(|past| self.kind_at(past));
+        let past_brackets = self.past_brackets(self.position).map(|past| self.kind_at(past));
         Ok(match self.peek() {
-            _ if self.at_assigned_name() => {
-                Initializer::Member(self.ident()?, self.initial_value()?)
-            }
+            _ if self.at_assigned_name() => Initializer::Member(self.ident()?, self.initial_value()?),
             Kind::LBracket if past_brackets == Some(Kind::Eq) => {
                 Initializer::Index(self.indices()?, self.initial_value()?)
             }

@@ -2,8 +2,8 @@
 
 use super::{Parser, Result};
 use crate::syntax::ast::{
-    Argument, Attribute, Member, MemberKind, Modifiers, Namespace, Passing, TypeDecl, TypeDeclKind,
-    Unit, Using,
+    Argument, Attribute, Member, MemberKind, Modifiers, Namespace, Passing, TypeDecl, TypeDeclKind, Unit,
+    Using,
 };
 use crate::syntax::token::Kind;
 
@@ -35,9 +35,7 @@ impl Parser<'_> {
         }
         let start = self.position;
         self.attributes()?;
-        let has_access = self
-            .modifiers()
-            .has(Modifiers::PUBLIC | Modifiers::INTERNAL);
+        let has_access = self.modifiers().has(Modifiers::PUBLIC | Modifiers::INTERNAL);
         let is_declaration = has_access || self.at_type_declaration();
         self.position = start;
         Ok(!is_declaration)
@@ -64,9 +62,7 @@ impl Parser<'_> {
             if !self.at_type_declaration() {
                 return Err(self.expected("a class, struct, enum or other type"));
             }
-            namespace
-                .types
-                .push(self.type_declaration(attributes, modifiers)?);
+            namespace.types.push(self.type_declaration(attributes, modifiers)?);
         }
         Ok(())
     }
@@ -76,27 +72,17 @@ impl Parser<'_> {
         self.bump();
         let is_static = self.eat(Kind::Static);
         self.eat(Kind::Unsafe);
-        let alias = (self.ahead(1) == Kind::Eq)
-            .then(|| self.ident())
-            .transpose()?;
+        let alias = (self.ahead(1) == Kind::Eq).then(|| self.ident()).transpose()?;
         self.eat(Kind::Eq);
         let target = self.ty()?;
         self.semicolon()?;
-        Ok(Using {
-            is_global,
-            is_static,
-            alias,
-            target,
-        })
+        Ok(Using { is_global, is_static, alias, target })
     }
 
     fn namespace(&mut self) -> Result<Namespace> {
         let name = self.separated(Kind::Dot, Self::ident)?;
         self.check_length(&name)?;
-        let mut namespace = Namespace {
-            name,
-            ..Namespace::default()
-        };
+        let mut namespace = Namespace { name, ..Namespace::default() };
         if self.eat(Kind::Semicolon) {
             while !self.at(Kind::End) {
                 self.recovering(|parser| parser.namespace_item(&mut namespace));
@@ -108,10 +94,7 @@ impl Parser<'_> {
     }
 
     /// Runs `item` until the closing brace, recovering from its errors.
-    pub(in crate::syntax) fn braced(
-        &mut self,
-        mut item: impl FnMut(&mut Self) -> Result<()>,
-    ) -> Result<()> {
+    pub(in crate::syntax) fn braced(&mut self, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         self.expect(Kind::LBrace)?;
         while !matches!(self.peek(), Kind::RBrace | Kind::End) {
             self.recovering(&mut item);
@@ -123,10 +106,7 @@ impl Parser<'_> {
         match self.peek() {
             Kind::Class | Kind::Struct | Kind::Interface | Kind::Enum => true,
             Kind::Delegate => self.ahead(1) != Kind::Star,
-            _ => {
-                self.at_word("record")
-                    && matches!(self.ahead(1), Kind::Ident | Kind::Class | Kind::Struct)
-            }
+            _ => self.at_word("record") && matches!(self.ahead(1), Kind::Ident | Kind::Class | Kind::Struct),
         }
     }
 
@@ -149,9 +129,7 @@ impl Parser<'_> {
             modifiers,
             kind,
             is_record,
-            returns: (kind == TypeDeclKind::Delegate)
-                .then(|| self.ref_type())
-                .transpose()?,
+            returns: (kind == TypeDeclKind::Delegate).then(|| self.ref_type()).transpose()?,
             name: self.ident()?,
             type_params: self.type_parameters()?,
             params: self.when(Kind::LParen, |parser| parser.parameters(Kind::LParen))?,
@@ -163,12 +141,9 @@ impl Parser<'_> {
         if self.eat(Kind::Colon) {
             declaration.bases = self.separated(Kind::Comma, |parser| {
                 let base = parser.ty()?;
-                declaration.base_args.extend(
-                    parser
-                        .when(Kind::LParen, Self::arguments)?
-                        .into_iter()
-                        .flatten(),
-                );
+                declaration
+                    .base_args
+                    .extend(parser.when(Kind::LParen, Self::arguments)?.into_iter().flatten());
                 Ok(base)
             })?;
         }
@@ -177,9 +152,7 @@ impl Parser<'_> {
             TypeDeclKind::Delegate if declaration.params.is_none() => self.expect(Kind::LParen)?,
             TypeDeclKind::Delegate => self.semicolon()?,
             _ if self.eat(Kind::Semicolon) => {}
-            TypeDeclKind::Enum => {
-                declaration.members = self.list(Kind::LBrace, Self::enum_value)?
-            }
+            TypeDeclKind::Enum => declaration.members = self.list(Kind::LBrace, Self::enum_value)?,
             _ => self.nested(|parser| parser.braced(|parser| parser.member(&mut declaration)))?,
         }
         Ok(declaration)
@@ -191,9 +164,7 @@ impl Parser<'_> {
             modifiers: Modifiers::default(),
             name: self.ident()?,
             interface: None,
-            kind: MemberKind::EnumValue(
-                self.after(Kind::Eq, |parser| parser.deferred_expression(|_| true))?,
-            ),
+            kind: MemberKind::EnumValue(self.after(Kind::Eq, |parser| parser.deferred_expression(|_| true))?),
         })
     }
 
@@ -214,16 +185,9 @@ impl Parser<'_> {
             }
             let start = parser.span();
             let name = parser.path()?;
-            let args = parser.when(Kind::LParen, |p| {
-                p.list(Kind::LParen, Self::attribute_argument)
-            })?;
+            let args = parser.when(Kind::LParen, |p| p.list(Kind::LParen, Self::attribute_argument))?;
             let (args, span) = (args.unwrap_or_default(), parser.since(start));
-            attributes.push(Attribute {
-                target: target.clone(),
-                name,
-                args,
-                span,
-            });
+            attributes.push(Attribute { target: target.clone(), name, args, span });
             Ok(())
         })?;
         Ok(())
@@ -233,11 +197,7 @@ impl Parser<'_> {
         let is_named = self.at(Kind::Ident) && matches!(self.ahead(1), Kind::Eq | Kind::Colon);
         let name = is_named.then(|| self.token_as_ident());
         self.position += usize::from(is_named);
-        Ok(Argument {
-            name,
-            passing: Passing::Value,
-            value: self.expression()?,
-        })
+        Ok(Argument { name, passing: Passing::Value, value: self.expression()? })
     }
 
     pub(super) fn modifiers(&mut self) -> Modifiers {
@@ -280,8 +240,7 @@ impl Parser<'_> {
                 };
                 // In `file f;` the word is a type.
                 let next = self.position + 1;
-                let declares =
-                    self.kind_at(next).is_keyword() || self.past_typed_name(next).is_some();
+                let declares = self.kind_at(next).is_keyword() || self.past_typed_name(next).is_some();
                 return declares.then_some(modifier);
             }
             _ => return None,

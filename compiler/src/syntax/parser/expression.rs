@@ -71,11 +71,7 @@ pub(super) fn binary_operator(parser: &Parser<'_>) -> Option<Operator> {
         Kind::Percent => (BinaryOp::Remainder, Precedence::Multiplicative, 1),
         _ => return None,
     };
-    Some(Operator {
-        op,
-        precedence,
-        tokens,
-    })
+    Some(Operator { op, precedence, tokens })
 }
 
 /// The operator that an assignment applies, and the assignment's number of tokens.
@@ -117,10 +113,7 @@ impl UnaryOp {
 
 impl Parser<'_> {
     pub(in crate::syntax) fn expr(&self, start: Span, kind: ExprKind) -> Expr {
-        Expr {
-            kind,
-            span: self.since(start),
-        }
+        Expr { kind, span: self.since(start) }
     }
 
     pub(super) fn expression(&mut self) -> Result<Expr> {
@@ -166,14 +159,7 @@ impl Parser<'_> {
                     self.bump();
                     ExprKind::As(Box::new(left), Box::new(self.type_in_expression()?))
                 }
-                (
-                    _,
-                    Some(Operator {
-                        op,
-                        precedence,
-                        tokens,
-                    }),
-                ) if floor < precedence => {
+                (_, Some(Operator { op, precedence, tokens })) if floor < precedence => {
                     self.position += tokens;
                     let right = match precedence {
                         Precedence::Coalesce => with_stack(|| self.binary(Precedence::None))?,
@@ -215,10 +201,7 @@ impl Parser<'_> {
 
     fn range_rest(&mut self, start: Span, from: Option<Box<Expr>>) -> Result<Expr> {
         self.bump();
-        let to = self
-            .starts_expression(self.position)
-            .then(|| self.operand())
-            .transpose()?;
+        let to = self.starts_expression(self.position).then(|| self.operand()).transpose()?;
         Ok(self.expr(start, ExprKind::Range(from, to)))
     }
 
@@ -230,17 +213,10 @@ impl Parser<'_> {
         let arrow = std::mem::replace(&mut self.position, start);
         let outer_arrow = std::mem::replace(&mut self.arm_arrow, arrow);
         let pattern = self.case_pattern()?;
-        let guard = self
-            .eat_word("when")
-            .then(|| self.expression())
-            .transpose()?;
+        let guard = self.eat_word("when").then(|| self.expression()).transpose()?;
         self.arm_arrow = outer_arrow;
         self.expect(Kind::FatArrow)?;
-        Ok(SwitchArm {
-            pattern,
-            guard,
-            value: self.expression()?,
-        })
+        Ok(SwitchArm { pattern, guard, value: self.expression()? })
     }
 
     fn operand(&mut self) -> Result<Box<Expr>> {
@@ -253,8 +229,7 @@ impl Parser<'_> {
             _ if self.at_lambda() => ExprKind::Lambda(Box::new(self.lambda()?)),
             _ if self.at_lambda_with_result() => {
                 self.ty()?;
-                self.lambda()
-                    .map(|_| ExprKind::Unsupported("a lambda with a declared result type"))?
+                self.lambda().map(|_| ExprKind::Unsupported("a lambda with a declared result type"))?
             }
             Kind::LParen if self.at_cast() => {
                 ExprKind::Cast(Box::new(self.parenthesized(Self::ty)?), self.operand()?)
@@ -288,21 +263,12 @@ impl Parser<'_> {
     fn lambda(&mut self) -> Result<Lambda> {
         let mut modifiers = Modifiers::default();
         while self.is_lambda_modifier(self.position) {
-            modifiers = modifiers
-                | if self.at(Kind::Static) {
-                    Modifiers::STATIC
-                } else {
-                    Modifiers::ASYNC
-                };
+            modifiers = modifiers | if self.at(Kind::Static) { Modifiers::STATIC } else { Modifiers::ASYNC };
             self.bump();
         }
         if self.eat(Kind::Delegate) {
             let params = self.when(Kind::LParen, |parser| parser.parameters(Kind::LParen))?;
-            return Ok(Lambda {
-                modifiers,
-                params,
-                body: Code::Block(self.block()?),
-            });
+            return Ok(Lambda { modifiers, params, body: Code::Block(self.block()?) });
         }
         let params = match self.peek() {
             Kind::LParen => self.list(Kind::LParen, |parser| parser.parameter(false))?,
@@ -321,10 +287,6 @@ impl Parser<'_> {
             Kind::LBrace => Code::Block(self.block()?),
             _ => Code::Expr(self.expression()?),
         };
-        Ok(Lambda {
-            modifiers,
-            params: Some(params),
-            body,
-        })
+        Ok(Lambda { modifiers, params: Some(params), body })
     }
 }

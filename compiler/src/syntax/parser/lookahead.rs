@@ -62,8 +62,7 @@ impl Parser<'_> {
 
     /// Whether `[]` or `[,]` stands at `at`.
     pub(super) fn is_rank(&self, at: usize) -> bool {
-        self.kind_at(at) == Kind::LBracket
-            && matches!(self.kind_at(at + 1), Kind::Comma | Kind::RBracket)
+        self.kind_at(at) == Kind::LBracket && matches!(self.kind_at(at + 1), Kind::Comma | Kind::RBracket)
     }
 
     fn past_tuple_type(&self, mut at: usize, depth: u32) -> Option<usize> {
@@ -98,38 +97,34 @@ impl Parser<'_> {
     pub(super) fn at_type_arguments(&self) -> bool {
         use Kind::*;
         self.at(Lt)
-            && self
-                .past_type_arguments(self.position, 0)
-                .is_some_and(|past| {
-                    matches!(
-                        self.kind_at(past),
-                        LParen
-                            | RParen
-                            | LBracket
-                            | RBracket
-                            | RBrace
-                            | Colon
-                            | Semicolon
-                            | Comma
-                            | Dot
-                            | Question
-                            | EqEq
-                            | BangEq
-                            | Pipe
-                            | Caret
-                            | AmpAmp
-                            | PipePipe
-                            | Amp
-                            | End
-                    )
-                })
+            && self.past_type_arguments(self.position, 0).is_some_and(|past| {
+                matches!(
+                    self.kind_at(past),
+                    LParen
+                        | RParen
+                        | LBracket
+                        | RBracket
+                        | RBrace
+                        | Colon
+                        | Semicolon
+                        | Comma
+                        | Dot
+                        | Question
+                        | EqEq
+                        | BangEq
+                        | Pipe
+                        | Caret
+                        | AmpAmp
+                        | PipePipe
+                        | Amp
+                        | End
+                )
+            })
     }
 
     /// The position after `T name` at `position`, if that stands there.
     pub(super) fn past_typed_name(&self, position: usize) -> Option<usize> {
-        self.past_type(position)
-            .filter(|&past| self.is_variable(past))
-            .map(|past| past + 1)
+        self.past_type(position).filter(|&past| self.is_variable(past)).map(|past| past + 1)
     }
 
     pub(super) fn is_variable(&self, position: usize) -> bool {
@@ -141,10 +136,9 @@ impl Parser<'_> {
         use Kind::*;
         match self.kind_at(position) {
             Ident => self.is_variable(position),
-            Number | CharLiteral | StringLiteral | True | False | Null | This | Base | New
-            | Typeof | Sizeof | Default | Checked | Unchecked | Delegate | Throw | Stackalloc
-            | Ref | LParen | LBracket | Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus
-            | Caret | DotDot => true,
+            Number | CharLiteral | StringLiteral | True | False | Null | This | Base | New | Typeof
+            | Sizeof | Default | Checked | Unchecked | Delegate | Throw | Stackalloc | Ref | LParen
+            | LBracket | Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus | Caret | DotDot => true,
             kind => type_keyword(kind).is_some(),
         }
     }
@@ -161,9 +155,7 @@ impl Parser<'_> {
         let last = self.kind_at(past - 2);
         let is_surely_type = last != Ident && last != RParen;
         match self.kind_at(past) {
-            Plus | Minus | PlusPlus | MinusMinus | Caret | DotDot | LBracket | Amp | Star => {
-                is_surely_type
-            }
+            Plus | Minus | PlusPlus | MinusMinus | Caret | DotDot | LBracket | Amp | Star => is_surely_type,
             Bang => self.starts_expression(past + 1),
             Ident if self.is_word(past, "with") => self.kind_at(past + 1) != LBrace,
             Ident if ["and", "or", "when"].contains(&self.text_at(past)) => is_surely_type,
@@ -182,8 +174,7 @@ impl Parser<'_> {
             Kind::LParen => self.past_brackets(at),
             _ => None,
         };
-        past_parameters
-            .is_some_and(|past| self.kind_at(past) == Kind::FatArrow && past != self.arm_arrow)
+        past_parameters.is_some_and(|past| self.kind_at(past) == Kind::FatArrow && past != self.arm_arrow)
     }
 
     /// `int (int a) => a`.
@@ -199,8 +190,7 @@ impl Parser<'_> {
 
     /// Tells `a ? [b] : c` from `a?[b]`.
     pub(super) fn at_conditional(&self) -> bool {
-        self.past_brackets(self.position + 1)
-            .is_some_and(|past| self.kind_at(past) == Kind::Colon)
+        self.past_brackets(self.position + 1).is_some_and(|past| self.kind_at(past) == Kind::Colon)
             && !self.gap_before(self.position + 1).is_empty()
     }
 }

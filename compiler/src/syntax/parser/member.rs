@@ -7,9 +7,8 @@ use super::{Parser, Result};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{
-    Accessor, AccessorKind, ConstructorCall, Deferred, Ident, Member, MemberKind, Method,
-    MethodKind, Modifiers, Param, Passing, Path, Segment, Type, TypeDecl, TypeKeyword, TypeKind,
-    UnaryOp,
+    Accessor, AccessorKind, ConstructorCall, Deferred, Ident, Member, MemberKind, Method, MethodKind,
+    Modifiers, Param, Passing, Path, Segment, Type, TypeDecl, TypeKeyword, TypeKind, UnaryOp,
 };
 use crate::syntax::token::Kind;
 
@@ -20,9 +19,7 @@ impl Parser<'_> {
         }
         let (attributes, modifiers) = (self.attributes()?, self.modifiers());
         if self.at_type_declaration() {
-            owner
-                .nested
-                .push(self.type_declaration(attributes, modifiers)?);
+            owner.nested.push(self.type_declaration(attributes, modifiers)?);
             return Ok(());
         }
         let (name, interface, kind) = match (self.peek(), self.ahead(1)) {
@@ -47,10 +44,7 @@ impl Parser<'_> {
                             modifiers,
                             name,
                             interface: None,
-                            kind: MemberKind::Field {
-                                ty: ty.clone(),
-                                value,
-                            },
+                            kind: MemberKind::Field { ty: ty.clone(), value },
                         }));
                         return Ok(());
                     }
@@ -58,22 +52,14 @@ impl Parser<'_> {
                 (name, interface, kind)
             }
         };
-        owner.members.push(Member {
-            attributes,
-            modifiers,
-            name,
-            interface,
-            kind,
-        });
+        owner.members.push(Member { attributes, modifiers, name, interface, kind });
         Ok(())
     }
 
     /// The `I<T>.` of `void I<T>.M()`.
     fn explicit_interface(&mut self) -> Result<Option<Type>> {
         let mut span = self.span();
-        let alias = (self.ahead(1) == Kind::ColonColon)
-            .then(|| self.ident())
-            .transpose()?;
+        let alias = (self.ahead(1) == Kind::ColonColon).then(|| self.ident()).transpose()?;
         self.eat(Kind::ColonColon);
         let mut segments = Vec::new();
         while self.at(Kind::Ident) {
@@ -85,17 +71,12 @@ impl Parser<'_> {
                 break;
             }
             let ident = self.ident()?;
-            let type_args = self
-                .when(Kind::Lt, Self::type_arguments)?
-                .unwrap_or_default();
+            let type_args = self.when(Kind::Lt, Self::type_arguments)?.unwrap_or_default();
             segments.push(Segment { ident, type_args });
             span = self.since(span);
             self.bump();
         }
-        Ok((!segments.is_empty()).then_some(Type {
-            kind: TypeKind::Named(Path { alias, segments }),
-            span,
-        }))
+        Ok((!segments.is_empty()).then_some(Type { kind: TypeKind::Named(Path { alias, segments }), span }))
     }
 
     fn fields(&mut self, first: Ident) -> Result<Vec<(Ident, Option<Deferred>)>> {
@@ -140,22 +121,11 @@ impl Parser<'_> {
             if !is_base {
                 parser.expect(Kind::This)?;
             }
-            Ok(ConstructorCall {
-                is_base,
-                args: parser.arguments()?,
-                span: parser.since(start),
-            })
+            Ok(ConstructorCall { is_base, args: parser.arguments()?, span: parser.since(start) })
         })?;
         let method = Method {
-            kind: if is_destructor {
-                MethodKind::Destructor
-            } else {
-                MethodKind::Constructor(call)
-            },
-            returns: Type {
-                kind: TypeKind::Keyword(TypeKeyword::Void),
-                span: name.span,
-            },
+            kind: if is_destructor { MethodKind::Destructor } else { MethodKind::Constructor(call) },
+            returns: Type { kind: TypeKind::Keyword(TypeKeyword::Void), span: name.span },
             type_params: Vec::new(),
             params,
             body: self.body()?,
@@ -173,11 +143,7 @@ impl Parser<'_> {
         let name = self.token_as_ident();
         self.eat(Kind::Checked);
         let target = self.ty()?;
-        Ok((
-            name,
-            interface,
-            self.method(MethodKind::Conversion { is_implicit }, target)?,
-        ))
+        Ok((name, interface, self.method(MethodKind::Conversion { is_implicit }, target)?))
     }
 
     fn operator(&mut self, returns: Type) -> Result<MemberKind> {
@@ -191,10 +157,7 @@ impl Parser<'_> {
                 (1, Kind::True | Kind::False, _) => MethodKind::TruthOperator(symbol == Kind::True),
                 (1, ..) if let Some(op) = UnaryOp::of(symbol) => MethodKind::UnaryOperator(op),
                 _ => {
-                    return Err(Diagnostic::error(
-                        span,
-                        "this operator cannot be declared so",
-                    ));
+                    return Err(Diagnostic::error(span, "this operator cannot be declared so"));
                 }
             };
         }
@@ -206,13 +169,7 @@ impl Parser<'_> {
         let params = self.parameters(Kind::LParen)?;
         self.constraints(&mut type_params)?;
         let body = self.body()?;
-        Ok(MemberKind::Method(Box::new(Method {
-            kind,
-            returns,
-            type_params,
-            params,
-            body,
-        })))
+        Ok(MemberKind::Method(Box::new(Method { kind, returns, type_params, params, body })))
     }
 
     fn property(&mut self, ty: Type) -> Result<MemberKind> {
@@ -230,12 +187,7 @@ impl Parser<'_> {
             self.braced(|parser| parser.accessor().map(|accessor| accessors.push(accessor)))?;
             value = self.after(Kind::Eq, Self::deferred_to_semicolon)?;
         }
-        Ok(MemberKind::Property {
-            ty,
-            params: params.unwrap_or_default(),
-            accessors,
-            value,
-        })
+        Ok(MemberKind::Property { ty, params: params.unwrap_or_default(), accessors, value })
     }
 
     fn accessor(&mut self) -> Result<Accessor> {
@@ -248,13 +200,7 @@ impl Parser<'_> {
             "remove" => AccessorKind::Remove,
             _ => return Err(self.expected("`get` or `set`")),
         };
-        Ok(Accessor {
-            attributes,
-            modifiers,
-            kind,
-            span: self.bump(),
-            body: self.body()?,
-        })
+        Ok(Accessor { attributes, modifiers, kind, span: self.bump(), body: self.body()? })
     }
 
     pub(super) fn parameters(&mut self, open: Kind) -> Result<Vec<Param>> {
@@ -322,15 +268,11 @@ impl Parser<'_> {
         use Kind::*;
         let (first, start) = (self.position, self.span());
         loop {
-            let starts_lambda = || {
-                matches!(
-                    self.kind_at(self.position - 1),
-                    Eq | FatArrow | Question | Colon
-                )
-            };
+            let starts_lambda =
+                || matches!(self.kind_at(self.position - 1), Eq | FatArrow | Question | Colon);
             match self.peek() {
-                Semicolon | RBrace | End | Public | Private | Protected | Internal | Const
-                | Void | Class | Struct | Enum => break,
+                Semicolon | RBrace | End | Public | Private | Protected | Internal | Const | Void | Class
+                | Struct | Enum => break,
                 Static if !starts_lambda() => break,
                 Comma if ends_at_comma(self) => break,
                 _ => self.skip(),
@@ -346,11 +288,6 @@ impl Parser<'_> {
         let span = self.since(start);
         let before = |offset: u32| self.inactive.partition_point(|range| range.start < offset);
         let inactive = self.inactive[before(span.start)..before(span.end)].into();
-        Deferred {
-            span,
-            inactive,
-            is_block,
-            parsed: OnceLock::new(),
-        }
+        Deferred { span, inactive, is_block, parsed: OnceLock::new() }
     }
 }

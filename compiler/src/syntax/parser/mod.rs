@@ -41,27 +41,15 @@ pub struct Origin<'a> {
 
 impl<'a> Origin<'a> {
     pub fn file(sources: &'a SourceMap, file: FileId) -> Self {
-        Self {
-            text: sources.text(sources.whole(file)),
-            file,
-            pinned: None,
-        }
+        Self { text: sources.text(sources.whole(file)), file, pinned: None }
     }
 
     pub fn string(text: &'a str, span: Span) -> Self {
-        Self {
-            text,
-            file: span.file,
-            pinned: Some(span),
-        }
+        Self { text, file: span.file, pinned: Some(span) }
     }
 
     fn span(self, start: u32, end: u32) -> Span {
-        self.pinned.unwrap_or(Span {
-            file: self.file,
-            start,
-            end,
-        })
+        self.pinned.unwrap_or(Span { file: self.file, start, end })
     }
 }
 
@@ -110,16 +98,8 @@ impl<'a> Parser<'a> {
 
     /// A parser for the C# that stands inside a token: a hole of a string, or embedded code.
     pub(super) fn inner(&self, range: Range<usize>) -> Self {
-        let inner = Self::new(
-            self.origin,
-            range,
-            Language::CSharp,
-            Directives::evaluated(&[]),
-        );
-        Self {
-            depth: self.depth,
-            ..inner
-        }
+        let inner = Self::new(self.origin, range, Language::CSharp, Directives::evaluated(&[]));
+        Self { depth: self.depth, ..inner }
     }
 
     /// Every name that has been parsed.
@@ -136,9 +116,7 @@ impl<'a> Parser<'a> {
     /// The blanks and comments before the token at `position`.
     fn gap_before(&self, position: usize) -> &'a str {
         let start = self.token(position).start as usize;
-        let previous = position
-            .checked_sub(1)
-            .map_or(start, |at| self.token(at).end as usize);
+        let previous = position.checked_sub(1).map_or(start, |at| self.token(at).end as usize);
         &self.text[previous..start]
     }
 
@@ -229,19 +207,11 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expect_word(&mut self, word: &str) -> Result<()> {
-        if self.eat_word(word) {
-            Ok(())
-        } else {
-            Err(self.missing(word))
-        }
+        if self.eat_word(word) { Ok(()) } else { Err(self.missing(word)) }
     }
 
     pub(super) fn expect_end(&self) -> Result<()> {
-        if self.at(Kind::End) {
-            Ok(())
-        } else {
-            Err(self.expected("nothing more"))
-        }
+        if self.at(Kind::End) { Ok(()) } else { Err(self.expected("nothing more")) }
     }
 
     /// Punctuation that is left out at the end of a line is reported there, not on the next one.
@@ -252,13 +222,7 @@ impl<'a> Parser<'a> {
         if is_bad_token || !self.gap_before(self.position).contains(['\n', '\r']) {
             return error;
         }
-        Diagnostic::error(
-            Span {
-                start: previous.end,
-                ..previous
-            },
-            error.message(),
-        )
+        Diagnostic::error(Span { start: previous.end, ..previous }, error.message())
     }
 
     /// The error for a next token that is not `wanted`.
@@ -270,10 +234,7 @@ impl<'a> Parser<'a> {
             Kind::Unknown if found == "\0" => {
                 "the file holds a zero byte; if it is UTF-16, save it with a byte order mark".into()
             }
-            Kind::Unknown => format!(
-                "unexpected character {:?}",
-                found.chars().next().unwrap_or_default()
-            ),
+            Kind::Unknown => format!("unexpected character {:?}", found.chars().next().unwrap_or_default()),
             Kind::Unterminated => match found.as_bytes() {
                 [b'/', ..] => "this comment has no closing `*/`",
                 [b'{', ..] => "this code has no closing `.}`",
@@ -308,15 +269,9 @@ impl<'a> Parser<'a> {
                 return text.into();
             }
             let units = literal::unescape(text, Style::of("\""));
-            units.map_or_else(
-                |_| text.into(),
-                |units| String::from_utf16_lossy(&units).into(),
-            )
+            units.map_or_else(|_| text.into(), |units| String::from_utf16_lossy(&units).into())
         });
-        Ident {
-            name: name.clone(),
-            span: self.bump(),
-        }
+        Ident { name: name.clone(), span: self.bump() }
     }
 
     /// Runs a rule one level of nesting deeper.
@@ -331,19 +286,12 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn too_deep(&self) -> Diagnostic {
-        Diagnostic::error(
-            self.span(),
-            format!("this is nested more than {MAX_NESTING} levels deep"),
-        )
+        Diagnostic::error(self.span(), format!("this is nested more than {MAX_NESTING} levels deep"))
     }
 
     /// Each part of a dotted name is a level of nesting to whatever resolves it.
     pub(super) fn check_length(&self, names: &[Ident]) -> Result<()> {
-        if names.len() > MAX_NESTING as usize {
-            Err(self.too_deep())
-        } else {
-            Ok(())
-        }
+        if names.len() > MAX_NESTING as usize { Err(self.too_deep()) } else { Ok(()) }
     }
 
     /// One or more items with `separator` between them.
@@ -400,10 +348,7 @@ impl<'a> Parser<'a> {
         self.at(kind).then(|| rule(self)).transpose()
     }
 
-    pub(super) fn parenthesized<T>(
-        &mut self,
-        rule: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
+    pub(super) fn parenthesized<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.expect(Kind::LParen)?;
         let inner = rule(self)?;
         self.expect(Kind::RParen)?;

@@ -20,9 +20,7 @@ impl Parser<'_> {
     fn disjunction(&mut self, floor: Precedence) -> Result<Pattern> {
         self.nested(|parser| {
             parser.joined("or", PatternKind::Or, |parser| {
-                parser.joined("and", PatternKind::And, |parser| {
-                    parser.simple_pattern(floor)
-                })
+                parser.joined("and", PatternKind::And, |parser| parser.simple_pattern(floor))
             })
         })
     }
@@ -43,39 +41,31 @@ impl Parser<'_> {
     }
 
     fn pattern(&self, start: Span, kind: PatternKind) -> Pattern {
-        Pattern {
-            kind,
-            span: self.since(start),
-        }
+        Pattern { kind, span: self.since(start) }
     }
 
     fn simple_pattern(&mut self, floor: Precedence) -> Result<Pattern> {
         let start = self.span();
-        let relation = binary_operator(self)
-            .filter(|_| matches!(self.peek(), Kind::Lt | Kind::LtEq | Kind::Gt));
+        let relation =
+            binary_operator(self).filter(|_| matches!(self.peek(), Kind::Lt | Kind::LtEq | Kind::Gt));
         let kind = match self.peek() {
             _ if let Some(relation) = relation => {
                 self.position += relation.tokens;
                 PatternKind::Relational(relation.op, self.binary(Precedence::Relational)?)
             }
-            _ if self.eat_word("not") => PatternKind::Not(Box::new(
-                self.nested(|parser| parser.simple_pattern(floor))?,
-            )),
+            _ if self.eat_word("not") => {
+                PatternKind::Not(Box::new(self.nested(|parser| parser.simple_pattern(floor))?))
+            }
             _ if self.eat_word("_") => PatternKind::Discard,
             _ if self.eat_word("var") => PatternKind::Var(self.designation()?),
-            Kind::LBracket => PatternKind::List(
-                self.list(Kind::LBracket, Self::list_element)?,
-                self.captured_name(),
-            ),
+            Kind::LBracket => {
+                PatternKind::List(self.list(Kind::LBracket, Self::list_element)?, self.captured_name())
+            }
             Kind::LBrace => self.recursive_pattern(None)?,
             Kind::LParen if !self.at_parenthesized_constant() => {
                 let mut kind = self.recursive_pattern(None)?;
-                if let PatternKind::Type {
-                    positional: Some(inner),
-                    properties: None,
-                    name: None,
-                    ..
-                } = &mut kind
+                if let PatternKind::Type { positional: Some(inner), properties: None, name: None, .. } =
+                    &mut kind
                     && inner.len() == 1
                 {
                     return Ok(inner.remove(0));
@@ -94,15 +84,10 @@ impl Parser<'_> {
     /// `(int)Color.Red` or `(A + 1) * 2`.
     fn at_parenthesized_constant(&self) -> bool {
         use Kind::*;
-        let next = self
-            .past_brackets(self.position)
-            .map(|past| self.kind_at(past));
+        let next = self.past_brackets(self.position).map(|past| self.kind_at(past));
         let is_tuple = self.past_type(self.position).is_some();
         (self.at_cast() && !is_tuple)
-            || matches!(
-                next,
-                Some(Plus | Minus | Star | Slash | Percent | LtLt | Pipe | Amp | Caret)
-            )
+            || matches!(next, Some(Plus | Minus | Star | Slash | Percent | LtLt | Pipe | Amp | Caret))
     }
 
     /// A bare dotted name is left to be read as a constant.
@@ -124,8 +109,7 @@ impl Parser<'_> {
     }
 
     fn captured_name(&mut self) -> Option<Ident> {
-        self.is_captured_name(self.position)
-            .then(|| self.token_as_ident())
+        self.is_captured_name(self.position).then(|| self.token_as_ident())
     }
 
     fn recursive_pattern(&mut self, ty: Option<Type>) -> Result<PatternKind> {
@@ -144,12 +128,7 @@ impl Parser<'_> {
                 Ok((path, parser.case_pattern()?))
             })
         })?;
-        Ok(PatternKind::Type {
-            ty,
-            positional,
-            properties,
-            name: self.captured_name(),
-        })
+        Ok(PatternKind::Type { ty, positional, properties, name: self.captured_name() })
     }
 
     fn list_element(&mut self) -> Result<Pattern> {
@@ -158,9 +137,7 @@ impl Parser<'_> {
             return self.case_pattern();
         }
         let has_pattern = !matches!(self.peek(), Kind::Comma | Kind::RBracket);
-        let rest = has_pattern
-            .then(|| self.case_pattern().map(Box::new))
-            .transpose()?;
+        let rest = has_pattern.then(|| self.case_pattern().map(Box::new)).transpose()?;
         Ok(self.pattern(start, PatternKind::Slice(rest)))
     }
 }

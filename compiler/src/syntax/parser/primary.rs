@@ -35,18 +35,8 @@ impl Parser<'_> {
                 let ty = p.when(Kind::LParen, |p| p.parenthesized(Self::ty))?;
                 Ok(ExprKind::Default(ty.map(Box::new)))
             },
-            Kind::Checked => |p| {
-                Ok(ExprKind::Checked(
-                    true,
-                    p.parenthesized(Self::boxed_expression)?,
-                ))
-            },
-            Kind::Unchecked => |p| {
-                Ok(ExprKind::Checked(
-                    false,
-                    p.parenthesized(Self::boxed_expression)?,
-                ))
-            },
+            Kind::Checked => |p| Ok(ExprKind::Checked(true, p.parenthesized(Self::boxed_expression)?)),
+            Kind::Unchecked => |p| Ok(ExprKind::Checked(false, p.parenthesized(Self::boxed_expression)?)),
             kind => {
                 let keyword = type_keyword(kind).filter(|_| self.ahead(1) == Kind::Dot);
                 let keyword = keyword.ok_or_else(|| self.expected("an expression"))?;
@@ -78,10 +68,7 @@ impl Parser<'_> {
             return self.query().map(ExprKind::Query);
         }
         if self.at_var_tuple()
-            && self
-                .past_brackets(self.position + 1)
-                .map(|past| self.kind_at(past))
-                == Some(Kind::Eq)
+            && self.past_brackets(self.position + 1).map(|past| self.kind_at(past)) == Some(Kind::Eq)
         {
             return self.declaration_kind();
         }
@@ -95,11 +82,7 @@ impl Parser<'_> {
 
     fn segment(&mut self) -> Result<Segment> {
         let ident = self.ident()?;
-        let type_args = if self.at_type_arguments() {
-            self.type_arguments()?
-        } else {
-            Vec::new()
-        };
+        let type_args = if self.at_type_arguments() { self.type_arguments()? } else { Vec::new() };
         Ok(Segment { ident, type_args })
     }
 
@@ -110,23 +93,14 @@ impl Parser<'_> {
                 (Kind::LParen, _) => ExprKind::Call(Box::new(value), self.arguments()?),
                 (Kind::LBracket, _) => ExprKind::Index(Box::new(value), self.indices()?),
                 (Kind::Question, Kind::Dot | Kind::LBracket) if !self.at_conditional() => {
-                    let receiver = Expr {
-                        kind: ExprKind::Receiver,
-                        span: self.bump(),
-                    };
+                    let receiver = Expr { kind: ExprKind::Receiver, span: self.bump() };
                     let rest = with_stack(|| self.suffixes(receiver))?;
                     ExprKind::IfNotNull(Box::new(value), Box::new(rest))
                 }
                 _ if self.eat(Kind::Dot) => ExprKind::Member(Box::new(value), self.segment()?),
-                _ if self.eat(Kind::PlusPlus) => {
-                    ExprKind::Unary(UnaryOp::PostIncrement, Box::new(value))
-                }
-                _ if self.eat(Kind::MinusMinus) => {
-                    ExprKind::Unary(UnaryOp::PostDecrement, Box::new(value))
-                }
-                _ if self.eat(Kind::Arrow) => {
-                    self.ident().map(|_| ExprKind::Unsupported("a pointer"))?
-                }
+                _ if self.eat(Kind::PlusPlus) => ExprKind::Unary(UnaryOp::PostIncrement, Box::new(value)),
+                _ if self.eat(Kind::MinusMinus) => ExprKind::Unary(UnaryOp::PostDecrement, Box::new(value)),
+                _ if self.eat(Kind::Arrow) => self.ident().map(|_| ExprKind::Unsupported("a pointer"))?,
                 _ if self.eat(Kind::Bang) => continue,
                 _ => return Ok(value),
             };
@@ -140,10 +114,7 @@ impl Parser<'_> {
             return Err(self.expected("an expression"));
         }
         let is_assigned = self.past_brackets(self.position).is_some_and(|past| {
-            matches!(
-                self.kind_at(past),
-                Kind::Eq | Kind::In | Kind::Comma | Kind::RParen
-            )
+            matches!(self.kind_at(past), Kind::Eq | Kind::In | Kind::Comma | Kind::RParen)
         });
         let start = self.span();
         let mut elements = self.list(Kind::LParen, |parser| parser.argument(is_assigned))?;
@@ -151,24 +122,16 @@ impl Parser<'_> {
             return Ok(ExprKind::Tuple(elements));
         }
         match elements.pop() {
-            Some(Argument {
-                name: None,
-                value,
-                passing: Passing::Value | Passing::Ref,
-            }) => Ok(ExprKind::Parenthesized(Box::new(value))),
-            _ => Err(Diagnostic::error(
-                self.since(start),
-                "a tuple has at least two elements",
-            )),
+            Some(Argument { name: None, value, passing: Passing::Value | Passing::Ref }) => {
+                Ok(ExprKind::Parenthesized(Box::new(value)))
+            }
+            _ => Err(Diagnostic::error(self.since(start), "a tuple has at least two elements")),
         }
     }
 
     fn collection(&mut self) -> Result<ExprKind> {
         let elements = self.list(Kind::LBracket, |parser| {
-            Ok(CollectionElement {
-                is_spread: parser.eat(Kind::DotDot),
-                value: parser.expression()?,
-            })
+            Ok(CollectionElement { is_spread: parser.eat(Kind::DotDot), value: parser.expression()? })
         })?;
         Ok(ExprKind::Collection(elements))
     }
@@ -193,19 +156,10 @@ impl Parser<'_> {
         let declares = (may_declare || passing == Passing::Out)
             && (self.at_var_tuple()
                 || self.past_typed_name(self.position).is_some_and(|past| {
-                    matches!(self.kind_at(past), Kind::Comma | Kind::RParen)
-                        && !self.at_word("await")
+                    matches!(self.kind_at(past), Kind::Comma | Kind::RParen) && !self.at_word("await")
                 }));
-        let value = if declares {
-            self.declaration()?
-        } else {
-            self.expression()?
-        };
-        Ok(Argument {
-            name,
-            passing,
-            value,
-        })
+        let value = if declares { self.declaration()? } else { self.expression()? };
+        Ok(Argument { name, passing, value })
     }
 
     /// Takes the `ref`, `out` or `in` before an argument.
@@ -232,17 +186,13 @@ impl Parser<'_> {
     }
 
     fn declaration_kind(&mut self) -> Result<ExprKind> {
-        Ok(ExprKind::Declaration(
-            Box::new(self.ref_type()?),
-            self.designation()?,
-        ))
+        Ok(ExprKind::Declaration(Box::new(self.ref_type()?), self.designation()?))
     }
 
     pub(super) fn designation(&mut self) -> Result<Designation> {
         if !self.at(Kind::LParen) {
             return self.ident().map(Designation::Name);
         }
-        self.nested(|parser| parser.list(Kind::LParen, Self::designation))
-            .map(Designation::Tuple)
+        self.nested(|parser| parser.list(Kind::LParen, Self::designation)).map(Designation::Tuple)
     }
 }

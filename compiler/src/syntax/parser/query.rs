@@ -8,9 +8,7 @@ impl Parser<'_> {
     pub(super) fn at_query(&self) -> bool {
         self.at_word("from")
             && ((self.ahead(1), self.ahead(2)) == (Kind::Ident, Kind::In)
-                || self
-                    .past_typed_name(self.position + 1)
-                    .is_some_and(|past| self.kind_at(past) == Kind::In))
+                || self.past_typed_name(self.position + 1).is_some_and(|past| self.kind_at(past) == Kind::In))
     }
 
     pub(super) fn query(&mut self) -> Result<Vec<QueryClause>> {
@@ -49,10 +47,7 @@ impl Parser<'_> {
         } else if self.eat_word("orderby") {
             QueryClause::OrderBy(self.separated(Kind::Comma, |parser| {
                 let key = parser.expression()?;
-                Ok((
-                    key,
-                    !parser.eat_word("ascending") && parser.eat_word("descending"),
-                ))
+                Ok((key, !parser.eat_word("ascending") && parser.eat_word("descending")))
             })?)
         } else if self.eat_word("select") {
             QueryClause::Select(self.expression()?)
@@ -69,11 +64,7 @@ impl Parser<'_> {
         let ty = (self.ahead(1) != Kind::In).then(|| self.ty()).transpose()?;
         let name = self.ident()?;
         self.expect(Kind::In)?;
-        Ok(RangeVariable {
-            ty,
-            name,
-            source: self.expression()?,
-        })
+        Ok(RangeVariable { ty, name, source: self.expression()? })
     }
 
     fn join(&mut self) -> Result<Join> {
@@ -83,11 +74,6 @@ impl Parser<'_> {
         self.expect_word("equals")?;
         let inner_key = self.expression()?;
         let into = self.eat_word("into").then(|| self.ident()).transpose()?;
-        Ok(Join {
-            variable,
-            outer_key,
-            inner_key,
-            into,
-        })
+        Ok(Join { variable, outer_key, inner_key, into })
     }
 }

@@ -57,16 +57,11 @@ impl Parser<'_> {
         if self.errors.is_empty() {
             return self.errors;
         }
-        if let Some(position) = self
-            .tokens
-            .iter()
-            .position(|t| t.kind == Kind::Unterminated)
-        {
+        if let Some(position) = self.tokens.iter().position(|t| t.kind == Kind::Unterminated) {
             self.position = position;
             return vec![self.expected("")];
         }
-        self.unpaired_brace()
-            .map_or(self.errors, |error| vec![error])
+        self.unpaired_brace().map_or(self.errors, |error| vec![error])
     }
 
     fn unpaired_brace(&self) -> Option<Diagnostic> {
@@ -78,9 +73,7 @@ impl Parser<'_> {
             match token.kind {
                 Kind::LBrace => open.push(position),
                 Kind::RBrace => match open.pop() {
-                    Some(opener)
-                        if misaligned.is_none() && self.is_misaligned(opener, position) =>
-                    {
+                    Some(opener) if misaligned.is_none() && self.is_misaligned(opener, position) => {
                         misaligned = Some((opener, position));
                     }
                     Some(_) => {}
@@ -96,10 +89,7 @@ impl Parser<'_> {
         Some(match misaligned {
             Some((opener, closer)) => error
                 .with_related(self.span_at(opener), "the slip may be between this brace")
-                .with_related(
-                    self.span_at(closer),
-                    "and this one, which is indented otherwise",
-                ),
+                .with_related(self.span_at(closer), "and this one, which is indented otherwise"),
             None => error,
         })
     }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::{Parser, Result};
 use crate::source::Span;
 use crate::syntax::ast::{
-    Block, Catch, Code, Expr, ExprKind, LocalFunction, Locals, Stmt, StmtKind, SwitchLabel,
-    SwitchSection,
+    Block, Catch, Code, Expr, ExprKind, LocalFunction, Locals, Stmt, StmtKind, SwitchLabel, SwitchSection,
 };
 use crate::syntax::token::Kind;
 use crate::syntax::with_stack;
@@ -29,20 +28,13 @@ impl Parser<'_> {
             Form::Value => self.variable_value().map(Code::Expr),
             Form::Statements => {
                 let statements = self.statements_until(|_| false);
-                Ok(Code::Block(Block {
-                    statements,
-                    span: self.since(span),
-                }))
+                Ok(Code::Block(Block { statements, span: self.since(span) }))
             }
         };
-        code.and_then(|code| self.expect_end().map(|()| code))
-            .unwrap_or_else(|error| {
-                self.errors.push(error);
-                Code::Expr(Expr {
-                    kind: ExprKind::Error,
-                    span,
-                })
-            })
+        code.and_then(|code| self.expect_end().map(|()| code)).unwrap_or_else(|error| {
+            self.errors.push(error);
+            Code::Expr(Expr { kind: ExprKind::Error, span })
+        })
     }
 
     pub(super) fn block(&mut self) -> Result<Block> {
@@ -50,10 +42,7 @@ impl Parser<'_> {
         self.expect(Kind::LBrace)?;
         let statements = self.statements_until(|_| false);
         self.expect(Kind::RBrace)?;
-        Ok(Block {
-            statements,
-            span: self.since(start),
-        })
+        Ok(Block { statements, span: self.since(start) })
     }
 
     fn statements_until(&mut self, ends: fn(&Self) -> bool) -> Vec<Stmt> {
@@ -67,10 +56,7 @@ impl Parser<'_> {
     }
 
     fn stmt(&self, start: Span, kind: StmtKind) -> Stmt {
-        Stmt {
-            kind,
-            span: self.since(start),
-        }
+        Stmt { kind, span: self.since(start) }
     }
 
     pub(super) fn statement(&mut self) -> Result<Stmt> {
@@ -119,9 +105,7 @@ impl Parser<'_> {
             }
             _ if self.at_local_function() => return self.local_function(),
             _ => {
-                return self
-                    .locals_or_expression()
-                    .and_then(|kind| self.ended(kind));
+                return self.locals_or_expression().and_then(|kind| self.ended(kind));
             }
         };
         self.bump();
@@ -137,9 +121,7 @@ impl Parser<'_> {
     }
 
     fn optional_operand(&mut self) -> Result<Option<Expr>> {
-        let operand = (!self.at(Kind::Semicolon))
-            .then(|| self.expression())
-            .transpose()?;
+        let operand = (!self.at(Kind::Semicolon)).then(|| self.expression()).transpose()?;
         self.ended(operand)
     }
 
@@ -184,30 +166,17 @@ impl Parser<'_> {
             _ => self.separated(Kind::Comma, Self::expression)?,
         };
         self.expect(Kind::RParen)?;
-        Ok(StmtKind::For {
-            init,
-            condition,
-            step,
-            body: self.boxed_statement()?,
-        })
+        Ok(StmtKind::For { init, condition, step, body: self.boxed_statement()? })
     }
 
     fn foreach_rest(&mut self) -> Result<StmtKind> {
         self.expect(Kind::LParen)?;
         let is_tuple = self.at(Kind::LParen) && self.past_typed_name(self.position).is_none();
-        let variable = Box::new(if is_tuple {
-            self.expression()?
-        } else {
-            self.declaration()?
-        });
+        let variable = Box::new(if is_tuple { self.expression()? } else { self.declaration()? });
         self.expect(Kind::In)?;
         let source = self.boxed_expression()?;
         self.expect(Kind::RParen)?;
-        Ok(StmtKind::ForEach {
-            variable,
-            source,
-            body: self.boxed_statement()?,
-        })
+        Ok(StmtKind::ForEach { variable, source, body: self.boxed_statement()? })
     }
 
     fn switch_rest(&mut self) -> Result<StmtKind> {
@@ -243,16 +212,9 @@ impl Parser<'_> {
         if pattern.is_none() && !self.eat(Kind::Default) {
             return Err(self.expected("`case` or `default`"));
         }
-        let guard = self
-            .eat_word("when")
-            .then(|| self.expression())
-            .transpose()?;
+        let guard = self.eat_word("when").then(|| self.expression()).transpose()?;
         self.expect(Kind::Colon)?;
-        Ok(SwitchLabel {
-            pattern,
-            guard,
-            span: self.since(start),
-        })
+        Ok(SwitchLabel { pattern, guard, span: self.since(start) })
     }
 
     fn goto_rest(&mut self) -> Result<StmtKind> {
@@ -279,16 +241,8 @@ impl Parser<'_> {
                 parser.parenthesized(|p| Ok((p.ty()?, p.when(Kind::Ident, Self::ident)?)))
             })?;
             let (ty, name) = caught.unzip();
-            let filter = self
-                .eat_word("when")
-                .then(|| self.condition())
-                .transpose()?;
-            catches.push(Catch {
-                ty,
-                name: name.flatten(),
-                filter,
-                body: self.block()?,
-            });
+            let filter = self.eat_word("when").then(|| self.condition()).transpose()?;
+            catches.push(Catch { ty, name: name.flatten(), filter, body: self.block()? });
         }
         let finally = self.after(Kind::Finally, Self::block)?;
         if catches.is_empty() && finally.is_none() {
@@ -329,32 +283,20 @@ impl Parser<'_> {
         self.position += usize::from(self.at_scoped());
         let ty = self.ref_type()?;
         let variables = self.separated(Kind::Comma, |parser| {
-            Ok((
-                parser.ident()?,
-                parser.after(Kind::Eq, Self::variable_value)?,
-            ))
+            Ok((parser.ident()?, parser.after(Kind::Eq, Self::variable_value)?))
         })?;
-        Ok(StmtKind::Locals(Box::new(Locals {
-            is_const,
-            is_using,
-            ty,
-            variables,
-        })))
+        Ok(StmtKind::Locals(Box::new(Locals { is_const, is_using, ty, variables })))
     }
 
     fn at_local_function(&self) -> bool {
         let at = self.position + usize::from(self.at_word("async") || self.at(Kind::Ref));
-        let has_signature = self
-            .past_typed_name(at)
-            .is_some_and(|past| match self.kind_at(past) {
-                Kind::Lt => {
-                    self.kind_at(past - 2) != Kind::Question || self.past_type(past - 1).is_some()
-                }
-                Kind::LParen => self.past_brackets(past).is_some_and(|past| {
-                    matches!(self.kind_at(past), Kind::LBrace | Kind::FatArrow)
-                }),
-                _ => false,
-            });
+        let has_signature = self.past_typed_name(at).is_some_and(|past| match self.kind_at(past) {
+            Kind::Lt => self.kind_at(past - 2) != Kind::Question || self.past_type(past - 1).is_some(),
+            Kind::LParen => self
+                .past_brackets(past)
+                .is_some_and(|past| matches!(self.kind_at(past), Kind::LBrace | Kind::FatArrow)),
+            _ => false,
+        });
         (has_signature && !self.at_word("await"))
             || matches!(self.peek(), Kind::Static | Kind::Unsafe | Kind::LBracket)
     }
@@ -369,14 +311,7 @@ impl Parser<'_> {
             Some(value) => self.ended(Code::Expr(value))?,
             None => Code::Block(self.block()?),
         };
-        let function = LocalFunction {
-            modifiers,
-            returns,
-            name,
-            type_params,
-            params,
-            body,
-        };
+        let function = LocalFunction { modifiers, returns, name, type_params, params, body };
         Ok(StmtKind::Function(Arc::new(function)))
     }
 }

@@ -24,11 +24,9 @@ impl Parser<'_> {
         if style.is_raw() {
             literal::dedent(&mut texts);
         }
-        let unescape = |text: &str| {
-            literal::unescape(text, style).map_err(|fault| Diagnostic::error(span, fault))
-        };
-        if self.gap_before(self.position).is_empty() && (self.eat_word("u8") || self.eat_word("U8"))
-        {
+        let unescape =
+            |text: &str| literal::unescape(text, style).map_err(|fault| Diagnostic::error(span, fault));
+        if self.gap_before(self.position).is_empty() && (self.eat_word("u8") || self.eat_word("U8")) {
             return Ok(ExprKind::Unsupported("a UTF-8 string literal"));
         }
         if style.dollars == 0 {
@@ -42,14 +40,8 @@ impl Parser<'_> {
             }
             if let Some((code, format)) = holes.next() {
                 let (value, alignment) = self.hole(code)?;
-                let format = format
-                    .map(|range| unescape(&self.text[range]))
-                    .transpose()?;
-                parts.push(Interpolation::Hole {
-                    value,
-                    alignment,
-                    format,
-                });
+                let format = format.map(|range| unescape(&self.text[range])).transpose()?;
+                parts.push(Interpolation::Hole { value, alignment, format });
             }
         }
         Ok(ExprKind::Interpolated(parts))
@@ -58,10 +50,7 @@ impl Parser<'_> {
     /// The value and the alignment of a hole.
     fn hole(&mut self, code: Range<usize>) -> Result<(Expr, Option<Box<Expr>>)> {
         let mut inner = self.inner(code);
-        let parsed = (
-            inner.expression()?,
-            inner.after(Kind::Comma, Parser::boxed_expression)?,
-        );
+        let parsed = (inner.expression()?, inner.after(Kind::Comma, Parser::boxed_expression)?);
         inner.expect_end()?;
         self.errors.append(&mut inner.errors);
         self.names.extend(inner.names);

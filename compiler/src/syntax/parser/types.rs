@@ -53,10 +53,7 @@ impl Parser<'_> {
     }
 
     fn type_since(&self, start: Span, kind: TypeKind) -> Type {
-        Type {
-            kind,
-            span: self.since(start),
-        }
+        Type { kind, span: self.since(start) }
     }
 
     fn type_with_suffixes(&mut self, is_in_expression: bool) -> Result<Type> {
@@ -105,10 +102,7 @@ impl Parser<'_> {
     pub(super) fn checked_rank(&self, dimensions: usize, start: Span) -> Result<u8> {
         match dimensions {
             1..=32 => Ok(dimensions as u8),
-            _ => Err(Diagnostic::error(
-                self.since(start),
-                "an array has at most 32 dimensions",
-            )),
+            _ => Err(Diagnostic::error(self.since(start), "an array has at most 32 dimensions")),
         }
     }
 
@@ -118,9 +112,7 @@ impl Parser<'_> {
         let kind = match self.peek() {
             Kind::Ident => TypeKind::Named(self.path()?),
             Kind::LParen => TypeKind::Tuple(self.nested(|parser| {
-                parser.list(Kind::LParen, |p| {
-                    Ok((p.ty()?, p.when(Kind::Ident, Self::ident)?))
-                })
+                parser.list(Kind::LParen, |p| Ok((p.ty()?, p.when(Kind::Ident, Self::ident)?)))
             })?),
             Kind::Delegate if self.ahead(1) == Kind::Star => self.function_pointer()?,
             kind => {
@@ -130,10 +122,7 @@ impl Parser<'_> {
             }
         };
         if matches!(&kind, TypeKind::Tuple(elements) if elements.len() < 2) {
-            return Err(Diagnostic::error(
-                self.since(start),
-                "a tuple has at least two elements",
-            ));
+            return Err(Diagnostic::error(self.since(start), "a tuple has at least two elements"));
         }
         Ok(self.type_since(start, kind))
     }
@@ -148,15 +137,11 @@ impl Parser<'_> {
         self.expect(Kind::Lt)?;
         let mut types = self.nested(|parser| parser.separated(Kind::Comma, Self::ref_type))?;
         self.expect(Kind::Gt)?;
-        Ok(TypeKind::Pointer(Box::new(
-            types.swap_remove(types.len() - 1),
-        )))
+        Ok(TypeKind::Pointer(Box::new(types.swap_remove(types.len() - 1))))
     }
 
     pub(super) fn path(&mut self) -> Result<Path> {
-        let alias = (self.ahead(1) == Kind::ColonColon)
-            .then(|| self.ident())
-            .transpose()?;
+        let alias = (self.ahead(1) == Kind::ColonColon).then(|| self.ident()).transpose()?;
         self.eat(Kind::ColonColon);
         let mut segments = vec![self.type_segment()?];
         while (self.peek(), self.ahead(1)) == (Kind::Dot, Kind::Ident) {
@@ -168,19 +153,14 @@ impl Parser<'_> {
 
     fn type_segment(&mut self) -> Result<Segment> {
         let ident = self.ident()?;
-        let type_args = self
-            .when(Kind::Lt, Self::type_arguments)?
-            .unwrap_or_default();
+        let type_args = self.when(Kind::Lt, Self::type_arguments)?.unwrap_or_default();
         Ok(Segment { ident, type_args })
     }
 
     pub(in crate::syntax) fn type_arguments(&mut self) -> Result<Vec<Type>> {
         self.expect(Kind::Lt)?;
         let types = self.separated(Kind::Comma, |parser| match parser.peek() {
-            Kind::Comma | Kind::Gt => Ok(Type {
-                kind: TypeKind::Omitted,
-                span: parser.span(),
-            }),
+            Kind::Comma | Kind::Gt => Ok(Type { kind: TypeKind::Omitted, span: parser.span() }),
             _ => parser.nested(Self::ty),
         })?;
         self.expect(Kind::Gt)?;
@@ -198,11 +178,7 @@ impl Parser<'_> {
                 () if parser.eat(Kind::Out) => Variance::Out,
                 () => Variance::Invariant,
             };
-            Ok(TypeParam {
-                name: parser.ident()?,
-                variance,
-                constraints: Vec::new(),
-            })
+            Ok(TypeParam { name: parser.ident()?, variance, constraints: Vec::new() })
         })?;
         self.expect(Kind::Gt)?;
         Ok(parameters)
@@ -214,14 +190,9 @@ impl Parser<'_> {
             let Ident { name, span } = self.ident()?;
             self.expect(Kind::Colon)?;
             let constraints = self.separated(Kind::Comma, Self::constraint)?;
-            let parameter = parameters
-                .iter_mut()
-                .find(|parameter| parameter.name.name == name);
+            let parameter = parameters.iter_mut().find(|parameter| parameter.name.name == name);
             let unknown = || Diagnostic::error(span, format!("`{name}` is not a type parameter"));
-            parameter
-                .ok_or_else(unknown)?
-                .constraints
-                .extend(constraints.into_iter().flatten());
+            parameter.ok_or_else(unknown)?.constraints.extend(constraints.into_iter().flatten());
         }
         Ok(())
     }

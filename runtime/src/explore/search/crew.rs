@@ -38,9 +38,7 @@ impl<T: Copy + Send> Crew<T> {
             builder.spawn_scoped(scope, serve).ok()?;
             Some((give, done))
         };
-        Self {
-            helpers: (1..size).map_while(start_helper).collect(),
-        }
+        Self { helpers: (1..size).map_while(start_helper).collect() }
     }
 
     pub fn size(&self) -> usize {

@@ -33,8 +33,7 @@ impl Pages {
         // SAFETY: the mapping is anonymous, so all of its new length is backed, and `&mut self`
         // proves that nothing points into it.
         unsafe {
-            self.0
-                .remap(bytes, memmap2::RemapOptions::new().may_move(true))
+            self.0.remap(bytes, memmap2::RemapOptions::new().may_move(true))
         }
         #[cfg(not(target_os = "linux"))]
         {
@@ -91,9 +90,7 @@ impl Vectors {
     pub fn equal_words(self, left: [u64; 8], right: [u64; 8]) -> u32 {
         #[cfg(target_arch = "x86_64")]
         if self.has_avx2 {
-            use std::arch::x86_64::{
-                __m256i, _mm256_castsi256_pd, _mm256_cmpeq_epi64, _mm256_movemask_pd,
-            };
+            use std::arch::x86_64::{__m256i, _mm256_castsi256_pd, _mm256_cmpeq_epi64, _mm256_movemask_pd};
             let [left, right]: [[__m256i; 2]; 2] = bytemuck::cast([left, right]);
             // SAFETY: `has_avx2` is set only where the feature was detected.
             return unsafe {

@@ -61,10 +61,7 @@ pub(super) fn search(
     let mut keeps_history = false;
     loop {
         let Ok(wave) = Wave::new(expander.width(), threads) else {
-            return Ok(Answer::Verdict(Verdict {
-                stopped_by: Some(Stop::Memory),
-                ..Verdict::default()
-            }));
+            return Ok(Answer::Verdict(Verdict { stopped_by: Some(Stop::Memory), ..Verdict::default() }));
         };
         lock(&wave.members[0]).expander = Some(expander);
         let crew_size = AtomicUsize::new(1);
@@ -220,10 +217,9 @@ impl<'a> Search<'a> {
     fn begin_level(&mut self) -> usize {
         let queue = &mut *write(&self.wave.queue);
         match &mut self.history {
-            Some(levels) => levels.push(Level {
-                first_state: self.next,
-                transitions_before: self.counts.transitions,
-            }),
+            Some(levels) => {
+                levels.push(Level { first_state: self.next, transitions_before: self.counts.transitions })
+            }
             None => queue.remove_first(std::mem::take(&mut self.next)),
         }
         queue.len()
@@ -237,16 +233,10 @@ impl<'a> Search<'a> {
                 *forked = Some(self.with_expander(|expander| expander.fork())?);
             }
         }
-        let parents = self
-            .wave
-            .plan(self.next..level_end, self.pace.chunk_size, threads);
+        let parents = self.wave.plan(self.next..level_end, self.pace.chunk_size, threads);
         let start = Instant::now();
         self.perform(Task::Expand, threads);
-        let mut effort = Effort {
-            parents,
-            elapsed: start.elapsed(),
-            ..Effort::default()
-        };
+        let mut effort = Effort { parents, elapsed: start.elapsed(), ..Effort::default() };
         let mut transitions = 0;
         let mut needs_widening = false;
         for chunk in self.wave.chunks() {
@@ -254,11 +244,7 @@ impl<'a> Search<'a> {
             transitions += chunk.successors.len() as u64;
             effort.successor_words += chunk.successors.rows.words.len();
             effort.work += chunk.time;
-            if self
-                .bounds
-                .steps_per_state
-                .is_some_and(|most| u64::from(chunk.most_transitions) > most)
-            {
+            if self.bounds.steps_per_state.is_some_and(|most| u64::from(chunk.most_transitions) > most) {
                 return Err(Halt::NearBound);
             }
             match std::mem::replace(&mut chunk.outcome, Ok(Expansion::Done)) {
@@ -339,10 +325,7 @@ impl<'a> Search<'a> {
 
     /// Bounds count atomic steps. At worst, each transition is two, with a state of its own between.
     fn may_reach_a_bound(&self) -> bool {
-        let Counts {
-            states,
-            transitions,
-        } = self.counts;
+        let Counts { states, transitions } = self.counts;
         let exceeds = |bound: Option<u64>, worst: u64| bound.is_some_and(|bound| worst > bound);
         exceeds(self.bounds.states, states + transitions)
             || exceeds(self.bounds.steps, 2 * transitions)
@@ -353,10 +336,5 @@ impl<'a> Search<'a> {
 fn progress(wave: &Wave, counts: Counts, depth: u64, next: usize) -> Progress {
     let queue = read(&wave.queue);
     let visited: usize = wave.shards.iter().map(|shard| lock(shard).bytes()).sum();
-    Progress {
-        counts,
-        waiting: (queue.len() - next) as u64,
-        depth,
-        memory: (visited + queue.bytes()) as u64,
-    }
+    Progress { counts, waiting: (queue.len() - next) as u64, depth, memory: (visited + queue.bytes()) as u64 }
 }

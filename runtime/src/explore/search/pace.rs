@@ -38,11 +38,7 @@ pub(super) struct Pace {
 
 impl Pace {
     pub fn new() -> Self {
-        Self {
-            chunk_size: 1,
-            time_per_parent: Duration::ZERO,
-            alone_until: Instant::now() + ALONE_AT_FIRST,
-        }
+        Self { chunk_size: 1, time_per_parent: Duration::ZERO, alone_until: Instant::now() + ALONE_AT_FIRST }
     }
 
     /// Whether the next wave is for all threads, with this many parents left in the level.

@@ -45,8 +45,7 @@ pub(super) fn route(states: &States, lanes: &mut [Lane], scratch: &mut Vec<u64>)
     if let [only] = lanes {
         hash_all(states, &mut only.hashes);
         only.len = only.hashes.len();
-        only.positions
-            .extend(only.positions.len() as u32..only.len as u32);
+        only.positions.extend(only.positions.len() as u32..only.len as u32);
         return;
     }
     hash_all(states, scratch);

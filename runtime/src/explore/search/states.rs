@@ -14,10 +14,7 @@ pub(super) struct States {
 
 impl States {
     pub fn new(width: Option<usize>) -> Self {
-        Self {
-            width,
-            rows: Rows::default(),
-        }
+        Self { width, rows: Rows::default() }
     }
 
     pub fn reset(&mut self, width: Option<usize>) {
@@ -96,9 +93,6 @@ impl States {
         if self.width.is_none() {
             ends.extend(self.rows.ends[range].iter().map(|end| end - words.start));
         }
-        Batch {
-            words: &self.rows.words[words],
-            ends,
-        }
+        Batch { words: &self.rows.words[words], ends }
     }
 }

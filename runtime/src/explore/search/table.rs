@@ -27,10 +27,7 @@ impl<const W: usize> Table<W> {
     const SLOTS: usize = 8 / W;
 
     pub fn new() -> io::Result<Self> {
-        Ok(Self {
-            pages: Pages::zeroed(FIRST_BUCKETS * size_of::<Bucket>())?,
-            len: 0,
-        })
+        Ok(Self { pages: Pages::zeroed(FIRST_BUCKETS * size_of::<Bucket>())?, len: 0 })
     }
 
     pub fn bytes(&self) -> usize {
@@ -97,11 +94,7 @@ impl<const W: usize> Probe<'_, W> {
 
     #[inline(always)]
     pub fn after(&self, bucket: usize) -> usize {
-        if bucket + 1 == self.buckets.len() {
-            0
-        } else {
-            bucket + 1
-        }
+        if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
     }
 
     #[inline(always)]
@@ -114,11 +107,7 @@ impl<const W: usize> Probe<'_, W> {
     pub fn prefetch_overflow(&self, hash: u64) {
         let home = self.home(hash);
         let is_full = self.buckets[home][Self::SLOTS - 1] != 0;
-        hardware::prefetch(
-            self.buckets
-                .as_ptr()
-                .wrapping_add(home + usize::from(is_full)),
-        );
+        hardware::prefetch(self.buckets.as_ptr().wrapping_add(home + usize::from(is_full)));
     }
 
     /// One bit for each slot that holds `key`.
@@ -126,9 +115,7 @@ impl<const W: usize> Probe<'_, W> {
     pub fn slots_holding(&self, bucket: Bucket, key: [u64; W]) -> u32 {
         let keys = std::array::from_fn(|at| key[at / Self::SLOTS]);
         let equal = self.vectors.equal_words(bucket, keys);
-        (0..W).fold((1 << Self::SLOTS) - 1, |all, word| {
-            all & equal >> (word * Self::SLOTS)
-        })
+        (0..W).fold((1 << Self::SLOTS) - 1, |all, word| all & equal >> (word * Self::SLOTS))
     }
 
     /// True for most keys that are present, for zero, and for no other. It takes no branch.

@@ -28,10 +28,7 @@ impl Search<'_> {
         let stopping_error = self.errors.last().copied();
         let stopping_error = stopping_error.filter(|_| stopped_by.is_some_and(Stop::is_repeatable));
         let traced_errors = &self.errors[..self.errors.len().min(MOST_TRACES)];
-        let targets = traced_errors
-            .iter()
-            .chain(self.dead_ends.first())
-            .chain(&stopping_error);
+        let targets = traced_errors.iter().chain(self.dead_ends.first()).chain(&stopping_error);
         let Some(mut paths) = find_paths(self.wave, &levels, targets.copied())? else {
             return Ok(Answer::GaveUp);
         };
@@ -64,17 +61,11 @@ fn find_paths(
     let member = &mut *lock(&wave.members[0]);
     let mut successors = States::default();
     // While a path grows backwards, `initial` is the state that it starts at so far.
-    let start_at = |initial| Path {
-        initial,
-        ..Path::default()
-    };
+    let start_at = |initial| Path { initial, ..Path::default() };
     let mut paths: Vec<Path> = targets.map(start_at).collect();
     for [level, following] in levels.array_windows().rev() {
         let end = following.first_state;
-        let mut open: Vec<&mut Path> = paths
-            .iter_mut()
-            .filter(|path| path.initial >= end)
-            .collect();
+        let mut open: Vec<&mut Path> = paths.iter_mut().filter(|path| path.initial >= end).collect();
         let mut transitions = level.transitions_before;
         for start in (level.first_state..end).step_by(BATCH_PARENTS) {
             if open.is_empty() {

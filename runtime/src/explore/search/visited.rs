@@ -72,10 +72,7 @@ pub(super) struct Inline<const W: usize> {
 
 impl<const W: usize> Inline<W> {
     fn new() -> io::Result<Self> {
-        Ok(Self {
-            table: Table::new()?,
-            has_zero: false,
-        })
+        Ok(Self { table: Table::new()?, has_zero: false })
     }
 
     fn bytes(&self) -> usize {
@@ -115,8 +112,7 @@ impl<const W: usize> Inline<W> {
         }
         let mut count = 0;
         for at in 0..doubtful {
-            probe
-                .prefetch_overflow(hashes[places[(at + LOOKAHEAD / 2).min(doubtful - 1)] as usize]);
+            probe.prefetch_overflow(hashes[places[(at + LOOKAHEAD / 2).min(doubtful - 1)] as usize]);
             let place = places[at] as usize;
             let key = key_at(place, hashes[place]);
             let is_new = match key == [0; W] {
@@ -157,12 +153,7 @@ const UPPER_HALF: u64 = !(u32::MAX as u64);
 
 impl Indexed {
     fn new(width: Option<usize>) -> io::Result<Self> {
-        Ok(Self {
-            table: Table::new()?,
-            width,
-            arena: Pages::zeroed(1 << 16)?,
-            used: width.unwrap_or(1),
-        })
+        Ok(Self { table: Table::new()?, width, arena: Pages::zeroed(1 << 16)?, used: width.unwrap_or(1) })
     }
 
     fn bytes(&self) -> usize {
@@ -226,8 +217,7 @@ impl Indexed {
                     candidates &= candidates - 1;
                 }
                 if empty != 0 {
-                    bucket[empty.trailing_zeros() as usize] =
-                        hash & UPPER_HALF | (self.used / unit) as u64;
+                    bucket[empty.trailing_zeros() as usize] = hash & UPPER_HALF | (self.used / unit) as u64;
                     if width.is_none() {
                         arena[self.used] = state.len() as u64;
                         self.used += 1;

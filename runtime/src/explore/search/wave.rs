@@ -98,11 +98,7 @@ impl Wave {
             lanes: several(threads, Lane::default),
             fresh: several(threads, Mutex::default),
         };
-        let chunks = if threads == 1 {
-            1
-        } else {
-            threads * CHUNKS_PER_THREAD
-        };
+        let chunks = if threads == 1 { 1 } else { threads * CHUNKS_PER_THREAD };
         let shards = (0..threads).map(|_| Shard::new(width).map(Mutex::new));
         Ok(Self {
             queue: RwLock::new(States::new(width)),
@@ -122,17 +118,10 @@ impl Wave {
     /// Takes on the first of `parents`, at most `chunk_size` for each of `threads` threads' chunks.
     /// Returns how many that is.
     pub fn plan(&self, parents: Range<usize>, chunk_size: usize, threads: usize) -> usize {
-        let chunks = if threads == 1 {
-            1
-        } else {
-            threads * CHUNKS_PER_THREAD
-        };
+        let chunks = if threads == 1 { 1 } else { threads * CHUNKS_PER_THREAD };
         let size = chunk_size.min(parents.len().div_ceil(chunks));
         let active = chunks.min(parents.len().div_ceil(size));
-        for (chunk, start) in self.chunks[..active]
-            .iter()
-            .zip(parents.clone().step_by(size))
-        {
+        for (chunk, start) in self.chunks[..active].iter().zip(parents.clone().step_by(size)) {
             write(chunk).parents = start..parents.end.min(start + size);
         }
         self.active.store(active, Relaxed);
@@ -150,9 +139,7 @@ impl Wave {
     /// The successors that are bound for `shard`.
     pub fn incoming(&self, shard: usize) -> usize {
         let sizes = self.chunks().iter();
-        sizes
-            .map(|chunk| read(chunk).lanes[shard].hashes().len())
-            .sum()
+        sizes.map(|chunk| read(chunk).lanes[shard].hashes().len()).sum()
     }
 
     /// Must precede each task.
@@ -247,8 +234,7 @@ impl Chunk {
         self.new_states.reset(self.successors.width);
         if let [fresh] = self.fresh.as_slice() {
             for &position in lock(fresh).iter() {
-                self.new_states
-                    .push_from(&self.successors, position as usize);
+                self.new_states.push_from(&self.successors, position as usize);
             }
             return;
         }

@@ -28,11 +28,7 @@ impl Element<'_> {
 
     pub fn optional(&self, name: &str) -> Result<Option<String>, Problem> {
         Ok(match self.0.try_get_attribute(name)? {
-            Some(found) => Some(
-                found
-                    .normalized_value(XmlVersion::Implicit1_0)?
-                    .into_owned(),
-            ),
+            Some(found) => Some(found.normalized_value(XmlVersion::Implicit1_0)?.into_owned()),
             None => None,
         })
     }
@@ -92,9 +88,8 @@ impl Package {
         let size = part.size();
         let mut reader = Reader::from_reader(BufReader::new(part.take(size.saturating_add(1))));
         reader.config_mut().expand_empty_elements = true;
-        stream(&mut reader, visit).map_err(|problem| {
-            format!("{name}, byte {}: {problem}", reader.buffer_position()).into()
-        })
+        stream(&mut reader, visit)
+            .map_err(|problem| format!("{name}, byte {}: {problem}", reader.buffer_position()).into())
     }
 }
 
@@ -120,9 +115,7 @@ fn stream(
             Event::CData(piece) => text += &piece.xml10_content(),
             Event::GeneralRef(entity) => match entity.resolve_char_ref()? {
                 Some(character) => text.push(character),
-                None => {
-                    text += resolve_xml_entity(&entity.xml10_content()).ok_or("unknown entity")?
-                }
+                None => text += resolve_xml_entity(&entity.xml10_content()).ok_or("unknown entity")?,
             },
             Event::Eof if depth == 0 => return Ok(()),
             Event::Eof => return Err("the part ends inside an element".into()),

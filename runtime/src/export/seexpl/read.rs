@@ -12,8 +12,7 @@ use super::read_contents::read_contents;
 use super::{STEP_KINDS, VERSION};
 use crate::explore::{Exploration, Stop, variety};
 use crate::graph::{
-    Details, Fault, Flags, Graph, GraphBuilder, Header, Label, Probe, Requirement, State, StateId,
-    StepKind,
+    Details, Fault, Flags, Graph, GraphBuilder, Header, Label, Probe, Requirement, State, StateId, StepKind,
 };
 use crate::{Error, Result};
 
@@ -23,18 +22,9 @@ pub const DEFAULT_UNPACKED_LIMIT: u64 = 1 << 30;
 /// The graph in a `.seexpl` file, with the texts of its steps but not their typed values.
 pub fn read_seexpl(path: &Path, unpacked_limit: u64) -> Result<Exploration> {
     let file = File::open(path).map_err(Error::io(path))?;
-    let graph = read_graph(file, unpacked_limit).map_err(|problem| {
-        Error::Usage(format!(
-            "cannot read {} as a .seexpl: {problem}",
-            path.display()
-        ))
-    })?;
-    let count = |wanted| {
-        graph
-            .state_ids()
-            .filter(|&id| graph.flags(id).has(wanted))
-            .count() as u64
-    };
+    let graph = read_graph(file, unpacked_limit)
+        .map_err(|problem| Error::Usage(format!("cannot read {} as a .seexpl: {problem}", path.display())))?;
+    let count = |wanted| graph.state_ids().filter(|&id| graph.flags(id).has(wanted)).count() as u64;
     let mut stopped_by = vec![
         Stop::Interrupt,
         Stop::ErrorBound,
@@ -47,11 +37,7 @@ pub fn read_seexpl(path: &Path, unpacked_limit: u64) -> Result<Exploration> {
     let error_count = count(Flags::ERROR);
     Ok(Exploration {
         counts: graph.counts(),
-        variety: if stopped_by.is_empty() {
-            Vec::new()
-        } else {
-            variety(&graph)
-        },
+        variety: if stopped_by.is_empty() { Vec::new() } else { variety(&graph) },
         stopped_by,
         error_count,
         dead_end_count: count(Flags::NON_ACCEPTING_END | Flags::ERROR) - error_count,
@@ -62,9 +48,7 @@ pub fn read_seexpl(path: &Path, unpacked_limit: u64) -> Result<Exploration> {
 
 fn read_graph(file: File, unpacked_limit: u64) -> Result<Graph, Problem> {
     let mut package = Package::open(file, unpacked_limit)?;
-    let core = package
-        .linked("", "core")?
-        .ok_or("it holds no transition system")?;
+    let core = package.linked("", "core")?.ok_or("it holds no transition system")?;
     let mut system = System::default();
     package.read(&core, |item| match item {
         Item::Open(element) => system.open(&element),
@@ -106,13 +90,10 @@ impl System {
             }
             "ConfigSwitch" => {
                 let value = element.optional("Value")?.unwrap_or_default();
-                self.header
-                    .switches
-                    .push((element.required("Name")?, value));
+                self.header.switches.push((element.required("Name")?, value));
             }
             "State" => {
-                self.states
-                    .insert(element.required("Label")?, state(element)?);
+                self.states.insert(element.required("Label")?, state(element)?);
             }
             "Probe" => {
                 let (_, (_, details)) = self.states.last_mut().ok_or("a probe has no state")?;
@@ -125,11 +106,7 @@ impl System {
             }
             "Transition" => {
                 let label = Label::new(StepKind::Call, "");
-                self.step = Some((
-                    element.required("Source")?,
-                    label,
-                    element.required("Target")?,
-                ));
+                self.step = Some((element.required("Source")?, label, element.required("Target")?));
             }
             _ => {
                 if let Some((_, label, _)) = &mut self.step {
@@ -150,8 +127,7 @@ impl System {
             }
             "Transition" => {
                 let (source, label, target) = self.step.take().ok_or("transitions are nested")?;
-                self.steps
-                    .push((source, self.labels.insert_full(label).0, target));
+                self.steps.push((source, self.labels.insert_full(label).0, target));
             }
             _ => {}
         }
@@ -160,8 +136,7 @@ impl System {
 
     fn into_graph(mut self) -> Result<Graph, Problem> {
         // Spec Explorer sorts S10 before S2. In the order of numbers, states keep their names.
-        self.states
-            .sort_by(|a, _, b, _| (a.len(), a).cmp(&(b.len(), b)));
+        self.states.sort_by(|a, _, b, _| (a.len(), a).cmp(&(b.len(), b)));
         self.header.is_test_suite |= self.initial.len() > 1;
         let mut builder = GraphBuilder::new(self.header);
         let id = |name: &String| match self.states.get_index_of(name) {
@@ -190,10 +165,7 @@ fn state(element: &Element) -> Result<(Flags, Details), Problem> {
     let description = element.optional("Description")?.unwrap_or_default();
     let mut details = Details::default();
     if flags.has(Flags::ERROR) {
-        details.fault = Some(Fault {
-            message: description,
-            ..Fault::default()
-        });
+        details.fault = Some(Fault { message: description, ..Fault::default() });
     } else {
         details.description = description;
     }
@@ -217,10 +189,9 @@ fn add_to_label(label: &mut Label, element: &Element) -> Result<(), Problem> {
                 constraints.push(serde_json::from_str(&data)?);
             }
         }
-        "CapturedRequirement" => label.requirements.push(Requirement {
-            id: String::new(),
-            assumed: element.has("Assumed", "true")?,
-        }),
+        "CapturedRequirement" => label
+            .requirements
+            .push(Requirement { id: String::new(), assumed: element.has("Assumed", "true")? }),
         _ => {}
     }
     Ok(())

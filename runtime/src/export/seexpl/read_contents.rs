@@ -13,20 +13,12 @@ const MOST_LEVELS: usize = 100;
 const MOST_NODES: usize = 1_000_000;
 
 /// The contents of each state, by its label.
-pub(super) fn read_contents(
-    package: &mut Package,
-    part: &str,
-) -> Result<Vec<(String, Contents)>, Problem> {
+pub(super) fn read_contents(package: &mut Package, part: &str) -> Result<Vec<(String, Contents)>, Problem> {
     let mut tables = Tables::default();
     package.read(part, |item| tables.add(item))?;
-    let mut trees = Trees {
-        tables: &tables,
-        built: AHashMap::new(),
-        open: Vec::new(),
-    };
-    let contents = |(label, root): &(String, usize)| {
-        Ok((label.clone(), trees.build(*root)?.node.children.clone()))
-    };
+    let mut trees = Trees { tables: &tables, built: AHashMap::new(), open: Vec::new() };
+    let contents =
+        |(label, root): &(String, usize)| Ok((label.clone(), trees.build(*root)?.node.children.clone()));
     tables.states.iter().map(contents).collect()
 }
 
@@ -83,10 +75,7 @@ impl Tables {
 
     fn open_node(&mut self, element: &Element) -> Result<(), Problem> {
         let number = |name| -> Result<Option<usize>, Problem> {
-            Ok(element
-                .optional(name)?
-                .map(|text| text.parse())
-                .transpose()?)
+            Ok(element.optional(name)?.map(|text| text.parse()).transpose()?)
         };
         let id = self.raws.len();
         self.raws.push(Raw {
@@ -136,23 +125,12 @@ impl Tables {
 /// those of .NET, of its own library and of generated classes, which are left out.
 fn static_fields(class: &Node) -> impl Iterator<Item = Arc<Node>> {
     let without_arguments = class.name.split('<').next().unwrap_or_default();
-    let class_name = without_arguments
-        .rsplit(['.', '+'])
-        .next()
-        .unwrap_or_default();
+    let class_name = without_arguments.rsplit(['.', '+']).next().unwrap_or_default();
     let library = ["System.", "Microsoft.Modeling.", "Microsoft.Xrt."];
-    let is_own = !library.iter().any(|prefix| class.name.starts_with(prefix))
-        && !class_name.starts_with('$');
-    class
-        .children
-        .iter()
-        .filter(move |_| is_own)
-        .map(move |field| {
-            Arc::new(Node {
-                name: format!("{class_name}.{}", field.name).into(),
-                ..Node::clone(field)
-            })
-        })
+    let is_own = !library.iter().any(|prefix| class.name.starts_with(prefix)) && !class_name.starts_with('$');
+    class.children.iter().filter(move |_| is_own).map(move |field| {
+        Arc::new(Node { name: format!("{class_name}.{}", field.name).into(), ..Node::clone(field) })
+    })
 }
 
 #[derive(Clone)]
@@ -164,23 +142,14 @@ struct Tree {
 
 impl Tree {
     fn without_parts(&self) -> Self {
-        let Node {
-            name,
-            type_name,
-            value,
-            ..
-        } = &*self.node;
+        let Node { name, type_name, value, .. } = &*self.node;
         let node = Node {
             name: name.clone(),
             type_name: type_name.clone(),
             value: value.clone(),
             children: Vec::new(),
         };
-        Self {
-            node: Arc::new(node),
-            levels: 1,
-            size: 1,
-        }
+        Self { node: Arc::new(node), levels: 1, size: 1 }
     }
 }
 
@@ -225,10 +194,7 @@ impl Trees<'_> {
             type_name: tables.string(raw.type_name),
             // An object without a `ToString` of its own has its type's name as its value.
             value: tables
-                .string(
-                    raw.value
-                        .filter(|_| raw.value != raw.type_name || children.is_empty()),
-                )
+                .string(raw.value.filter(|_| raw.value != raw.type_name || children.is_empty()))
                 .to_string(),
             children,
         });

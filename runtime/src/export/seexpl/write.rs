@@ -35,13 +35,8 @@ pub(in crate::export) fn write(graph: &Graph, out: impl Write + Seek) -> io::Res
     part("[Content_Types].xml", &write_content_types)?;
     part("_rels/.rels", &|out| write_links(out, &[("core", &core)]))?;
     part(&core, &|out| write_system(out, graph))?;
-    let links = [
-        ("contents", "StateContents.xml"),
-        ("extension", "extension.xml"),
-    ];
-    part(&format!("_rels/{core}.rels"), &|out| {
-        write_links(out, &links)
-    })?;
+    let links = [("contents", "StateContents.xml"), ("extension", "extension.xml")];
+    part(&format!("_rels/{core}.rels"), &|out| write_links(out, &links))?;
     part(links[0].1, &|out| write_contents(out, graph))?;
     part(links[1].1, &write_extension)?;
     zip.finish()?;
@@ -50,9 +45,7 @@ pub(in crate::export) fn write(graph: &Graph, out: impl Write + Seek) -> io::Res
 
 /// The machine's name, unless that is no good as the name of a part.
 fn core_name(machine: &str) -> String {
-    let is_plain = machine
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_plain = machine.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     let taken = ["", "StateContents", "extension"];
     match is_plain && !taken.iter().any(|name| name.eq_ignore_ascii_case(machine)) {
         true => format!("{machine}.xml"),
@@ -110,11 +103,7 @@ fn write_system(out: &mut dyn Write, graph: &Graph) -> io::Result<()> {
         write_state(out, graph, state)?;
     }
     for action in &header.actions {
-        writeln!(
-            out,
-            "  <ActionMember>{}</ActionMember>",
-            Escaped(&member(action))
-        )?;
+        writeln!(out, "  <ActionMember>{}</ActionMember>", Escaped(&member(action)))?;
     }
     let mut bodies = vec![Vec::new(); graph.labels().len()];
     for step in graph.steps() {
@@ -122,11 +111,7 @@ fn write_system(out: &mut dyn Write, graph: &Graph) -> io::Result<()> {
         if body.is_empty() {
             write_label(body, graph.label(step.label))?;
         }
-        writeln!(
-            out,
-            "  <Transition Source=\"S{}\" Target=\"S{}\">",
-            step.source, step.target
-        )?;
+        writeln!(out, "  <Transition Source=\"S{}\" Target=\"S{}\">", step.source, step.target)?;
         out.write_all(body)?;
         out.write_all(b"  </Transition>\n")?;
     }
@@ -162,10 +147,7 @@ fn open_state(out: &mut dyn Write, graph: &Graph, id: StateId) -> io::Result<()>
     let flags = if flags.is_empty() { "None" } else { &flags };
     let description = state.details.as_ref().map_or("", |all| &all.description);
     let description = Escaped(state.fault().map_or(description, |fault| &fault.message));
-    write!(
-        out,
-        "  <State Label=\"S{id}\" Flags=\"{flags}\" Description=\"{description}\""
-    )
+    write!(out, "  <State Label=\"S{id}\" Flags=\"{flags}\" Description=\"{description}\"")
 }
 
 fn write_state(out: &mut dyn Write, graph: &Graph, id: StateId) -> io::Result<()> {
@@ -191,28 +173,17 @@ fn write_state(out: &mut dyn Write, graph: &Graph, id: StateId) -> io::Result<()
 
 fn write_label(out: &mut dyn Write, label: &Label) -> io::Result<()> {
     let mut kinds = STEP_KINDS.into_iter();
-    let kind = kinds
-        .find(|&(kind, _)| kind == label.kind)
-        .map_or("", |(_, name)| name);
+    let kind = kinds.find(|&(kind, _)| kind == label.kind).map_or("", |(_, name)| name);
     let member = label.action.as_deref().map(member).unwrap_or_default();
     writeln!(out, "    <Action Text=\"{}\">", Escaped(&label.text))?;
-    writeln!(
-        out,
-        "      <Symbol Kind=\"{kind}\" Member=\"{}\" />",
-        Escaped(&member)
-    )?;
+    writeln!(out, "      <Symbol Kind=\"{kind}\" Member=\"{}\" />", Escaped(&member))?;
     for value in values(label) {
-        writeln!(
-            out,
-            "      <Argument>{}</Argument>",
-            Escaped(&value.to_string())
-        )?;
+        writeln!(out, "      <Argument>{}</Argument>", Escaped(&value.to_string()))?;
     }
     writeln!(out, "    </Action>")?;
-    for (tag, constraints) in [
-        ("PreConstraint", &label.preconstraints),
-        ("PostConstraint", &label.constraints),
-    ] {
+    for (tag, constraints) in
+        [("PreConstraint", &label.preconstraints), ("PostConstraint", &label.constraints)]
+    {
         for constraint in constraints {
             let (text, data) = (constraint.to_string(), serde_json::to_string(constraint)?);
             let (text, data) = (Escaped(&text), Escaped(&data));
@@ -220,16 +191,9 @@ fn write_label(out: &mut dyn Write, label: &Label) -> io::Result<()> {
         }
     }
     for requirement in &label.requirements {
-        let assumed = if requirement.assumed {
-            " Assumed=\"true\""
-        } else {
-            ""
-        };
+        let assumed = if requirement.assumed { " Assumed=\"true\"" } else { "" };
         let id = Escaped(&requirement.id);
-        writeln!(
-            out,
-            "    <CapturedRequirement{assumed}>{id}</CapturedRequirement>"
-        )?;
+        writeln!(out, "    <CapturedRequirement{assumed}>{id}</CapturedRequirement>")?;
     }
     Ok(())
 }
@@ -241,11 +205,7 @@ fn member(action: &Action) -> String {
         return name;
     }
     let types = action.parameters.iter().map(|parameter| {
-        let by_reference = if parameter.passing == Passing::In {
-            ""
-        } else {
-            "&"
-        };
+        let by_reference = if parameter.passing == Passing::In { "" } else { "&" };
         format!("{}{by_reference}", parameter.data_type.name)
     });
     format!("{name}({})", types.collect::<Vec<_>>().join(","))
@@ -259,17 +219,10 @@ fn write_member_data(out: &mut dyn Write, action: &Action) -> io::Result<()> {
     };
     let is_static = action.receiver == Receiver::Static;
     let (name, owner) = (Escaped(&action.member), Escaped(&action.declaring_type));
-    writeln!(
-        out,
-        "  <MemberData xsi:type=\"{kind}\" Name=\"{name}\" IsStatic=\"{is_static}\">"
-    )?;
+    writeln!(out, "  <MemberData xsi:type=\"{kind}\" Name=\"{name}\" IsStatic=\"{is_static}\">")?;
     writeln!(out, "    <DeclaringType FullName=\"{owner}\" />")?;
     if let Some(result) = &action.result {
-        writeln!(
-            out,
-            "    <ReturnType FullName=\"{}\" />",
-            Escaped(&result.name)
-        )?;
+        writeln!(out, "    <ReturnType FullName=\"{}\" />", Escaped(&result.name))?;
     }
     writeln!(out, "  </MemberData>")
 }
@@ -285,26 +238,16 @@ fn write_contents(out: &mut dyn Write, graph: &Graph) -> io::Result<()> {
     }
     writeln!(out, "</SharedValues>\n<SharedNodes>")?;
     for entry in &tables.entries {
-        let kind = if entry.children.is_empty() {
-            "Value"
-        } else {
-            "Struct"
-        };
+        let kind = if entry.children.is_empty() { "Value" } else { "Struct" };
         let (name, type_name, value) = (entry.name, entry.type_name, entry.value);
-        write!(
-            out,
-            "  <Node Kind=\"{kind}\" Name=\"{name}\" Type=\"{type_name}\" Value=\"{value}\""
-        )?;
+        write!(out, "  <Node Kind=\"{kind}\" Name=\"{name}\" Type=\"{type_name}\" Value=\"{value}\"")?;
         close_node(out, &entry.children)?;
     }
     for (_, fields) in &states {
         write!(out, "  <Node Kind=\"State\"")?;
         close_node(out, fields)?;
     }
-    writeln!(
-        out,
-        "</SharedNodes>\n<SharedObjects />\n</SharedEntities>\n<States>"
-    )?;
+    writeln!(out, "</SharedNodes>\n<SharedObjects />\n</SharedEntities>\n<States>")?;
     for (node, &(state, _)) in (tables.entries.len()..).zip(&states) {
         open_state(out, graph, state)?;
         writeln!(out, "><Content Kind=\"NR\" Value=\"{node}\" /></State>")?;

@@ -32,10 +32,7 @@ struct Tree {
 
 impl Child {
     pub(super) fn spawn(command: &mut Command) -> io::Result<(Self, ChildStdout)> {
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
         let mut root = command.spawn()?;
@@ -43,22 +40,13 @@ impl Child {
         let output = root.stdout.take().expect("standard output is piped");
         let errors = root.stderr.take().expect("standard error is piped");
 
-        let tree = Arc::new(Mutex::new(Tree {
-            root,
-            status: None,
-            write_deadline: None,
-        }));
+        let tree = Arc::new(Mutex::new(Tree { root, status: None, write_deadline: None }));
         let watched = Arc::clone(&tree);
         thread::spawn(move || watch(&watched));
         let log = Arc::default();
         let tail = Arc::clone(&log);
         let log_reader = thread::spawn(move || keep_tail(errors, &tail));
-        let child = Self {
-            input,
-            tree,
-            log,
-            log_reader,
-        };
+        let child = Self { input, tree, log, log_reader };
         Ok((child, output))
     }
 
@@ -136,9 +124,7 @@ fn kill_descendants(root: &process::Child) {
 #[cfg(not(unix))]
 fn kill_descendants(root: &process::Child) {
     // It fails only for a tree that has ended.
-    let _ = Command::new("taskkill")
-        .args(["/F", "/T", "/PID", &root.id().to_string()])
-        .output();
+    let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &root.id().to_string()]).output();
 }
 
 fn await_exit(tree: &Mutex<Tree>, limit: Duration) -> Option<ExitStatus> {

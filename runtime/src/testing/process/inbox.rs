@@ -172,15 +172,9 @@ impl Inbox {
         Ok(())
     }
 
-    fn wait(
-        &self,
-        timeout: Duration,
-        done: impl Fn(&State) -> bool,
-    ) -> std::sync::MutexGuard<'_, State> {
+    fn wait(&self, timeout: Duration, done: impl Fn(&State) -> bool) -> std::sync::MutexGuard<'_, State> {
         let pending = |state: &mut State| state.end.is_none() && !done(state);
-        let waited = self
-            .changed
-            .wait_timeout_while(lock(&self.state), timeout, pending);
+        let waited = self.changed.wait_timeout_while(lock(&self.state), timeout, pending);
         waited.unwrap_or_else(PoisonError::into_inner).0
     }
 }

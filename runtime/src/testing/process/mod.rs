@@ -63,12 +63,7 @@ impl Process {
             });
         });
         inbox.expect_reset(1, None);
-        let connection = self.connection.insert(Connection {
-            child,
-            inbox,
-            last_id: 0,
-            line: Vec::new(),
-        });
+        let connection = self.connection.insert(Connection { child, inbox, last_id: 0, line: Vec::new() });
         let timeout = self.options.reply_limit().max(START_TIMEOUT);
         let answer = connection.request("initialize", &self.greeting, timeout, &self.options)?;
         if answer["protocol"] != protocol::VERSION {

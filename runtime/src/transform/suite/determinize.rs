@@ -19,9 +19,8 @@ pub(super) fn determinize(graph: &Graph) -> Result<Option<Derived>, TransformErr
     let labels = graph.labels().iter();
     let looks: Vec<usize> = labels.map(|l| looks.insert_full(Look(l)).0).collect();
     let mut last_seen = vec![None; looks.len()];
-    let mut repeats = |step: &Step| {
-        last_seen[looks[step.label as usize]].replace(step.source) == Some(step.source)
-    };
+    let mut repeats =
+        |step: &Step| last_seen[looks[step.label as usize]].replace(step.source) == Some(step.source);
     if !graph.steps().iter().any(&mut repeats) {
         return Ok(None);
     }
@@ -55,19 +54,13 @@ pub(super) fn determinize(graph: &Graph) -> Result<Option<Derived>, TransformErr
             builder.add_step(source, label, sets.insert_full(targets).0 as StateId);
         }
     }
-    Ok(Some(Derived {
-        graph: builder.finish(),
-        origins,
-        warnings: Vec::new(),
-    }))
+    Ok(Some(Derived { graph: builder.finish(), origins, warnings: Vec::new() }))
 }
 
 /// A set of states accepts if one of them does, and is an error only if all are.
 fn merge_states(graph: &Graph, members: &[Member]) -> (StateId, State) {
     let states = members.iter().map(|&(state, _)| state);
-    let sound = states
-        .clone()
-        .find(|&id| !graph.flags(id).has(Flags::ERROR));
+    let sound = states.clone().find(|&id| !graph.flags(id).has(Flags::ERROR));
     let origin = sound.unwrap_or(members[0].0);
     let mut state = graph.state(origin).clone();
     for other in states {
@@ -95,10 +88,8 @@ fn merge_steps(graph: &Graph, group: &[(Option<LabelId>, Step)]) -> (Option<Labe
     targets.sort_unstable();
     targets.dedup();
     let is_changed = !requirements.iter().copied().eq(&first.requirements);
-    let label = is_changed.then(|| Label {
-        requirements: requirements.into_iter().cloned().collect(),
-        ..Label::clone(first)
-    });
+    let label = is_changed
+        .then(|| Label { requirements: requirements.into_iter().cloned().collect(), ..Label::clone(first) });
     (label, targets)
 }
 

@@ -28,11 +28,7 @@ pub(super) struct Network {
 
 impl Network {
     pub fn new(nodes: usize) -> Self {
-        Self {
-            surpluses: vec![0; nodes],
-            potentials: vec![0; nodes],
-            ..Self::default()
-        }
+        Self { surpluses: vec![0; nodes], potentials: vec![0; nodes], ..Self::default() }
     }
 
     /// Adds an edge and returns its number.
@@ -94,8 +90,7 @@ impl Network {
             distances[source as usize] = 0;
         }
         let (mut settled, mut distance) = (0, 0);
-        while let Some(node) = (level.pop_front()).or_else(|| later.pop().map(|Reverse((_, n))| n))
-        {
+        while let Some(node) = (level.pop_front()).or_else(|| later.pop().map(|Reverse((_, n))| n)) {
             if ranks[node as usize] != UNREACHED {
                 continue;
             }

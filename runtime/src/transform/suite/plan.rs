@@ -107,13 +107,7 @@ impl Plan {
             calls.extend(terrain.calls(state));
             calls[first..].sort_by_cached_key(|&call| order(call));
         }
-        Self {
-            takes,
-            calls,
-            cursors,
-            ends,
-            starts,
-        }
+        Self { takes, calls, cursors, ends, starts }
     }
 
     pub fn has(&self, step: StepId) -> bool {
@@ -168,17 +162,11 @@ impl<'t> Junctions<'t> {
             let is_passed = has_one_way && terrain.home.step(state).is_some();
             (terrain.approach.includes(state) && !is_passed).then(|| numbers.next())?
         };
-        Self {
-            terrain,
-            nodes: graph.state_ids().map(node).collect(),
-            count: numbers.start,
-        }
+        Self { terrain, nodes: graph.state_ids().map(node).collect(), count: numbers.start }
     }
 
     fn all(&self) -> impl Iterator<Item = (StateId, u32)> {
-        (0..)
-            .zip(&self.nodes)
-            .filter_map(|(state, &node)| Some((state, node?)))
+        (0..).zip(&self.nodes).filter_map(|(state, &node)| Some((state, node?)))
     }
 
     fn node(&self, junction: StateId) -> u32 {

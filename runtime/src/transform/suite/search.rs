@@ -81,11 +81,7 @@ impl<'t> Uncovered<'t> {
     }
 
     /// A shortest way to another state with an uncovered step, through states that `may_pass`.
-    pub fn route_from(
-        &mut self,
-        start: StateId,
-        may_pass: impl Fn(StateId) -> bool,
-    ) -> Option<Route> {
+    pub fn route_from(&mut self, start: StateId, may_pass: impl Fn(StateId) -> bool) -> Option<Route> {
         if self.total == 0 || self.exhausted[start as usize] {
             return None;
         }

@@ -104,11 +104,7 @@ impl Tests {
         }
         let mut graph = suite.builder.finish();
         graph.header.is_test_suite = true;
-        Derived {
-            graph,
-            origins: suite.origins,
-            warnings: Vec::new(),
-        }
+        Derived { graph, origins: suite.origins, warnings: Vec::new() }
     }
 }
 
@@ -149,10 +145,7 @@ impl<'t> Suite<'t> {
                 true => "otherwise".to_owned(),
                 false => format!("if {}", texts.join(" && ")),
             };
-            self.builder.intern(Label {
-                preconstraints: guard.to_vec(),
-                ..Label::new(StepKind::Check, text)
-            })
+            self.builder.intern(Label { preconstraints: guard.to_vec(), ..Label::new(StepKind::Check, text) })
         });
         let target = self.add_state(call.source, true, Flags::NONE);
         self.builder.state_mut(target).flags = Flags::NONE;

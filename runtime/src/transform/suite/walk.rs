@@ -128,12 +128,7 @@ impl Walk<'_> {
     fn build_test(&mut self, state: StateId) -> Result<NodeId, TransformError> {
         let limit = MOST_STEPS + MOST_STEPS_PER_STEP * self.terrain.graph.steps().len();
         self.finished = AHashMap::new();
-        let mut built = self.enter(Place {
-            state,
-            length: 0,
-            gained: 0,
-            lead_in: 0,
-        });
+        let mut built = self.enter(Place { state, length: 0, gained: 0, lead_in: 0 });
         let mut branches = Vec::new();
         loop {
             let Some(node) = self.open.last_mut() else {
@@ -214,24 +209,15 @@ impl Walk<'_> {
             return Move::End;
         }
         let may_pass = |other| !(may_cut && terrain.accepts(other));
-        self.route = self
-            .uncovered
-            .route_from(state, may_pass)
-            .unwrap_or_default();
-        self.route
-            .pop()
-            .map_or(Move::End, |step| Move::Take(Some(step)))
+        self.route = self.uncovered.route_from(state, may_pass).unwrap_or_default();
+        self.route.pop().map_or(Move::End, |step| Move::Take(Some(step)))
     }
 
     /// A call that only makes a test longer.
     fn filler_call(&self, state: StateId) -> Option<StepId> {
         let terrain = self.terrain;
         let cost = |call| Some((terrain.home.cost(terrain.target(call))?, call));
-        terrain
-            .calls(state)
-            .filter_map(cost)
-            .min()
-            .map(|(_, call)| call)
+        terrain.calls(state).filter_map(cost).min().map(|(_, call)| call)
     }
 
     /// Opens a node whose first branch is `step`, so that a route goes on undisturbed.
@@ -240,14 +226,9 @@ impl Walk<'_> {
         let first = self.branches.len();
         let call = step.filter(|&step| terrain.is_call(step));
         let calls = call.or(terrain.homeward_call(place.state)).into_iter();
-        let calls =
-            calls.flat_map(|call| terrain.with_alternatives(call, |c| self.uncovered.has(c)));
+        let calls = calls.flat_map(|call| terrain.with_alternatives(call, |c| self.uncovered.has(c)));
         let steps = terrain.observations(place.state).chain(calls);
-        self.branches.extend(steps.map(|step| OpenBranch {
-            step,
-            is_new: false,
-            child: 0,
-        }));
+        self.branches.extend(steps.map(|step| OpenBranch { step, is_new: false, child: 0 }));
         let branches = &mut self.branches[first..];
         if let Some(position) = branches.iter().position(|branch| Some(branch.step) == step) {
             branches[..=position].rotate_right(1);
@@ -257,11 +238,7 @@ impl Walk<'_> {
             self.plan.take(branch.step);
             branch.is_new = self.uncovered.cover(branch.step);
         }
-        self.open.push(OpenNode {
-            place,
-            first,
-            next: first,
-        });
+        self.open.push(OpenNode { place, first, next: first });
     }
 
     fn close(&mut self, branches: &mut Vec<Branch>) -> Option<NodeId> {

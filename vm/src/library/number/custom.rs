@@ -34,12 +34,7 @@ fn sections(format: &str) -> Vec<Vec<Token>> {
             '%' => tokens.push(Token::Scale(c, 2)),
             '‰' => tokens.push(Token::Scale(c, 3)),
             '\\' => tokens.extend(chars.next().map(Token::Literal)),
-            '\'' | '"' => tokens.extend(
-                chars
-                    .by_ref()
-                    .take_while(|&next| next != c)
-                    .map(Token::Literal),
-            ),
+            '\'' | '"' => tokens.extend(chars.by_ref().take_while(|&next| next != c).map(Token::Literal)),
             'e' | 'E' => {
                 let rest = chars.as_str();
                 let zeros = rest.strip_prefix(['+', '-']).unwrap_or(rest);
@@ -49,11 +44,7 @@ fn sections(format: &str) -> Vec<Vec<Token>> {
                     continue;
                 }
                 let digits = (zeros.len() - after.len()).min(10);
-                tokens.push(Token::Exponent {
-                    e: c,
-                    plus: rest.starts_with('+'),
-                    digits,
-                });
+                tokens.push(Token::Exponent { e: c, plus: rest.starts_with('+'), digits });
                 chars = after.chars();
             }
             _ => tokens.push(Token::Literal(c)),
@@ -106,14 +97,7 @@ impl Picture {
     /// The digits to show, and the exponent.
     fn fit(&self, mut number: Number) -> (Number, i32) {
         number.point += self.shift;
-        number.round(
-            self.decimals
-                + if self.scientific {
-                    self.whole
-                } else {
-                    number.point
-                },
-        );
+        number.round(self.decimals + if self.scientific { self.whole } else { number.point });
         if !self.scientific || number.is_zero() {
             return (number, 0);
         }
@@ -124,18 +108,10 @@ impl Picture {
 
 pub fn format(source: Source, format: &str) -> String {
     let sections = sections(format);
-    let significant = if matches!(source, Source::Single(_)) {
-        7
-    } else {
-        15
-    };
+    let significant = if matches!(source, Source::Single(_)) { 7 } else { 15 };
     let exact = source.number(Precision::Digits(significant));
-    let section = |wanted: usize| {
-        sections
-            .get(wanted)
-            .filter(|tokens| !tokens.is_empty())
-            .map_or(0, |_| wanted)
-    };
+    let section =
+        |wanted: usize| sections.get(wanted).filter(|tokens| !tokens.is_empty()).map_or(0, |_| wanted);
     let mut chosen = section(usize::from(exact.negative));
     let (number, exponent) = Picture::of(&sections[chosen]).fit(exact);
     if number.is_zero() {
@@ -143,18 +119,13 @@ pub fn format(source: Source, format: &str) -> String {
     }
     let text = render(&sections[chosen], &number, exponent);
     let shows_sign = chosen == 0 && !(text.is_empty() && number.point == 0);
-    format!(
-        "{}{text}",
-        if shows_sign { source.sign(&number) } else { "" }
-    )
+    format!("{}{text}", if shows_sign { source.sign(&number) } else { "" })
 }
 
 fn render(tokens: &[Token], number: &Number, exponent: i32) -> String {
     let picture = Picture::of(tokens);
     let whole = number.whole(picture.least_whole, picture.grouped);
-    let decimals = number
-        .decimals()
-        .clamp(picture.least_decimals, picture.decimals);
+    let decimals = number.decimals().clamp(picture.least_decimals, picture.decimals);
     let mut whole_left = whole.bytes().filter(u8::is_ascii_digit).count() as i32;
     let mut whole = whole.chars().peekable();
     // The first placeholder takes all digits that have none of their own.

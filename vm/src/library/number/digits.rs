@@ -40,22 +40,14 @@ impl Number {
         };
         let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
         let point = digits.find('.').unwrap_or(digits.len()) as i32 + exponent.parse().unwrap_or(0);
-        Number::new(
-            value.is_sign_negative(),
-            digits.bytes().filter(u8::is_ascii_digit),
-            point,
-        )
+        Number::new(value.is_sign_negative(), digits.bytes().filter(u8::is_ascii_digit), point)
     }
 
     pub fn new(negative: bool, digits: impl Iterator<Item = u8>, point: i32) -> Number {
         let mut digits: Vec<u8> = digits.collect();
         let zeros = digits.iter().take_while(|&&digit| digit == b'0').count();
         digits.drain(..zeros);
-        Number {
-            negative,
-            digits,
-            point: point - zeros as i32,
-        }
+        Number { negative, digits, point: point - zeros as i32 }
     }
 
     pub fn is_zero(&self) -> bool {
@@ -64,8 +56,8 @@ impl Number {
 
     /// Keeps so many digits, rounding halves away from zero, and drops trailing zeros.
     pub fn round(&mut self, kept: i32) {
-        let up = usize::try_from(kept)
-            .is_ok_and(|kept| self.digits.get(kept).is_some_and(|&digit| digit >= b'5'));
+        let up =
+            usize::try_from(kept).is_ok_and(|kept| self.digits.get(kept).is_some_and(|&digit| digit >= b'5'));
         self.digits.truncate(kept.max(0) as usize);
         let dropped = if up { b'9' } else { b'0' };
         while self.digits.pop_if(|digit| *digit == dropped).is_some() {}
@@ -81,19 +73,13 @@ impl Number {
 
     /// The digit at an index that counts from the first, and may lie outside those that are held.
     pub fn digit(&self, index: i32) -> char {
-        let digit = usize::try_from(index)
-            .ok()
-            .and_then(|index| self.digits.get(index));
+        let digit = usize::try_from(index).ok().and_then(|index| self.digits.get(index));
         digit.map_or('0', |&digit| digit.into())
     }
 
     /// The digits before the point: at least `least`, perhaps in groups of three.
     pub fn whole(&self, least: i32, grouped: bool) -> String {
-        let count = if self.is_zero() {
-            least
-        } else {
-            self.point.max(least)
-        };
+        let count = if self.is_zero() { least } else { self.point.max(least) };
         let mut text = String::new();
         for place in (0..count).rev() {
             text.push(self.digit(self.point - 1 - place));
@@ -119,15 +105,9 @@ impl Number {
 
     /// The integer nearest to the number times ten to the `scale`; of two, the even one.
     pub fn scaled(&self, scale: i32) -> Option<i128> {
-        let end = if self.is_zero() {
-            0
-        } else {
-            self.point + scale
-        };
+        let end = if self.is_zero() { 0 } else { self.point + scale };
         let digit = |index| i128::from(self.digit(index) as u8 - b'0');
-        let whole = (0..end).try_fold(0i128, |sum, index| {
-            sum.checked_mul(10)?.checked_add(digit(index))
-        })?;
+        let whole = (0..end).try_fold(0i128, |sum, index| sum.checked_mul(10)?.checked_add(digit(index)))?;
         let inexact = (end.max(-1) + 1..self.digits.len() as i32).any(|index| digit(index) != 0);
         let up = digit(end) > 5 || (digit(end) == 5 && (inexact || whole % 2 == 1));
         Some(whole.checked_add(up.into())? * if self.negative { -1 } else { 1 })

@@ -32,11 +32,7 @@ impl Source {
     /// Only floating-point numbers have a negative zero.
     pub fn sign(self, rounded: &Number) -> &'static str {
         let has_sign = !rounded.is_zero() || self.is_real();
-        if rounded.negative && has_sign {
-            "-"
-        } else {
-            ""
-        }
+        if rounded.negative && has_sign { "-" } else { "" }
     }
 }
 
@@ -54,10 +50,7 @@ pub fn primitive(word: Word, scalar: Scalar, format: &str) -> Result<String, Exc
     let (Source::Integer(value), Some((letter, precision))) = (source, standard(format)?) else {
         return any_format(source, format);
     };
-    let (bits, width) = (
-        word & (Word::MAX >> (64 - scalar.bits())),
-        precision.unwrap_or(0) as usize,
-    );
+    let (bits, width) = (word & (Word::MAX >> (64 - scalar.bits())), precision.unwrap_or(0) as usize);
     Ok(match letter {
         'X' => format!("{bits:0width$X}"),
         'x' => format!("{bits:0width$x}"),
@@ -93,11 +86,7 @@ fn any_format(source: Source, format: &str) -> Result<String, Exception> {
     let Some((letter, precision)) = standard(format)? else {
         return Ok(custom::format(source, format));
     };
-    let e = if letter.is_ascii_uppercase() {
-        'E'
-    } else {
-        'e'
-    };
+    let e = if letter.is_ascii_uppercase() { 'E' } else { 'e' };
     let fixed = |shift: i32, grouped| {
         let decimals = precision.unwrap_or(2);
         let mut number = source.number(Precision::Decimals((decimals + shift) as usize));
@@ -153,11 +142,7 @@ fn general(source: Source, digits: Option<i32>, e: char) -> (&'static str, Strin
 }
 
 fn scientific(mut number: Number, decimals: i32, e: char, exponent_digits: usize) -> String {
-    let exponent = if number.is_zero() {
-        0
-    } else {
-        number.point - 1
-    };
+    let exponent = if number.is_zero() { 0 } else { number.point - 1 };
     number.point = 1;
     let width = exponent_digits + 1;
     format!("{}{e}{exponent:+0width$}", number.fixed(decimals, false))

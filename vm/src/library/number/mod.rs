@@ -38,17 +38,10 @@ pub fn install(natives: &mut Natives) {
     natives.add(
         "number.from_base",
         typed_generic(|cx, to, (text, radix): (Option<String>, _)| {
-            Ok(from_base(
-                text.as_deref().unwrap_or("0"),
-                radix,
-                scalar(cx, to)?,
-            ))
+            Ok(from_base(text.as_deref().unwrap_or("0"), radix, scalar(cx, to)?))
         }),
     );
-    natives.add(
-        "number.to_base",
-        typed(|_, (value, radix)| Ok(to_base(value, radix))),
-    );
+    natives.add("number.to_base", typed(|_, (value, radix)| Ok(to_base(value, radix))));
 }
 
 #[inline]
@@ -95,9 +88,7 @@ pub fn overflow(full_name: &str) -> Exception {
         name if name.starts_with('I') => format!("an {name}"),
         name => format!("a {name}"),
     };
-    Exception::overflow(format!(
-        "Value was either too large or too small for {target}."
-    ))
+    Exception::overflow(format!("Value was either too large or too small for {target}."))
 }
 
 /// The word of an integer. None stands for one beyond any type's range.
@@ -131,13 +122,7 @@ fn invalid_base() -> Exception {
 fn from_base(text: &str, radix: u32, scalar: Scalar) -> Result<Word, Exception> {
     match radix {
         10 => parse::primitive(text, scalar, Style::SIGN),
-        16 => parse::bits(
-            text.strip_prefix("0x")
-                .or(text.strip_prefix("0X"))
-                .unwrap_or(text),
-            radix,
-            scalar,
-        ),
+        16 => parse::bits(text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text), radix, scalar),
         2 | 8 => parse::bits(text, radix, scalar),
         _ => Err(invalid_base()),
     }

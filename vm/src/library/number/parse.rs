@@ -41,26 +41,14 @@ impl Style {
 
     /// Whether the number is negative, and the text without its sign.
     fn sign(self, text: &str) -> (bool, &str) {
-        let bracketed = text
-            .strip_prefix('(')
-            .and_then(|rest| rest.strip_suffix(')'));
+        let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
         let forms = [
-            (
-                Style::SIGN,
-                text.strip_prefix(['+', '-']),
-                text.starts_with('-'),
-            ),
-            (
-                Style::TRAILING_SIGN,
-                text.strip_suffix(['+', '-']),
-                text.ends_with('-'),
-            ),
+            (Style::SIGN, text.strip_prefix(['+', '-']), text.starts_with('-')),
+            (Style::TRAILING_SIGN, text.strip_suffix(['+', '-']), text.ends_with('-')),
             (Style::PARENTHESES, bracketed, true),
         ];
         let mut allowed = forms.into_iter().filter(|form| self.allows(form.0));
-        allowed
-            .find_map(|(_, rest, negative)| Some((negative, rest?)))
-            .unwrap_or((false, text))
+        allowed.find_map(|(_, rest, negative)| Some((negative, rest?))).unwrap_or((false, text))
     }
 
     /// Splits at the separator, if this style allows the part that it starts.
@@ -71,16 +59,12 @@ impl Style {
         separators: &[char],
         default: &'a str,
     ) -> (&'a str, &'a str) {
-        text.split_once(separators)
-            .filter(|_| self.allows(part))
-            .unwrap_or((text, default))
+        text.split_once(separators).filter(|_| self.allows(part)).unwrap_or((text, default))
     }
 }
 
 fn malformed(text: &str) -> Exception {
-    Exception::format(format!(
-        "The input string '{text}' was not in a correct format."
-    ))
+    Exception::format(format!("The input string '{text}' was not in a correct format."))
 }
 
 fn all_digits(text: &str) -> bool {
@@ -94,11 +78,7 @@ impl Number {
         let (digits, exponent) = style.split(Style::EXPONENT, unsigned, &['e', 'E'], "0");
         let (whole, decimals) = style.split(Style::POINT, digits, &['.'], "");
         let grouped = style.allows(Style::THOUSANDS) && !whole.starts_with(',');
-        let whole = if grouped {
-            whole.replace(',', "")
-        } else {
-            whole.into()
-        };
+        let whole = if grouped { whole.replace(',', "") } else { whole.into() };
         let (shrinks, exponent) = Style::SIGN.sign(exponent);
         if ![&whole, decimals, exponent].into_iter().all(all_digits)
             || exponent.is_empty()
@@ -108,11 +88,7 @@ impl Number {
         }
         let exponent = exponent.parse().unwrap_or(MAX_EXPONENT).min(MAX_EXPONENT);
         let point = whole.len() as i32 + if shrinks { -exponent } else { exponent };
-        Ok(Number::new(
-            negative,
-            whole.bytes().chain(decimals.bytes()),
-            point,
-        ))
+        Ok(Number::new(negative, whole.bytes().chain(decimals.bytes()), point))
     }
 }
 
@@ -121,11 +97,7 @@ pub fn primitive(text: &str, scalar: Scalar, style: Style) -> Result<Word, Excep
         return real(text, scalar, style).map(f64::to_bits);
     }
     if style.allows(Style::HEX) || style.allows(Style::BINARY) {
-        return bits(
-            style.trim(text),
-            if style.allows(Style::HEX) { 16 } else { 2 },
-            scalar,
-        );
+        return bits(style.trim(text), if style.allows(Style::HEX) { 16 } else { 2 }, scalar);
     }
     let mut number = Number::parse(text, style)?;
     number.round(i32::MAX);
@@ -137,30 +109,20 @@ pub fn bits(text: &str, radix: u32, scalar: Scalar) -> Result<Word, Exception> {
     if text.is_empty() || !text.chars().all(|digit| digit.is_digit(radix)) {
         return Err(malformed(text));
     }
-    let bits = i128::from_str_radix(text, radix)
-        .ok()
-        .filter(|bits| bits >> scalar.bits() == 0);
-    fit(
-        bits.map(|bits| scalar.integer(scalar.wrap(bits as Word))),
-        scalar,
-    )
+    let bits = i128::from_str_radix(text, radix).ok().filter(|bits| bits >> scalar.bits() == 0);
+    fit(bits.map(|bits| scalar.integer(scalar.wrap(bits as Word))), scalar)
 }
 
 fn real(text: &str, scalar: Scalar, style: Style) -> Result<f64, Exception> {
     let plain = match Number::parse(text, style) {
         Ok(number) => {
-            let (sign, digits) = (
-                if number.negative { "-" } else { "" },
-                String::from_utf8_lossy(&number.digits),
-            );
+            let (sign, digits) =
+                (if number.negative { "-" } else { "" }, String::from_utf8_lossy(&number.digits));
             format!("{sign}0.{digits}0e{}", number.point)
         }
         Err(error) => {
             let name = Style::SIGN.sign(text.trim()).1;
-            if !["nan", "infinity"]
-                .iter()
-                .any(|known| name.eq_ignore_ascii_case(known))
-            {
+            if !["nan", "infinity"].iter().any(|known| name.eq_ignore_ascii_case(known)) {
                 return Err(error);
             }
             text.trim().into()

@@ -23,15 +23,7 @@ const MONTHS: [&str; 12] = [
     "November",
     "December",
 ];
-const DAYS: [&str; 7] = [
-    "Sunday",
-    "Monday",
-    "Tuesday",
-    "Wednesday",
-    "Thursday",
-    "Friday",
-    "Saturday",
-];
+const DAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 /// What `Parse` accepts: one of these dates, and then perhaps one of these times.
 const DATES: [&str; 8] = [
@@ -44,15 +36,7 @@ const DATES: [&str; 8] = [
     "MMM d, yyyy",
     "ddd, d MMM yyyy",
 ];
-const TIMES: [&str; 7] = [
-    "",
-    "TH:m:s.FFFFFFFK",
-    " H:m:s.FFFFFFFK",
-    "TH:mK",
-    " H:mK",
-    " h:m:s tt",
-    " h:m tt",
-];
+const TIMES: [&str; 7] = ["", "TH:m:s.FFFFFFFK", " H:m:s.FFFFFFFK", "TH:mK", " H:mK", " h:m:s tt", " h:m tt"];
 
 /// The custom format that a standard one stands for.
 fn expand(format: &str) -> Result<&str, Exception> {
@@ -134,19 +118,13 @@ impl DateTime {
 
     pub fn parse_exact(text: &str, format: &str) -> Result<DateTime, Exception> {
         let tokens = tokens(expand(format)?, FIELDS)?;
-        let reader = Reader {
-            rest: text,
-            date: [1; 3],
-            ..Reader::default()
-        };
+        let reader = Reader { rest: text, date: [1; 3], ..Reader::default() };
         reader.read(&tokens).ok_or_else(|| not_a_date(text))
     }
 }
 
 fn not_a_date(text: &str) -> Exception {
-    Exception::format(format!(
-        "String '{text}' was not recognized as a valid DateTime."
-    ))
+    Exception::format(format!("String '{text}' was not recognized as a valid DateTime."))
 }
 
 #[derive(Default)]
@@ -170,10 +148,7 @@ impl<'a> Reader<'a> {
         }
         let whole = DateTime::civil(self.date, self.time).ok()?;
         let exact = whole.plus(self.ticks.into()).ok()?;
-        self.rest.is_empty().then_some(DateTime {
-            kind: self.kind,
-            ..exact
-        })
+        self.rest.is_empty().then_some(DateTime { kind: self.kind, ..exact })
     }
 
     fn field(&mut self, letter: char, count: usize) -> Option<()> {
@@ -212,23 +187,15 @@ impl<'a> Reader<'a> {
 
     /// Which of the words comes next.
     fn word<const N: usize>(&mut self, words: [&str; N]) -> Option<i32> {
-        let starts_with = |word: &&str| {
-            self.rest
-                .get(..word.len())
-                .is_some_and(|head| head.eq_ignore_ascii_case(word))
-        };
+        let starts_with =
+            |word: &&str| self.rest.get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word));
         let index = words.iter().position(starts_with)?;
         self.rest = &self.rest[words[index].len()..];
         Some(index as i32)
     }
 
     fn digits(&mut self, least: usize, most: usize) -> Option<&'a str> {
-        let count = self
-            .rest
-            .bytes()
-            .take(most)
-            .take_while(u8::is_ascii_digit)
-            .count();
+        let count = self.rest.bytes().take(most).take_while(u8::is_ascii_digit).count();
         let (digits, rest) = self.rest.split_at(count);
         self.rest = rest;
         (count >= least).then_some(digits)

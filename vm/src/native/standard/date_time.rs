@@ -35,10 +35,7 @@ impl NativeType for DateTime {
     }
 
     fn unpack(word: u64) -> Self {
-        DateTime {
-            ticks: ((word >> 2) as i64).min(MAX_TICKS),
-            kind: word as u8 & 3,
-        }
+        DateTime { ticks: ((word >> 2) as i64).min(MAX_TICKS), kind: word as u8 & 3 }
     }
 
     fn to_csharp_string(&self) -> String {
@@ -52,41 +49,28 @@ pub fn register(registry: &mut Registry) {
         .ordered()
         .with_text(DateTime::format)
         .constructor(|ticks: i64| DateTime::new(ticks.into(), UNSPECIFIED))
-        .constructor(
-            |y: i32, m: i32, d: i32, h: i32, min: i32, s: i32, ms: i32| {
-                DateTime::civil([y, m, d], [h, min, s, ms])
-            },
-        )
+        .constructor(|y: i32, m: i32, d: i32, h: i32, min: i32, s: i32, ms: i32| {
+            DateTime::civil([y, m, d], [h, min, s, ms])
+        })
         .constant("Now", |now: Now| DateTime::new(now.0.into(), LOCAL))
         .property("Ticks", |at: DateTime| at.ticks)
         .property("KindNumber", |at: DateTime| at.kind)
         .property("Year", |at: DateTime| i32::from(at.date().year()))
         .property("Month", |at: DateTime| i32::from(at.date().month()))
         .property("Day", |at: DateTime| i32::from(at.date().day()))
-        .property("DayOfYear", |at: DateTime| {
-            i32::from(at.date().day_of_year())
-        })
+        .property("DayOfYear", |at: DateTime| i32::from(at.date().day_of_year()))
         .method("WithKind", |at: DateTime, kind: u8| DateTime { kind, ..at })
         .method("AddTicks", |at: DateTime, ticks: i64| at.plus(ticks.into()))
-        .method("AddMonths", |at: DateTime, months: i32| {
-            at.plus_months(months.into())
-        })
-        .method("AddYears", |at: DateTime, years: i32| {
-            at.plus_months(i64::from(years) * 12)
-        })
-        .operator("-", |at: DateTime, span: TimeSpan| {
-            at.plus(-i128::from(span.0))
-        })
+        .method("AddMonths", |at: DateTime, months: i32| at.plus_months(months.into()))
+        .method("AddYears", |at: DateTime, years: i32| at.plus_months(i64::from(years) * 12))
+        .operator("-", |at: DateTime, span: TimeSpan| at.plus(-i128::from(span.0)))
         .function("DaysInMonth", |year: i32, month: i32| {
             DateTime::civil([year, month, 1], [0; 4]).map(|at| i32::from(at.date().days_in_month()))
         })
-        .function("ParseExact", |text: String, format: String| {
-            DateTime::parse_exact(&text, &format)
+        .function("ParseExact", |text: String, format: String| DateTime::parse_exact(&text, &format))
+        .function("ParseExactOrNull", |text: Option<String>, format: String| {
+            DateTime::parse_exact(&text?, &format).ok()
         })
-        .function(
-            "ParseExactOrNull",
-            |text: Option<String>, format: String| DateTime::parse_exact(&text?, &format).ok(),
-        )
         .csharp(OVERLOADS);
     for (unit, ticks, _) in UNITS {
         members = members.method(&format!("Add{unit}s"), move |at: DateTime, count: f64| {
@@ -160,35 +144,18 @@ impl DateTime {
 
     /// From year, month and day, and hour, minute, second and millisecond.
     pub fn civil([year, month, day]: [i32; 3], time: [i32; 4]) -> Result<DateTime, Exception> {
-        let date = || {
-            Date::new(
-                year.try_into().ok()?,
-                month.try_into().ok()?,
-                day.try_into().ok()?,
-            )
-            .ok()
-        };
+        let date = || Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok();
         let date = date().filter(|date| *date >= FIRST_DAY).ok_or_else(|| {
-            Exception::out_of_range(
-                "Year, Month, and Day parameters describe an un-representable DateTime.",
-            )
+            Exception::out_of_range("Year, Month, and Day parameters describe an un-representable DateTime.")
         })?;
-        let [
-            hour @ 0..24,
-            minute @ 0..60,
-            second @ 0..60,
-            millisecond @ 0..1000,
-        ] = time.map(i64::from)
+        let [hour @ 0..24, minute @ 0..60, second @ 0..60, millisecond @ 0..1000] = time.map(i64::from)
         else {
             return Err(Exception::out_of_range(
                 "Hour, Minute, and Second parameters describe an un-representable DateTime.",
             ));
         };
-        let ticks = start_of(date)
-            + hour * HOUR
-            + minute * MINUTE
-            + second * SECOND
-            + millisecond * MILLISECOND;
+        let ticks =
+            start_of(date) + hour * HOUR + minute * MINUTE + second * SECOND + millisecond * MILLISECOND;
         DateTime::new(ticks.into(), UNSPECIFIED)
     }
 
@@ -202,9 +169,7 @@ impl DateTime {
     }
 
     fn plus_months(self, months: i64) -> Result<DateTime, Exception> {
-        let date = Span::new()
-            .try_months(months)
-            .and_then(|span| self.date().checked_add(span));
+        let date = Span::new().try_months(months).and_then(|span| self.date().checked_add(span));
         let date = date.map_err(|_| unrepresentable())?;
         DateTime::new((start_of(date) + self.ticks % DAY).into(), self.kind)
     }

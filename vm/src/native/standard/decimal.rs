@@ -44,26 +44,16 @@ pub fn register(registry: &mut Registry) {
         .native_type::<Decimal>()
         .ordered()
         .with_text(Decimal::format)
-        .constructor(
-            |low: i32, middle: i32, high: i32, negative: bool, scale: u8| match i32::from(scale) {
-                ..=MAX_SCALE => Ok(Decimal(Exact::from_parts(
-                    low as u32,
-                    middle as u32,
-                    high as u32,
-                    negative,
-                    scale.into(),
-                ))),
-                _ => Err(Exception::out_of_range(
-                    "Decimal's scale value must be between 0 and 28, inclusive.",
-                )),
-            },
-        )
+        .constructor(|low: i32, middle: i32, high: i32, negative: bool, scale: u8| match i32::from(scale) {
+            ..=MAX_SCALE => {
+                Ok(Decimal(Exact::from_parts(low as u32, middle as u32, high as u32, negative, scale.into())))
+            }
+            _ => Err(Exception::out_of_range("Decimal's scale value must be between 0 and 28, inclusive.")),
+        })
         .property("Scale", |value: Decimal| value.0.scale() as u8)
         .operator("+", |a: Decimal, b: Decimal| a.plus(b.0))
         .operator("-", |a: Decimal, b: Decimal| a.plus(-b.0))
-        .operator("*", |a: Decimal, b: Decimal| {
-            scaled(a.0.checked_mul(b.0), a.0.scale() + b.0.scale())
-        })
+        .operator("*", |a: Decimal, b: Decimal| scaled(a.0.checked_mul(b.0), a.0.scale() + b.0.scale()))
         .operator("/", Decimal::quotient)
         .operator("%", Decimal::remainder)
         .operator("-", |value: Decimal| Decimal(-value.0))
@@ -80,9 +70,7 @@ pub fn register(registry: &mut Registry) {
         .explicit(|value: f64| Decimal::from_real(value, 15))
         .explicit(|value: f32| Decimal::from_real(value.into(), 7))
         .explicit(|value: Decimal| value.0.mantissa() as f64 / 10u128.pow(value.0.scale()) as f64)
-        .function("ParseStyled", |text: String, style: u32| {
-            Decimal::parse(&text, Style(style))
-        })
+        .function("ParseStyled", |text: String, style: u32| Decimal::parse(&text, Style(style)))
         .function("ParseStyledOrNull", |text: Option<String>, style: u32| {
             Decimal::parse(&text?, Style(style)).ok()
         })
@@ -97,9 +85,7 @@ pub fn register(registry: &mut Registry) {
         integer::<i64>,
         integer::<u64>,
     ];
-    conversions
-        .iter()
-        .fold(members, |members, add| add(members));
+    conversions.iter().fold(members, |members, add| add(members));
 }
 
 const OVERLOADS: &str = "
@@ -138,13 +124,11 @@ fn integer<I>(members: Members<'_, Decimal>) -> Members<'_, Decimal>
 where
     I: FromModel + IntoModel + Into<Exact> + TryFrom<i128> + 'static,
 {
-    members
-        .implicit(|value: I| Decimal(value.into()))
-        .explicit(|value: Decimal| {
-            let mut names = Vec::new();
-            I::describe(&mut names);
-            I::try_from(value.0.trunc().mantissa()).map_err(|_| number::overflow(names[0]))
-        })
+    members.implicit(|value: I| Decimal(value.into())).explicit(|value: Decimal| {
+        let mut names = Vec::new();
+        I::describe(&mut names);
+        I::try_from(value.0.trunc().mantissa()).map_err(|_| number::overflow(names[0]))
+    })
 }
 
 /// .NET keeps trailing zeros up to the scale that the operands give, as far as they fit.
@@ -165,20 +149,14 @@ impl Decimal {
         let quotient = self.0.checked_div(other.divisor()?);
         let exact = quotient.and_then(|quotient| quotient.checked_mul(other.0)) == Some(self.0);
         let scale = self.0.scale().saturating_sub(other.0.scale());
-        scaled(
-            quotient.map(|quotient| quotient.normalize()),
-            if exact { scale } else { 0 },
-        )
+        scaled(quotient.map(|quotient| quotient.normalize()), if exact { scale } else { 0 })
     }
 
     fn remainder(self, other: Decimal) -> Result<Decimal, Exception> {
         if self.0.abs() < other.divisor()?.abs() {
             return Ok(self);
         }
-        scaled(
-            self.0.checked_rem(other.0),
-            self.0.scale().max(other.0.scale()),
-        )
+        scaled(self.0.checked_rem(other.0), self.0.scale().max(other.0.scale()))
     }
 
     fn divisor(self) -> Result<Exact, Exception> {
@@ -192,8 +170,7 @@ impl Decimal {
         if !value.is_finite() {
             return Err(number::overflow(Decimal::NAME));
         }
-        let rounded =
-            Decimal::from_number(&Number::of_real(value, Precision::Digits(significant)))?;
+        let rounded = Decimal::from_number(&Number::of_real(value, Precision::Digits(significant)))?;
         Ok(Decimal(rounded.0.normalize()))
     }
 
@@ -203,9 +180,7 @@ impl Decimal {
         // Only some numbers of 29 digits fit.
         [most, (most - 1).max(0)]
             .into_iter()
-            .find_map(|scale| {
-                Exact::try_from_i128_with_scale(number.scaled(scale)?, scale as u32).ok()
-            })
+            .find_map(|scale| Exact::try_from_i128_with_scale(number.scaled(scale)?, scale as u32).ok())
             .map(Decimal)
             .ok_or_else(|| number::overflow(Decimal::NAME))
     }

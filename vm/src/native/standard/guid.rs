@@ -55,9 +55,7 @@ impl Guid {
             "N" | "n" => Ok(self.0.simple().to_string()),
             "B" | "b" => Ok(format!("{{{self}}}")),
             "P" | "p" => Ok(format!("({self})")),
-            _ => Err(Exception::format(
-                "Format string can be only \"D\", \"N\", \"B\" or \"P\".",
-            )),
+            _ => Err(Exception::format("Format string can be only \"D\", \"N\", \"B\" or \"P\".")),
         }
     }
 }
@@ -73,9 +71,7 @@ impl FromStr for Guid {
 
     fn from_str(text: &str) -> Result<Guid, Exception> {
         let text = text.trim();
-        let bare = text
-            .strip_prefix('(')
-            .and_then(|rest| rest.strip_suffix(')'));
+        let bare = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
         let guid = Uuid::try_parse(bare.unwrap_or(text)).map(Guid);
         guid.map_err(|_| Exception::format("Unrecognized Guid format."))
     }

@@ -74,12 +74,8 @@ pub fn register(registry: &mut Registry) {
         );
     for (unit, ticks, per_next) in UNITS {
         members = members
-            .property(&format!("{unit}s"), move |span: TimeSpan| {
-                (span.0 / ticks % per_next) as i32
-            })
-            .function(&format!("From{unit}s"), move |count: f64| {
-                from_real(count * ticks as f64)
-            })
+            .property(&format!("{unit}s"), move |span: TimeSpan| (span.0 / ticks % per_next) as i32)
+            .function(&format!("From{unit}s"), move |count: f64| from_real(count * ticks as f64))
             .csharp(&format!(
                 "public const long TicksPer{unit} = {ticks};
                 public double Total{unit}s => (double)Ticks / TicksPer{unit};"
@@ -90,16 +86,12 @@ pub fn register(registry: &mut Registry) {
 const TOO_LONG: &str = "TimeSpan overflowed because the duration is too long.";
 
 fn checked(ticks: Option<i64>) -> Result<TimeSpan, Exception> {
-    ticks
-        .map(TimeSpan)
-        .ok_or_else(|| Exception::overflow(TOO_LONG))
+    ticks.map(TimeSpan).ok_or_else(|| Exception::overflow(TOO_LONG))
 }
 
 fn from_real(ticks: f64) -> Result<TimeSpan, Exception> {
     if ticks.is_nan() {
-        return Err(Exception::argument(
-            "TimeSpan does not accept floating point Not-a-Number values.",
-        ));
+        return Err(Exception::argument("TimeSpan does not accept floating point Not-a-Number values."));
     }
     checked((ticks.abs() <= i64::MAX as f64).then_some(ticks as i64))
 }
@@ -108,9 +100,7 @@ impl TimeSpan {
     /// From days, hours, minutes, seconds and milliseconds.
     fn sum(counts: [i64; 5]) -> Result<TimeSpan, Exception> {
         let parts = counts.iter().zip(UNITS);
-        let ticks: i128 = parts
-            .map(|(&count, (_, ticks, _))| i128::from(count) * i128::from(ticks))
-            .sum();
+        let ticks: i128 = parts.map(|(&count, (_, ticks, _))| i128::from(count) * i128::from(ticks)).sum();
         checked(ticks.try_into().ok())
     }
 
@@ -124,17 +114,8 @@ impl TimeSpan {
             _ if format.len() == 1 => return Err(bad_format()),
             _ => return custom(ticks, format),
         };
-        let parts = [
-            (self.0 < 0, r"\-"),
-            (has_days, days),
-            (true, time),
-            (has_fraction, seconds),
-        ];
-        let pattern: String = parts
-            .iter()
-            .filter(|part| part.0)
-            .map(|part| part.1)
-            .collect();
+        let parts = [(self.0 < 0, r"\-"), (has_days, days), (true, time), (has_fraction, seconds)];
+        let pattern: String = parts.iter().filter(|part| part.0).map(|part| part.1).collect();
         custom(ticks, &pattern)
     }
 }
@@ -142,17 +123,15 @@ impl TimeSpan {
 fn custom(ticks: u64, format: &str) -> Result<String, Exception> {
     const FIELDS: &str = "dhms";
     // Unlike a date's format, this one allows no bare punctuation.
-    let parts = tokens(format, "dhmsfF:.- ,/")?
-        .into_iter()
-        .map(|token| match token {
-            Token::Literal(text) => Ok(text.into()),
-            Token::Field(letter @ ('f' | 'F'), digits) => fraction(ticks, letter, digits),
-            Token::Field(letter, width) => {
-                let (_, unit, per_next) = UNITS[FIELDS.find(letter).ok_or_else(bad_format)?];
-                let width = width.min(8);
-                Ok(format!("{:0width$}", ticks / unit as u64 % per_next as u64))
-            }
-        });
+    let parts = tokens(format, "dhmsfF:.- ,/")?.into_iter().map(|token| match token {
+        Token::Literal(text) => Ok(text.into()),
+        Token::Field(letter @ ('f' | 'F'), digits) => fraction(ticks, letter, digits),
+        Token::Field(letter, width) => {
+            let (_, unit, per_next) = UNITS[FIELDS.find(letter).ok_or_else(bad_format)?];
+            let width = width.min(8);
+            Ok(format!("{:0width$}", ticks / unit as u64 % per_next as u64))
+        }
+    });
     parts.collect()
 }
 
@@ -167,11 +146,8 @@ impl FromStr for TimeSpan {
 
     /// `[-]d`, or `[-][d.]h:m[:s[.f]]`.
     fn from_str(text: &str) -> Result<TimeSpan, Exception> {
-        let invalid = || {
-            Exception::format(format!(
-                "String '{text}' was not recognized as a valid TimeSpan."
-            ))
-        };
+        let invalid =
+            || Exception::format(format!("String '{text}' was not recognized as a valid TimeSpan."));
         let unsigned = text.trim().strip_prefix('-');
         let mut parts: Vec<&str> = unsigned.unwrap_or(text.trim()).split(':').collect();
         let mut ticks = 0;
@@ -194,10 +170,6 @@ impl FromStr for TimeSpan {
             checked((count < per_next).then_some(0))?;
             total += i128::from(count) * i128::from(unit);
         }
-        checked(
-            if unsigned.is_some() { -total } else { total }
-                .try_into()
-                .ok(),
-        )
+        checked(if unsigned.is_some() { -total } else { total }.try_into().ok())
     }
 }
