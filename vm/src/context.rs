@@ -1,5 +1,6 @@
 //! One thread's view of a running program: its statics, heap and stack, and the way to call it.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -41,7 +42,8 @@ pub struct Context {
     /// Calls that a native may still nest.
     pub(crate) depth: i64,
     pub(crate) native_stack_limit: usize,
-    _stack: Region,
+    native_stack_top: Addr,
+    stack: Region,
     pub(crate) stack_end: Addr,
     pub(crate) stack_top: Addr,
     running: bool,
@@ -76,7 +78,8 @@ impl Context {
             native_stack_limit: 0,
             stack_top: stack.start,
             stack_end: stack.end(),
-            _stack: stack,
+            native_stack_top: Addr(0),
+            stack,
             running: false,
             open: false,
             exceptions: Exceptions::default(),
@@ -165,6 +168,7 @@ impl Context {
             let free = stacker::remaining_stack().unwrap_or(wanted);
             let here = Addr::of(&free).0 as usize;
             self.native_stack_limit = here.saturating_sub(free) + NATIVE_RESERVE_BYTES;
+            self.native_stack_top = Addr(here as Word);
             self.exceptions.clear();
             self.running = true;
             let outcome = calls(self);
@@ -178,6 +182,14 @@ impl Context {
         let limits = self.image().options.limits;
         self.fuel = limits.fuel.min(i64::MAX as u64) as i64;
         self.depth = i64::from(limits.depth.min(i32::MAX as u32));
+    }
+
+    /// Where the registers of the calls under way lie.
+    pub(crate) fn stacks(&self) -> [Range<Addr>; 2] {
+        [
+            self.stack.start..self.stack_end,
+            Addr((self.native_stack_limit - NATIVE_RESERVE_BYTES) as Word)..self.native_stack_top,
+        ]
     }
 
     /// Clears the status that a call left.

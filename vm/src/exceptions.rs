@@ -50,6 +50,10 @@ impl Exceptions {
         self.caught = None;
     }
 
+    pub fn are_in_flight(&self) -> bool {
+        !self.in_flight.is_empty()
+    }
+
     fn raise(&mut self, cause: Cause, trace: Trace) {
         if self.in_flight.len() == MAX_IN_FLIGHT {
             self.in_flight.drain(..MAX_IN_FLIGHT / 2);

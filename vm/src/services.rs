@@ -4,6 +4,7 @@ use crate::bytecode::Op;
 use crate::code::Code;
 use crate::context::{Context, Words};
 use crate::fault::{FailureKind, Fault, Stop};
+use crate::heap::Addr;
 use crate::natives::{Native, NativeCall};
 use crate::open;
 use crate::program::NativeId;
@@ -63,6 +64,7 @@ fn compute(cx: &mut Context, op: &Op, inputs: &[Word]) -> Result<Word, Stop> {
             let array = cx.object(inputs[0])?;
             cx.check_element(array, inputs[1]).map(|()| 0)?
         }
+        Op::Reclaim { .. } => cx.reclaim(Addr(inputs[0]), &inputs[1..]).0,
         Op::Catch { .. } => cx.catch()?,
         Op::Throw { .. } => {
             let exception = cx.object(inputs[0])?;

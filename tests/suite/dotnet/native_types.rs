@@ -77,7 +77,7 @@ fn model(engine: Engine, csharp: &str, cord: &str) -> Model {
         .function("Shop.Host.Words", |text: String| Vec::from_iter(text.split(' ').map(String::from)))
         .function("Shop.Host.Half", |n: i32| (n % 2 == 0).then_some(n / 2))
         .function("Shop.Host.Half", |n: f64| n / 2.0)
-        .function("Shop.Host.Split", |n: u8| (n / 16, n % 16 > 0))
+        .function("Shop.Host.Split", |n: u8| (n / 16, n & 15 > 0))
         .function("Microsoft.Win32.Registry.Has", |key: Option<String>| key.is_some())
         .function("Shop.Host.Broken", || -> i32 { panic!("on purpose") });
     registry

@@ -15,6 +15,10 @@ static class P {
     static int Inner(int[] cells, int at) => cells[at];
     static int Outer(int at) =>
         Inner(new int[2], at) + 1;
+    static int Churning(int n) { int length = 0; for (int i = 0; i < n; i++) length += (\"n\" + i).Length; return length; }
+    static void Keep(ref string kept, int n) { for (int i = 0; i < n; i++) { string text = \"n\" + i; if (i == 700) kept = text; } }
+    static string Keeping(int n) { string kept = null; Keep(ref kept, n); return kept; }
+    static int Linking(int n) { var all = new Link[9]; for (int i = 0; i < n; i++) { var link = new Link { Next = new Link() }; if (i % 1000 == 0) all[i / 1000] = link; } return Array.FindAll(all, link => link?.Next != null && link.Next.Next == null).Length; }
     static long Sum(int n) { long sum = 0; for (int i = 0; i < n; i++) sum += i % 7; return sum; }
 }";
 
@@ -61,4 +65,11 @@ fn a_trace_names_inlined_calls_with_their_lines() {
 #[test]
 fn a_long_loop_moves_to_native_code_and_keeps_its_variables() {
     assert_eq!(on_each_engine("P.Sum(700000)", u64::MAX), "2100000");
+}
+
+#[test]
+fn a_long_loop_frees_its_garbage_and_nothing_else() {
+    assert_eq!(on_each_engine("P.Churning(40000)", u64::MAX), "228890");
+    assert_eq!(on_each_engine("P.Keeping(9000)", u64::MAX), "n700");
+    assert_eq!(on_each_engine("P.Linking(9000)", u64::MAX), "9");
 }

@@ -56,7 +56,9 @@ pub struct Function {
     pub results: u32,
     pub registers: u32,
     pub blocks: Vec<Block>,
-    /// The result depends only on the content of immutable arguments, so it may be remembered.
+    /// The same arguments always give the same number.
+    pub repeatable: bool,
+    /// The result depends only on arguments that can be interned, so it may be remembered for good.
     /// Bit `n` is set if parameter word `n` is a reference, and bit `params + n` if result word `n` is.
     pub memoize: Option<u64>,
     /// It is rarely called, so a copy of it would only make its callers longer.
@@ -289,6 +291,8 @@ ops! {
     CallVirtual { selector: Selector, args: Vec<Reg> as Pass, results: Vec<Reg> as Def };
     /// Calls a Rust function.
     CallNative { native: NativeId, args: Vec<Reg> as Pass, results: Vec<Reg> as Def };
+    /// Frees what was allocated since `mark` if nothing refers to it, and gives the next mark.
+    Reclaim { dst: Reg as Def, mark: Reg as Pass, live: Vec<Reg> as Pass };
     /// Starts a handler, and takes the exception.
     Catch { dst: Reg as Def };
 

@@ -1,6 +1,9 @@
 //! Bump allocation. A step's objects are dropped together, so there is no garbage collector.
 
+use std::ops::Range;
+
 use super::{Addr, Region};
+use crate::scalar::Word;
 
 const FIRST_CHUNK_WORDS: usize = 16 << 10;
 const LARGEST_CHUNK_WORDS: usize = 4 << 20;
@@ -44,6 +47,15 @@ impl Arena {
 
     pub fn start(&self) -> Addr {
         self.chunks[0].start
+    }
+
+    pub fn last_chunk(&self) -> Range<Addr> {
+        self.chunks[self.chunks.len() - 1].start..self.end
+    }
+
+    /// Every word that was taken before `mark`, which lies in the last chunk.
+    pub fn words_before(&self, mark: Addr) -> impl Iterator<Item = &[Word]> {
+        self.chunks.iter().map(move |chunk| chunk.start.slice(mark.words_since(chunk.start).min(chunk.words)))
     }
 
     pub fn is_contiguous(&self) -> bool {

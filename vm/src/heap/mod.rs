@@ -7,6 +7,7 @@ mod interner;
 mod layout;
 mod memory;
 mod object;
+mod reclaim;
 
 pub(crate) use arena::Arena;
 pub(crate) use content::mix;

@@ -39,7 +39,7 @@ impl<'a> Lowering<'a> {
             _ => self.test(last, &mut body),
         };
         let step = test.as_ref().and_then(|test| self.step(test, body.last()?));
-        body[..body.len() - usize::from(step.is_some())].iter().for_each(|instr| self.instr(instr));
+        self.instrs(&body[..body.len() - usize::from(step.is_some())]);
         self.origin.instr = Addr::of(last);
         if let (true, Op::Branch { a, .. }) = (self.open, &last.op) {
             self.emit(super::handlers::resolve, [a.0, 0, 0, 0], 0);

@@ -133,7 +133,7 @@ fn sides(c: Cursor, cx: &Context, sides: Sides) -> Result<(Word, Word), Fault> {
         Sides::Immediate => (c.get(inst.a), inst.wide),
         Sides::FieldImmediate => (pointer(c, inst.a)?.get(inst.c as usize), inst.wide),
         Sides::RegisterField => (c.get(inst.a), pointer(c, inst.b)?.get(inst.c as usize)),
-        Sides::ElementImmediate => (element(c, inst.a, inst.b, 1)?.get(0), inst.wide),
+        Sides::ElementImmediate => (element(c.get(inst.a), c.get(inst.b), 1)?.get(0), inst.wide),
         Sides::StaticImmediate => (cx.statics.start.get(inst.c as usize), inst.wide),
     })
 }
@@ -263,8 +263,8 @@ pub(super) fn is_instance(c: Cursor, cx: &mut Context) -> Cursor {
 }
 
 #[inline(always)]
-fn element(c: Cursor, array: u32, index: u32, stride: usize) -> Result<Addr, Fault> {
-    let (array, index) = (pointer(c, array)?, c.get(index));
+fn element(array: Word, index: Word, stride: usize) -> Result<Addr, Fault> {
+    let array = Obj::from_word(array).ok_or(Fault::NullReference)?.0;
     if index < array.get(LENGTH) {
         Ok(array.plus(FIRST_ELEMENT + index as usize * stride))
     } else {
@@ -272,17 +272,17 @@ fn element(c: Cursor, array: u32, index: u32, stride: usize) -> Result<Addr, Fau
     }
 }
 
-/// The word of an element that an instruction names: the array is in register `b` and the index in
+/// The word of an element that an instruction names: its array is usually in register `b`, and its index is in
 /// `c`. Unless elements are single words, `d` holds their size and the word's offset, 16 bits each.
 #[inline(always)]
-fn element_word<const SINGLE: bool>(c: Cursor) -> Result<Addr, Fault> {
+fn element_word<const SINGLE: bool>(c: Cursor, array: Word) -> Result<Addr, Fault> {
     let inst = c.inst();
     let (stride, offset) = if SINGLE { (1, 0) } else { (inst.d as u16, (inst.d >> 16) as u16) };
-    Ok(element(c, inst.b, inst.c, stride.into())?.plus(offset.into()))
+    Ok(element(array, c.get(inst.c), stride.into())?.plus(offset.into()))
 }
 
 pub(super) fn load_element<const SINGLE: bool>(c: Cursor, cx: &mut Context) -> Cursor {
-    let word = attempt!(c, cx, element_word::<SINGLE>(c));
+    let word = attempt!(c, cx, element_word::<SINGLE>(c, c.get(c.inst().b)));
     c.give(cx, word.get(0))
 }
 
@@ -290,13 +290,36 @@ pub(super) fn store_element<const SINGLE: bool, const IMMEDIATE: bool>(
     c: Cursor,
     cx: &mut Context,
 ) -> Cursor {
-    let word = attempt!(c, cx, element_word::<SINGLE>(c));
+    let word = attempt!(c, cx, element_word::<SINGLE>(c, c.get(c.inst().b)));
     word.set(0, if IMMEDIATE { c.inst().wide } else { c.get(c.inst().a) });
     c.next(cx)
 }
 
+/// The same word, of the array that word `wide` of the object in register `b` holds.
+#[inline(always)]
+fn held_element_word(c: Cursor) -> Result<Addr, Fault> {
+    element_word::<false>(c, pointer(c, c.inst().b)?.get(c.inst().wide as usize))
+}
+
+pub(super) fn load_held_element(c: Cursor, cx: &mut Context) -> Cursor {
+    let word = attempt!(c, cx, held_element_word(c));
+    c.give(cx, word.get(0))
+}
+
+pub(super) fn store_held_element(c: Cursor, cx: &mut Context) -> Cursor {
+    attempt!(c, cx, held_element_word(c)).set(0, c.get(c.inst().a));
+    c.next(cx)
+}
+
+/// Adds `wide` to the `int` in word `c` of the object in register `b`.
+pub(super) fn add_to_field(c: Cursor, cx: &mut Context) -> Cursor {
+    let field = attempt!(c, cx, pointer(c, c.inst().b)).plus(c.inst().c as usize);
+    field.set(0, Scalar::I32.wrap(field.get(0).wrapping_add(c.inst().wide)));
+    c.give(cx, field.get(0))
+}
+
 pub(super) fn element_addr(c: Cursor, cx: &mut Context) -> Cursor {
-    let word = attempt!(c, cx, element_word::<false>(c));
+    let word = attempt!(c, cx, element_word::<false>(c, c.get(c.inst().b)));
     c.give(cx, word.0)
 }
 

@@ -295,7 +295,7 @@ impl<'a> Lowering<'a> {
         Some(())
     }
 
-    fn element(&mut self, value: u32, array: Reg, index: Reg, offset: u32, ty: TypeId) -> [u32; 4] {
+    pub fn element(&mut self, value: u32, array: Reg, index: Reg, offset: u32, ty: TypeId) -> [u32; 4] {
         [value, self.reg(array), self.reg(index), offset << 16 | self.code.image.stride(ty)]
     }
 

@@ -2,6 +2,7 @@
 
 mod branches;
 mod calls;
+mod fusions;
 mod handlers;
 mod lower;
 

@@ -153,6 +153,9 @@ pub(crate) fn only_reads(code: &Code, func: FuncId) -> bool {
     let mut done = 0;
     while let Some(&func) = functions.get(done) {
         done += 1;
+        if code.source(func).repeatable {
+            continue;
+        }
         // What leads to a throw makes its exception, but then the call has no result.
         let blocks = &code.source(func).blocks;
         let may_catch = blocks.iter().any(|block| block.handler.is_some());

@@ -8,6 +8,7 @@ mod constants;
 mod dead;
 mod flow;
 mod fold;
+mod garbage;
 mod inline;
 mod liveness;
 mod objects;
@@ -57,6 +58,10 @@ pub(crate) fn optimize(code: &Code, func: FuncId, mut function: Function) -> Fun
             break;
         }
         function = simplify(code, function);
+    }
+    // The steps of a packed machine are short, and count on addresses being used once.
+    if code.extension.is_none() && garbage::offer(code, &mut function) {
+        flow::tidy(&mut function);
     }
     function
 }

@@ -21,6 +21,7 @@ mod machine;
 mod memo;
 mod packer;
 mod pinning;
+mod recall;
 mod reshape;
 mod schema;
 mod shapes;

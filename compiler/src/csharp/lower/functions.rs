@@ -65,6 +65,8 @@ impl<'a> Lowering<'a, '_> {
             let attributes = self.sym.member(code.member.id).attributes;
             self.function.never_inline = forbids_inlining(attributes);
             if !self.is_users && find_attribute(attributes, "Memoize").is_some() {
+                let result = self.linker.word_kinds(self.concrete(function.returns));
+                self.function.repeatable = !result.iter().any(|kind| matches!(kind, WordKind::Reference(_)));
                 self.function.memoize = self.reference_mask(function);
             }
         }
