@@ -28,7 +28,7 @@
 //! ```
 
 mod api;
-pub mod behavior;
+mod behavior;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod error;

@@ -115,11 +115,15 @@ fn hash_of(layout: &Layout, value: Obj) -> u32 {
 impl Context {
     /// The shared copy of `value`, which outlives every step; or none if `value` is mutable, or
     /// holds something mutable or open.
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, value: Obj) -> Result<Option<Obj>, Stop> {
         if value.has(Flag::Interned) {
             return Ok(Some(value));
         }
+        self.intern_new(value)
+    }
+
+    fn intern_new(&mut self, value: Obj) -> Result<Option<Obj>, Stop> {
         let layout = self.layout(value.ty());
         if layout.sharing != Sharing::Value || value.has(Flag::HoldsObjects) {
             return Ok(None);

@@ -59,7 +59,7 @@ pub(crate) fn optimize(code: &Code, func: FuncId, mut function: Function) -> Fun
         }
         function = simplify(code, function);
     }
-    // The steps of a packed machine are short, and count on addresses being used once.
+    // The steps of a packed machine are short.
     if code.extension.is_none() && garbage::offer(code, &mut function) {
         flow::tidy(&mut function);
     }

@@ -2,6 +2,7 @@
 //! parent's words, and a change of shape is left to `reshape`.
 
 use super::compare::each_difference;
+use super::encoding::Overflows;
 use super::instance::{Field, Meaning};
 use super::packer::Packer;
 use super::schema::{LOG_WORDS, Role};
@@ -9,6 +10,25 @@ use crate::context::Context;
 use crate::fault::Stop;
 use crate::heap::Addr;
 use crate::scalar::Word;
+
+struct Successor<'a> {
+    parent: &'a [Word],
+    differences: &'a mut [Word],
+    overflows: &'a mut Overflows,
+}
+
+impl Successor<'_> {
+    /// False if the field's word is no leaf of its kind now.
+    #[inline(always)]
+    fn write(&mut self, cx: &mut Context, field: &Field) -> Result<bool, Stop> {
+        let (Some(number), word) = (field.number(cx)?, field.bits.word as usize) else { return Ok(false) };
+        match field.bits.flips(self.parent[word] ^ self.differences[word], number) {
+            Some(flips) => self.differences[word] ^= flips,
+            None => self.overflows.note(field.class, number),
+        }
+        Ok(true)
+    }
+}
 
 impl Packer {
     /// Emits what memory holds as a successor, and undoes the step. It has logged so many writes,
@@ -84,27 +104,20 @@ impl Packer {
     fn patch(&mut self, cx: &mut Context, at: Addr) -> Result<(), Stop> {
         let (schema, instance, differences) =
             (&self.machine.schema, &self.instances[self.current].instance, self.differences());
-        let mut write = |field: &Field| {
-            let (Some(number), word) = (field.number(cx)?, field.bits.word as usize) else {
-                return Ok(false);
-            };
-            match field.bits.flips(self.parent[word] ^ differences[word], number) {
-                Some(flips) => differences[word] ^= flips,
-                None => self.overflows.note(field.class, number),
-            }
-            Ok(true)
-        };
+        let mut successor = Successor { parent: &self.parent, differences, overflows: &mut self.overflows };
         let (place, shadow) = match at.words_since(instance.start) {
             word if word < instance.words => (schema.roots.len() + word, instance.words),
             // An address that is in neither is that of a new object or of a variable.
             _ => match schema.roles.get(at.words_since(self.statics)) {
                 Some(&Role::Root(root)) => (root as usize, schema.shadow() as usize),
-                Some(&Role::Fixed(field)) => return write(&self.fixed[field as usize]).map(drop),
+                Some(&Role::Fixed(field)) => {
+                    return successor.write(cx, &self.fixed[field as usize]).map(drop);
+                }
                 _ => return Ok(()),
             },
         };
         match instance.meanings[place] {
-            Meaning::Leaf(leaf) if write(&instance.leaves[leaf as usize])? => {}
+            Meaning::Leaf(leaf) if successor.write(cx, &instance.leaves[leaf as usize])? => {}
             Meaning::Leaf(_) | Meaning::Structure if at.get(0) != at.get(shadow) => {
                 self.structural.push(place as u32)
             }

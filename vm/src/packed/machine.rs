@@ -13,7 +13,6 @@ use super::generate::{Generator, argument_words};
 use super::memo::Memoized;
 use super::packer::Packer;
 use super::pinning::Pinning;
-use super::recall;
 use super::schema::{Register, Schema};
 use super::shapes::{Shape, Shapes};
 use super::{Argument, Call, Move, Plan};
@@ -170,21 +169,11 @@ impl Machine {
             replacements
                 .insert(memoized.func, add(memoized.lookup(image.program.function(memoized.func), miss)));
         }
-        let mut static_words = self.schema.memo(self.memoized.len());
-        for &func in self.effects.reachable.iter().filter(|_| !self.schema.sorts_in_place) {
-            let function = image.program.function(func);
-            if recall::suits(function) {
-                let refill = add(recall::refill(func, function));
-                replacements.insert(func, add(recall::lookup(&self.schema, function, static_words, refill)));
-                static_words += recall::TABLE_WORDS;
-            }
-        }
-        let static_words = static_words as usize;
         let constants = Constants {
             statics: self.schema.pinning.cells.iter().map(|cell| cell.known).collect(),
             replacements,
         };
-
+        let static_words = self.schema.memo(self.memoized.len()) as usize;
         self.vm = Vm {
             code: Arc::new(Code::new(image, Some(Extension { functions, natives, constants, static_words }))),
         };

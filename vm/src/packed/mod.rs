@@ -21,7 +21,6 @@ mod machine;
 mod memo;
 mod packer;
 mod pinning;
-mod recall;
 mod reshape;
 mod schema;
 mod shapes;

@@ -51,7 +51,7 @@ impl Packer {
         if self.machine.schema.sorts_in_place || !self.describe::<false>(cx)? {
             self.pack_heap(cx)?;
             self.roll_back(cx);
-        } else if !self.repeat_known()
+        } else if !self.recall()
             && let Some((id, target)) = self.pack_heap(cx)?
         {
             self.describe::<true>(cx)?;
@@ -65,7 +65,7 @@ impl Packer {
 
     /// Makes the change of shape that was last described, if it is a known one.
     #[inline(always)]
-    fn repeat_known(&mut self) -> bool {
+    fn recall(&mut self) -> bool {
         let Scratch { description, old, new, .. } = &mut self.scratch;
         let (codes, known) = (&description.codes[..], &self.instances[self.current].instance.reshapings);
         let Some(reshaping) = known.find(hash(codes), |known| *known.description == *codes) else {

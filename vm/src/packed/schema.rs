@@ -64,8 +64,6 @@ pub(super) enum Register {
     WidthBytes,
     /// The control state that the move under way leads to.
     NextControl,
-    /// How many states have been expanded, the one at hand included.
-    Expansions,
     /// The first of `LOG_WORDS` addresses that the step has written.
     Log,
 }
@@ -76,7 +74,7 @@ const DESCRIPTOR_WORDS: u32 = 5;
 const REGISTERS: u32 = Register::Log as u32 + LOG_WORDS;
 const MEMO_WORDS: u32 = 2;
 
-/// The statics are laid out as: cells, their shadows, descriptors, registers, and the tables of `memo` and `recall`.
+/// The statics are laid out as: cells, their shadows, descriptors, registers, and memo tables.
 pub(super) struct Schema {
     pub pinning: Pinning,
     pub roles: Vec<Role>,

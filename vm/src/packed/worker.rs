@@ -190,13 +190,8 @@ struct Expansion<'a> {
 
 impl Expansion<'_> {
     #[inline]
-    fn get(&self, register: Register) -> Word {
-        self.cx.statics.start.get(self.machine.schema.register(register) as usize)
-    }
-
-    #[inline]
     fn cursor(&self) -> Addr {
-        Addr(self.get(Register::Cursor))
+        Addr(self.cx.statics.start.get(self.machine.schema.register(Register::Cursor) as usize))
     }
 
     #[inline]
@@ -227,7 +222,6 @@ impl Expansion<'_> {
     #[inline]
     fn run(&mut self, state: &[Word]) -> Result<Verdict, Stop> {
         self.set(Register::Cursor, self.first.0);
-        self.set(Register::Expansions, self.get(Register::Expansions) + 1);
         self.cx.arena.rewind(self.cx.arena.start());
         if self
             .cx
