@@ -121,6 +121,10 @@ impl Attempt<'_> {
             // Objects range over those of the present state.
             self.load()?;
         }
+        // A test that left out one of the system's answers would fail a correct system.
+        if self.symbol.is_some_and(|symbol| symbol.phase != Phase::Call) {
+            self.cells().prefer_product(&roots)?;
+        }
         Ok(self.cells().expand(&roots)?)
     }
 

@@ -35,7 +35,7 @@ mod symbolic;
 
 pub(crate) use direct::Direct;
 pub use machine::CompiledMachine;
-pub use plan::{Acceptance, Argument, Call, Plan, PlannedControl, Transition};
+pub use plan::{Acceptance, Call, Plan};
 
 use std::sync::Arc;
 

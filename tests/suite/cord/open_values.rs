@@ -225,3 +225,18 @@ fn coverage_finds_a_witness_for_each_path_through_wide_arithmetic() {
     assert_eq!(results, ["0", "1", "2", "3"]);
     assert!(machine.warnings().to_string().contains("paths may be missing"));
 }
+
+#[test]
+fn a_sparing_strategy_keeps_every_answer_of_the_system() {
+    let members = r#"[Rule(Action = "call F(_, out _)")] static void Ask() { }
+        [Rule(Action = "return F(_, out answer)")] static void Hear(bool answer) { }"#;
+    let cord = super::cord(
+        "void S.F(bool asked, out bool answer)\n switch DefaultParameterExpansion = \"Coverage\"",
+        "F || Model",
+    );
+    let runs = super::runs(&ok(ok(model(&super::csharp(members), &cord).machine("Main")).graph()));
+    assert_eq!(runs.len(), 2, "{runs:?}");
+    assert!(
+        runs.iter().any(|run| run.contains("out True")) && runs.iter().any(|run| run.contains("out False"))
+    );
+}

@@ -310,6 +310,22 @@ impl Cells {
         }
     }
 
+    /// Has `roots` take all their combinations, whatever the strategy, unless those are too many.
+    pub fn prefer_product(&mut self, roots: &[Term]) -> Result<(), Cut> {
+        if matches!(self.goals.settings.strategy, Strategy::Pairwise | Strategy::Coverage) {
+            self.settle()?;
+            self.shape(roots)?;
+            let rows = self
+                .expandable(roots)
+                .into_iter()
+                .fold(1u128, |rows, cell| rows.saturating_mul(self.domain(cell).size()));
+            if rows <= self.goals.settings.limit.into() {
+                self.goals.settings.strategy = Strategy::Product;
+            }
+        }
+        Ok(())
+    }
+
     /// The declared interactions, or else the one that the strategy implies.
     fn interactions(&mut self, goals: &Goals, roots: &[Term]) -> Result<Vec<(usize, Vec<Subject>)>, Cut> {
         let mut fields = Vec::new();
