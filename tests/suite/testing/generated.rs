@@ -29,6 +29,13 @@ fn generate(folder: &Folder, options: &[&str]) {
 
 #[test]
 fn a_python_suite_passes_a_correct_system_and_fails_each_bug() {
+    let has_pytest = Command::new(PYTHON)
+        .args(["-c", "import pytest"])
+        .output()
+        .is_ok_and(|output| output.status.success());
+    if !has_pytest && std::env::var_os("CI").is_none() {
+        return eprintln!("skipped, because pytest is not installed");
+    }
     let folder = shop();
     let pytest = |bug| {
         let mut command = Command::new(PYTHON);
