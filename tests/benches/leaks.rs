@@ -6,7 +6,7 @@ use mvm::{Engine, Model, SwitchValue};
 use mvm_tests::{ok, process_kilobytes, repository};
 
 /// What the allocator may keep without anything having leaked.
-const TOLERATED_KILOBYTES: u64 = 1024;
+const TOLERATED_KILOBYTES: u64 = 256;
 
 fn cycle() {
     let builder = Model::builder().path(repository().join("examples/turnstile"));
@@ -24,9 +24,14 @@ fn main() {
         (0..cycles).for_each(|_| cycle());
         ["VmRSS", "VmSize"].map(process_kilobytes)
     };
-    let (warm, last) = (size_after(20), size_after(cycles));
-    println!("resident and mapped kB: {warm:?} at first, {last:?} after {cycles} more cycles");
-    for (warm, last) in warm.into_iter().zip(last) {
-        assert!(last <= warm.map(|warm| warm + TOLERATED_KILOBYTES), "the process has grown");
+    let [warm, half, last] = [20, cycles / 2, cycles / 2].map(size_after);
+    println!("resident and mapped kB: {warm:?} at first, {half:?} halfway, {last:?} after {cycles} cycles");
+    // A leak shows in both halves, while the first thread to start maps its heap and stack in only one.
+    let grew = |before: Option<u64>, after| after > before.map(|before| before + TOLERATED_KILOBYTES);
+    for measure in 0..warm.len() {
+        assert!(
+            !(grew(warm[measure], half[measure]) && grew(half[measure], last[measure])),
+            "the process has grown"
+        );
     }
 }
