@@ -21,6 +21,9 @@ const START_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long the first `reset` is watched for an `idle` after its reply.
 const FIRST_IDLE_TIMEOUT: Duration = Duration::from_millis(100);
 
+/// For so long a reply is polled for: waking a thread takes longer than a quick adapter does.
+const EAGER_WAIT: Duration = Duration::from_micros(200);
+
 /// Starts an adapter process when it is first needed, and again after it has died. Dropping this
 /// ends the process and all that it started.
 pub struct Process {
@@ -130,6 +133,7 @@ impl Connection {
         let deadline = after(timeout);
         // A process that cannot be written to has ended or hangs, and the wait below tells which.
         let _ = self.child.write(&self.line, deadline);
+        let eager_until = after(EAGER_WAIT);
         let error = loop {
             if options.cancel.is_cancelled() {
                 break AdapterError::Broken("interrupted".into());
@@ -141,9 +145,13 @@ impl Connection {
                      it must flush each line, and --reply-timeout gives it longer"
                 ));
             }
-            if let Some(reply) = self.inbox.reply(left.min(INTERRUPT_INTERVAL)) {
+            let is_eager = Instant::now() < eager_until;
+            if let Some(reply) =
+                self.inbox.reply(if is_eager { Duration::ZERO } else { left.min(INTERRUPT_INTERVAL) })
+            {
                 return reply;
             }
+            std::thread::yield_now();
         };
         self.inbox.end(error.clone());
         self.child.kill();
