@@ -1,5 +1,8 @@
 //! Helpers that the tests and benchmarks share. Each panics, with mvm's message, where mvm fails.
 
+pub mod fuzz;
+pub mod tiers;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -59,7 +62,7 @@ pub fn eval_on_both_tiers(csharp: &str, expression: &str) -> String {
         builder.build().and_then(|model| model.eval(expression))
     });
     let interpreted = ok(interpreted);
-    assert_eq!(interpreted, ok(compiled), "the tiers disagree on {expression}");
+    assert_eq!(interpreted, ok(compiled), "the tiers disagree on {expression} in\n{csharp}");
     interpreted
 }
 

@@ -8,6 +8,7 @@ mod dotnet;
 mod explore;
 mod exports;
 mod frontend;
+mod fuzz;
 mod suites;
 mod testing;
 mod tiers;

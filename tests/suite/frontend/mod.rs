@@ -1,7 +1,6 @@
 //! The front end: C# and Cord syntax, projects, resolution, diagnostics and limits.
 
 mod cord_errors;
-mod fuzz;
 mod limits;
 mod projects;
 mod resolution;

@@ -3,7 +3,6 @@
 mod commands;
 mod engine;
 mod examples;
-mod fuzz;
 mod generated;
 mod process;
 mod values;

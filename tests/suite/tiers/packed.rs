@@ -1,45 +1,11 @@
 //! Packed states give what the general encoding gives, on every engine and number of threads.
 
 use std::fs;
-use std::time::Duration;
 
-use mvm::explore::{Exploration, Keep, Options};
-use mvm::{Benchmark, Engine, Model};
-use mvm_tests::{Folder, ok, repository};
-
-use super::dice::seeds;
-use super::machines::generate;
-
-fn benchmark(csharp: &str, cord: &str, engine: Engine, threads: usize, keep: Keep) -> Benchmark {
-    let model =
-        ok(Model::builder().text("Model.cs", csharp).text("Config.cord", cord).engine(engine).build());
-    let options = Options { threads: Some(threads), keep, ..Options::default() };
-    ok(ok(model.machine("Main")).benchmark(&options, Duration::MAX))
-}
-
-#[track_caller]
-fn assert_packed_agrees(csharp: &str, cord: &str, ways: &[(Engine, usize)]) -> Exploration {
-    let general = benchmark(csharp, cord, Engine::Interp, 1, Keep::Graph);
-    assert!(!general.packed);
-    for &(engine, threads) in ways {
-        let packed = benchmark(csharp, cord, engine, threads, Keep::Verdict);
-        assert!(packed.packed || general.exploration.counts.transitions == 0, "not packed: {csharp}\n{cord}");
-        let [found, expected] = [&packed, &general].map(|run| &run.exploration);
-        assert_eq!(found.counts, expected.counts, "{engine:?}: {csharp}\n{cord}");
-        assert_eq!(found.summary(), expected.summary(), "{engine:?}: {csharp}\n{cord}");
-    }
-    general.exploration
-}
-
-#[test]
-fn random_machines_explore_alike() {
-    for seed in seeds(24) {
-        println!("seed {seed}");
-        let (csharp, cord) = generate(seed);
-        let engine = if seed % 2 == 0 { Engine::Interp } else { Engine::Jit };
-        assert_packed_agrees(&csharp, &cord, &[(engine, 1)]);
-    }
-}
+use mvm::Engine;
+use mvm::explore::Keep;
+use mvm_tests::tiers::{assert_packed_agrees, benchmark};
+use mvm_tests::{Folder, repository};
 
 /// One of the benchmark's models, at another size.
 fn sized(name: &str, size: u32) -> (String, String) {

@@ -1,6 +1,6 @@
 //! Random model programs over many kinds of state, each finite.
 
-use super::dice::Dice;
+use super::Dice;
 
 /// A kind of state: its declarations, guards over it, and updates that keep it finite.
 struct Part {
@@ -145,8 +145,7 @@ const BEHAVIORS: [&str; 4] = [
 ];
 
 /// The C# and the Cord of a machine called `Main`.
-pub fn generate(seed: u64) -> (String, String) {
-    let dice = &mut Dice::new(seed);
+pub fn generate(dice: &mut Dice) -> (String, String) {
     let first = dice.below(PARTS.len());
     let parts = [first, first + 1 + dice.below(PARTS.len() - 1)].map(|part| &PARTS[part % PARTS.len()]);
     let fill = |dice: &mut Dice, template: &str| {

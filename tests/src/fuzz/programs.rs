@@ -1,6 +1,6 @@
 //! Random C# programs that mix arithmetic, control flow, references, exceptions and calls.
 
-use super::dice::Dice;
+use super::Dice;
 
 const NUMBER_TYPES: [&str; 9] = ["int", "int", "long", "uint", "ulong", "byte", "short", "double", "float"];
 const FUNCTIONS: usize = 4;
@@ -82,8 +82,7 @@ struct Scope {
 }
 
 /// A program whose `Program.Run()` gives a checksum of all that it computed.
-pub fn generate(seed: u64) -> String {
-    let dice = &mut Dice::new(seed);
+pub fn generate(dice: &mut Dice) -> String {
     let mut text = PROLOGUE.to_owned();
     for function in 0..FUNCTIONS {
         let scope = Scope { function, depth: 0 };
