@@ -123,6 +123,12 @@ namespace System.Collections.Generic
         public int FindIndex(int startIndex, Predicate<T> match) => FindIndex(startIndex, count - startIndex, match);
         public int FindLastIndex(Predicate<T> match) => Arrays.FindLastIndex<T>(items, match, count - 1);
 
+        public int FindLastIndex(int startIndex, Predicate<T> match)
+        {
+            Errors.CheckIndex(startIndex, count);
+            return Arrays.FindLastIndex<T>(items, match, startIndex);
+        }
+
         public int FindIndex(int startIndex, int count, Predicate<T> match)
         {
             Errors.CheckRange(startIndex, count, this.count);

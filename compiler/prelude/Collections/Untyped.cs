@@ -16,7 +16,67 @@ namespace System.Collections
         }
 
         public void AddRange(ICollection c) { base.AddRange(Linq.Enumerable.Cast<object>(c)); }
+        public void TrimToSize() { }
         public object Clone() => new ArrayList(this);
+    }
+
+    public class Queue : Queue<object>
+    {
+        public Queue(int capacity = 0) : base(capacity) { }
+        public Queue(ICollection col) : base(Linq.Enumerable.Cast<object>(col)) { }
+
+        public object Clone() => new Queue(this);
+    }
+
+    public class Stack : Stack<object>
+    {
+        public Stack(int initialCapacity = 0) : base(initialCapacity) { }
+        public Stack(ICollection col) : base(Linq.Enumerable.Cast<object>(col)) { }
+
+        public object Clone() => new Stack(new Stack(this));
+    }
+
+    public struct DictionaryEntry
+    {
+        public DictionaryEntry(object key, object value)
+        {
+            Key = key;
+            Value = value;
+        }
+
+        public object Key { get; set; }
+        public object Value { get; set; }
+    }
+
+    // .NET promises no order for it, so it has that of a Dictionary.
+    public class Hashtable : ICollection
+    {
+        readonly Dictionary<object, object> entries = new Dictionary<object, object>();
+
+        public Hashtable(int capacity = 0) { }
+        public Hashtable(Hashtable d) { entries = new Dictionary<object, object>(d.entries); }
+
+        public object this[object key]
+        {
+            get { return entries.GetValueOrDefault(key); }
+            set { entries[key] = value; }
+        }
+
+        public int Count => entries.Count;
+        public ICollection Keys => new List<object>(entries.Keys);
+        public ICollection Values => new List<object>(entries.Values);
+        public bool Contains(object key) => entries.ContainsKey(key);
+        public bool ContainsKey(object key) => entries.ContainsKey(key);
+        public bool ContainsValue(object value) => entries.ContainsValue(value);
+        public void Add(object key, object value) { entries.Add(key, value); }
+        public void Remove(object key) { entries.Remove(key); }
+        public void Clear() { entries.Clear(); }
+        public object Clone() => new Hashtable(this);
+
+        public IEnumerator GetEnumerator()
+        {
+            foreach (KeyValuePair<object, object> pair in entries) yield return new DictionaryEntry(pair.Key, pair.Value);
+        }
     }
 
     public sealed class BitArray : ICollection

@@ -1,5 +1,6 @@
 // Coverage goals for the values of a rule's parameters. They take effect when those are expanded.
 using System;
+using System.Collections.Generic;
 using Mvm;
 
 namespace Microsoft.Modeling
@@ -32,6 +33,10 @@ namespace Microsoft.Modeling
             if (n < 1) throw new ArgumentException("cannot combine values " + n + " at a time");
             Interact(values, n, true);
         }
+
+        // Where these stood before Spec Explorer 3.5.
+        public static void In<T>(T value, params T[] members) => Condition.In<T>(value, members);
+        public static void In<T>(T value, IEnumerable<T> members) => Condition.In<T>(value, members);
 
         [Native("combination.isolate")]
         public static extern void Isolated(params bool[] conditions);

@@ -4,36 +4,15 @@ using System.Collections;
 using System.Collections.Generic;
 using Mvm;
 
-namespace Microsoft.Modeling
+namespace Mvm
 {
-    public class SetContainer<T> : ICollection<T>
+    public abstract class Container<C, T> : IEnumerable<T> where C : ImmutableItems<T>
     {
-        Set<T> content;
-
-        public SetContainer() { content = Set<T>.New(); }
-        public SetContainer(Set<T> set) { content = set; }
-        public SetContainer(params T[] items) { content = Set<T>.New(items); }
-        public SetContainer(IEnumerable<T> items) { content = Set<T>.New(items); }
+        internal C content;
 
         public int Count => content.Count;
         public bool IsReadOnly => false;
-        public bool Contains(T item) => content.Contains(item);
-
-        public void Add(T item) { content = content.Add(item); }
-        public void AddRange(IEnumerable<T> items) { content = content.Union(Set<T>.New(items)); }
-        public void RemoveRange(IEnumerable<T> items) { content = content.Without(Set<T>.New(items)); }
-        public void IntersectionWith(IEnumerable<T> items) { content = content.Intersection(Set<T>.New(items)); }
-        public void Clear() { content = Set<T>.New(); }
-        public void Transform(Func<Set<T>, Set<T>> transform) { content = transform(content); }
-
-        public bool Remove(T item)
-        {
-            int before = Count;
-            content = content.Remove(item);
-            return Count != before;
-        }
-
-        public Set<T> ToSet() => content;
+        public void Transform(Func<C, C> transform) { content = transform(content); }
         public T[] ToArray() => content.ToArray();
         public void CopyTo(T[] array, int index) { content.CopyTo(array, index); }
         public override string ToString() => content.ToString();
@@ -41,12 +20,40 @@ namespace Microsoft.Modeling
         public ItemEnumerator<T> GetEnumerator() => content.GetEnumerator();
         IEnumerator<T> IEnumerable<T>.GetEnumerator() => GetEnumerator();
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+        /// <summary>Takes what is left after a removal, and tells whether there was anything to remove.</summary>
+        internal bool ShrinkTo(C rest)
+        {
+            int before = Count;
+            content = rest;
+            return Count != before;
+        }
+    }
+}
+
+namespace Microsoft.Modeling
+{
+    public class SetContainer<T> : Container<Set<T>, T>, ICollection<T>
+    {
+        public SetContainer() { content = Set<T>.New(); }
+        public SetContainer(Set<T> set) { content = set; }
+        public SetContainer(params T[] items) { content = Set<T>.New(items); }
+        public SetContainer(IEnumerable<T> items) { content = Set<T>.New(items); }
+
+        public bool Contains(T item) => content.Contains(item);
+
+        public void Add(T item) { content = content.Add(item); }
+        public void AddRange(IEnumerable<T> items) { content = content.Union(Set<T>.New(items)); }
+        public void RemoveRange(IEnumerable<T> items) { content = content.Without(Set<T>.New(items)); }
+        public void IntersectionWith(IEnumerable<T> items) { content = content.Intersection(Set<T>.New(items)); }
+        public void Clear() { content = Set<T>.New(); }
+        public bool Remove(T item) => ShrinkTo(content.Remove(item));
+
+        public Set<T> ToSet() => content;
     }
 
-    public class SequenceContainer<T> : IList<T>
+    public class SequenceContainer<T> : Container<Sequence<T>, T>, IList<T>
     {
-        Sequence<T> content;
-
         public SequenceContainer() { content = Sequence<T>.New(); }
         public SequenceContainer(Sequence<T> sequence) { content = sequence; }
         public SequenceContainer(params T[] items) { content = Sequence<T>.New(items); }
@@ -58,8 +65,6 @@ namespace Microsoft.Modeling
             set { Update(index, value); }
         }
 
-        public int Count => content.Count;
-        public bool IsReadOnly => false;
         public bool Contains(T item) => content.Contains(item);
         public int IndexOf(T item) => content.IndexOf(item);
         public int IndexOf(T item, int start) => content.IndexOf(item, start);
@@ -76,29 +81,13 @@ namespace Microsoft.Modeling
         public void Update(int index, T item) { content = content.Update(index, item); }
         public void RemoveAt(int index) { content = content.RemoveAt(index); }
         public void Clear() { content = Sequence<T>.New(); }
-        public void Transform(Func<Sequence<T>, Sequence<T>> transform) { content = transform(content); }
-
-        public bool Remove(T item)
-        {
-            int before = Count;
-            content = content.Remove(item);
-            return Count != before;
-        }
+        public bool Remove(T item) => ShrinkTo(content.Remove(item));
 
         public Sequence<T> ToSequence() => content;
-        public T[] ToArray() => content.ToArray();
-        public void CopyTo(T[] array, int index) { content.CopyTo(array, index); }
-        public override string ToString() => content.ToString();
-
-        public ItemEnumerator<T> GetEnumerator() => content.GetEnumerator();
-        IEnumerator<T> IEnumerable<T>.GetEnumerator() => GetEnumerator();
-        IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
     }
 
-    public class MapContainer<K, V> : IDictionary<K, V>
+    public class MapContainer<K, V> : Container<Map<K, V>, KeyValuePair<K, V>>, IDictionary<K, V>
     {
-        Map<K, V> content;
-
         public MapContainer() { content = Map<K, V>.New(); }
         public MapContainer(Map<K, V> map) { content = map; }
         public MapContainer(IEnumerable<KeyValuePair<K, V>> pairs) { content = Map<K, V>.New(pairs); }
@@ -109,8 +98,6 @@ namespace Microsoft.Modeling
             set { Override(key, value); }
         }
 
-        public int Count => content.Count;
-        public bool IsReadOnly => false;
         public Map<K, V>.KeyCollection Keys => content.Keys;
         public Map<K, V>.ValueCollection Values => content.Values;
         public bool ContainsKey(K key) => content.ContainsKey(key);
@@ -122,24 +109,11 @@ namespace Microsoft.Modeling
         public void Override(K key, V value) { content = content.Override(key, value); }
         public void Override(Map<K, V> map) { content = content.Override(map); }
         public void Clear() { content = Map<K, V>.New(); }
-        public void Transform(Func<Map<K, V>, Map<K, V>> transform) { content = transform(content); }
         public bool Remove(KeyValuePair<K, V> pair) => Contains(pair) && Remove(pair.Key);
-
-        public bool Remove(K key)
-        {
-            int before = Count;
-            content = content.Remove(key);
-            return Count != before;
-        }
+        public bool Remove(K key) => ShrinkTo(content.Remove(key));
 
         public Map<K, V> ToMap() => content;
-        public KeyValuePair<K, V>[] ToArray() => content.ToArray();
-        public void CopyTo(KeyValuePair<K, V>[] array, int index) { content.CopyTo(array, index); }
-        public override string ToString() => content.ToString();
 
-        public ItemEnumerator<KeyValuePair<K, V>> GetEnumerator() => content.GetEnumerator();
-        IEnumerator<KeyValuePair<K, V>> IEnumerable<KeyValuePair<K, V>>.GetEnumerator() => GetEnumerator();
-        IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
         ICollection<K> IDictionary<K, V>.Keys => Keys;
         ICollection<V> IDictionary<K, V>.Values => Values;
     }

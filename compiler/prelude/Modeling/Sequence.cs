@@ -1,13 +1,11 @@
 // The immutable sequence.
-using System;
 using System.Collections.Generic;
-using System.Linq;
 using Mvm;
 
 namespace Microsoft.Modeling
 {
     [Shape("Sequence")]
-    public sealed class Sequence<T> : ImmutableItems<T>
+    public sealed partial class Sequence<T> : ImmutableItems<T>
     {
         public extern Sequence();
         public extern Sequence(params T[] items);
@@ -109,35 +107,6 @@ namespace Microsoft.Modeling
         }
 
         public static Sequence<T> operator +(Sequence<T> a, Sequence<T> b) => a.Append(b);
-
-        public Sequence<T> Where(Func<T, bool> predicate) => Filtered<Sequence<T>>(predicate);
-
-        public Sequence<R> Select<R>(Func<T, R> selector) =>
-            Sequence<R>.New(Enumerable.Select<T, R>(ToArray(), selector));
-
-        public Sequence<R> SelectMany<R>(Func<T, IEnumerable<R>> selector) =>
-            Sequence<R>.New(Enumerable.SelectMany<T, R>(this, selector));
-
-        public Sequence<R> SelectMany<C, R>(Func<T, IEnumerable<C>> selector, Func<T, C, R> result) =>
-            Sequence<R>.New(Enumerable.SelectMany<T, C, R>(this, selector, result));
-
-        public Sequence<R> Join<U, K, R>(
-            IEnumerable<U> inner, Func<T, K> key, Func<U, K> innerKey, Func<T, U, R> result) =>
-            Sequence<R>.New(Enumerable.Join<T, U, K, R>(this, inner, key, innerKey, result));
-
-        public Sequence<R> GroupJoin<U, K, R>(
-            IEnumerable<U> inner, Func<T, K> key, Func<U, K> innerKey, Func<T, IEnumerable<U>, R> result) =>
-            Sequence<R>.New(Enumerable.GroupJoin<T, U, K, R>(this, inner, key, innerKey, result));
-
-        public Sequence<SequenceGroup<K, T>> GroupBy<K>(Func<T, K> key) => GroupBy<K, T>(key, item => item);
-
-        public Sequence<SequenceGroup<K, E>> GroupBy<K, E>(Func<T, K> key, Func<T, E> element)
-        {
-            var groups = new List<SequenceGroup<K, E>>();
-            foreach (IGrouping<K, E> members in Enumerable.GroupBy<T, K, E>(this, key, element))
-                groups.Add(new SequenceGroup<K, E>(members.Key, Sequence<E>.New(members)));
-            return Sequence<SequenceGroup<K, E>>.New(groups);
-        }
 
         public override string ToString() => Print("[", "]");
 

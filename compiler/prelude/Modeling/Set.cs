@@ -1,14 +1,12 @@
 // The immutable set: its elements in content order.
-using System;
 using System.Collections.Generic;
-using System.Linq;
 using System.Runtime.CompilerServices;
 using Mvm;
 
 namespace Microsoft.Modeling
 {
     [Shape("Set")]
-    public sealed class Set<T> : ImmutableItems<T>
+    public sealed partial class Set<T> : ImmutableItems<T>
     {
         public extern Set();
         public extern Set(params T[] items);
@@ -66,32 +64,6 @@ namespace Microsoft.Modeling
         public static bool operator >=(Set<T> a, Set<T> b) => b.SubsetOf(a);
         public static bool operator <(Set<T> a, Set<T> b) => a.Count < b.Count && a.SubsetOf(b);
         public static bool operator >(Set<T> a, Set<T> b) => b < a;
-
-        public Set<T> Where(Func<T, bool> predicate) => Filtered<Set<T>>(predicate);
-        public Set<R> Select<R>(Func<T, R> selector) => Set<R>.New(Enumerable.Select<T, R>(ToArray(), selector));
-
-        public Set<R> SelectMany<R>(Func<T, IEnumerable<R>> selector) =>
-            Set<R>.New(Enumerable.SelectMany<T, R>(this, selector));
-
-        public Set<R> SelectMany<C, R>(Func<T, IEnumerable<C>> selector, Func<T, C, R> result) =>
-            Set<R>.New(Enumerable.SelectMany<T, C, R>(this, selector, result));
-
-        public Set<R> Join<U, K, R>(IEnumerable<U> inner, Func<T, K> key, Func<U, K> innerKey, Func<T, U, R> result) =>
-            Set<R>.New(Enumerable.Join<T, U, K, R>(this, inner, key, innerKey, result));
-
-        public Set<R> GroupJoin<U, K, R>(
-            IEnumerable<U> inner, Func<T, K> key, Func<U, K> innerKey, Func<T, IEnumerable<U>, R> result) =>
-            Set<R>.New(Enumerable.GroupJoin<T, U, K, R>(this, inner, key, innerKey, result));
-
-        public Set<SetGroup<K, T>> GroupBy<K>(Func<T, K> key) => GroupBy<K, T>(key, item => item);
-
-        public Set<SetGroup<K, E>> GroupBy<K, E>(Func<T, K> key, Func<T, E> element)
-        {
-            var groups = new List<SetGroup<K, E>>();
-            foreach (IGrouping<K, E> members in Enumerable.GroupBy<T, K, E>(this, key, element))
-                groups.Add(new SetGroup<K, E>(members.Key, Set<E>.New(members)));
-            return Set<SetGroup<K, E>>.New(groups);
-        }
 
         public override string ToString() => Print("{", "}");
 

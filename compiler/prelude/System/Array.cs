@@ -112,6 +112,7 @@ namespace System
         }
 
         public static int LastIndexOf<T>(T[] array, T value) => Arrays.LastIndexOf<T>(array, value, array.Length - 1);
+        public static int LastIndexOf<T>(T[] array, T value, int startIndex) => AsList<T>(array).LastIndexOf(value, startIndex);
         public static bool Exists<T>(T[] array, Predicate<T> match) => FindIndex<T>(array, match) >= 0;
 
         public static int FindIndex<T>(T[] array, Predicate<T> match) =>
@@ -119,6 +120,9 @@ namespace System
 
         public static int FindIndex<T>(T[] array, int startIndex, Predicate<T> match) =>
             Arrays.FindIndex<T>(array, match, startIndex, array.Length);
+
+        public static int FindIndex<T>(T[] array, int startIndex, int count, Predicate<T> match) =>
+            AsList<T>(array).FindIndex(startIndex, count, match);
 
         public static int FindLastIndex<T>(T[] array, Predicate<T> match) =>
             Arrays.FindLastIndex<T>(array, match, array.Length - 1);

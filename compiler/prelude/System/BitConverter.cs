@@ -24,6 +24,7 @@ namespace System
         public static byte[] GetBytes(double value) => Split(DoubleToInt64Bits(value), 8);
 
         public static bool ToBoolean(byte[] value, int startIndex = 0) => Read(value, startIndex, 1) != 0;
+        public static char ToChar(byte[] value, int startIndex = 0) => (char)Read(value, startIndex, 2);
         public static short ToInt16(byte[] value, int startIndex = 0) => (short)Read(value, startIndex, 2);
         public static ushort ToUInt16(byte[] value, int startIndex = 0) => (ushort)Read(value, startIndex, 2);
         public static int ToInt32(byte[] value, int startIndex = 0) => (int)Read(value, startIndex, 4);
@@ -35,10 +36,14 @@ namespace System
         public static double ToDouble(byte[] value, int startIndex = 0) =>
             Int64BitsToDouble(ToInt64(value, startIndex));
 
-        public static string ToString(byte[] value)
+        public static string ToString(byte[] value, int startIndex = 0) =>
+            ToString(value, startIndex, value.Length - startIndex);
+
+        public static string ToString(byte[] value, int startIndex, int length)
         {
-            string[] pairs = new string[value.Length];
-            for (int i = 0; i < pairs.Length; i++) pairs[i] = value[i].ToString("X2");
+            Errors.CheckSlice(startIndex, length, value.Length);
+            string[] pairs = new string[length];
+            for (int i = 0; i < length; i++) pairs[i] = value[startIndex + i].ToString("X2");
             return string.Join("-", pairs);
         }
 

@@ -1,4 +1,4 @@
-// Console, Debug and Environment: what a model can say to the world, and ask of it.
+// Console and Environment: what a model can say to the world, and ask of it.
 using Mvm;
 
 namespace System
@@ -59,34 +59,5 @@ namespace System.IO
             Arrays.Copy<object>(rest, 0, all, 1, rest.Length);
             return all;
         }
-    }
-}
-
-namespace System.Diagnostics
-{
-    public static class Debug
-    {
-        public static void Assert(bool condition, string message = null) { if (!condition) Fail(message); }
-
-        public static void Fail(string message)
-        {
-            throw new InvalidOperationException(("Assertion failed. " + message).TrimEnd());
-        }
-
-        public static void Print(string format, params object[] args) { WriteLine(format, args); }
-        public static void Write(object value) { Console.Write(value); }
-        public static void WriteLine(object value) { Console.WriteLine(value); }
-
-        public static void WriteLine(string format, params object[] args)
-        {
-            Console.WriteLine(args.Length == 0 ? format : string.Format(format, args));
-        }
-    }
-
-    public static class Trace
-    {
-        public static void Assert(bool condition, string message = null) { Debug.Assert(condition, message); }
-        public static void Write(object value) { Console.Write(value); }
-        public static void WriteLine(object value) { Console.WriteLine(value); }
     }
 }

@@ -10,6 +10,7 @@ namespace System
         public override string ToString() => ToString((string)null);
         public string ToString(string format) => Enums.Format(Vm.TypeIdOf(this), Word, format);
         public string ToString(string format, IFormatProvider provider) => ToString(format);
+        public string ToString(IFormatProvider provider) => ToString();
         public override int GetHashCode() => (int)Word;
         public bool HasFlag(Enum flag) => Enums.HasFlag(Word, Alike(flag).Word);
         public int CompareTo(object target) => target == null ? 1 : Math.Sign(Vm.Compare<object>(this, Alike(target)));

@@ -10,6 +10,7 @@ namespace System.Globalization
 
         public static CultureInfo InvariantCulture => new CultureInfo();
         public static CultureInfo CurrentCulture => InvariantCulture;
+        public static CultureInfo CurrentUICulture => InvariantCulture;
         public string Name => "";
         public override string ToString() => Name;
     }

@@ -13,10 +13,8 @@ namespace System
         OrdinalIgnoreCase
     }
 
-    [Flags]
-    public enum StringSplitOptions { None = 0, RemoveEmptyEntries = 1, TrimEntries = 2 }
-
-    public sealed class String : IComparable, IComparable<string>, IEquatable<string>, IEnumerable<char>, ICloneable
+    public sealed partial class String
+        : IComparable, IComparable<string>, IEquatable<string>, IEnumerable<char>, ICloneable
     {
         public const string Empty = "";
 
@@ -31,7 +29,10 @@ namespace System
         public extern int Length { get; }
         public extern char this[int index] { get; }
 
-        public static bool IsNullOrEmpty(string value) => (object)value == null || value.Length == 0;
+        // An open string can be compared, but has no length yet.
+        public static bool IsNullOrEmpty(string value) =>
+            (object)value == null || (Vm.IsOpen<string>(value) ? value == "" : value.Length == 0);
+
         public static bool IsNullOrWhiteSpace(string value) => (object)value == null || value.Trim().Length == 0;
 
         // Equality and order
@@ -57,9 +58,19 @@ namespace System
         public int CompareTo(object value) => Equality.OrderBoxed<string>(this, value);
 
         public static int Compare(string strA, string strB, bool ignoreCase, CultureInfo culture = null) =>
-            Compare(
-                strA, strB,
-                ignoreCase ? StringComparison.InvariantCultureIgnoreCase : StringComparison.InvariantCulture);
+            Compare(strA, strB, Cultural(ignoreCase));
+
+        public static int Compare(
+            string strA, int indexA, string strB, int indexB, int length, StringComparison comparisonType) =>
+            Compare(strA?.AtMost(indexA, length), strB?.AtMost(indexB, length), comparisonType);
+
+        public static int Compare(
+            string strA, int indexA, string strB, int indexB, int length, bool ignoreCase = false,
+            CultureInfo culture = null) =>
+            Compare(strA, indexA, strB, indexB, length, Cultural(ignoreCase));
+
+        public static int CompareOrdinal(string strA, int indexA, string strB, int indexB, int length) =>
+            Compare(strA, indexA, strB, indexB, length, StringComparison.Ordinal);
 
         // Searching
         public bool Contains(char value) => IndexOf(value) >= 0;
@@ -75,6 +86,11 @@ namespace System
         public bool EndsWith(string value, StringComparison comparisonType) =>
             Fold(this, comparisonType).EndsWith(Fold(value, comparisonType));
 
+        public bool StartsWith(string value, bool ignoreCase, CultureInfo culture) =>
+            StartsWith(value, Cultural(ignoreCase));
+
+        public bool EndsWith(string value, bool ignoreCase, CultureInfo culture) => EndsWith(value, Cultural(ignoreCase));
+
         public int IndexOf(char value) => IndexOf(value, 0, Length);
         public int IndexOf(char value, int startIndex) => IndexOf(value, startIndex, Length - startIndex);
         public int IndexOf(char value, StringComparison comparisonType) => IndexOf(value.ToString(), comparisonType);
@@ -84,7 +100,10 @@ namespace System
         [Native("string.index_of")] public extern int IndexOf(string value, int startIndex, int count);
 
         public int IndexOf(string value, int startIndex, StringComparison comparisonType) =>
-            Fold(this, comparisonType).IndexOf(Fold(value, comparisonType), startIndex);
+            IndexOf(value, startIndex, Length - startIndex, comparisonType);
+
+        public int IndexOf(string value, int startIndex, int count, StringComparison comparisonType) =>
+            Fold(this, comparisonType).IndexOf(Fold(value, comparisonType), startIndex, count);
 
         public int IndexOf(char value, int startIndex, int count)
         {
@@ -110,7 +129,10 @@ namespace System
             Substring(0, startIndex == Length ? Length : startIndex + 1).LastIndexOf(value);
 
         public int LastIndexOf(string value, StringComparison comparisonType) =>
-            Fold(this, comparisonType).LastIndexOf(Fold(value, comparisonType));
+            LastIndexOf(value, Length, comparisonType);
+
+        public int LastIndexOf(string value, int startIndex, StringComparison comparisonType) =>
+            Fold(this, comparisonType).LastIndexOf(Fold(value, comparisonType), startIndex);
 
         public int LastIndexOfAny(char[] anyOf)
         {
@@ -214,35 +236,6 @@ namespace System
             return Substring(0, end);
         }
 
-        // Splitting
-        public string[] Split(params char[] separator) => Split(separator, int.MaxValue, StringSplitOptions.None);
-        public string[] Split(char[] separator, StringSplitOptions options) => Split(separator, int.MaxValue, options);
-
-        public string[] Split(char separator, StringSplitOptions options = StringSplitOptions.None) =>
-            Split(separator, int.MaxValue, options);
-
-        public string[] Split(char separator, int count, StringSplitOptions options = StringSplitOptions.None) =>
-            Split(separator.ToString(), count, options);
-
-        public string[] Split(string separator, StringSplitOptions options = StringSplitOptions.None) =>
-            Split(separator, int.MaxValue, options);
-
-        public string[] Split(string separator, int count, StringSplitOptions options = StringSplitOptions.None) =>
-            Split(new string[] { separator }, count, options);
-
-        public string[] Split(string[] separator, StringSplitOptions options) =>
-            Split(separator, int.MaxValue, options);
-
-        public string[] Split(string[] separator, int count, StringSplitOptions options) =>
-            Pieces(this, separator, count, options);
-
-        public string[] Split(char[] separator, int count, StringSplitOptions options = StringSplitOptions.None)
-        {
-            string[] separators = new string[separator == null ? 0 : separator.Length];
-            for (int i = 0; i < separators.Length; i++) separators[i] = separator[i].ToString();
-            return Split(separators, count, options);
-        }
-
         public char[] ToCharArray() => ToCharArray(0, Length);
 
         public char[] ToCharArray(int startIndex, int length)
@@ -258,6 +251,8 @@ namespace System
             for (int i = 0; i < count; i++) destination[destinationIndex + i] = this[sourceIndex + i];
         }
 
+        public static string Copy(string str) => str.ToString();
+        public static string Intern(string str) => str.ToString();
         public object Clone() => this;
         public override string ToString() => this;
         public string ToString(IFormatProvider provider) => this;
@@ -265,6 +260,11 @@ namespace System
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
         static bool IgnoresCase(StringComparison comparison) => ((int)comparison & 1) != 0;
+
+        static StringComparison Cultural(bool ignoreCase) =>
+            ignoreCase ? StringComparison.InvariantCultureIgnoreCase : StringComparison.InvariantCulture;
+
+        string AtMost(int start, int count) => Substring(start, Math.Min(count, Length - start));
 
         static string Fold(string text, StringComparison comparison) =>
             IgnoresCase(comparison) && (object)text != null ? text.ToUpperInvariant() : text;
@@ -276,48 +276,6 @@ namespace System
         {
             Errors.CheckNotNegative(totalWidth, "totalWidth");
             return totalWidth <= Length ? "" : New(c, totalWidth - Length);
-        }
-
-        /// <summary>Splits this string where `searched`, which has the same length, has a separator.</summary>
-        string[] Pieces(string searched, string[] separators, int limit, StringSplitOptions options)
-        {
-            Errors.CheckNotNegative(limit, "count");
-            var pieces = new List<string>();
-            for (int start = 0, end = 0; end <= Length && pieces.Count < limit;)
-            {
-                int width = end == Length ? 1 : searched.SeparatorAt(end, separators);
-                if (width == 0)
-                {
-                    end++;
-                    continue;
-                }
-                string piece = Piece(start, end, options);
-                bool keepsEmpty = (options & StringSplitOptions.RemoveEmptyEntries) == 0;
-                if (piece.Length > 0 || keepsEmpty || (limit == 1 && end < Length))
-                    pieces.Add(pieces.Count == limit - 1 ? Piece(start, Length, options) : piece);
-                start = end += width;
-            }
-            return pieces.ToArray();
-        }
-
-        string Piece(int start, int end, StringSplitOptions options)
-        {
-            string piece = Substring(start, end - start);
-            return (options & StringSplitOptions.TrimEntries) == 0 ? piece : piece.Trim();
-        }
-
-        /// <summary>The length of the first separator that starts at the index, or zero.</summary>
-        int SeparatorAt(int index, string[] separators)
-        {
-            if (separators == null || separators.Length == 0) return char.IsWhiteSpace(this[index]) ? 1 : 0;
-            foreach (string separator in separators)
-            {
-                if (IsNullOrEmpty(separator) || separator.Length > Length - index) continue;
-                int matched = 0;
-                while (matched < separator.Length && this[index + matched] == separator[matched]) matched++;
-                if (matched == separator.Length) return matched;
-            }
-            return 0;
         }
     }
 }

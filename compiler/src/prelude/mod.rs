@@ -1,4 +1,4 @@
-//! The class library's C# sources, with the index that `build.rs` makes of them.
+//! The class library's C# sources, with the index that the build script makes of them.
 
 pub struct PreludeFile {
     pub path: &'static str,

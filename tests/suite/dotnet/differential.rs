@@ -56,6 +56,7 @@ classes! {
     corners Corners,
     enums Enums,
     exceptions Exceptions,
+    framework Framework,
     generics Generics,
     modern Modern,
     numbers Numbers,

@@ -13,9 +13,10 @@ const UNITS_PER_FUEL: usize = 32;
 const INVARIANT_IGNORE_CASE: i32 = 3;
 const ORDINAL: i32 = 4;
 
-// Members of `Encoding.Form`. The last is UTF-16.
+// Members of `Encoding.Form`. The last is big-endian UTF-16.
 const ASCII: i32 = 0;
 const UTF_8: i32 = 1;
+const UTF_16: i32 = 2;
 
 pub fn install(natives: &mut Natives) {
     natives.add("string.concat", Native::new(concat));
@@ -163,7 +164,8 @@ fn encode(form: i32, text: String) -> Vec<u8> {
     match form {
         ASCII => text.encode_utf16().map(ascii).collect(),
         UTF_8 => text.into_bytes(),
-        _ => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        UTF_16 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     }
 }
 
@@ -172,7 +174,8 @@ fn decode(form: i32, bytes: Vec<u8>) -> String {
         ASCII => bytes.iter().map(|&byte| char::from(ascii(byte.into()))).collect(),
         UTF_8 => String::from_utf8_lossy(&bytes).into(),
         _ => {
-            let unit = |pair: &[u8]| pair.try_into().map_or(0xFFFD, u16::from_le_bytes);
+            let from_bytes = if form == UTF_16 { u16::from_le_bytes } else { u16::from_be_bytes };
+            let unit = |pair: &[u8]| pair.try_into().map_or(0xFFFD, from_bytes);
             String::from_utf16_lossy(&Vec::from_iter(bytes.chunks(2).map(unit)))
         }
     }

@@ -1,4 +1,5 @@
 // The members of `char`. ASCII is decided here, the rest by natives.
+using System.Globalization;
 using Mvm;
 
 namespace System
@@ -54,12 +55,16 @@ namespace System
         public static bool IsLetter(string s, int index) => IsLetter(s[index]);
         public static bool IsDigit(string s, int index) => IsDigit(s[index]);
         public static bool IsLetterOrDigit(string s, int index) => IsLetterOrDigit(s[index]);
+        public static bool IsNumber(string s, int index) => IsNumber(s[index]);
+        public static bool IsPunctuation(string s, int index) => IsPunctuation(s[index]);
         public static bool IsWhiteSpace(string s, int index) => IsWhiteSpace(s[index]);
 
         [Native("char.to_upper")] public static extern char ToUpperInvariant(char c);
         [Native("char.to_lower")] public static extern char ToLowerInvariant(char c);
         public static char ToUpper(char c) => ToUpperInvariant(c);
         public static char ToLower(char c) => ToLowerInvariant(c);
+        public static char ToUpper(char c, CultureInfo culture) => ToUpperInvariant(c);
+        public static char ToLower(char c, CultureInfo culture) => ToLowerInvariant(c);
         public static double GetNumericValue(char c) => IsAsciiDigit(c) ? c - '0' : -1;
 
         public static string ConvertFromUtf32(int utf32)

@@ -1,7 +1,9 @@
-//! Embeds `prelude/**/*.cs` and indexes it, so that a model parses only the files that it needs.
+//! Embeds the C# in `prelude/` and indexes it, so that a model parses only the files that it needs.
 //!
 //! The index relies on the prelude's layout: block namespaces that start in the first column, and
 //! top-level types that start, with their accessibility, in the fifth.
+
+mod template;
 
 use std::error::Error;
 use std::fmt::Write;
@@ -12,11 +14,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=prelude");
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let (mut files, mut types, mut extensions) = (String::new(), String::new(), String::new());
-    for (file, path) in sources(&root.join("prelude"))?.iter().enumerate() {
-        let name = path.strip_prefix(&root)?.to_string_lossy();
-        let name = name.replace('\\', "/");
-        writeln!(files, "PreludeFile {{ path: {name:?}, text: include_str!({path:?}) }},")?;
-        let text = fs::read_to_string(path)?;
+    for (file, (path, text)) in sources(&root, "prelude")?.iter().enumerate() {
+        let path = path.trim_start_matches("prelude/");
+        writeln!(files, "PreludeFile {{ path: {path:?}, text: {text:?} }},")?;
         for section in text.split("\nnamespace ").skip(1) {
             let namespace = section.split_whitespace().next().unwrap_or_default();
             for (name, arity) in section.lines().filter_map(declared_type) {
@@ -37,14 +37,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn sources(folder: &Path) -> io::Result<Vec<PathBuf>> {
+/// The path and the text of each file in and below a folder, with templates expanded.
+fn sources(root: &Path, folder: &str) -> io::Result<Vec<(String, String)>> {
     let mut found = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if path.is_dir() {
-            found.extend(sources(&path)?);
-        } else if path.extension().is_some_and(|extension| extension == "cs") {
-            found.push(path);
+    for entry in fs::read_dir(root.join(folder))? {
+        let path = format!("{folder}/{}", entry?.file_name().display());
+        // A checkout may have changed the ends of lines.
+        let read = || fs::read_to_string(root.join(&path)).map(|text| text.replace("\r\n", "\n"));
+        if root.join(&path).is_dir() {
+            found.extend(sources(root, &path)?);
+        } else if let Some(stem) = path.strip_suffix(".cs.in") {
+            found.extend(template::files(stem, &read()?));
+        } else if path.ends_with(".cs") {
+            found.push((path.clone(), read()?));
         }
     }
     found.sort();
