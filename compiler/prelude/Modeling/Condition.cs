@@ -10,6 +10,7 @@ namespace Microsoft.Modeling
     {
         public static void IsTrue(bool condition)
         {
+            if (Vm.IsOpen<bool>(condition)) condition = Assume(condition);
             if (!condition) Vm.Disable();
         }
 
@@ -63,8 +64,19 @@ namespace Microsoft.Modeling
         [Native("condition.fail")]
         public static extern void Fail(string message);
 
+        // These two narrow open values, and need no run for the side that would be discarded.
+        [Native("condition.assume")]
+        static extern bool Assume(bool condition);
+
         [Native("condition.restrict")]
         static extern bool Restrict<T>(T[] members, T value);
+    }
+
+    // The name of Condition.IsTrue before Spec Explorer 3.5.
+    public static class Contracts
+    {
+        public static void Requires(bool condition) => Condition.IsTrue(condition);
+        public static void Requires(bool condition, string requirementId) => Condition.IsTrue(condition, requirementId);
     }
 
     // Logic that does not branch, and so does not split a step over open values.

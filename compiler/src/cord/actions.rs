@@ -4,7 +4,7 @@ use super::Result;
 use super::declared::{ActionKey, Declared, DeclaredSlot, Origin, role_of};
 use super::linker::{Linker, distinct};
 use super::types::BoundType;
-use crate::csharp::{Compiler, Member, MemberClass, Parameter, Ty, TypeClass};
+use crate::csharp::{Compiler, Member, MemberClass, Parameter, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{ActionId, ActionKind, Role};
 use crate::source::Span;
@@ -89,6 +89,16 @@ impl Linker<'_> {
         self.intern(&owner, shape)
     }
 
+    /// Whether the implementation has a member of the action's name whose types have no source.
+    pub(super) fn may_need_binary(&self, action: &cord::Action) -> bool {
+        let resolve = |owner: &Type| self.compiler.resolve_type(self.scope_at(owner.span), owner).ok();
+        let members = action.owner.iter().filter_map(resolve).flat_map(|owner| self.all_members(owner));
+        let name = &action.name.name;
+        let mut namesakes = members.filter(|&member| self.action_names(member).contains(name));
+        self.shape_of_declaration(action).is_err()
+            && namesakes.any(|member| self.member_signature(member, name).is_err())
+    }
+
     /// The type whose members `ty` stands for, unless that has no source.
     fn implementation_of(&self, ty: Ty) -> Option<Ty> {
         let binding = self.vocabulary.bindings.iter().find(|binding| binding.model == ty);
@@ -97,7 +107,7 @@ impl Linker<'_> {
 
     fn owner(&self, ty: Ty) -> Owner {
         let bound = self.bind(ty);
-        let is_adapter = matches!(self.compiler.type_info(bound.model).class, TypeClass::Interface);
+        let is_adapter = self.is_adapter(bound.model);
         Owner { name: bound.implementation.clone(), receiver: (!is_adapter).then_some(bound) }
     }
 
@@ -251,10 +261,14 @@ impl Linker<'_> {
                 Visibility::Internal => info.modifiers.has(Modifiers::PUBLIC | Modifiers::INTERNAL),
                 Visibility::Private => true,
             };
-            let is_from_object = info.modifiers.has(Modifiers::OVERRIDE)
-                && matches!(&*info.name, "ToString" | "Equals" | "GetHashCode");
+            let is_override = info.modifiers.has(Modifiers::OVERRIDE);
+            let is_plumbing = match &*info.name {
+                "ToString" | "Equals" | "GetHashCode" => is_override,
+                "Initialize" | "Reset" | "Dispose" | "Site" => is_override && owner.receiver.is_none(),
+                _ => info.class == MemberClass::Constructor && owner.receiver.is_none(),
+            };
             let is_implicit = Some(info.span) == self.compiler.type_info(info.owner).span;
-            if is_visible && !is_from_object && !is_implicit {
+            if is_visible && !is_plumbing && !is_implicit {
                 for name in self.action_names(member) {
                     let shape = self.shape_of_member(member, name.clone());
                     actions.push((name, shape.and_then(|shape| self.intern(&owner, shape))));

@@ -1,7 +1,7 @@
 //! Finds the classes and members that carry modeling attributes.
 
 use super::{Result, comma_list};
-use crate::csharp::{Attribute, Compiler, Constant, Member, Ty};
+use crate::csharp::{Attribute, Compiler, Constant, Member, Ty, TypeClass};
 use crate::diagnostic::{Diagnostic, closest};
 use crate::machine::Modes;
 use crate::source::Span;
@@ -77,6 +77,8 @@ impl<'w> ModelClass<'w> {
             for attribute in compiler.member_attributes(member) {
                 let marker = match attribute.name {
                     "Rule" => Marker::Rule,
+                    // Its name before Spec Explorer 3.5.
+                    "Action" if !is_declared(compiler, &attribute) => Marker::Rule,
                     "AcceptingStateCondition" => Marker::AcceptingCondition,
                     "StateInvariant" => Marker::Invariant,
                     "StateFilter" => Marker::Filter,
@@ -119,24 +121,27 @@ pub(super) fn misspelt(compiler: &Compiler<'_>, attribute: &Attribute<'_>) -> Op
         "AcceptingMode",
         "ErrorMode",
     ];
-    let Attribute { name, syntax, scope } = *attribute;
+    let Attribute { name, syntax, .. } = *attribute;
     let meant = match name {
-        "Action" => "Rule".to_owned(),
         "Invariant" => "StateInvariant".to_owned(),
         _ if MODELING.contains(&name) => return None,
         _ => closest(name, MODELING)?,
     };
-    let exists = |name: &str| {
+    let warning =
+        Diagnostic::warning(syntax.span, format!("the attribute `{name}` is unknown, and has no effect"));
+    (!is_declared(compiler, attribute)).then(|| warning.with_help(format!("did you mean `{meant}`?")))
+}
+
+/// Whether the sources have the attribute's class.
+fn is_declared(compiler: &Compiler<'_>, &Attribute { name, syntax, scope }: &Attribute<'_>) -> bool {
+    [name.to_owned(), format!("{name}Attribute")].into_iter().any(|name| {
         let mut path = syntax.name.clone();
         if let Some(last) = path.segments.last_mut() {
             last.ident.name = name.into();
         }
-        compiler.resolve_type(scope, &Type { kind: TypeKind::Named(path), span: syntax.span }).is_ok()
-    };
-    let warning =
-        Diagnostic::warning(syntax.span, format!("the attribute `{name}` is unknown, and has no effect"));
-    (!exists(name) && !exists(&format!("{name}Attribute")))
-        .then(|| warning.with_help(format!("did you mean `{meant}`?")))
+        let found = compiler.resolve_type(scope, &Type { kind: TypeKind::Named(path), span: syntax.span });
+        found.is_ok_and(|ty| compiler.type_info(ty).class == TypeClass::Class)
+    })
 }
 
 fn feature_of(compiler: &Compiler<'_>, ty: Ty) -> Result<Option<String>> {

@@ -5,7 +5,7 @@ use super::switches::SwitchType;
 use super::{Result, comma_list};
 use crate::csharp::Ty;
 use crate::diagnostic::Diagnostic;
-use crate::machine::{Construct, Expression, TestOptions};
+use crate::machine::{Construct, CoverageOptions, Expression, TestOptions};
 use crate::source::Span;
 use crate::syntax::ast::Ident;
 use crate::syntax::cord::{self, Behavior, Setting};
@@ -152,11 +152,11 @@ impl<'w> Linker<'w> {
                 stop_at_accepting: options.get("StopAtAccepting")?.unwrap_or(false),
                 minimum_path_length: options.count("MinimumPathLength")?.unwrap_or(0),
             }),
-            "requirement coverage" => Construct::RequirementCoverage {
+            "requirement coverage" => Construct::RequirementCoverage(CoverageOptions {
                 selective: options.is_second("Strategy", "Full", "Selective")?,
                 requirements: options.list("RequirementsToCover")?.map(|(ids, _)| ids),
                 minimum_count: options.count("MinimumRequirementCount")?.unwrap_or(0) as usize,
-            },
+            }),
             "bounded exploration" => {
                 let (has_depth, bounded) = self.bounded(options, operand, span)?;
                 return if has_depth { Ok(*bounded) } else { Err(options.lacks("the option `PathDepth`")) };

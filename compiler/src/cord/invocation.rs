@@ -2,6 +2,7 @@
 
 use super::declared::{Declared, role_of};
 use super::linker::{Frame, Linker};
+use super::types::named_type;
 use super::{Result, ends_with_name};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{ActionId, ActionKind, Invocation, Pattern, Phase, Role};
@@ -53,6 +54,7 @@ impl<'w> Linker<'w> {
             (None, true) => Some(name.to_owned()),
             (owner, false) => owner,
         };
+        let behind_alias = |written: &str| self.bound_type(&named_type(written, syntax.span, false)).ok();
         let fits = |id: ActionId| {
             let action = &self.vocabulary.actions[id];
             let receiver = action.slot_of(Role::Receiver).map(|slot| action.slots[slot].ty.model);
@@ -60,6 +62,7 @@ impl<'w> Linker<'w> {
                 ends_with_name(&action.owner, written)
                     || receiver
                         .is_some_and(|ty| ends_with_name(&self.compiler.type_info(ty).full_name, written))
+                    || behind_alias(written).is_some_and(|ty| ty.implementation == action.owner)
             };
             (action.kind == ActionKind::Constructor) == syntax.is_new && written.as_ref().is_none_or(is_owner)
         };

@@ -32,9 +32,7 @@ impl<'w> Linker<'w> {
                 let choices = choices.iter().map(|choice| self.pattern(frame, choice, ty));
                 choices.collect::<Result<_>>().map(Pattern::OneOf)
             }
-            ValueKind::Range(ends) => {
-                Ok(Pattern::Range(self.range_end(frame, &ends[0], ty)?, self.range_end(frame, &ends[1], ty)?))
-            }
+            ValueKind::Range(ends) => self.range(frame, ends, ty),
             ValueKind::Code(embedded) => {
                 let captures = self.captures(frame, &embedded.names, embedded.span);
                 let Code::Expr(values) = &embedded.code else {
@@ -107,13 +105,17 @@ impl<'w> Linker<'w> {
                 error.suggesting(&path[0].name, names)
             });
         };
+        // What takes code or an object to read is no part of the variable's value.
+        let mut is_part = true;
         for field in &path[1..] {
-            found = self.field_type(found, field)?;
+            let (member, next) = self.data_member(found, field)?;
+            is_part &= self.is_record(found) && self.compiler.is_stored(member);
+            found = next;
         }
-        if self.are_interchangeable(found, ty) {
+        if is_part && self.are_interchangeable(found, ty) {
             return Ok(Pattern::Variable(variable, path[1..].iter().map(|it| it.name.to_string()).collect()));
         }
-        if frame.rule_scope.is_none() && self.compiler.converts(found, ty) {
+        if (frame.rule_scope.is_none() || !is_part) && self.compiler.converts(found, ty) {
             return self.single(frame, value, ty);
         }
         Err(self.mismatch(value.span, ty, found))
@@ -162,7 +164,7 @@ impl<'w> Linker<'w> {
 
     /// The pattern for a constant of `ty`, if it is one that needs no code.
     fn literal(&self, constant: Constant, ty: Ty) -> Option<Pattern> {
-        let is_scalar = matches!(self.compiler.type_info(ty).class, TypeClass::Primitive | TypeClass::Enum);
+        let is_scalar = self.is_scalar(ty);
         match constant {
             Constant::Null if self.is_reference(ty) => Some(Pattern::Null),
             Constant::String(units) if ty == Ty::STRING => {
@@ -175,23 +177,21 @@ impl<'w> Linker<'w> {
         }
     }
 
-    fn range_end(&self, frame: &Frame<'w>, end: &Value, ty: Ty) -> Result<i128> {
-        let not_whole = || {
-            Diagnostic::error(
+    fn range(&mut self, frame: &Frame<'w>, [low, high]: &[Value; 2], mut ty: Ty) -> Result<Pattern> {
+        if let TypeClass::Nullable(inner) = self.compiler.type_info(ty).class {
+            ty = inner;
+        }
+        let is_whole = self.is_scalar(ty) && ![Ty::BOOL, Ty::FLOAT, Ty::DOUBLE].contains(&ty);
+        let mut end = |end: &Value| match self.pattern(frame, end, ty)? {
+            single @ (Pattern::Scalar(_) | Pattern::Variable(..) | Pattern::Computed(_)) if is_whole => {
+                Ok(single)
+            }
+            _ => Err(Diagnostic::error(
                 end.span,
-                "the ends of a range are constant whole numbers, characters or enum members",
-            )
+                "the ends of a range are whole numbers, characters or enum members",
+            )),
         };
-        let mut names = Vec::new();
-        let expression = as_expression(end, &mut names).ok_or_else(not_whole)?;
-        if !self.captures(frame, &names, end.span).arguments.is_empty() {
-            return Err(not_whole());
-        }
-        let scope = self.scope_for_value(frame, &[], &expression);
-        match self.compiler.constant(scope, &expression, Some(ty))?.0 {
-            Constant::Integer(value) => Ok(value),
-            _ => Err(not_whole()),
-        }
+        Ok(Pattern::Range(Box::new([end(low)?, end(high)?])))
     }
 
     fn record(

@@ -103,13 +103,13 @@ impl<'w> Linker<'w> {
         Ok(rules)
     }
 
-    /// A rule whose action the config lacks is only left out. So is a bare one whose namesakes
-    /// all have rules, since it is then for another overload.
+    /// A rule whose action the config lacks is only left out. So is a bare one if a namesake has
+    /// a rule, since it is then for another overload.
     pub(super) fn report_unbound(&mut self, unbound: Vec<Unbound>, rules: &[Rule]) {
         for Unbound { rule, is_bare, namesakes, error } in unbound {
             let has_rule = |id: &ActionId| rules.iter().any(|rule| rule.action.action == *id);
             self.diagnostics.push(
-                match namesakes.is_empty() || (is_bare && namesakes.iter().all(has_rule)) {
+                match namesakes.is_empty() || (is_bare && namesakes.iter().any(has_rule)) {
                     true => error.into_warning().with_help(format!("the rule `{rule}` is left out")),
                     false => error.with_help(format!("the rule `{rule}` must fit its action")),
                 },
@@ -249,8 +249,13 @@ impl<'w> Linker<'w> {
                     Ok(found) if self.compiler.element_type(found).is_some() => {
                         return self.values_of(attribute.scope, &source, &captures, ty);
                     }
-                    Ok(_) => errors
-                        .push(Diagnostic::error(span, format!("the domain `{text}` is not a collection"))),
+                    Ok(_) => {
+                        let message = format!("the domain `{text}` is not a collection");
+                        errors.insert(
+                            0,
+                            Diagnostic::error(span, message).with_help("give it an `IEnumerable<T>`"),
+                        );
+                    }
                     Err(error) => errors.push(error),
                 }
             }

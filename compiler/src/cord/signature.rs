@@ -104,7 +104,10 @@ impl<'w> Linker<'w> {
                     Clause::Action(it) => config.broken.push((Some(it.name.name.clone()), error.clone())),
                     _ => {}
                 }
-                self.diagnostics.push(error);
+                // As with `action all`, a type from a binary reference matters only where it is used.
+                if !matches!(clause, Clause::Action(action) if self.may_need_binary(action)) {
+                    self.diagnostics.push(error);
+                }
             }
         }
         let config = Rc::new(config);

@@ -153,20 +153,38 @@ impl<'w> Linker<'w> {
         BoundType { model, implementation: prefix + &names.join(", ") + &suffix }
     }
 
-    /// The members of a type, then those of its base classes and of an interface's interfaces.
-    pub(super) fn all_members(&self, ty: Ty) -> Vec<Member> {
-        let mut owners = vec![ty];
-        while let Some(base) = self.compiler.base_class(owners[owners.len() - 1]) {
-            owners.push(base);
-        }
-        if matches!(self.compiler.type_info(ty).class, TypeClass::Interface) {
-            owners.extend(self.compiler.interfaces(ty));
-        }
-        owners.into_iter().flat_map(|owner| self.compiler.members(owner)).collect()
+    /// A type, its base classes and its interfaces.
+    fn supertypes(&self, ty: Ty) -> impl Iterator<Item = Ty> {
+        std::iter::successors(Some(ty), |&ty| self.compiler.base_class(ty))
+            .chain(self.compiler.interfaces(ty))
     }
 
-    /// The type of an instance field or property.
-    pub(super) fn field_type(&self, owner: Ty, field: &Ident) -> Result<Ty> {
+    /// The members of a type, then those of its base classes and of an interface's interfaces.
+    pub(super) fn all_members(&self, ty: Ty) -> Vec<Member> {
+        let owners = self.supertypes(ty).filter(|&owner| self.is_interface(ty) || !self.is_interface(owner));
+        owners.flat_map(|owner| self.compiler.members(owner)).collect()
+    }
+
+    fn is_interface(&self, ty: Ty) -> bool {
+        self.compiler.type_info(ty).class == TypeClass::Interface
+    }
+
+    /// Whether tests use one instance of the type, which is then no argument of its actions.
+    pub(super) fn is_adapter(&self, ty: Ty) -> bool {
+        /// The Protocol Test Framework marks these, and has no source here.
+        const MARKED: [&str; 2] = ["IAdapter", "ManagedAdapterBase"];
+
+        let is_marked =
+            |base: &&Type| MARKED.iter().any(|name| ends_with_name(self.sources.text(base.span), name));
+        self.is_interface(ty)
+            || self.supertypes(ty).any(|ty| {
+                self.compiler.type_attributes(ty).iter().any(|attribute| attribute.name == "TestAdapter")
+                    || self.compiler.written_bases(ty).iter().any(is_marked)
+            })
+    }
+
+    /// An instance field or property, and its type.
+    pub(super) fn data_member(&self, owner: Ty, name: &Ident) -> Result<(Member, Ty)> {
         let mut others = Vec::new();
         for member in self.all_members(owner) {
             let info = self.compiler.member_info(member);
@@ -174,13 +192,35 @@ impl<'w> Linker<'w> {
             if !is_data || info.modifiers.has(Modifiers::STATIC) {
                 continue;
             }
-            if info.name == field.name {
-                return Ok(self.compiler.signature(member)?.returns);
+            if info.name == name.name {
+                return Ok((member, self.compiler.signature(member)?.returns));
             }
             others.push(info.name);
         }
-        let message = format!("`{}` has no field `{}`", self.compiler.display(owner), field.name);
-        Err(Diagnostic::error(field.span, message).suggesting(&field.name, others))
+        let message = format!("`{}` has no field `{}`", self.compiler.display(owner), name.name);
+        Err(Diagnostic::error(name.span, message).suggesting(&name.name, others))
+    }
+
+    /// The type of a field that a pattern gives a value.
+    pub(super) fn field_type(&self, owner: Ty, field: &Ident) -> Result<Ty> {
+        let (member, ty) = self.data_member(owner, field)?;
+        if !self.compiler.is_stored(member) {
+            let message = format!("`{}` is a property with code, so no pattern can set it", field.name);
+            let help = "name the field behind it, or constrain it with a `Condition` in `{. .}`";
+            return Err(Diagnostic::error(field.span, message).with_help(help));
+        }
+        Ok(ty)
+    }
+
+    /// Whether a value of the type consists of its fields, as that of a struct or a `CompoundValue` does.
+    pub(super) fn is_record(&self, ty: Ty) -> bool {
+        let compound = self.compiler.type_named("Microsoft.Modeling.CompoundValue", &[]);
+        self.compiler.type_info(ty).class == TypeClass::Struct
+            || compound.is_some_and(|compound| self.compiler.converts(ty, compound))
+    }
+
+    pub(super) fn is_scalar(&self, ty: Ty) -> bool {
+        matches!(self.compiler.type_info(ty).class, TypeClass::Primitive | TypeClass::Enum)
     }
 
     pub(super) fn is_reference(&self, ty: Ty) -> bool {
@@ -212,7 +252,7 @@ pub(super) fn segment(ident: Ident) -> Segment {
     Segment { ident, type_args: Vec::new() }
 }
 
-fn named_type(dotted: &str, span: Span, is_global: bool) -> Type {
+pub(super) fn named_type(dotted: &str, span: Span, is_global: bool) -> Type {
     let segments = dotted.split('.').map(|name| segment(ident(name, span))).collect();
     let alias = is_global.then(|| ident("global", span));
     Type { kind: TypeKind::Named(Path { alias, segments }), span }

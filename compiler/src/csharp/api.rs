@@ -159,6 +159,12 @@ impl<'w> Compiler<'w> {
         supertypes.iter().copied().filter(|&base| base != ty && self.sym().is_interface(base)).collect()
     }
 
+    /// The base class and interfaces as its declarations write them, whether or not they can be resolved.
+    pub fn written_bases(&self, ty: Ty) -> Vec<&'w ast::Type> {
+        let header = self.sym().def_of(ty).map(|def| self.sym().header(def));
+        header.iter().flat_map(|header| &header.parts).flat_map(|part| &part.syntax.bases).collect()
+    }
+
     /// The `T` of the `IEnumerable<T>` that `ty` is.
     pub fn element_type(&self, ty: Ty) -> Option<Ty> {
         self.sym().enumerated_type(ty)
@@ -219,6 +225,12 @@ impl<'w> Compiler<'w> {
             MemberKind::Constant { .. } => (true, false),
             MemberKind::Method(..) => (false, false),
         }
+    }
+
+    /// Whether it is a field, or a property that only wraps one of its name.
+    pub fn is_stored(&self, member: Member) -> bool {
+        let kind = &self.sym().member(member.id).kind;
+        matches!(kind, MemberKind::Field { .. } | MemberKind::Property { backing: Some(_), .. })
     }
 
     pub fn signature(&self, member: Member) -> Result<Signature, Diagnostic> {

@@ -76,12 +76,7 @@ pub enum Construct {
     AcceptingPaths {
         remove_non_accepting_choices: bool,
     },
-    RequirementCoverage {
-        selective: bool,
-        /// `None` for all.
-        requirements: Option<Vec<String>>,
-        minimum_count: usize,
-    },
+    RequirementCoverage(CoverageOptions),
     BoundedExploration {
         path_depth: u32,
     },
@@ -103,4 +98,13 @@ pub struct TestOptions {
     pub allow_undetermined_coverage: bool,
     pub stop_at_accepting: bool,
     pub minimum_path_length: u32,
+}
+
+/// The options of `construct requirement coverage`.
+#[derive(Clone, Debug)]
+pub struct CoverageOptions {
+    pub selective: bool,
+    /// `None` for all.
+    pub requirements: Option<Vec<String>>,
+    pub minimum_count: usize,
 }

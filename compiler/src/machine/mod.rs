@@ -9,7 +9,7 @@ mod model_program;
 mod pattern;
 
 pub use action::{Action, ActionId, ActionKind, Phase, Role, Slot, Symbol};
-pub use expression::{Composition, Construct, Expression, Invocation, TestOptions};
+pub use expression::{Composition, Construct, CoverageOptions, Expression, Invocation, TestOptions};
 pub use model_program::{
     ActionConstraint, ExpansionPoint, ModelProgram, Modes, Passing, Predicate, Rule, RuleParameter,
 };

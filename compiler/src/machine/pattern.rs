@@ -40,8 +40,8 @@ pub enum Pattern {
     Collection(Vec<Pattern>),
     /// `{a, b}` and `D1 + D2`.
     OneOf(Vec<Pattern>),
-    /// `4..6`, inclusive.
-    Range(i128, i128),
+    /// `4..6`, inclusive. Each end is a scalar, a variable or computed.
+    Range(Box<[Pattern; 2]>),
     /// `(. e .)` and `[Domain("Member")]`. The code returns the members as an array of the place's type.
     Members(Code),
     /// `instances T`

@@ -1,55 +1,22 @@
-//! One try at a step: the action and values agreed so far, and the data that code runs on.
+//! One try at a step: the action and the values that its operands have agreed on so far.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use mvm_compiler::machine::{Action, ActionId, Code, Phase, Symbol, VariableId};
-use mvm_vm::open::{Cells, Cut, Fork, Term};
-use mvm_vm::{Context, FuncId, Span, Stop, TypeId, Words};
+use mvm_vm::open::{Cells, Fork, Term};
+use mvm_vm::{Context, Span};
 
+use super::data::Data;
 use super::machine::Shared;
 use super::model_program::ModelProgram;
 use super::notes::Notes;
 use super::rule::Rule;
 use super::signature::Signature;
 use super::state::{Header, PendingCall};
-use crate::Error;
+use super::{Flow, require};
 use crate::explore::Options;
 use crate::graph::{Fault, Flags, Label};
-
-/// Why a try ends without a step.
-pub(super) enum Halt {
-    /// The choices made so far lead nowhere.
-    Pruned,
-    /// It waits for parameter expansion to choose its rows.
-    Suspended,
-    /// The model is at fault, so the step leads to an error state.
-    Fault(Box<Fault>),
-    /// Exploration cannot go on.
-    Fatal(Box<Error>),
-}
-
-pub(super) type Flow<T> = Result<T, Halt>;
-
-impl From<Cut> for Halt {
-    fn from(cut: Cut) -> Halt {
-        match cut {
-            Cut::Infeasible => Halt::Pruned,
-            Cut::Suspended => Halt::Suspended,
-            Cut::Error(message) => Halt::Fault(Box::new(Fault { message, ..Fault::default() })),
-        }
-    }
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Halt {
-        Halt::Fatal(Box::new(error))
-    }
-}
-
-pub(super) fn require(condition: bool) -> Flow<()> {
-    condition.then_some(()).ok_or(Halt::Pruned)
-}
 
 /// A value of the step.
 #[derive(Clone, Default)]
@@ -60,18 +27,6 @@ pub(super) struct SlotValue {
     pub in_rule: bool,
     /// What a whole rule has left in a `ref` parameter.
     pub returned: Option<Term>,
-}
-
-/// The statics and heap of a try.
-pub(super) struct Data<'m> {
-    /// What the try started from.
-    pub snapshot: Cow<'m, [u8]>,
-    /// How many cells occur in that.
-    pub cells: usize,
-    /// The context holds the data, and code may have changed it.
-    pub loaded: bool,
-    /// The context may hold open values.
-    open: bool,
 }
 
 /// The tries at the steps of one state. What belongs to a single try is renewed by `restart`.
@@ -244,99 +199,6 @@ impl<'m> Attempt<'m> {
         self.variables[variable].get_or_insert_with(fresh).clone()
     }
 
-    /// Puts the data into the context, if it is not there yet.
-    pub fn load(&mut self) -> Flow<()> {
-        if !self.data.loaded {
-            let restored = self.cx.restore_under_cells(&self.data.snapshot);
-            self.check(restored)?;
-            self.data.loaded = true;
-        }
-        Ok(())
-    }
-
-    /// The data as it is now.
-    pub fn snapshot(&mut self) -> Flow<Vec<u8>> {
-        if !self.data.loaded {
-            return Ok(self.data.snapshot.to_vec());
-        }
-        let mut bytes = Vec::with_capacity(self.data.snapshot.len() + 16);
-        let taken = self.cx.snapshot(&[], &mut bytes);
-        self.check(taken).map(|()| bytes)
-    }
-
-    /// Goes on with other data, which has `cells` open values.
-    pub fn replace_data(&mut self, snapshot: &[u8], cells: usize) {
-        self.data = Data { snapshot: Cow::Owned(snapshot.to_vec()), cells, loaded: false, open: cells > 0 };
-    }
-
-    /// Says what it means for the step that the VM stopped.
-    pub fn check<T>(&mut self, outcome: Result<T, Stop>) -> Flow<T> {
-        outcome.map_err(|stop| match stop {
-            Stop::Disabled if self.cx.cells.candidate.is_some() => Halt::Suspended,
-            Stop::Disabled => Halt::Pruned,
-            Stop::Thrown | Stop::Aborted => match self.cx.failure() {
-                failure if failure.kind.is_error_state() => {
-                    Halt::Fault(Box::new(Fault::of(&failure, &self.machine.sources)))
-                }
-                failure => Error::of(&failure, &self.machine.sources).into(),
-            },
-        })
-    }
-
-    /// The words of a value, for a call.
-    pub fn words(&mut self, ty: TypeId, term: &Term) -> Flow<Words> {
-        self.load()?;
-        let term = self.cx.cells.resolve(term);
-        self.data.open |= !term.is_ground();
-        let words = self.cx.write_term(ty, &term);
-        self.check(words)
-    }
-
-    pub fn term(&mut self, ty: TypeId, words: &[u64]) -> Flow<Term> {
-        let term = self.cx.read_term(ty, words);
-        self.check(term)
-    }
-
-    /// Calls a function, in open mode only if it may meet open values.
-    pub fn invoke(&mut self, function: FuncId, arguments: &[u64]) -> Flow<Words> {
-        self.load()?;
-        self.data.open |= self.machine.needs_open_mode(function);
-        if let Some(notes) = &mut self.notes {
-            notes.ran(function);
-        }
-        let results = match self.data.open {
-            true => self.cx.call_open(function, arguments),
-            false => self.cx.call(function, arguments),
-        };
-        self.check(results)
-    }
-
-    /// Whether a function of the state returns true.
-    pub fn holds(&mut self, function: FuncId, arguments: &[u64]) -> Flow<bool> {
-        let answer = self.invoke(function, arguments)?[0];
-        let answer = self.cx.concrete(answer);
-        Ok(self.check(answer)? != 0)
-    }
-
-    /// The present values of the variables that embedded code takes.
-    pub fn arguments(&mut self, code: &Code) -> Vec<Term> {
-        code.arguments.iter().map(|&variable| self.variable(variable)).collect()
-    }
-
-    pub fn argument_words(&mut self, code: &Code, arguments: &[Term]) -> Flow<Words> {
-        let mut words = Words::new();
-        for (&variable, argument) in code.arguments.iter().zip(arguments) {
-            words.extend(self.words(self.machine.definition.variables[variable].ty, argument)?);
-        }
-        Ok(words)
-    }
-
-    pub fn run(&mut self, code: &Code) -> Flow<Words> {
-        let arguments = self.arguments(code);
-        let words = self.argument_words(code, &arguments)?;
-        self.invoke(code.function, &words)
-    }
-
     /// Runs the rules that have not run yet.
     pub fn run_rules(&mut self) -> Flow<()> {
         while let Some(&(rule, lists_values)) = self.rules.get(self.rules_run) {
@@ -350,15 +212,5 @@ impl<'m> Attempt<'m> {
     pub fn fail(&mut self, message: String, span: Span) {
         let location = self.machine.sources.locate(span);
         self.fault.get_or_insert_with(|| Box::new(Fault { message, location, stack: Vec::new() }));
-    }
-}
-
-impl<'m> Data<'m> {
-    pub fn is_replaced(&self) -> bool {
-        matches!(self.snapshot, Cow::Owned(_))
-    }
-
-    fn of(header: &Header, snapshot: Cow<'m, [u8]>) -> Data<'m> {
-        Data { snapshot, cells: header.cells_in_data, loaded: false, open: header.cells_in_data > 0 }
     }
 }

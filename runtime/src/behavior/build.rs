@@ -8,12 +8,13 @@ use mvm_vm::Span;
 use super::construct::Recorded;
 use super::derive::Transform;
 use super::machine::{Shared, programs};
-use super::matcher::{Matcher, StepMatcher};
+use super::matcher::Matcher;
 use super::model_program::ModelProgram;
 use super::parallel::{Parallel, Sharing};
 use super::scenario::{AnyStep, Invoke, Repeat, Sequence, Union};
 use super::scope::{Bind, Bounded, Expanded, Let, Postcondition};
 use super::signature::{Signature, symbols_of};
+use super::step_matcher::StepMatcher;
 use super::{Behavior, Node};
 
 pub(super) fn behavior(expression: &Expression, machine: &Shared) -> Node {
@@ -189,10 +190,8 @@ impl Builder<'_> {
             &Construct::AcceptingPaths { remove_non_accepting_choices } => {
                 (Transform::AcceptingPaths { remove_non_accepting_choices }, None)
             }
-            Construct::RequirementCoverage { selective, requirements, minimum_count } => {
-                let (selective, requirements, minimum_count) =
-                    (*selective, requirements.clone(), *minimum_count);
-                (Transform::RequirementCoverage { selective, requirements, minimum_count }, None)
+            Construct::RequirementCoverage(options) => {
+                (Transform::RequirementCoverage(options.clone()), None)
             }
             Construct::AcceptCompletion { completer } => (
                 Transform::Unfinished,

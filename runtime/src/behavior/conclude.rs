@@ -3,13 +3,11 @@
 use std::borrow::Cow;
 
 use mvm_compiler::machine::{Phase, Role};
-use mvm_vm::open::{CellId, Domain, Strategy, Term, UNBOUNDED};
-
+use mvm_vm::open::{CellId, CellList, Domain, Strategy, Term, UNBOUNDED};
 use smallvec::SmallVec;
 
-use super::attempt::require;
 use super::state::{self, ErrorMark, Header, PendingCall};
-use super::{Attempt, Control, Flow, Halt};
+use super::{Attempt, Control, Flow, Halt, require};
 use crate::graph::Fault;
 
 /// A state whose parts are final, and not yet encoded.
@@ -158,7 +156,7 @@ impl Attempt<'_> {
         for term in terms.iter_mut().filter(is_value) {
             *term = self.cx.expose_term(term);
         }
-        let mut cells = Vec::new();
+        let mut cells = CellList::new();
         terms.iter_mut().filter(is_value).for_each(|term| term.collect_cells(&mut cells));
         let undecided = cells.into_iter().find(|&cell| !self.is_storable(cell));
         let Some(cell) = undecided else { return Ok(()) };
@@ -188,7 +186,7 @@ impl Attempt<'_> {
             }
         };
         let cells_in_data = self.cx.cells.live.len();
-        let mut held = Vec::new();
+        let mut held = CellList::new();
         shown.drain(shown_count..).for_each(|term| term.collect_cells(&mut held));
         held.into_iter().for_each(|cell| _ = self.cx.cells.enliven(cell));
 

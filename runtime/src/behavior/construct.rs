@@ -180,7 +180,7 @@ impl Recorded {
         match relation {
             Relation::OneOf(values) => among(values),
             Relation::NoneOf(values) => Ok(among(values)?.complement()),
-            Relation::Within(ranges) => Ok(Domain::ranges(ranges.clone())),
+            Relation::Within(ranges) => Ok(Domain::ranges(ranges.iter().copied())),
             Relation::Equals(_) | Relation::Differs(_) => {
                 Err(self.unsupported("relates symbolic values", attempt))
             }

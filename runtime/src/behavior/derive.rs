@@ -1,7 +1,7 @@
 //! Explores the operand of a construct, and makes the construct's graph from that.
 
 use mvm_compiler::diagnostic::{Diagnostic, Report};
-use mvm_compiler::machine::{Code, TestOptions};
+use mvm_compiler::machine::{Code, CoverageOptions, TestOptions};
 use mvm_vm::Span;
 
 use super::machine::Shared;
@@ -17,11 +17,7 @@ pub(super) enum Transform {
     AcceptingPaths {
         remove_non_accepting_choices: bool,
     },
-    RequirementCoverage {
-        selective: bool,
-        requirements: Option<Vec<String>>,
-        minimum_count: usize,
-    },
+    RequirementCoverage(CoverageOptions),
     CleanUp,
     /// Keeps all, and goes on from the ends that do not accept.
     Unfinished,
@@ -116,7 +112,7 @@ impl Transform {
             Transform::AcceptingPaths { remove_non_accepting_choices } => {
                 transform::accepting_paths(graph, *remove_non_accepting_choices)
             }
-            Transform::RequirementCoverage { selective, requirements, minimum_count } => {
+            Transform::RequirementCoverage(CoverageOptions { selective, requirements, minimum_count }) => {
                 transform::requirement_coverage(graph, *selective, requirements.as_deref(), *minimum_count)?
             }
             Transform::CleanUp => transform::clean_up(graph),

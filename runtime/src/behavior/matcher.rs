@@ -1,11 +1,10 @@
 //! Patterns, ready to be matched against the values of a step.
 
-use mvm_compiler::machine::{Code, Invocation, Machine, Pattern, Phase, Symbol, VariableId};
+use mvm_compiler::machine::{Code, Machine, Pattern, VariableId};
 use mvm_vm::open::{Domain, Fork, Term};
 use mvm_vm::{Program, TypeId, TypeKind};
 
-use super::attempt::require;
-use super::{Attempt, Flow};
+use super::{Attempt, Flow, require};
 
 pub(super) struct Matcher {
     ty: TypeId,
@@ -16,6 +15,7 @@ enum Form {
     Any,
     Value(Term),
     Among(Domain),
+    Range(Box<[Matcher; 2]>),
     /// With the indices of the fields to follow, each in its record's type.
     Variable(VariableId, Vec<(TypeId, usize)>),
     Record(TypeId, Vec<(usize, Matcher)>),
@@ -65,7 +65,7 @@ impl Matcher {
                 Form::Value(def.kind.scalar().map_or(Term::Null, |scalar| Term::scalar(scalar, *word)))
             }
             Pattern::String(text) => Form::Value(Term::Text(text.encode_utf16().collect())),
-            Pattern::Range(low, high) => Form::Among(Domain::ranges(vec![(*low, *high)])),
+            Pattern::Range(ends) => Form::Range(Box::new(ends.each_ref().map(|end| nested(end, ty)))),
             Pattern::Instances(ty) => Form::Instances(*ty),
             Pattern::Sized(min, max) => Form::Sized(*min, *max),
             Pattern::Record(record, fields) => {
@@ -108,6 +108,7 @@ impl Matcher {
                 let fields = (0..program.ty(*record).fields.len()).map(field).collect::<Option<_>>();
                 fields.map(|fields| Form::Value(Term::Record(*record, fields)))
             }
+            Form::Range(ends) => value(&ends[0]).zip(value(&ends[1])).map(|ends| Form::Among(between(ends))),
             Form::OneOf(options) => {
                 let listed = Domain::among(options.iter().filter_map(value).collect());
                 let union = options.iter().try_fold(listed, |all, option| match &option.form {
@@ -162,6 +163,7 @@ impl Matcher {
             Form::Any => Ok(true),
             Form::Value(value) => equals(value, attempt),
             Form::Among(domain) => is_in(domain, attempt),
+            Form::Range(ends) => is_in(&between((ends[0].value(attempt)?, ends[1].value(attempt)?)), attempt),
             Form::Variable(variable, path) if path.is_empty() && attempt.variables[*variable].is_none() => {
                 attempt.variables[*variable] = Some(term.clone());
                 Ok(true)
@@ -218,9 +220,27 @@ impl Matcher {
         }
     }
 
+    /// What a pattern for a single value stands for. Forks if that is open.
+    fn value(&self, attempt: &mut Attempt<'_>) -> Flow<Term> {
+        let term = match &self.form {
+            Form::Value(value) => return Ok(value.clone()),
+            Form::Variable(variable, path) => field_of(*variable, path, attempt)?,
+            Form::Computed(code) => attempt.run(code).and_then(|words| attempt.term(self.ty, &words))?,
+            _ => unreachable!("the compiler allows no other end of a range"),
+        };
+        Ok(attempt.cells().ground(&term)?)
+    }
+
     fn fresh_items(&self, count: usize, attempt: &mut Attempt<'_>) -> Vec<Term> {
         let element = attempt.cx.program().ty(self.ty).kind.element().unwrap_or_default();
         (0..count).map(|at| attempt.cells().fresh(element, &format!("item{at}").into())).collect()
+    }
+}
+
+fn between(ends: (Term, Term)) -> Domain {
+    match ends {
+        (Term::Int(low), Term::Int(high)) => Domain::ranges([(low, high)]),
+        _ => unreachable!("the compiler allows only ranges of integers"),
     }
 }
 
@@ -243,7 +263,7 @@ fn first_match<T>(
     Ok(false)
 }
 
-fn all_match<'a>(
+pub(super) fn all_match<'a>(
     pairs: impl Iterator<Item = (&'a Matcher, &'a Term)>,
     wanted: bool,
     attempt: &mut Attempt<'_>,
@@ -272,42 +292,4 @@ fn field_of(variable: VariableId, path: &[(TypeId, usize)], attempt: &mut Attemp
         term = record_of(&term, ty, attempt)?.parts().get(at).cloned().ok_or(super::Halt::Pruned)?;
     }
     Ok(term)
-}
-
-/// One atomic action, with the patterns that its slots must match.
-pub(super) struct StepMatcher {
-    pub symbol: Symbol,
-    slots: Vec<(usize, Matcher)>,
-}
-
-impl StepMatcher {
-    /// One for each atomic action of an invocation.
-    pub fn of(invocation: &Invocation, machine: &Machine, program: &Program) -> Vec<StepMatcher> {
-        let action = &machine.actions[invocation.action];
-        let matcher = |symbol: Symbol| {
-            // A `return` on its own may also say which call it answers.
-            let is_matched = |at: &usize| {
-                action.slots[*at].role.is_in(symbol.phase) || invocation.phase == Some(Phase::Return)
-            };
-            let matcher =
-                |at: usize| (at, Matcher::new(&invocation.slots[at], action.slots[at].ty, machine, program));
-            let slots = (0..action.slots.len()).filter(is_matched).map(matcher);
-            StepMatcher { symbol, slots: slots.filter(|(_, matcher)| !matcher.is_any()).collect() }
-        };
-        super::signature::symbols_of_invocation(&machine.actions, invocation).map(matcher).collect()
-    }
-
-    pub fn require(&self, attempt: &mut Attempt<'_>) -> Flow<()> {
-        attempt.perform(self.symbol)?;
-        self.slots.iter().try_for_each(|(slot, matcher)| matcher.require_slot(*slot, attempt))
-    }
-
-    /// Requires that the step, whose action is settled, does not match.
-    pub fn exclude(&self, attempt: &mut Attempt<'_>) -> Flow<()> {
-        if attempt.symbol != Some(self.symbol) {
-            return Ok(());
-        }
-        let terms: Vec<Term> = self.slots.iter().map(|(slot, _)| attempt.slot(*slot)).collect();
-        require(!all_match(self.slots.iter().map(|(_, matcher)| matcher).zip(&terms), false, attempt)?)
-    }
 }

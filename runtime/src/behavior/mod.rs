@@ -12,10 +12,12 @@ mod caller;
 mod conclude;
 mod construct;
 mod control;
+mod data;
 mod derive;
 mod describe;
 mod details;
 mod direct;
+mod flow;
 mod label;
 mod machine;
 mod matcher;
@@ -30,6 +32,7 @@ mod scope;
 mod search;
 mod signature;
 mod state;
+mod step_matcher;
 mod stepper;
 mod symbolic;
 
@@ -39,8 +42,9 @@ pub use plan::{Acceptance, Call, Plan};
 
 use std::sync::Arc;
 
-use self::attempt::{Attempt, Flow, Halt};
+use self::attempt::Attempt;
 use self::control::Control;
+use self::flow::{Flow, Halt, require};
 
 /// A labelled transition system over the data state that all behaviors of a machine share.
 ///

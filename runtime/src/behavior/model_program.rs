@@ -6,11 +6,10 @@ use mvm_vm::open::{Settings, Strategy, Term};
 use mvm_vm::{Context, FuncId, Stop, TypeId, Words};
 use smallvec::{SmallVec, smallvec};
 
-use super::attempt::require;
 use super::machine::{Shared, settings_of};
 use super::matcher::Matcher;
 use super::rule::Rule;
-use super::{Attempt, Behavior, Control, Flow, Halt};
+use super::{Attempt, Behavior, Control, Flow, Halt, require};
 
 /// During a call, its values are the features that ran a whole rule, where they might have run half.
 pub(super) struct ModelProgram {

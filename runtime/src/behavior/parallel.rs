@@ -3,9 +3,8 @@
 use mvm_compiler::machine::Phase;
 use smallvec::SmallVec;
 
-use super::attempt::require;
 use super::signature::Signature;
-use super::{Attempt, Behavior, Control, Flow, Node};
+use super::{Attempt, Behavior, Control, Flow, Node, require};
 
 /// Operands that all accept at the end. Scenarios come before model programs, so that their
 /// patterns reach the rules.

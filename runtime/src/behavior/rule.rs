@@ -5,12 +5,12 @@ use mvm_vm::open::{Domain, Strategy, Term};
 use mvm_vm::{Span, TypeId, TypeKind, Words};
 use smallvec::SmallVec;
 
-use super::attempt::require;
+use super::attempt::SlotValue;
 use super::machine::Shared;
 use super::matcher::Matcher;
 use super::model_program::ModelProgram;
 use super::plan::{Argument, Call};
-use super::{Attempt, Flow};
+use super::{Attempt, Flow, require};
 
 /// With up to this many rows of arguments, a rule is called with each; past it, running the rule
 /// on open values is faster. The steps are the same.
@@ -152,7 +152,11 @@ impl Rule {
             _ if lists_values && cells.product_size(&inputs).is_some_and(|rows| rows <= most_rows) => {
                 inputs.iter().try_for_each(|input| cells.ground(input).map(drop))?;
             }
-            ExpansionPoint::OnExit | ExpansionPoint::OnBranch => cells.hand_to_rule(&inputs, is_expanded),
+            point @ (ExpansionPoint::OnExit | ExpansionPoint::OnBranch) => {
+                // Rows that are chosen before the first branch owe nothing to the paths after it.
+                cells.goals.covers_paths &= point == ExpansionPoint::OnExit;
+                cells.hand_to_rule(&inputs, is_expanded);
+            }
         }
         if attempt.notes.is_some() {
             return self
@@ -220,9 +224,9 @@ impl Rule {
             attempt.slots[slot].in_rule
                 || attempt.slots[slot].term.as_ref().is_some_and(|term| !attempt.cx.cells.is_untouched(term))
         });
-        self.outputs.iter().for_each(|&(slot, _)| {
-            attempt.slots[slot] = super::attempt::SlotValue { in_rule: true, ..Default::default() }
-        });
+        self.outputs
+            .iter()
+            .for_each(|&(slot, _)| attempt.slots[slot] = SlotValue { in_rule: true, ..Default::default() });
         if let Some(notes) = &mut attempt.notes {
             let is_selective = !lists_values && !call.is_closed();
             notes.add(call, is_contested || is_selective);

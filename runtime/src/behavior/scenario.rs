@@ -3,10 +3,9 @@
 use mvm_compiler::machine::Symbol;
 use mvm_vm::Span;
 
-use super::attempt::require;
-use super::matcher::StepMatcher;
 use super::signature::Signature;
-use super::{Attempt, Behavior, Control, Flow, Halt, Node};
+use super::step_matcher::StepMatcher;
+use super::{Attempt, Behavior, Control, Flow, Halt, Node, require};
 
 /// An action's atomic steps, one after the other. The index is that of the next.
 pub(super) struct Invoke {

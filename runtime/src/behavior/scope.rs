@@ -3,12 +3,12 @@
 
 use mvm_compiler::machine::{Code, Phase, VariableId};
 use mvm_vm::Span;
-use mvm_vm::open::Term;
+use mvm_vm::open::{Strategy, Term};
 
-use super::attempt::require;
-use super::matcher::{Matcher, StepMatcher};
+use super::matcher::Matcher;
 use super::signature::Signature;
-use super::{Attempt, Behavior, Control, Flow, Node};
+use super::step_matcher::StepMatcher;
+use super::{Attempt, Behavior, Control, Flow, Node, require};
 
 /// `let`, and a precondition, which is a `let` without variables. The values are the variables'.
 pub(super) struct Let {
@@ -34,7 +34,7 @@ impl Let {
             // No rule will do it for these variables.
             if !attempt.cells().goals.is_empty() {
                 let values = self.values(attempt);
-                attempt.cells().expand(&values)?;
+                attempt.cells().expand_declared(&values)?;
             }
         }
         Ok(())
@@ -202,8 +202,8 @@ impl Behavior for Expanded {
         (attempt.expands_inputs, attempt.expands_outputs) = (true, true);
         attempt.slots.iter_mut().for_each(|slot| slot.in_rule |= slot.term.is_some());
         let settings = &mut attempt.cells().goals.settings;
-        if settings.strategy == mvm_vm::open::Strategy::None {
-            settings.strategy = mvm_vm::open::Strategy::Product;
+        if settings.strategy == Strategy::None {
+            settings.strategy = Strategy::Product;
         }
         Ok(next)
     }

@@ -22,10 +22,10 @@ impl<'m> Attempt<'m> {
         let mut rows = Vec::new();
         let mut waiting: IndexMap<Vec<u32>, Vec<Candidate>, ahash::RandomState> = IndexMap::default();
         self.cx.cells.trail.clear();
-        self.cx.cells.goals.hasty.clear();
+        self.cx.cells.goals.expanded_early.clear();
         for _ in 0..MOST_TRIES {
             self.restart();
-            let hasty = self.cx.cells.goals.hasty.len();
+            let early = self.cx.cells.goals.expanded_early.len();
             let outcome = match body(self) {
                 Err(Halt::Fault(fault)) => on_fault(self, *fault),
                 outcome => outcome,
@@ -33,7 +33,7 @@ impl<'m> Attempt<'m> {
             if let Err(Halt::Fatal(error)) = outcome {
                 return Err(*error);
             }
-            if self.cx.cells.goals.hasty.len() > hasty {
+            if self.cx.cells.goals.expanded_early.len() > early {
                 (rows, waiting) = Default::default();
                 self.cx.cells.trail.clear();
                 continue;

@@ -132,7 +132,8 @@ impl Writer<'_> {
 
     fn cell(&mut self, cell: &Cell) {
         self.number(cell.ty.index());
-        self.list(cell.name.as_bytes(), |writer, &byte| writer.number(byte.into()));
+        self.number(cell.name.len());
+        self.bytes.extend_from_slice(cell.name.as_bytes());
         self.bytes.push(u8::from(cell.observed) | u8::from(cell.kept) << 1 | u8::from(cell.untouched) << 2);
         self.list(&cell.differs, Self::renamed);
         match cell.domain() {
@@ -239,14 +240,15 @@ impl Reader<'_> {
 
     fn cell(&mut self) -> Cell {
         let ty = TypeId(self.number() as u32);
-        let name: Vec<u8> = self.list(|reader| reader.number() as u8);
+        let length = self.number();
+        let name = self.0.split_off(..length).expect("a state is read as it was written");
         let (flags, differs) = (self.byte(), self.list(Self::term));
         let domain = match self.number() {
             0 => Domain::Integers(self.list(|reader| (reader.signed(), reader.signed()))),
             1 => Domain::Among(self.list(Self::term)),
             _ => Domain::Except(self.list(Self::term)),
         };
-        let mut cell = Cell::free(ty, Arc::from(String::from_utf8_lossy(&name)), domain);
+        let mut cell = Cell::free(ty, Arc::from(String::from_utf8_lossy(name)), domain);
         (cell.observed, cell.kept, cell.untouched) = (flags & 1 != 0, flags & 2 != 0, flags & 4 != 0);
         cell.differs = differs;
         cell

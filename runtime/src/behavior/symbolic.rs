@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mvm_compiler::machine::Phase;
 use mvm_vm::open::{CellId, Constraint, Domain, Relation, Term};
 use mvm_vm::{Scalar, TypeId, TypeKind, Value};
 
@@ -40,8 +41,8 @@ impl Attempt<'_> {
         let named = self.name_cells(&cells);
         for &cell in &named {
             symbolic.binds.push(self.cx.cells.cell(cell).name.clone());
-            let ty = self.cx.cells.cell(cell).ty;
-            self.constrain(cell, &Domain::of_type(self.cx.program(), ty), &[], &mut symbolic.constraints)?;
+            let whole = self.cx.cells.domain_of_type(self.cx.cells.cell(cell).ty);
+            self.constrain(cell, &whole, &[], &mut symbolic.constraints)?;
         }
         let shown_name = |cell: &CellId| {
             Some(self.cx.cells.cell(*cell))
@@ -60,7 +61,7 @@ impl Attempt<'_> {
                 before.differs.iter().cloned().chain(named.iter().copied().map(Term::Cell)).collect();
             self.constrain(cell, domain, &known, &mut symbolic.preconstraints)?;
             if symbolic.preconstraints.len() > count
-                && self.symbol.is_some_and(|symbol| symbol.phase == mvm_compiler::machine::Phase::Call)
+                && self.symbol.is_some_and(|symbol| symbol.phase == Phase::Call)
             {
                 let relation = self.relation(before.ty, domain, false)?;
                 symbolic.domains.push(Constraint { variable: before.name.clone(), relation });
@@ -71,9 +72,13 @@ impl Attempt<'_> {
 
     /// Makes variables of those `cells` that are new and matter, and gives them.
     fn name_cells(&mut self, cells: &[CellId]) -> Vec<CellId> {
-        let root = |name: &str| name.split('.').next().unwrap_or_default().to_owned();
-        let earlier = self.source.cells.iter().filter(|cell| cell.observed);
-        let earlier: Vec<String> = earlier.map(|cell| root(&cell.name)).collect();
+        /// The variable, of a name with the path of a field.
+        fn root(name: &str) -> &str {
+            name.split('.').next().unwrap_or_default()
+        }
+
+        let earlier = &self.source.cells;
+        let is_taken = |name: &str| earlier.iter().any(|cell| cell.observed && root(&cell.name) == name);
         let mut named: Vec<CellId> = Vec::new();
         for &id in cells {
             let store = &mut self.cx.cells;
@@ -85,7 +90,7 @@ impl Attempt<'_> {
             }
             let (stem, fields) = cell.name.split_at(root(&cell.name).len());
             let roots = std::iter::once(stem.to_owned()).chain((1..).map(|number| format!("{stem}{number}")));
-            let mut names = roots.filter(|root| !earlier.contains(root)).map(|root| root + fields);
+            let mut names = roots.filter(|root| !is_taken(root)).map(|root| root + fields);
             let name = names.find(|name| named.iter().all(|&other| *store.cell(other).name != **name));
             let cell = store.cell_mut(id);
             (cell.name, cell.observed) = (name.unwrap_or_default().into(), true);
@@ -103,7 +108,11 @@ impl Attempt<'_> {
         known: &[Term],
         out: &mut Vec<Constraint>,
     ) -> Flow<()> {
-        let cell = self.cx.cells.cell(id).clone();
+        let cell = self.cx.cells.cell(id);
+        if cell.domain() == Some(before) && cell.differs.is_empty() {
+            return Ok(());
+        }
+        let cell = cell.clone();
         let mut add = |relation| out.push(Constraint { variable: cell.name.clone(), relation });
         let name_of = |attempt: &Self, term: &Term| {
             let other = attempt.cx.cells.cell(attempt.cx.cells.free(term)?.0);
@@ -119,7 +128,7 @@ impl Attempt<'_> {
         }
         let mut differs =
             self.cx.cells.cells_in(cell.differs.iter().filter(|term| self.cx.cells.free(term).is_some()));
-        differs.retain(|&other| !known.contains(&Term::Cell(other)));
+        differs.retain(|&mut other| !known.contains(&Term::Cell(other)));
         differs
             .into_iter()
             .filter_map(|other| name_of(self, &Term::Cell(other)))
@@ -129,17 +138,19 @@ impl Attempt<'_> {
 
     /// A domain as a relation. With `may_exclude`, it says what is left out if that is shorter.
     pub(super) fn relation(&mut self, ty: TypeId, domain: &Domain, may_exclude: bool) -> Flow<Relation> {
-        let program = self.cx.program();
-        let is_number = matches!(program.ty(ty).kind, TypeKind::Primitive(scalar) if !matches!(scalar, Scalar::Bool | Scalar::Char));
+        let is_number = match self.cx.program().ty(ty).kind {
+            TypeKind::Primitive(scalar) => !matches!(scalar, Scalar::Bool | Scalar::Char),
+            _ => false,
+        };
         let most = if is_number { MOST_LISTED_INTEGERS } else { MOST_LISTED_NAMES };
-        let whole = Domain::of_type(program, ty);
+        let whole = self.cx.cells.domain_of_type(ty);
         let excluded = whole.without(domain);
         let is_within = domain.without(&whole).size() == 0;
         let excludes = may_exclude && is_within && excluded.size() < domain.size() && excluded.size() <= most;
         match domain {
             Domain::Except(_) => self.values(ty, &excluded).map(Relation::NoneOf),
             _ if excludes => self.values(ty, &excluded).map(Relation::NoneOf),
-            Domain::Integers(ranges) if domain.size() > most => Ok(Relation::Within(ranges.clone())),
+            Domain::Integers(ranges) if domain.size() > most => Ok(Relation::Within(ranges.to_vec())),
             _ => self.values(ty, domain).map(Relation::OneOf),
         }
     }

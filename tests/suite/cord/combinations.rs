@@ -6,7 +6,7 @@ use mvm_tests::{model, ok};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::{csharp, graph_of};
+use super::{csharp, graph_of, runs};
 
 type Row = Vec<i64>;
 
@@ -203,4 +203,47 @@ fn a_let_expands_its_variables_together() {
         Combination.Pairwise(x, y, z); Combination.Expand(x, y, z); .} in F(x, y, z)";
     let rows = rows_of(&super::runs(&graph_of("", "void S.F(int a, int b, int c)", behavior)), "F");
     assert_eq!((rows.len(), tuples(&rows, 2).len()), (4, 12));
+}
+
+#[test]
+fn rows_chosen_at_the_first_branch_need_not_take_every_path() {
+    let rows = |point: &str| {
+        let members = format!(
+            "static int n; [Rule(DefaultParameterExpansionPoint = ParameterExpansionPoint.{point})]
+             static void F(bool a, bool b, bool c) {{ Combination.NWise(1, a, b, c); if (a) n++; if (b) n++; if (c) n++; }}"
+        );
+        runs(&graph_of(&members, "void S.F(bool a, bool b, bool c)", "F || Model")).len()
+    };
+    assert_eq!(rows("OnExit"), 8);
+    assert!((2..=4).contains(&rows("OnBranch")));
+}
+
+#[test]
+fn among_many_paths_a_row_goes_down_each_that_allows_it() {
+    let members = "public struct Bits { public bool A, B, C, D, E, F; }
+        [Rule] static bool F(Bits it, int spare) {
+            Condition.In(spare, 1, 2, 3);
+            Combination.Pairwise(it.A, it.B, spare);
+            int n = (it.A ? 1 : 0) + (it.B ? 1 : 0) + (it.C ? 1 : 0) + (it.D ? 1 : 0) + (it.E ? 1 : 0) + (it.F ? 1 : 0);
+            return Choice.Some<bool>() ? n >= 0 : false;
+        }";
+    let graph = graph_of(members, "bool S.F(M.Bits it, int spare)", "F || Model");
+    let returns = |state| graph.steps_from(state).len();
+    let mut returns_by_call = std::collections::BTreeMap::<_, usize>::new();
+    for call in graph.steps_from(graph.initial()[0]) {
+        *returns_by_call.entry(&graph.label(call.label).text).or_default() += returns(call.target);
+    }
+    assert_eq!(Vec::from_iter(returns_by_call.into_values()), [2; 64]);
+}
+
+#[test]
+fn the_goals_of_a_let_or_a_precondition_leave_its_other_variables_open() {
+    let members = "[Rule] static int F(bool a, bool b) => 7; [Rule] static void G(int n) { }";
+    for goals in
+        ["where {. Combination.Interaction(a & b); .} in", "in {. Combination.Interaction(a & b); .} :"]
+    {
+        let behavior = format!("Model || let bool a, bool b, int n {goals} F(a, b)/n; G(n)");
+        let found = runs(&graph_of(members, "int S.F(bool a, bool b)\n void S.G(int n)", &behavior));
+        assert!(found.len() == 2 && found.contains("F(True,True)/7; G(7)"), "{found:?}");
+    }
 }

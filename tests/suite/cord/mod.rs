@@ -1,5 +1,6 @@
 //! The meaning of Cord and of model programs.
 
+mod actions;
 mod combinations;
 mod constructs;
 mod expanders;

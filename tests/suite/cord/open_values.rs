@@ -240,3 +240,46 @@ fn a_sparing_strategy_keeps_every_answer_of_the_system() {
         runs.iter().any(|run| run.contains("out True")) && runs.iter().any(|run| run.contains("out False"))
     );
 }
+
+#[test]
+fn integers_bound_each_other() {
+    let check = |body: &str, expected: &[&str]| {
+        let members = format!("[Rule] static void F(int a, long b) {{ {body} }}");
+        assert_runs(&members, "void S.F(int a, long b)", "F || Model", expected);
+    };
+    let ordered = ["F(0,1)", "F(0,2)", "F(1,2)"];
+    check("Condition.IsTrue(0 <= a && a < b && b < 3);", &ordered);
+    check("Condition.IsTrue(0 <= a & a < b & b < 3);", &ordered);
+    check("Condition.IsTrue(a >= 0 && b < 3); if (b <= a) Condition.IsTrue(false);", &ordered);
+    check(
+        "Condition.IsTrue(a > 0 && b > 0 && b < 99999 && a + 2 * b < 6);",
+        &["F(1,1)", "F(1,2)", "F(2,1)", "F(3,1)"],
+    );
+    check("Condition.IsTrue(a > 5 && b < 5 && a < b);", &["(stuck)"]);
+}
+
+#[test]
+fn a_sum_that_may_wrap_around_bounds_nothing() {
+    let members = "[Rule] static void F(int a, int b) => Condition.IsTrue(a > 0 && b > 0 && a + b < 4);";
+    assert!(
+        errors(&graph_of(members, "void S.F(int a, int b)", "F || Model"))[0].contains("nothing bounds it")
+    );
+}
+
+#[test]
+fn a_string_may_be_tested_for_emptiness_before_it_has_a_domain() {
+    let members = r#"[Rule] static void F(string s) { Condition.IsFalse(string.IsNullOrEmpty(s)); Condition.In(s, null, "", "a"); }"#;
+    assert_runs(members, "void S.F(string s)", "F || Model", &[r#"F("a")"#]);
+}
+
+#[test]
+fn a_script_supplies_an_undeclared_value_of_an_enum_by_equality_too() {
+    let members = "public enum E { A, B } [Rule] static void F(E e) { }";
+    let check = |condition: &str, expected: &[&str]| {
+        let config = format!("void S.F(M.E e) where {{. Condition.IsTrue({condition}); .}}");
+        assert_runs(members, &config, "F || Model", expected);
+    };
+    check("e == (M.E)8", &["F(8)"]);
+    check("e == M.E.A | e == (M.E)8", &["F(A)", "F(8)"]);
+    check("e != (M.E)8", &["F(A)", "F(B)"]);
+}

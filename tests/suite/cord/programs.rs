@@ -201,3 +201,16 @@ fn a_probability_draws_one_outcome_that_the_seed_decides() {
     assert_eq!((drawn(1).len(), drawn(1)), (1, drawn(1)));
     assert_ne!(drawn(1), drawn(2));
 }
+
+#[test]
+fn rules_may_use_the_names_of_earlier_releases() {
+    let members =
+        r#"[Action("F(n)")] static void G(int n) { Combination.In(n, 1, 2); Contracts.Requires(n > 1); }"#;
+    assert_runs(members, "void S.F(int n)", "F || Model", &["F(2)"]);
+}
+
+#[test]
+fn a_rule_for_an_overload_that_the_config_lacks_is_left_out() {
+    let members = "[Rule] static void F(bool b) => Condition.IsTrue(b); [Rule] static void F(string s) { }";
+    assert_runs(members, "void S.F(bool b)\n void S.F(int a, int b)", "F(_) || Model", &["F(True)"]);
+}

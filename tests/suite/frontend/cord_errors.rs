@@ -135,7 +135,7 @@ fn invocations() {
     body("Paint(Color.§Blue, _)", "Blue");
     body("Paint(_, Box(§Widht = 1))", "did you mean `Width`");
     body("let string s in Put(§s)", "expected `int`, found `string`");
-    body("let int n in Put({§n..3})", "ends of a range");
+    body("Put({§_..3})", "ends of a range");
     body("!§Put", "warning: `!Put` excludes both");
 }
 

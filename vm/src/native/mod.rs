@@ -3,6 +3,7 @@
 //! Each registration yields a C# declaration for the compiler and a native for the VM, so the two
 //! cannot disagree.
 
+mod function;
 mod marshal;
 mod members;
 mod standard;
@@ -15,8 +16,9 @@ use std::str::FromStr;
 use indexmap::IndexMap;
 
 use crate::Natives;
-pub use marshal::{Entropy, FromModel, HostFunction, IntoModel, ModelType, Now, Representation};
-pub(crate) use marshal::{typed, typed_generic};
+pub use function::HostFunction;
+pub(crate) use function::{typed, typed_generic};
+pub use marshal::{Entropy, FromModel, IntoModel, ModelType, Now, Representation};
 pub use members::Members;
 
 /// A Rust type that models use as an immutable C# struct.

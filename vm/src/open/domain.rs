@@ -1,5 +1,7 @@
 //! Domains: the values that an open value may still take.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Term;
 use crate::program::{Program, TypeId, TypeKind};
 use crate::scalar::Word;
@@ -7,19 +9,22 @@ use crate::scalar::Word;
 /// A flags enum with more combinations than this counts as its underlying integer type.
 const MOST_FLAG_COMBINATIONS: usize = 1 << 12;
 
+/// Inclusive ranges of integers.
+pub type Ranges = SmallVec<[(i128, i128); 2]>;
+
 /// A set of terms without cells. Its lists are sorted and have no repeats.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Domain {
-    /// Inclusive ranges that do not touch.
-    Integers(Vec<(i128, i128)>),
+    /// The ranges do not touch.
+    Integers(Ranges),
     Among(Vec<Term>),
     /// Any value of the type but these.
     Except(Vec<Term>),
 }
 
 impl Domain {
-    /// What a parameter of this type ranges over if nothing constrains it.
-    pub fn of_type(program: &Program, ty: TypeId) -> Domain {
+    /// The declared values of an enum, and all those of any other type.
+    pub(super) fn of_type(program: &Program, ty: TypeId) -> Domain {
         let TypeKind::Enum { underlying, flags, members } = &program.ty(ty).kind else {
             return Domain::all(program, ty);
         };
@@ -34,19 +39,19 @@ impl Domain {
                 }
             }
         }
-        Domain::ranges(words.iter().map(|&word| underlying.integer(word)).map(|n| (n, n)).collect())
+        Domain::ranges(words.iter().map(|&word| underlying.integer(word)).map(|n| (n, n)))
     }
 
     /// Every value that a variable of this type can hold, declared or not.
     pub fn all(program: &Program, ty: TypeId) -> Domain {
         match program.ty(ty).kind.scalar() {
-            Some(scalar) if !scalar.is_float() => Domain::Integers(vec![scalar.range()]),
+            Some(scalar) if !scalar.is_float() => Domain::Integers(smallvec![scalar.range()]),
             _ => Domain::Except(Vec::new()),
         }
     }
 
-    pub fn ranges(mut ranges: Vec<(i128, i128)>) -> Domain {
-        ranges.retain(|(low, high)| low <= high);
+    pub fn ranges(ranges: impl IntoIterator<Item = (i128, i128)>) -> Domain {
+        let mut ranges: Ranges = ranges.into_iter().filter(|(low, high)| low <= high).collect();
         ranges.sort_unstable();
         ranges.dedup_by(|next, kept| {
             let touches = next.0 <= kept.1 + 1;
@@ -63,7 +68,7 @@ impl Domain {
             Term::Int(n) => Some((n, n)),
             _ => None,
         };
-        match terms.iter().map(point).collect::<Option<Vec<_>>>() {
+        match terms.iter().map(point).collect::<Option<Ranges>>() {
             Some(points) if !points.is_empty() => Domain::ranges(points),
             _ => {
                 terms.sort();
@@ -110,6 +115,14 @@ impl Domain {
         }
     }
 
+    /// The least and the greatest member, if they are integers.
+    pub(super) fn ends(&self) -> Option<(i128, i128)> {
+        let Domain::Integers(ranges) = self else {
+            return None;
+        };
+        Some((ranges.first()?.0, ranges.last()?.1))
+    }
+
     /// The integer member that is closest to zero.
     pub(super) fn simplest(&self) -> Option<i128> {
         let Domain::Integers(ranges) = self else {
@@ -139,7 +152,7 @@ impl Domain {
             Domain::Integers(ranges) => {
                 let lows = std::iter::once(-FAR).chain(ranges.iter().map(|&(_, high)| high + 1));
                 let highs = ranges.iter().map(|&(low, _)| low - 1).chain([FAR]);
-                Domain::ranges(lows.zip(highs).collect())
+                Domain::ranges(lows.zip(highs))
             }
             Domain::Among(terms) => Domain::Except(terms.clone()),
             Domain::Except(terms) => Domain::Among(terms.clone()),
@@ -162,7 +175,7 @@ impl Domain {
     #[must_use]
     pub fn union(&self, other: &Domain) -> Domain {
         match (self, other) {
-            (Domain::Integers(a), Domain::Integers(b)) => Domain::ranges([&a[..], b].concat()),
+            (Domain::Integers(a), Domain::Integers(b)) => Domain::ranges(a.iter().chain(b).copied()),
             _ => self.complement().intersection(&other.complement()).complement(),
         }
     }
@@ -173,8 +186,8 @@ impl Domain {
     }
 }
 
-fn overlap(mut a: &[(i128, i128)], mut b: &[(i128, i128)]) -> Vec<(i128, i128)> {
-    let mut common = Vec::new();
+fn overlap(mut a: &[(i128, i128)], mut b: &[(i128, i128)]) -> Ranges {
+    let mut common = Ranges::new();
     while let ([first, a_rest @ ..], [second, b_rest @ ..]) = (a, b) {
         let (low, high) = (first.0.max(second.0), first.1.min(second.1));
         if low <= high {

@@ -1,6 +1,6 @@
 //! What instructions and snapshots do with tagged words.
 
-use super::cells::Content;
+use super::cell::Content;
 use super::formula::{Formula, Operator};
 use super::{CELL_BITS, Cell, CellId, Cells, Cut, Domain, Fork, Term, cell_of, is_open, tagged};
 use crate::bytecode::Op;
@@ -99,6 +99,10 @@ fn compare(cx: &mut Context, cmp: Cmp, a: Word, b: Word) -> Result<Word, Stop> {
     {
         cx.solve(|cells| cells.equal(&Term::Cell(x), &Term::Cell(y)))?.into()
     } else {
+        let (open, known) = if is_open(a) { (a, b) } else { (b, a) };
+        if let (Cmp::Eq | Cmp::Ne, Some(cell), false) = (cmp, cx.cells.free_cell(open), is_open(known)) {
+            cx.cells.admit(cell, known);
+        }
         return cx.solve(|cells| cells.operate(Operator::Compare(cmp), Scalar::Bool, a, b));
     };
     match cmp {
@@ -162,7 +166,7 @@ impl Cells {
         if let Some(cell) = self.free_cell(word)
             && !from.is_float()
             && !to.is_float()
-            && self.domain(cell).without(&Domain::Integers(vec![to.range()])).size() == 0
+            && self.domain(cell).without(&Domain::ranges([to.range()])).size() == 0
         {
             return Ok(word);
         }

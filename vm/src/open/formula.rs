@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{CellId, Term};
+use smallvec::SmallVec;
+
+use super::{CellId, CellList, Term};
 use crate::scalar::{BinOp, Cmp, Scalar, Word};
+
+pub(super) type Points = SmallVec<[Term; 8]>;
 
 /// An expression that cannot fault.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +62,14 @@ impl Formula {
         1 + self.operands().iter().map(Formula::size).sum::<usize>()
     }
 
+    /// Whether `test` holds for each of its cells.
+    pub fn all_cells(&self, test: &impl Fn(CellId) -> bool) -> bool {
+        match *self {
+            Formula::Cell(cell) | Formula::Is(cell, _) => test(cell),
+            _ => self.operands().iter().all(|operand| operand.all_cells(test)),
+        }
+    }
+
     /// Calls `visit` on this formula and on each one inside it.
     pub fn walk(&self, visit: &mut impl FnMut(&Formula)) {
         visit(self);
@@ -65,15 +77,15 @@ impl Formula {
     }
 
     /// Adds to `cells` those of this formula that it lacks.
-    pub fn collect_cells(&self, cells: &mut Vec<CellId>) {
+    pub fn collect_cells(&self, cells: &mut CellList) {
         self.walk(&mut |formula| match formula {
             Formula::Cell(cell) | Formula::Is(cell, _) if !cells.contains(cell) => cells.push(*cell),
             _ => {}
         });
     }
 
-    pub fn cells(&self) -> Vec<CellId> {
-        let mut cells = Vec::new();
+    pub fn cells(&self) -> CellList {
+        let mut cells = CellList::new();
         self.collect_cells(&mut cells);
         cells
     }
@@ -94,7 +106,7 @@ impl Formula {
 
     /// For a formula of one cell: adds values of the cell between which the formula is constant.
     /// False if there are no few such values.
-    pub fn breakpoints(&self, points: &mut Vec<Term>) -> bool {
+    pub fn breakpoints(&self, points: &mut Points) -> bool {
         match self {
             Formula::Const(_) => true,
             Formula::Cell(_) => false,
@@ -112,8 +124,8 @@ impl Formula {
                 }
                 (Cmp::FloatEq | Cmp::FloatLt | Cmp::FloatLe, _) => self.operands_break(points),
                 (_, [other, Formula::Const(word)] | [Formula::Const(word), other]) => {
-                    let targets = vec![*word as i128, *word as i64 as i128, 0];
-                    other.reaches(targets, points) || other.breakpoints(points)
+                    let targets = [*word as i128, *word as i64 as i128, 0];
+                    other.reaches(&targets, points) || other.breakpoints(points)
                 }
                 _ => self.operands_break(points),
             },
@@ -121,16 +133,16 @@ impl Formula {
         }
     }
 
-    fn operands_break(&self, points: &mut Vec<Term>) -> bool {
+    fn operands_break(&self, points: &mut Points) -> bool {
         self.operands().iter().all(|operand| operand.breakpoints(points))
     }
 
     /// For a formula that only shifts its cell: adds the values of the cell at which the formula
     /// equals one of `targets` or wraps around.
-    fn reaches(&self, mut targets: Vec<i128>, points: &mut Vec<Term>) -> bool {
+    fn reaches(&self, targets: &[i128], points: &mut Points) -> bool {
         let (operand, ty, sign, shift) = match self {
             Formula::Cell(_) => {
-                points.extend(targets.into_iter().map(Term::Int));
+                points.extend(targets.iter().copied().map(Term::Int));
                 return true;
             }
             Formula::Convert(from, to, operand) if !from.is_float() && from.bits() <= to.bits() => {
@@ -151,9 +163,8 @@ impl Formula {
         }
         let (least, greatest) = ty.range();
         let period = greatest - least + 1;
-        targets.retain(|target| (least..=greatest).contains(target));
-        targets.extend([least, greatest]);
-        let sources = |target: &i128| [-period, 0, period].map(|wrap| (target + wrap - shift) * sign);
-        operand.reaches(targets.iter().flat_map(sources).collect(), points)
+        let in_range = targets.iter().copied().filter(|target| (least..=greatest).contains(target));
+        let sources = |target: i128| [-period, 0, period].map(|wrap| (target + wrap - shift) * sign);
+        operand.reaches(&Vec::from_iter(in_range.chain([least, greatest]).flat_map(sources)), points)
     }
 }

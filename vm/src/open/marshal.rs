@@ -157,16 +157,18 @@ impl Context {
         if !term.any(&mut |part| matches!(part, Term::Unexposed(_))) {
             return term;
         }
-        let exposed = term.map_leaves(&mut |leaf| match *leaf {
-            Term::Unexposed(word) => {
-                let object = Obj(Addr(word));
-                self.expose(object);
-                Term::Object(self.exposed().iter().take_while(|&&known| known != object).count() as u32)
-            }
-            _ => leaf.clone(),
-        });
+        let exposed = self.exposing(&term);
         self.list_exposed();
-        exposed.sorted(self.program())
+        exposed
+    }
+
+    fn exposing(&mut self, term: &Term) -> Term {
+        let &Term::Unexposed(word) = term else {
+            return term.map_parts(&self.image().program, |part| self.exposing(part));
+        };
+        let object = Obj(Addr(word));
+        self.expose(object);
+        Term::Object(self.exposed().iter().take_while(|&&known| known != object).count() as u32)
     }
 
     /// Restores a snapshot in the middle of a run, whose cells stay.

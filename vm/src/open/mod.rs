@@ -5,30 +5,40 @@
 //! follows one part; the caller runs again along the [`Trail`] for the others. At the end,
 //! [`Cells::expand`] gives values to the parameters that are still open.
 
+mod bounds;
+mod candidate;
+mod cell;
 mod cells;
+mod classes;
 mod constraint;
 mod cover;
 mod domain;
 mod execute;
+mod expand;
 mod formula;
 mod goal;
 mod marshal;
 mod natives;
+mod region;
+mod sieve;
 mod split;
 mod survey;
 mod term;
 mod trail;
+mod unify;
 mod witness;
 
-pub use cells::{Capture, Cell, Cells, Cut};
+pub use candidate::Candidate;
+pub use cell::Cell;
+pub use cells::{Capture, Cells, Cut};
 pub use constraint::{Constraint, Relation};
 pub use cover::choose_rows;
 pub use domain::Domain;
 pub(crate) use execute::{compute, computes, resolve};
-pub use goal::{Candidate, Goals, Settings, Strategy, too_many_rows};
+pub use goal::{Goals, Settings, Strategy, too_many_rows};
 pub use natives::{CHOICE_NATIVES, COMBINATION_NATIVES, register};
 pub use split::UNBOUNDED;
-pub use term::{CellId, Term};
+pub use term::{CellId, CellList, Term};
 pub use trail::{Fork, Trail};
 
 use crate::scalar::Word;

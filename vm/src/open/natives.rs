@@ -1,10 +1,11 @@
 //! The natives behind `Condition`, `Combination`, `Choice`, `Probability`, `Requirement` and `State`.
 
-use super::{Capture, Cells, Cut, Strategy, Term, is_open};
+use super::{Capture, Cells, Cut, Strategy, Term, cell_of, is_open};
 use crate::context::Context;
 use crate::fault::{FailureKind, Stop};
 use crate::heap::{mix, slots_of};
 use crate::natives::{Native, NativeCall, Natives};
+use crate::scalar::Word;
 
 /// The names of the natives that steer parameter expansion start with this.
 pub const COMBINATION_NATIVES: &str = "combination.";
@@ -15,6 +16,7 @@ type Body = fn(&mut Context, NativeCall<'_>) -> Result<(), Stop>;
 
 pub fn register(natives: &mut Natives) {
     natives.add("open.is_open", Native::new(is_value_open).testing_for_open_values());
+    natives.add("condition.assume", Native::new(assume).taking_open_values());
     natives.add("condition.restrict", Native::new(restrict).taking_open_values());
     natives.add("open.stays_open", Native::new(stays_open).taking_open_values());
     natives.add("open.fix", Native::new(fix));
@@ -39,9 +41,14 @@ pub fn register(natives: &mut Natives) {
 
 /// `bool IsOpen<T>(T value)`
 fn is_value_open(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
-    let any_open = |cx: &Context| {
-        let mut words = slots_of(cx.program(), call.type_args[0]).into_iter().zip(call.args);
-        words.any(|(slot, &word)| is_open(word) || (slot.is_reference() && cx.holds_open(word)))
+    let ty = call.type_args[0];
+    let any_open = |cx: &Context| match &cx.program().ty(ty).kind {
+        kind if kind.scalar().is_some() => is_open(call.args[0]),
+        kind if kind.is_reference() => cx.holds_open(call.args[0]),
+        _ => {
+            let mut words = slots_of(cx.program(), ty).into_iter().zip(call.args);
+            words.any(|(slot, &word)| is_open(word) || (slot.is_reference() && cx.holds_open(word)))
+        }
     };
     call.results[0] = (!cx.cells.is_empty() && any_open(cx)).into();
     Ok(())
@@ -60,15 +67,28 @@ fn fix(_: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     Ok(())
 }
 
+/// `bool Assume(bool condition)`: false if it cannot hold.
+fn assume(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
+    call.results[0] = match cell_of(call.args[0]) {
+        Some(truth) => is_feasible(cx, |cells| cells.assume(truth))?,
+        None => call.args[0],
+    };
+    Ok(())
+}
+
 /// `bool Restrict<T>(T[] members, T value)`
 fn restrict(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     let (members, value) = (cx.read_items(call.args[0])?, cx.read_term(call.type_args[0], &call.args[1..])?);
     cx.cells.widen(&value);
-    call.results[0] = match cx.cells.require_one_of(&value, &members) {
-        Err(Cut::Infeasible) => 0,
-        outcome => cx.solve(|_| outcome).map(|()| 1)?,
-    };
+    call.results[0] = is_feasible(cx, |cells| cells.require_one_of(&value, &members))?;
     Ok(())
+}
+
+fn is_feasible(cx: &mut Context, narrow: impl FnOnce(&mut Cells) -> Result<(), Cut>) -> Result<Word, Stop> {
+    cx.solve(|cells| match narrow(cells) {
+        Err(Cut::Infeasible) => Ok(0),
+        outcome => outcome.map(|()| 1),
+    })
 }
 
 fn fail(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {

@@ -1,18 +1,15 @@
 //! Splits domains until a cell or a formula has one value.
 
-use indexmap::IndexMap;
-
-use super::cells::{Content, require};
+use super::cell::Content;
+use super::cells::require;
+use super::classes::{Classes, MOST_EVALUATED};
 use super::formula::{Formula, Operator};
 use super::{Cell, CellId, Cells, Cut, Domain, Fork, Term};
 use crate::program::{TypeId, TypeKind};
-use crate::scalar::{Cmp, Scalar, Word};
+use crate::scalar::{BinOp, Cmp, Scalar, Word};
 
 /// How the message starts when a value has no domain to speak of.
 pub const UNBOUNDED: &str = "cannot generate values for";
-
-/// A formula is evaluated on every value of a domain up to this size.
-const MOST_EVALUATED: u128 = 1 << 16;
 
 /// A loop that an unbounded value controls splits it for ever. This many splits count as that.
 const MOST_SPLITS: u32 = 2048;
@@ -24,11 +21,9 @@ impl Cells {
     /// The term with a value for each cell; forks over all that are possible.
     pub fn ground(&mut self, term: &Term) -> Result<Term, Cut> {
         loop {
-            let resolved = self.resolve(term);
-            let mut cells = Vec::new();
-            resolved.collect_cells(&mut cells);
+            let cells = self.cells_in([term]);
             if cells.is_empty() {
-                return Ok(resolved);
+                return Ok(self.resolve(term));
             }
             for cell in cells {
                 self.value_head(&Term::Cell(cell))?;
@@ -50,9 +45,10 @@ impl Cells {
         let Term::Cell(cell) = head else {
             return Ok(head);
         };
-        let Content::Derived(formula, scalar) = self.cell(cell).content.clone() else {
+        let Content::Derived(ref formula, scalar) = self.cell(cell).content else {
             return Ok(head);
         };
+        let formula = formula.clone();
         let value = match scalar {
             Scalar::Bool => Term::Int(self.branch(&formula)?.into()),
             _ => Term::scalar(scalar, self.decide(&formula, Fork::Path)?),
@@ -71,10 +67,10 @@ impl Cells {
     /// Gives a cell that has no list of values what its type implies: the exposed objects, or
     /// a compound value with open fields. False if it implies nothing.
     pub fn imply(&mut self, cell: CellId) -> Result<bool, Cut> {
-        let (ty, name) = (self.cell(cell).ty, self.cell(cell).name.clone());
         if !matches!(self.domain(cell), Domain::Except(_)) {
             return Ok(false);
         }
+        let (ty, name) = (self.cell(cell).ty, self.cell(cell).name.clone());
         match self.program.ty(ty).kind {
             TypeKind::Class | TypeKind::Opaque => self.restrict(&Term::Cell(cell), &self.instances(ty))?,
             TypeKind::Compound if !self.cell(cell).observed && name.matches('.').count() < DEEPEST => {
@@ -105,8 +101,10 @@ impl Cells {
         }
         let size = self.domain(cell).size();
         if size > self.goals.settings.limit.into() {
-            self.find_witness(&[cell])?;
-            return Ok(self.resolve(&Term::Cell(cell)));
+            if !self.tighten_bounds()? {
+                self.find_witness(&[cell])?;
+            }
+            return self.value_head(&Term::Cell(cell));
         }
         require(size > 0)?;
         let index = self.trail.choose(size as usize, self.fork_on(cell, fork));
@@ -124,9 +122,10 @@ impl Cells {
     pub(super) fn simplify(&mut self, formula: &Formula) -> Result<Formula, Cut> {
         Ok(match formula {
             Formula::Const(_) => formula.clone(),
+            _ if formula.all_cells(&|cell| self.cell(cell).domain().is_some()) => formula.clone(),
             Formula::Cell(cell) => match self.head(&Term::Cell(*cell)).clone() {
-                Term::Cell(cell) => match self.cell(cell).content.clone() {
-                    Content::Derived(formula, _) => self.simplify(&formula)?,
+                Term::Cell(cell) => match &self.cell(cell).content {
+                    Content::Derived(formula, _) => self.simplify(&formula.clone())?,
                     _ => Formula::Cell(cell),
                 },
                 value => Formula::Const(value.word().unwrap_or_default()),
@@ -147,8 +146,10 @@ impl Cells {
         if let Some(word) = self.try_decide(formula, fork)? {
             return Ok(word);
         }
-        let cells = self.simplify(formula)?.cells();
-        self.find_witness(&cells)?;
+        if !self.tighten_bounds()? {
+            let cells = self.simplify(formula)?.cells();
+            self.find_witness(&cells)?;
+        }
         self.decide(formula, fork)
     }
 
@@ -158,13 +159,44 @@ impl Cells {
         if let Some(word) = self.try_decide(comparison, Fork::Path)? {
             return Ok(word != 0);
         }
-        for cell in self.simplify(comparison)?.cells() {
-            self.count_split(cell)?;
-        }
         let holds = self.trail.choose(2, Fork::Path) == 1;
         let equals = Operator::Compare(Cmp::Eq);
-        self.assumed.push(Formula::apply(equals, comparison.clone(), Formula::Const(holds.into())));
+        self.put_off(Formula::apply(equals, comparison.clone(), Formula::Const(holds.into())))?;
         Ok(holds)
+    }
+
+    /// Requires an open bool to be true. Unlike a branch, this needs no run for the other answer.
+    pub(super) fn assume(&mut self, truth: CellId) -> Result<(), Cut> {
+        self.continue_survey(&Term::Cell(truth))?;
+        let Content::Derived(condition, _) = &self.cell(truth).content else {
+            return self.require_equal(&Term::Cell(truth), &Term::Int(1));
+        };
+        self.assume_formula(&condition.clone())?;
+        self.bind(truth, Term::Int(1))
+    }
+
+    fn assume_formula(&mut self, condition: &Formula) -> Result<(), Cut> {
+        let condition = self.simplify(condition)?;
+        if let Formula::Apply(Operator::Binary(BinOp::And, _), conjuncts) = &condition {
+            return conjuncts.iter().try_for_each(|conjunct| self.assume_formula(conjunct));
+        }
+        if let [cell] = condition.cells()[..]
+            && let Some(classes) = self.classes(cell, &condition)
+        {
+            let holding = classes.iter().position(|&(word, _)| word != 0).ok_or(Cut::Infeasible)?;
+            return self.keep_class(cell, &classes, holding).map(drop);
+        }
+        match self.try_decide(&condition, Fork::Path)? {
+            Some(word) => require(word != 0),
+            None => self.put_off(condition),
+        }
+    }
+
+    /// Leaves a condition to [`Cells::settle`].
+    fn put_off(&mut self, condition: Formula) -> Result<(), Cut> {
+        self.simplify(&condition)?.cells().into_iter().try_for_each(|cell| self.count_split(cell))?;
+        self.assumed.push(condition);
+        Ok(())
     }
 
     /// Checks the conditions that were assumed.
@@ -175,7 +207,10 @@ impl Cells {
                 None => self.assumed.push(condition),
             }
         }
-        if self.assumed.is_empty() { Ok(()) } else { self.find_witness(&[]) }
+        if self.assumed.is_empty() {
+            return Ok(());
+        }
+        if self.tighten_bounds()? { self.settle() } else { self.find_witness(&[]) }
     }
 
     /// `None` if the formula depends on a cell that is too large.
@@ -184,17 +219,12 @@ impl Cells {
         match (&formula, formula.cells().as_slice()) {
             (&Formula::Const(word), _) => Ok(Some(word)),
             (_, &[cell]) => {
-                let Some(mut classes) = self.classes(cell, &formula) else {
+                let Some(classes) = self.classes(cell, &formula) else {
                     return Ok(None);
                 };
                 require(!classes.is_empty())?;
-                let count = classes.len();
-                let (word, domain) = classes.swap_remove(self.trail.choose(count, self.fork_on(cell, fork)));
-                if count > 1 {
-                    self.count_split(cell)?;
-                    self.narrow(cell, domain)?;
-                }
-                Ok(Some(word))
+                let chosen = self.trail.choose(classes.len(), self.fork_on(cell, fork));
+                self.keep_class(cell, &classes, chosen).map(Some)
             }
             (Formula::Convert(from, to, operand), _) => match self.try_decide(operand, fork)? {
                 Some(word) => self.try_decide(&Formula::convert(*from, *to, Formula::Const(word)), fork),
@@ -203,6 +233,16 @@ impl Cells {
             (Formula::Apply(operator, operands), _) => self.decide_operands(*operator, operands, fork),
             _ => Ok(None),
         }
+    }
+
+    /// Narrows a cell to one of its classes, and gives the formula's value there.
+    fn keep_class(&mut self, cell: CellId, classes: &Classes, chosen: usize) -> Result<Word, Cut> {
+        let (word, domain) = &classes[chosen];
+        if classes.len() > 1 {
+            self.count_split(cell)?;
+            self.narrow(cell, domain.clone())?;
+        }
+        Ok(*word)
     }
 
     /// Decides an operation on several cells by giving one operand a value first.
@@ -237,36 +277,6 @@ impl Cells {
         if self.cell(cell).splits > MOST_SPLITS { Err(self.unbounded(cell)) } else { Ok(()) }
     }
 
-    /// Divides the domain of a formula's only cell by the value that the formula takes.
-    fn classes(&self, cell: CellId, formula: &Formula) -> Option<Vec<(Word, Domain)>> {
-        let domain = self.domain(cell);
-        let value_at = |term: &Term| formula.evaluate(&|_| term.clone());
-        let mut points = Vec::new();
-        let is_piecewise = formula.breakpoints(&mut points);
-        let group = |terms: &mut dyn Iterator<Item = Term>| {
-            let classes = grouped(terms.map(|term| (value_at(&term), term)));
-            classes.map(|(word, terms)| (word, Domain::among(terms))).collect::<Vec<_>>()
-        };
-        match domain {
-            Domain::Integers(ranges) if is_piecewise => {
-                let pieces = cut(ranges, &points).into_iter();
-                let classes = grouped(pieces.map(|piece| (value_at(&Term::Int(piece.0)), piece)));
-                Some(classes.map(|(word, pieces)| (word, Domain::ranges(pieces))).collect())
-            }
-            Domain::Except(_) if is_piecewise => {
-                // No point equals a cell, and no float compares equal to this one.
-                let other = value_at(&Term::Float(f64::NAN.to_bits() ^ 1));
-                points.retain(|point| domain.contains(point) && value_at(point) != other);
-                let rest = domain.without(&Domain::among(points.clone()));
-                let mut classes = group(&mut points.into_iter());
-                classes.push((other, rest));
-                Some(classes)
-            }
-            _ if domain.size() <= MOST_EVALUATED => Some(group(&mut domain.members())),
-            _ => None,
-        }
-    }
-
     /// The error for a cell that has too many values.
     pub(super) fn unbounded(&self, cell: CellId) -> Cut {
         let cell = self.cell(cell);
@@ -288,34 +298,4 @@ impl Cells {
             ty.name
         ))
     }
-}
-
-fn grouped<T>(items: impl Iterator<Item = (Word, T)>) -> impl Iterator<Item = (Word, Vec<T>)> {
-    let mut groups: IndexMap<Word, Vec<T>, ahash::RandomState> = IndexMap::default();
-    for (word, item) in items {
-        groups.entry(word).or_default().push(item);
-    }
-    groups.into_iter()
-}
-
-/// Cuts ranges so that each of `points` stands alone.
-fn cut(ranges: &[(i128, i128)], points: &[Term]) -> Vec<(i128, i128)> {
-    let bounds = |point: &Term| match *point {
-        Term::Int(n) => Some([n, n + 1]),
-        _ => None,
-    };
-    let mut starts: Vec<i128> = points.iter().filter_map(bounds).flatten().collect();
-    starts.sort_unstable();
-    starts.dedup();
-    let mut pieces = Vec::new();
-    for &(mut low, high) in ranges {
-        for &start in &starts {
-            if low < start && start <= high {
-                pieces.push((low, start - 1));
-                low = start;
-            }
-        }
-        pieces.push((low, high));
-    }
-    pieces
 }

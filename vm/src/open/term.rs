@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::program::{Program, TypeId, TypeKind};
 use crate::scalar::{Scalar, Word};
 
 /// The number of an open value in its [`Cells`](super::Cells).
 pub type CellId = u32;
+/// Cells in the order in which they were met, each once.
+pub type CellList = SmallVec<[CellId; 8]>;
 
 /// A value. Terms without cells are equal exactly if the values are.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -74,7 +78,7 @@ impl Term {
     }
 
     /// Adds to `cells` those of this term that it lacks.
-    pub fn collect_cells(&self, cells: &mut Vec<CellId>) {
+    pub fn collect_cells(&self, cells: &mut CellList) {
         match self {
             Term::Cell(cell) if !cells.contains(cell) => cells.push(*cell),
             _ => self.parts().iter().for_each(|part| part.collect_cells(cells)),
@@ -92,25 +96,27 @@ impl Term {
         }
     }
 
-    /// This term with its sets and maps in order again, after their items have changed.
-    pub(super) fn sorted(&self, program: &Program) -> Term {
-        let sorted = || self.parts().iter().map(|part| part.sorted(program));
+    /// This term with `replace` applied to each of its own parts. A set or map is put in order again.
+    pub(super) fn map_parts(&self, program: &Program, replace: impl FnMut(&Term) -> Term) -> Term {
+        let parts = self.parts().iter().map(replace);
         match *self {
-            Term::Record(ty, _) => Term::Record(ty, sorted().collect()),
-            Term::Boxed(ty, _) => Term::Boxed(ty, sorted().collect()),
-            Term::Items(ty, _) => Term::items(program, ty, sorted().collect()),
+            Term::Record(ty, _) => Term::Record(ty, parts.collect()),
+            Term::Boxed(ty, _) => Term::Boxed(ty, parts.collect()),
+            Term::Items(ty, _) => Term::items(program, ty, parts.collect()),
             _ => self.clone(),
         }
     }
 
     /// Appends the fields of a record, and theirs in turn; any other term is its own one field.
     pub(super) fn flatten_into(&self, fields: &mut Vec<Term>) {
-        match self {
-            Term::Record(_, parts) | Term::Boxed(_, parts) => {
-                parts.iter().for_each(|part| part.flatten_into(fields));
-            }
-            other => fields.push(other.clone()),
+        match self.has_fields() {
+            true => self.parts().iter().for_each(|part| part.flatten_into(fields)),
+            false => fields.push(self.clone()),
         }
+    }
+
+    pub(super) fn has_fields(&self) -> bool {
+        matches!(self, Term::Record(..) | Term::Boxed(..))
     }
 
     /// The word of a number or of null.

@@ -1,7 +1,7 @@
 //! The search for one set of values that takes a path, where domains are too large to list.
 
 use super::formula::Formula;
-use super::{CellId, Cells, Cut, Domain, Strategy, Term};
+use super::{CellId, CellList, Cells, Cut, Domain, Strategy, Term};
 
 /// The most assignments that one search tries.
 const BUDGET: u32 = 1 << 18;
@@ -10,7 +10,7 @@ impl Cells {
     /// Binds `cells`, and those of the assumed conditions, so that these hold. Only the `Coverage`
     /// strategy is content with that; under any other, the first large cell is an error.
     pub(super) fn find_witness(&mut self, cells: &[CellId]) -> Result<(), Cut> {
-        let mut cells = cells.to_vec();
+        let mut cells = CellList::from_slice(cells);
         let mut conditions = Vec::new();
         for condition in std::mem::take(&mut self.assumed) {
             conditions.push(self.simplify(&condition)?);
@@ -40,7 +40,7 @@ impl Cells {
     /// The values worth trying, simplest first.
     fn candidates(&self, cell: CellId, constants: &[i128]) -> Option<Vec<Term>> {
         let domain = self.domain(cell);
-        if domain.size() <= self.goals.settings.limit.into() {
+        if !self.is_large(cell) {
             return Some(domain.members().collect());
         }
         let Domain::Integers(ranges) = domain else {
