@@ -6,6 +6,7 @@ use std::sync::Arc;
 use mvm_compiler::machine::{Action, ActionId, Code, Phase, Symbol, VariableId};
 use mvm_vm::open::{Cells, Fork, Term};
 use mvm_vm::{Context, Span};
+use smallvec::SmallVec;
 
 use super::data::Data;
 use super::machine::Shared;
@@ -45,7 +46,7 @@ pub(super) struct Attempt<'m> {
     pub call: Option<Cow<'m, PendingCall>>,
     pub modes: Vec<usize>,
     pub symbol: Option<Symbol>,
-    pub slots: Vec<SlotValue>,
+    pub slots: SmallVec<[SlotValue; 8]>,
     /// The action must be in all of these.
     limits: Vec<&'m Signature>,
     /// The slots get values at the end of the step.
@@ -54,14 +55,14 @@ pub(super) struct Attempt<'m> {
     /// To run once all operands have taken their part.
     pub postconditions: Vec<(&'m Code, Vec<Term>)>,
     /// The model programs that take part.
-    pub programs: Vec<&'m ModelProgram>,
+    pub programs: SmallVec<[&'m ModelProgram; 2]>,
     /// Makes the target an error state.
     pub fault: Option<Box<Fault>>,
     /// The rule that makes the step, or else its place in the script.
     pub origin: Span,
     /// The rules that take part, each with whether all combinations of its arguments are wanted.
     /// They run once all operands have had their say on the values.
-    pub rules: Vec<(&'m Rule, bool)>,
+    pub rules: SmallVec<[(&'m Rule, bool); 2]>,
     rules_run: usize,
     /// The label of a recorded step that is taken as it stands.
     pub replayed: Option<Arc<Label>>,
@@ -90,15 +91,15 @@ impl<'m> Attempt<'m> {
             call: None,
             modes: Vec::new(),
             symbol: None,
-            slots: Vec::new(),
+            slots: SmallVec::new(),
             limits: Vec::new(),
             expands_inputs: false,
             expands_outputs: false,
             postconditions: Vec::new(),
-            programs: Vec::new(),
+            programs: SmallVec::new(),
             fault: None,
             origin: Span::default(),
-            rules: Vec::new(),
+            rules: SmallVec::new(),
             rules_run: 0,
             replayed: None,
             stopped: Flags::NONE,

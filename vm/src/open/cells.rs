@@ -41,6 +41,8 @@ impl std::ops::Deref for Types {
     }
 }
 
+type Names = Arc<[Arc<str>]>;
+
 /// The cells of a run, with the trail along which it forks.
 pub struct Cells {
     pub(super) program: Types,
@@ -64,7 +66,7 @@ pub struct Cells {
     /// What every run would otherwise work out anew.
     pub(super) known_classes: KnownClasses,
     enum_domains: HashMap<TypeId, Domain>,
-    field_names: HashMap<(TypeId, Arc<str>), Arc<[Arc<str>]>>,
+    field_names: HashMap<(TypeId, Arc<str>), Names>,
 }
 
 impl Cells {

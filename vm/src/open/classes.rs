@@ -20,6 +20,7 @@ const MOST_KNOWN: usize = 64;
 type Class = (Word, Domain);
 
 /// In the order of their first members.
+#[expect(clippy::large_enum_variant, reason = "each branch on an open value would allocate the box")]
 pub(super) enum Classes {
     Few(SmallVec<[Class; 2]>),
     Known(Arc<[Class]>),
