@@ -18,19 +18,25 @@ static class Clock {
     [Rule] static void Tick() { minute = (minute + 1) % 60; }
     [Rule] static void Chime() { hour = (hour + 1) % 12; }
 }
-static class Tally {
-    static long count;
-    [Rule] static void Tick() { count++; }
+static class Meter {
+    static long total, reading;
+    static bool isSealed;
+    [Rule] static void Tick() { Condition.IsFalse(isSealed); total++; reading++; }
+    [Rule] static void Chime() { Condition.IsTrue(reading > 1000000000); reading = 0; }
+    [Rule] static void Add(int units) { Condition.IsFalse(isSealed); total += units; }
+    [StateInvariant] static bool AddsUp() => reading <= total;
 }
 static class Calls {
     static long Sum(long n) { long s = 0; for (long i = 0; i < n; i++) s = Host.Add(s, i); return s; }
-    static long Twice(long n) => 2 * n;
+    static long calls;
+    static long Twice(long n) { calls++; return 2 * n; }
 }";
 
 const CORD: &str = r#"
 config Actions { action abstract static void Sut.Tick(); action abstract static void Sut.Chime(); }
 machine Clock() : Actions { construct model program from Actions where scope = "Clock" }
-machine Tally() : Actions { construct model program from Actions where scope = "Tally" }"#;
+config Metering : Actions { action abstract static void Sut.Add(int units) where units in {1000, 1000000}; }
+machine Meter() : Metering { construct model program from Metering where scope = "Meter" }"#;
 
 /// Prints the best of five runs of `work`, which does something [`ROUNDS`] times.
 fn time(what: &str, mut work: impl FnMut() -> Outcome) -> Outcome {
@@ -62,13 +68,21 @@ fn model(engine: Engine) -> mvm::Result<Model> {
 
 fn stepping() -> Outcome {
     let model = model(Engine::Auto)?;
-    let mut endless = model.machine("Tally")?.walker()?;
-    time_each("step from a state never seen before", |_| endless.take(0).map(drop))?;
-    let mut walker = model.machine("Clock")?.walker()?;
-    time_each("step in a model of 720 states", |round| walker.take(usize::from(round % 7 == 0)).map(drop))?;
-    time_each("snapshot", |_| mvm::Result::<_>::Ok(walker.snapshot()))?;
-    let states = [walker.snapshot(), walker.initial()[0].clone()];
-    time_each("restore", |round| walker.restore(black_box(&states[round % 2])))
+    let mut meter = model.machine("Meter")?.walker()?;
+    time_each("new state: take the first step", |_| meter.take(0).map(drop))?;
+    time_each("new state: perform the last of four moves", |_| meter.perform("Add", (1_000_000,)).map(drop))?;
+    time_each("new state: list three steps, and take one", |round| {
+        let count = meter.steps()?.len();
+        meter.take(round % count).map(drop)
+    })?;
+    let mut clock = model.machine("Clock")?.walker()?;
+    time_each("known state: list the steps, and take one", |round| {
+        black_box(clock.steps()?);
+        clock.take(usize::from(round % 7 == 0)).map(drop)
+    })?;
+    time_each("snapshot", |_| mvm::Result::<_>::Ok(meter.snapshot()))?;
+    let states = [meter.snapshot(), meter.initial()[0].clone()];
+    time_each("restore", |round| meter.restore(black_box(&states[round % 2])))
 }
 
 fn mvm_calls(engine: Engine) -> Outcome {
@@ -85,7 +99,8 @@ fn lua_calls() -> Outcome {
     let sum = "local add, n = ...; local s = 0; for i = 0, n - 1 do s = add(s, i) end; return s";
     let sum = lua.load(sum).into_function()?;
     time("script calls host: mlua, Lua 5.4", || Ok(sum.call::<i64>((&add, ROUNDS)).map(drop)?))?;
-    let twice = lua.load("return 2 * ...").into_function()?;
+    let twice: mlua::Function =
+        lua.load("local calls = 0; return function(n) calls = calls + 1; return 2 * n end").eval()?;
     time_each("host calls script: mlua, Lua 5.4", |round| twice.call::<i64>(round))
 }
 

@@ -72,6 +72,7 @@ impl Code {
     }
 
     /// As the compiler emitted it.
+    #[inline]
     pub fn source(&self, func: FuncId) -> &Function {
         let own = &self.image.program.functions;
         match &self.extension {

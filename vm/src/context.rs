@@ -16,7 +16,7 @@ use crate::open::Cells;
 use crate::packed::Packer;
 use crate::program::{FuncId, Program, Selector, TypeId};
 use crate::scalar::Word;
-use crate::snapshot::{Restored, Walk};
+use crate::snapshot::{Checkpoint, Walk};
 use crate::vm::Vm;
 
 const STACK_WORDS: usize = 2 << 20;
@@ -51,7 +51,7 @@ pub struct Context {
     pub(crate) exceptions: Exceptions,
     pub(crate) seen: Seen,
     pub(crate) walk: Walk,
-    pub(crate) restored: Restored,
+    pub(crate) checkpoint: Checkpoint,
     /// Set in the context of a packed machine, except while it is in use.
     pub(crate) packer: Option<Box<Packer>>,
     pub(crate) exposed: Vec<Obj>,
@@ -85,7 +85,7 @@ impl Context {
             exceptions: Exceptions::default(),
             seen: Seen::new(image.layouts.len()),
             walk: Walk::default(),
-            restored: Restored::default(),
+            checkpoint: Checkpoint::default(),
             packer: None,
             exposed: Vec::new(),
             draws: 0,
@@ -126,6 +126,7 @@ impl Context {
     }
 
     /// Calls a function with concrete arguments. A native that calls back stays in its caller's mode.
+    #[inline]
     pub fn call(&mut self, func: FuncId, args: &[Word]) -> Result<Words, Stop> {
         let source = self.code().source(func);
         assert_eq!(args.len(), source.params as usize, "wrong number of words for {}", source.name);
@@ -134,9 +135,10 @@ impl Context {
         } else {
             self.start(func, args)
         }?;
-        Ok((0..source.results as usize)
-            .map(|at| if at == 0 { first } else { self.spill.start.get(at) })
-            .collect())
+        Ok(match source.results as usize {
+            count @ (0 | 1) => Words::from_buf_and_len([first, 0, 0, 0], count),
+            count => (0..count).map(|at| if at == 0 { first } else { self.spill.start.get(at) }).collect(),
+        })
     }
 
     /// Calls a function whose arguments, or the state, may hold open values.
@@ -162,19 +164,27 @@ impl Context {
     }
 
     /// Runs `calls`, which enter the VM from the host, with enough native stack.
+    #[inline]
     pub(crate) fn with_stack<T>(&mut self, calls: impl FnOnce(&mut Context) -> T) -> T {
         let wanted = NATIVE_STACK_BYTES.max(self.image().options.limits.depth.min(1 << 18) as usize * 1024);
-        stacker::maybe_grow(wanted, wanted * 2, || {
-            let free = stacker::remaining_stack().unwrap_or(wanted);
-            let here = Addr::of(&free).0 as usize;
-            self.native_stack_limit = here.saturating_sub(free) + NATIVE_RESERVE_BYTES;
-            self.native_stack_top = Addr(here as Word);
-            self.exceptions.clear();
-            self.running = true;
-            let outcome = calls(self);
-            self.running = false;
-            outcome
-        })
+        match stacker::remaining_stack() {
+            Some(free) if free >= wanted => self.with_free_stack(free, calls),
+            _ => stacker::grow(2 * wanted, || {
+                self.with_free_stack(stacker::remaining_stack().unwrap_or(wanted), calls)
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn with_free_stack<T>(&mut self, free: usize, calls: impl FnOnce(&mut Context) -> T) -> T {
+        let here = Addr::of(&free).0 as usize;
+        self.native_stack_limit = here.saturating_sub(free) + NATIVE_RESERVE_BYTES;
+        self.native_stack_top = Addr(here as Word);
+        self.exceptions.clear();
+        self.running = true;
+        let outcome = calls(self);
+        self.running = false;
+        outcome
     }
 
     #[inline]

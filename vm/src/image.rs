@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use ahash::HashMap;
 
-use crate::heap::{Addr, FIRST_ELEMENT, Interner, LENGTH, Layout, Obj, Sharing, Slot};
+use crate::heap::{Addr, FIRST_ELEMENT, Interner, LENGTH, Layout, Need, Obj, Sharing, Slot};
 use crate::natives::{Native, Natives};
 use crate::options::Options;
 use crate::profile::Profile;
@@ -22,6 +22,9 @@ pub(crate) struct Image {
     pub untracked_slots: Vec<Slot>,
     /// The untracked statics as the initialiser left them.
     pub untracked: OnceLock<Vec<u8>>,
+    /// Saving and restoring a state may change it: by ordering a set of objects, or by forgetting
+    /// the fields that are no part of it.
+    pub snapshots_alter: bool,
     pub interner: Interner,
     pub clock: OnceLock<i64>,
     pub profile: Profile,
@@ -52,23 +55,25 @@ impl Image {
                 dispatch.entry(selector).or_default().implementations.push((ty, func));
             }
         }
+        let imports: Vec<_> = (program.natives.iter())
+            .map(|import| {
+                let native = natives.functions.get(&*import.name)?.clone();
+                Some(Native { type_args: import.type_args.clone(), ..native })
+            })
+            .collect();
+        // Random numbers are drawn from a hash of the encoding, which must not depend on the past.
+        let draws = imports.iter().flatten().any(|native| native.observes_state);
+        let layouts: Vec<Layout> = types().map(|ty| Layout::of(&program, ty)).collect();
         Image {
-            imports: program
-                .natives
-                .iter()
-                .map(|import| {
-                    Some(Native {
-                        type_args: import.type_args.clone(),
-                        ..natives.functions.get(&*import.name)?.clone()
-                    })
-                })
-                .collect(),
+            imports,
+            snapshots_alter: layouts.iter().any(|layout| layout.opaque || layout.has_unordered_keys)
+                || program.statics.iter().any(|field| field.storage == Storage::Untracked),
             natives: Natives { codecs: natives.codecs.clone(), ..Natives::default() },
-            layouts: types().map(|ty| Layout::of(&program, ty)).collect(),
+            layouts,
             static_slots: Slot::of_fields(&program, &program.statics, Storage::State),
             untracked_slots: Slot::of_fields(&program, &program.statics, Storage::Untracked),
             untracked: OnceLock::new(),
-            interner: Interner::new(program.types.len()),
+            interner: Interner::new(program.types.len(), !draws),
             clock: OnceLock::new(),
             profile: Profile::default(),
             instances: types().map(|_| OnceLock::new()).collect(),
@@ -126,7 +131,7 @@ impl Image {
     pub fn empty(&self, ty: TypeId) -> Option<Obj> {
         let mut words: [Word; FIRST_ELEMENT] = [ty.0.into(), 0];
         (self.layout(ty).sharing == Sharing::Value)
-            .then(|| self.interner.share(self.layout(ty), Obj(Addr::of(words.as_mut_ptr()))))?
+            .then(|| self.interner.share(self.layout(ty), Obj(Addr::of(words.as_mut_ptr())), Need::Always))?
     }
 
     /// The interned string, or none if memory is out.
@@ -137,6 +142,6 @@ impl Image {
         draft.set(0, Word::from(ty.0));
         draft.set(LENGTH, units.len() as Word);
         draft.plus(FIRST_ELEMENT).slice_mut(units.len()).copy_from_slice(units);
-        self.interner.share(self.layout(ty), Obj(draft))
+        self.interner.share(self.layout(ty), Obj(draft), Need::Always)
     }
 }

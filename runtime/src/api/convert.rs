@@ -14,14 +14,21 @@ pub trait FromValue: Sized {
 }
 
 /// The arguments of a call: a tuple of up to six values, or a `Vec<Value>`.
-pub trait Arguments {
+pub trait Arguments: Sized {
     fn into_values(self) -> Vec<Value>;
+
+    /// Shows the values to `work`. A tuple does that without allocating.
+    #[inline]
+    fn with_values<T>(self, work: impl FnOnce(&[Value]) -> T) -> T {
+        work(&self.into_values())
+    }
 }
 
 /// Implements both conversions for a type, given a constructor and a pattern with its result.
 macro_rules! convert {
     ($($ty:ty: |$this:pat_param| $into:expr, $pattern:pat => $from:expr;)*) => {$(
         impl IntoValue for $ty {
+            #[inline]
             fn into_value(self) -> Value {
                 let $this = self;
                 $into
@@ -29,6 +36,7 @@ macro_rules! convert {
         }
 
         impl FromValue for $ty {
+            #[inline]
             fn from_value(value: Value) -> Result<Self, Value> {
                 let converted = match &value {
                     $pattern => $from,
@@ -121,6 +129,11 @@ macro_rules! tuple_arguments {
         impl<$($item: IntoValue),*> Arguments for ($($item,)*) {
             fn into_values(self) -> Vec<Value> {
                 vec![$(self.$index.into_value()),*]
+            }
+
+            #[inline]
+            fn with_values<T>(self, work: impl FnOnce(&[Value]) -> T) -> T {
+                work(&[$(self.$index.into_value()),*])
             }
         }
     )*};

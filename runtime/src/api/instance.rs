@@ -1,7 +1,8 @@
 //! Calls a model's C# methods directly, with no machine.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use ahash::HashMap;
 use mvm_compiler::LinkedFunction;
 use mvm_compiler::source::SourceMap;
 use mvm_vm::{Context, Stop, Value, Vm, Words};
@@ -14,98 +15,123 @@ use crate::{Error, Result};
 ///
 /// A call is atomic: if it fails, the state is as before.
 pub struct Instance {
-    context: Context,
-    functions: Arc<[LinkedFunction]>,
+    /// Between calls it holds the state, which is also its checkpoint. Only `clone` locks it.
+    context: Mutex<Context>,
+    methods: Arc<Methods>,
+}
+
+struct Methods {
+    functions: Vec<LinkedFunction>,
+    /// Under each full name, and under each of its tails.
+    overloads: HashMap<Box<str>, Vec<usize>>,
     sources: SourceMap,
-    state: Vec<u8>,
 }
 
 impl Instance {
     pub(super) fn new(vm: &Vm, functions: Vec<LinkedFunction>, sources: SourceMap) -> Result<Self> {
-        let (mut context, mut state) = (vm.context(), Vec::new());
-        let initialized = context.initialize();
-        match initialized.and_then(|()| context.snapshot(&[], &mut state)) {
-            Err(stop) => Err(explain(stop, &mut context, &sources)),
-            Ok(()) => Ok(Self { context, functions: functions.into(), sources, state }),
+        let mut cx = vm.context();
+        (cx.initialize().and_then(|()| keep(&mut cx))).map_err(|stop| explain(stop, &mut cx, &sources))?;
+        let mut overloads = HashMap::<Box<str>, Vec<usize>>::default();
+        for (index, LinkedFunction { name, .. }) in functions.iter().enumerate() {
+            for start in name.match_indices('.').map(|(dot, _)| dot + 1).chain([0]) {
+                overloads.entry(name[start..].into()).or_default().push(index);
+            }
         }
+        Ok(Self { context: cx.into(), methods: Arc::new(Methods { functions, overloads, sources }) })
     }
 
     /// Calls the method whose full name is or ends with `name`. Of overloads it takes the first
     /// that the arguments fit.
+    #[inline]
     pub fn call<R: FromValue>(&mut self, name: &str, arguments: impl Arguments) -> Result<R> {
-        let arguments = arguments.into_values();
-        let mut state = Vec::with_capacity(self.state.len());
-        let result = match self.run(name, &arguments, &mut state) {
-            Ok(Some(result)) => result,
-            Ok(None) => return Err(self.mismatch(name, &arguments)),
-            Err(stop) => return Err(explain(stop, &mut self.context, &self.sources)),
-        };
-        let result = R::from_value(result).map_err(|value| {
-            let wanted = std::any::type_name::<R>();
-            Error::Usage(format!("`{name}` returned {value}, which is no `{wanted}`"))
-        })?;
-        self.state = state;
-        Ok(result)
-    }
-
-    /// `None` if no function fits.
-    fn run(&mut self, name: &str, arguments: &[Value], state: &mut Vec<u8>) -> Result<Option<Value>, Stop> {
-        let cx = &mut self.context;
-        cx.restore(&self.state)?;
-        'overloads: for function in self.functions.iter().filter(|function| is_named(function, name)) {
-            if function.parameters.len() != arguments.len() {
-                continue;
-            }
-            let mut words = Words::new();
-            for (&ty, argument) in function.parameters.iter().zip(arguments) {
-                let Some(written) = cx.write(ty, argument)? else {
-                    continue 'overloads;
-                };
-                words.extend(written);
-            }
-            let words = cx.call(function.id, &words)?;
-            let result = function.result.map_or(Ok(Value::Null), |ty| cx.read(ty, &words))?;
-            cx.snapshot(&[], state)?;
-            return Ok(Some(result));
+        let (cx, methods) = (self.context.get_mut().unwrap_or_else(PoisonError::into_inner), &*self.methods);
+        let outcome = arguments.with_values(|arguments| {
+            let result = match methods.run(cx, name, arguments) {
+                Ok(Some(result)) => result,
+                Ok(None) => return Err(methods.mismatch(cx, name, arguments)),
+                Err(stop) => return Err(explain(stop, cx, &methods.sources)),
+            };
+            let result = R::from_value(result).map_err(|value| {
+                let wanted = std::any::type_name::<R>();
+                Error::Usage(format!("`{name}` returned {value}, which is no `{wanted}`"))
+            })?;
+            keep(cx).map(|()| result).map_err(|stop| explain(stop, cx, &methods.sources))
+        });
+        if outcome.is_err() {
+            cx.revert().map_err(|stop| explain(stop, cx, &methods.sources))?;
         }
-        Ok(None)
+        outcome
     }
+}
 
-    fn mismatch(&self, name: &str, arguments: &[Value]) -> Error {
-        let program = self.context.program();
-        let signature = |function: &LinkedFunction| {
-            let types = function.parameters.iter().map(|&ty| &*program.ty(ty).full_name);
-            format!("{}({})", function.name, types.collect::<Vec<_>>().join(", "))
-        };
-        let any_named = self.functions.iter().any(|function| is_named(function, name));
-        let offered = self.functions.iter().filter(|function| !any_named || is_named(function, name));
-        let arguments: Vec<String> = arguments.iter().map(Value::to_string).collect();
-        Error::Usage(format!(
-            "no compiled method fits `{name}({})`; there is {}",
-            arguments.join(", "),
-            offered.map(signature).collect::<Vec<_>>().join(", ")
-        ))
-    }
+/// Makes the present state the checkpoint, and drops its garbage.
+#[inline]
+fn keep(cx: &mut Context) -> Result<(), Stop> {
+    if cx.keep_in_place(&[]) { Ok(()) } else { snapshot(cx).and_then(|state| cx.restore(&state).map(drop)) }
+}
+
+fn snapshot(cx: &mut Context) -> Result<Vec<u8>, Stop> {
+    let mut state = Vec::new();
+    cx.snapshot(&[], &mut state).map(|()| state)
 }
 
 /// A clone starts in the same state, shares the code, and goes its own way.
 impl Clone for Instance {
     fn clone(&self) -> Self {
-        Self {
-            context: self.context.vm().context(),
-            functions: self.functions.clone(),
-            sources: self.sources.clone(),
-            state: self.state.clone(),
-        }
+        let mut original = self.context.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cx = original.vm().context();
+        (snapshot(&mut original).and_then(|state| cx.restore(&state))).expect("the state has fitted before");
+        Self { context: cx.into(), methods: self.methods.clone() }
     }
 }
 
-fn is_named(function: &LinkedFunction, name: &str) -> bool {
-    let qualifier = function.name.strip_suffix(name);
-    qualifier.is_some_and(|qualifier| qualifier.is_empty() || qualifier.ends_with('.'))
+impl Methods {
+    #[inline]
+    fn named(&self, name: &str) -> impl Iterator<Item = &LinkedFunction> {
+        let indexes = self.overloads.get(name).map_or(&[][..], Vec::as_slice);
+        indexes.iter().map(|&index| &self.functions[index])
+    }
+
+    /// `None` if no function fits.
+    #[inline(always)]
+    fn run(&self, cx: &mut Context, name: &str, arguments: &[Value]) -> Result<Option<Value>, Stop> {
+        'overloads: for function in self.named(name) {
+            if function.parameters.len() != arguments.len() {
+                continue;
+            }
+            let mut words = Words::new();
+            for (&ty, argument) in function.parameters.iter().zip(arguments) {
+                if !cx.append(&mut words, ty, argument)? {
+                    continue 'overloads;
+                }
+            }
+            let words = cx.call(function.id, &words)?;
+            return function.result.map_or(Ok(Value::Null), |ty| cx.read(ty, &words)).map(Some);
+        }
+        Ok(None)
+    }
+
+    #[cold]
+    fn mismatch(&self, cx: &Context, name: &str, arguments: &[Value]) -> Error {
+        let signature = |function: &LinkedFunction| {
+            let types = function.parameters.iter().map(|&ty| &*cx.program().ty(ty).full_name);
+            format!("{}({})", function.name, types.collect::<Vec<_>>().join(", "))
+        };
+        let offered: Vec<String> = match self.overloads.contains_key(name) {
+            true => self.named(name).map(signature).collect(),
+            false => self.functions.iter().map(signature).collect(),
+        };
+        let arguments: Vec<String> = arguments.iter().map(Value::to_string).collect();
+        Error::Usage(format!(
+            "no compiled method fits `{name}({})`; there is {}",
+            arguments.join(", "),
+            offered.join(", ")
+        ))
+    }
 }
 
 /// The error for a call from the host that did not return.
+#[cold]
 pub(super) fn explain(stop: Stop, context: &mut Context, sources: &SourceMap) -> Error {
     match stop {
         Stop::Disabled => {

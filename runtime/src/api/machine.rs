@@ -1,14 +1,14 @@
 //! A compiled Cord machine.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use mvm_compiler::cord::Switches;
 use mvm_compiler::diagnostic::Report;
 use mvm_vm::FuncId;
 
 use crate::Result;
-use crate::behavior::{CompiledMachine, Direct};
-use crate::explore::{BatchExpander, Expanders, Exploration, Keep, Options, Subject, Walker};
+use crate::behavior::{CompiledMachine, Direct, Moves, Shortcut};
+use crate::explore::{BatchExpander, Expanders, Exploration, Identity, Keep, Options, Subject, Walker};
 use crate::graph::Graph;
 use crate::packed::Packed;
 use crate::transform::TestOptions;
@@ -18,13 +18,14 @@ use crate::transform::TestOptions;
 #[derive(Clone)]
 pub struct Machine {
     compiled: Arc<CompiledMachine>,
-    /// Its snapshots hold a clone.
-    identity: Arc<()>,
+    identity: Identity,
+    /// For its walkers.
+    moves: Arc<OnceLock<Option<Arc<Moves>>>>,
 }
 
 impl Machine {
     pub(crate) fn new(compiled: CompiledMachine) -> Self {
-        Self { compiled: Arc::new(compiled), identity: Arc::default() }
+        Self { compiled: Arc::new(compiled), identity: Identity::unique(), moves: Arc::default() }
     }
 
     pub(crate) fn compiled(&self) -> &CompiledMachine {
@@ -91,7 +92,9 @@ impl Machine {
 
     /// A walker in the initial state, to step through the machine by hand.
     pub fn walker(&self) -> Result<Walker> {
-        Walker::new(&self.expanders(&Options::default()), &self.identity)
+        let moves = self.moves.get_or_init(|| Moves::of(&self.compiled).map(Arc::new));
+        let shortcut = moves.clone().map(|moves| Shortcut::new(moves, &self.compiled));
+        Walker::new(&self.expanders(&Options::default()), shortcut, self.identity)
     }
 
     fn expanders(&self, options: &Options) -> Expanders {

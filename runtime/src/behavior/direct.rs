@@ -66,23 +66,12 @@ impl Direct {
 
     fn judge(&mut self, data: &[u8], accepts: Acceptance, plan: &Plan) -> Result<Flags, Stop> {
         self.cx.restore(data)?;
-        if !self.all_hold(&plan.invariants)? {
+        if !all_hold(&mut self.cx, &plan.invariants)? {
             return Ok(Flags::ERROR);
         }
         let accepts = accepts == Acceptance::Always
-            || (accepts == Acceptance::ByModel && self.all_hold(&plan.accepting_conditions)?);
+            || (accepts == Acceptance::ByModel && all_hold(&mut self.cx, &plan.accepting_conditions)?);
         Ok(if accepts { Flags::ACCEPTING } else { Flags::NONE })
-    }
-
-    fn all_hold(&mut self, predicates: &[Predicate]) -> Result<bool, Stop> {
-        for predicate in predicates {
-            for receiver in super::model_program::receivers(predicate, &mut self.cx)? {
-                if self.cx.call(predicate.function, receiver.as_slice())?[0] == 0 {
-                    return Ok(false);
-                }
-            }
-        }
-        Ok(true)
     }
 
     /// The flag of an error state, if that is what the last failure leads to.
@@ -102,7 +91,7 @@ impl Direct {
         let mut step = || {
             self.cx.restore(data)?;
             caller::run(&mut self.cx, &transition.calls, value_of, false)?;
-            match transition.calls.is_empty() || self.all_hold(&plan.filters)? {
+            match transition.calls.is_empty() || all_hold(&mut self.cx, &plan.filters)? {
                 true => self.cx.snapshot(&[], &mut self.bytes),
                 false => Err(Stop::Disabled),
             }
@@ -123,7 +112,19 @@ impl Direct {
     }
 }
 
-fn push(bytes: &mut Vec<u8>, out: &mut Rows) {
+#[inline]
+pub(super) fn all_hold(cx: &mut Context, predicates: &[Predicate]) -> Result<bool, Stop> {
+    for predicate in predicates {
+        for receiver in super::model_program::receivers(predicate, cx)? {
+            if cx.call(predicate.function, receiver.as_slice())?[0] == 0 {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
+}
+
+pub(super) fn push(bytes: &mut Vec<u8>, out: &mut Rows) {
     state::pad(bytes, &mut out.words);
     out.ends.push(out.words.len());
 }

@@ -30,6 +30,7 @@ mod rule;
 mod scenario;
 mod scope;
 mod search;
+mod shortcut;
 mod signature;
 mod state;
 mod step_matcher;
@@ -38,7 +39,8 @@ mod symbolic;
 
 pub(crate) use direct::Direct;
 pub use machine::CompiledMachine;
-pub use plan::{Acceptance, Call, Plan};
+pub use plan::{Acceptance, Plan};
+pub(crate) use shortcut::{Doubt, Moves, Shortcut, Taken};
 
 use std::sync::Arc;
 

@@ -6,8 +6,8 @@
 use indexmap::IndexSet;
 use mvm_compiler::machine::{Passing, Predicate};
 use mvm_vm::open::{Cell, Settings, Term};
-use mvm_vm::packed::Constants;
-use mvm_vm::{FuncId, TypeId};
+use mvm_vm::packed::{self, Constants};
+use mvm_vm::{Context, FuncId, TypeId};
 
 use super::build::is_recorded;
 use super::machine::{CompiledMachine, programs};
@@ -39,6 +39,8 @@ pub struct Plan {
 
 #[derive(Debug)]
 pub struct PlannedControl {
+    /// What the general expander's states have before their data.
+    pub(super) header: Vec<u8>,
     pub accepts: Acceptance,
     /// In the order of the general expander, which merges none of them.
     pub transitions: Vec<Transition>,
@@ -76,6 +78,20 @@ pub struct Argument {
 impl Call {
     pub(super) fn is_closed(&self) -> bool {
         self.arguments.iter().all(|argument| argument.value.is_ground())
+    }
+
+    /// The call with its arguments as words that any context can pass, if they are plain values.
+    pub fn lowered(&self, cx: &mut Context) -> Option<packed::Call> {
+        let mut args = Vec::new();
+        for &Argument { ty, passing, ref value } in &self.arguments {
+            let mut words = cx.write_term(ty, value).ok()?;
+            cx.intern_all(ty, &mut words).ok()?.then_some(())?;
+            match passing {
+                Passing::Value => args.extend(words.into_iter().map(packed::Argument::Word)),
+                Passing::Out | Passing::Ref => args.push(packed::Argument::Variable(words.to_vec())),
+            }
+        }
+        Some(packed::Call { func: self.function, args })
     }
 }
 
@@ -220,7 +236,9 @@ impl Planner {
         self.transitions += transitions.len();
         let holds = self.transitions <= MOST_TRANSITIONS
             && self.stepper.notes.as_ref().is_some_and(|notes| !notes.is_spoilt);
-        Ok(holds.then_some(PlannedControl { accepts, transitions }))
+        let bytes = state::unpadded(bytemuck::cast_slice(state));
+        let header = bytes[..bytes.len() - self.data.len()].to_vec();
+        Ok(holds.then_some(PlannedControl { header, accepts, transitions }))
     }
 
     fn is_plain(&self, state: &[u64]) -> bool {

@@ -6,10 +6,12 @@
 mod expander;
 mod fields;
 mod fused;
+mod known;
 mod options;
 mod outcome;
 mod record;
 mod search;
+mod snapshot;
 mod variety;
 mod walker;
 mod watch;
@@ -19,8 +21,10 @@ pub use fused::Expanders;
 pub use options::{Bounds, Cancel, Keep, Options, Progress};
 pub use outcome::{Exploration, Finding, Stop, Trace, Variety, transitions};
 pub use record::{Recording, record};
+pub(crate) use snapshot::Identity;
+pub use snapshot::Snapshot;
 pub use variety::variety;
-pub use walker::{Snapshot, Transition, Walker};
+pub use walker::{Transition, Walker};
 
 use self::fused::Fused;
 use self::record::{Order, Recorder};

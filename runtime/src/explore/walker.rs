@@ -1,62 +1,17 @@
 //! Steps through a machine under the host's control.
 
 use std::fmt;
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
 use super::fused::{Expanders, Fused};
+use super::known::Known;
+use super::{Identity, Rows, Snapshot};
+use crate::behavior::{Doubt, Shortcut, Taken};
 use crate::graph::{Details, Fault, Flags, Label};
 use crate::{Arguments, Error, Result, Value};
-
-/// A walker forgets the steps that it has worked out once it knows this many.
-const MOST_REMEMBERED: usize = 1 << 16;
-
-/// A state of a machine. Snapshots of one machine are equal exactly if their states are, and any of
-/// its walkers can restore them. Their hashes differ from run to run.
-#[derive(Clone)]
-pub struct Snapshot(Arc<Stored>);
-
-struct Stored {
-    hash: u64,
-    words: Box<[u64]>,
-    /// Tells the machine without keeping its code alive.
-    machine: Arc<()>,
-}
-
-impl Snapshot {
-    fn new(words: &[u64], machine: &Arc<()>) -> Self {
-        Self(Arc::new(Stored {
-            hash: BuildHasher::hash_one(&ahash::RandomState::with_seeds(1, 2, 3, 4), words),
-            words: words.into(),
-            machine: machine.clone(),
-        }))
-    }
-}
-
-impl PartialEq for Snapshot {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-            || (self.0.words == other.0.words && Arc::ptr_eq(&self.0.machine, &other.0.machine))
-    }
-}
-
-impl Eq for Snapshot {}
-
-impl Hash for Snapshot {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.0.hash);
-    }
-}
-
-impl fmt::Debug for Snapshot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Snapshot({:016x})", self.0.hash)
-    }
-}
 
 /// An event, or a call with one of its returns.
 #[derive(Clone, Debug)]
@@ -64,8 +19,6 @@ pub struct Transition {
     pub label: Arc<Label>,
     /// The return. A call that throws has none.
     pub answer: Option<Arc<Label>>,
-    /// A position in [`Walker::known`].
-    target: usize,
 }
 
 impl fmt::Display for Transition {
@@ -79,34 +32,53 @@ impl fmt::Display for Transition {
 
 /// A machine in one of its states; see [`Machine::walker`](crate::Machine::walker). Bounds do not
 /// apply to it.
-///
-/// It remembers the steps of the states that it has been in, so coming back to one runs no model code.
 pub struct Walker {
     general: Fused,
-    machine: Arc<()>,
+    shortcut: Option<Shortcut>,
+    machine: Identity,
     initial: Vec<Snapshot>,
-    /// Each state met, with its place in `transitions` once it is expanded.
-    known: IndexMap<Snapshot, Option<Range<usize>>, ahash::RandomState>,
-    transitions: Vec<Transition>,
-    current: usize,
+    known: Known,
+    position: Position,
+    /// The targets of the state that is being expanded.
+    targets: Rows,
+}
+
+/// The current state.
+#[derive(Default)]
+struct Position {
+    /// Its number among the known states. Without one, it is `loose`.
+    id: Option<usize>,
+    loose: Vec<u64>,
+}
+
+/// A step that has been taken, by where its labels are.
+enum Step {
+    Known(usize),
+    Short(Taken),
+}
+
+impl Position {
+    #[inline]
+    fn words<'a>(&'a self, known: &'a Known) -> &'a [u64] {
+        self.id.map_or(&self.loose, |id| known.states.get(id))
+    }
+
+    fn loosen(&mut self, known: &Known) {
+        if let Some(id) = self.id.take() {
+            known.states.get(id).clone_into(&mut self.loose);
+        }
+    }
 }
 
 impl Walker {
-    pub(crate) fn new(expanders: &Expanders, machine: &Arc<()>) -> Result<Self> {
+    pub(crate) fn new(expanders: &Expanders, shortcut: Option<Shortcut>, machine: Identity) -> Result<Self> {
         let mut general = Fused::new(expanders, true)?;
         let initial = general.distinct_initial()?;
         let initial: Vec<Snapshot> = initial.iter().map(|words| Snapshot::new(words, machine)).collect();
-        if initial.is_empty() {
-            return Err(Error::Usage("the machine has no initial state".into()));
-        }
-        Ok(Self {
-            general,
-            machine: machine.clone(),
-            known: initial.iter().map(|state| (state.clone(), None)).collect(),
-            initial,
-            transitions: Vec::new(),
-            current: 0,
-        })
+        let first = initial.first().ok_or_else(|| Error::Usage("the machine has no initial state".into()))?;
+        let position = Position { id: None, loose: first.words.to_vec() };
+        let (known, targets) = Default::default();
+        Ok(Self { general, shortcut, machine, initial, known, position, targets })
     }
 
     /// A new walker is in the first of these. A test suite has one for each case.
@@ -118,113 +90,154 @@ impl Walker {
     #[inline]
     pub fn steps(&mut self) -> Result<&[Transition]> {
         let range = self.enabled()?;
-        Ok(&self.transitions[range])
+        Ok(&self.known.transitions[range])
     }
 
     /// Takes the transition at `index` of [`Self::steps`].
     #[inline]
     pub fn take(&mut self, index: usize) -> Result<&Transition> {
-        let mut range = self.enabled()?;
-        let count = range.len();
-        let missing = || Error::Usage(format!("there is no step {index}: {count} are enabled"));
-        let transition = &self.transitions[range.nth(index).ok_or_else(missing)?];
-        self.current = transition.target;
-        Ok(transition)
+        match self.advance(|_| true, index)? {
+            Some(step) => Ok(self.transition(step)),
+            None => {
+                let count = self.enabled()?.len();
+                Err(Error::Usage(format!("there is no step {index}: {count} are enabled")))
+            }
+        }
     }
 
     /// Takes the first transition of the action with this member name and these arguments. If none
     /// is enabled, the walker stays where it is.
     pub fn perform(&mut self, member: &str, arguments: impl Arguments) -> Result<Option<&Transition>> {
-        let arguments = arguments.into_values();
-        let fits = |Transition { label, .. }: &Transition| {
-            label.action.as_ref().is_some_and(|action| action.member == member)
-                && label.arguments.len() == arguments.len()
-                && label.arguments.iter().zip(&arguments).all(|(a, b)| is_given(a, b))
-        };
-        let index = self.steps()?.iter().position(fits);
-        index.map(|index| self.take(index)).transpose()
+        let step = arguments.with_values(|arguments| {
+            let fits = |Transition { label, .. }: &Transition| {
+                label.action.as_ref().is_some_and(|action| action.member == member)
+                    && label.arguments.len() == arguments.len()
+                    && label.arguments.iter().zip(arguments).all(|(a, b)| is_given(a, b))
+            };
+            self.advance(fits, 0)
+        })?;
+        Ok(step.map(|step| self.transition(step)))
     }
 
     #[inline]
     pub fn snapshot(&self) -> Snapshot {
-        let current = self.known.get_index(self.current);
-        current.expect("the current state is known").0.clone()
+        Snapshot::new(self.position.words(&self.known), self.machine)
     }
 
     #[inline]
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        if !Arc::ptr_eq(&snapshot.0.machine, &self.machine) {
+        if snapshot.machine != self.machine {
             return Err(Error::Usage("the snapshot is of another machine".into()));
         }
-        self.current = match self.known.get_index_of(snapshot) {
-            Some(index) => index,
-            None => self.known.insert_full(snapshot.clone(), None).0,
-        };
+        self.position.id = self.known.find(&snapshot.words, snapshot.hash);
+        if self.position.id.is_none() {
+            snapshot.words[..].clone_into(&mut self.position.loose);
+        }
         Ok(())
     }
 
     pub fn is_accepting(&mut self) -> Result<bool> {
-        let flags = self.flags()?;
+        let flags = self.general.expander.flags(self.position.words(&self.known))?;
         Ok(flags.has(Flags::ACCEPTING) && !flags.has(Flags::ERROR))
     }
 
     /// What is wrong, if this is an error state.
     pub fn fault(&mut self) -> Result<Option<Fault>> {
-        let state = self.snapshot();
-        Ok(self.general.expander.details(&state.0.words, false)?.fault)
+        Ok(self.general.expander.details(self.position.words(&self.known), false)?.fault)
     }
 
     /// Reads the static fields that the machine uses, as a map from `Class.field`. Values look as
     /// in the adapter protocol, and an object as a map of its fields.
     pub fn state<T: DeserializeOwned>(&mut self) -> Result<T> {
-        let state = self.snapshot();
-        let fields = super::fields::to_json(&self.general.expander.fields(&state.0.words)?);
-        T::deserialize(fields).map_err(|error| Error::Usage(format!("the state does not fit: {error}")))
+        let fields = self.general.expander.fields(self.position.words(&self.known))?;
+        T::deserialize(super::fields::to_json(&fields))
+            .map_err(|error| Error::Usage(format!("the state does not fit: {error}")))
     }
 
     /// The fields, objects and probes of the state, as text.
     pub fn details(&mut self) -> Result<Details> {
-        let state = self.snapshot();
-        self.general.expander.details(&state.0.words, true)
+        self.general.expander.details(self.position.words(&self.known), true)
     }
 
-    fn flags(&mut self) -> Result<Flags> {
-        let state = self.snapshot();
-        self.general.expander.flags(&state.0.words)
+    /// Of the `wanted` transitions, takes the one after the first `skipped`.
+    #[inline]
+    fn advance(&mut self, wanted: impl Fn(&Transition) -> bool, skipped: usize) -> Result<Option<Step>> {
+        if let (None, Some(shortcut)) = (self.listed(), &mut self.shortcut) {
+            self.position.loosen(&self.known);
+            if let Ok(taken) = shortcut.take(&mut self.position.loose, &wanted, skipped) {
+                return Ok(taken.map(Step::Short));
+            }
+        }
+        let found = self.enabled()?.filter(|&at| wanted(&self.known.transitions[at])).nth(skipped);
+        if let Some(at) = found {
+            self.position.id = Some(self.known.targets[at]);
+        }
+        Ok(found.map(Step::Known))
+    }
+
+    #[inline]
+    fn transition(&self, step: Step) -> &Transition {
+        match step {
+            Step::Known(at) => &self.known.transitions[at],
+            Step::Short(taken) => self.shortcut.as_ref().expect("it took the step").transition(taken),
+        }
+    }
+
+    #[inline]
+    fn listed(&self) -> Option<Range<usize>> {
+        self.known.steps[self.position.id?].clone()
     }
 
     #[inline]
     fn enabled(&mut self) -> Result<Range<usize>> {
-        match &self.known[self.current] {
-            Some(range) => Ok(range.clone()),
-            None => self.expand(),
-        }
+        self.listed().map_or_else(|| self.list(), Ok)
     }
 
     #[inline(never)]
-    fn expand(&mut self) -> Result<Range<usize>> {
-        let state = self.snapshot();
-        if self.transitions.len().max(self.known.len()) > MOST_REMEMBERED {
-            self.transitions.clear();
+    fn list(&mut self) -> Result<Range<usize>> {
+        if self.known.is_full() {
+            self.position.loosen(&self.known);
             self.known.clear();
-            self.restore(&state)?;
         }
-        let start = self.transitions.len();
-        if !self.flags()?.has(Flags::ERROR) {
-            self.general.transitions(&state.0.words, |target, [label, answer]| {
-                let entry = self.known.entry(Snapshot::new(target, &self.machine));
-                self.transitions.push(Transition {
-                    label: label.expect("labels are wanted").clone(),
-                    answer: answer.cloned(),
-                    target: entry.index(),
-                });
-                entry.or_default();
-                ControlFlow::Continue(())
-            })?;
+        let id = *self.position.id.get_or_insert_with(|| self.known.find_or_add(&self.position.loose));
+        if let Some(range) = self.listed() {
+            return Ok(range);
         }
-        let range = start..self.transitions.len();
-        self.known[self.current] = Some(range.clone());
-        Ok(range)
+        if self.expand_by_shortcut(id).is_err() {
+            self.expand_in_general(id)?;
+        }
+        Ok(self.known.link(id, &self.targets))
+    }
+
+    /// Drops what an expansion that did not end has appended.
+    fn begin_expansion(&mut self) {
+        self.known.transitions.truncate(self.known.targets.len());
+        self.targets.clear();
+    }
+
+    fn expand_by_shortcut(&mut self, id: usize) -> Result<(), Doubt> {
+        self.begin_expansion();
+        let Known { states, transitions, .. } = &mut self.known;
+        self.shortcut.as_mut().ok_or(Doubt)?.expand(states.get(id), transitions, &mut self.targets)
+    }
+
+    fn expand_in_general(&mut self, id: usize) -> Result<()> {
+        self.begin_expansion();
+        let Known { states, transitions, .. } = &mut self.known;
+        let (state, start) = (states.get(id), transitions.len());
+        if self.general.expander.flags(state)?.has(Flags::ERROR) {
+            return Ok(());
+        }
+        self.general.transitions(state, |target, [label, answer]| {
+            let label = label.expect("labels are wanted").clone();
+            transitions.push(Transition { label, answer: answer.cloned() });
+            self.targets.push(target);
+            ControlFlow::Continue(())
+        })?;
+        if let Some(shortcut) = &mut self.shortcut {
+            shortcut.learn(state, &transitions[start..], &self.targets);
+        }
+        Ok(())
     }
 }
 

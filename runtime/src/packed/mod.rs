@@ -7,9 +7,9 @@ pub use benchmark::{Benchmark, RuleSpeed};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use mvm_compiler::machine::{Passing, Predicate};
+use mvm_compiler::machine::Predicate;
 use mvm_vm::Context;
-use mvm_vm::packed::{self, Argument, Control, Interrupt, Move, Verdict, Worker};
+use mvm_vm::packed::{self, Control, Interrupt, Move, Verdict, Worker};
 
 use crate::behavior::{self, Acceptance, CompiledMachine};
 use crate::explore::{Batch, BatchExpander, Expansion, Recode, Stored, Successors};
@@ -54,8 +54,7 @@ fn translate(cx: &mut Context, plan: behavior::Plan) -> Option<packed::Plan> {
     for control in &plan.controls {
         let mut moves = Vec::new();
         for transition in &control.transitions {
-            let calls =
-                transition.calls.iter().map(|call| translate_call(cx, call)).collect::<Option<_>>()?;
+            let calls = transition.calls.iter().map(|call| call.lowered(cx)).collect::<Option<_>>()?;
             moves.push(Move { calls, next: transition.target as u32 });
         }
         let accepting =
@@ -76,23 +75,6 @@ fn translate(cx: &mut Context, plan: behavior::Plan) -> Option<packed::Plan> {
         accepting: functions(&plan.accepting_conditions)?,
         assumes: plan.assumes,
     })
-}
-
-fn translate_call(cx: &mut Context, call: &behavior::Call) -> Option<packed::Call> {
-    let mut args = Vec::new();
-    for argument in &call.arguments {
-        if argument.passing == Passing::Out {
-            args.push(Argument::Variable(vec![0; cx.program().words(argument.ty) as usize]));
-            continue;
-        }
-        let mut words = cx.write_term(argument.ty, &argument.value).ok()?;
-        cx.intern_all(argument.ty, &mut words).ok()?.then_some(())?;
-        match argument.passing {
-            Passing::Value => args.extend(words.into_iter().map(Argument::Word)),
-            _ => args.push(Argument::Variable(words.to_vec())),
-        }
-    }
-    Some(packed::Call { func: call.function, args })
 }
 
 impl BatchExpander for Packed {

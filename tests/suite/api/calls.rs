@@ -86,3 +86,20 @@ fn the_host_gets_the_console_and_dropping_releases_all() {
     let only_owner = Arc::into_inner(written).expect("no VM is left to hold the console");
     assert_eq!(only_owner.into_inner().unwrap(), "2");
 }
+
+#[test]
+fn a_failed_call_undoes_its_assignments_and_keeps_earlier_ones() {
+    let source = "static class Tally {
+        static int total;
+        static int[] last = new int[2];
+        static int Add(int n) { total += n; last[1] = n; return 100 / n; }
+        static int Read() => total * 10 + last[1];
+    }";
+    let mut tally = ok(model(source, "").instance(&[]));
+    ok(tally.call::<i32>("Add", (4,)));
+    ok(tally.call::<i32>("Add", (3,)));
+    assert!(tally.call::<i32>("Add", (0,)).is_err());
+    assert!(tally.call::<bool>("Add", (5,)).is_err());
+    assert_eq!(ok(tally.clone().call::<i32>("Read", ())), 73);
+    assert_eq!(ok(tally.call::<i32>("Read", ())), 73);
+}

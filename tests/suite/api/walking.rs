@@ -110,3 +110,59 @@ fn a_snapshot_outlasts_a_walk_longer_than_the_walkers_memory() {
     ok(walker.restore(&start));
     assert_eq!(ok(walker.state::<serde_json::Value>()), json!({"Tally.count": 0}));
 }
+
+const LOG: &str = r#"using Microsoft.Modeling;
+static class Log {
+    static int count;
+    static Set<string> recent = new Set<string>("start");
+    static string Line(int number) => new string('é', 40000) + number;
+    [Rule] static void Write() { recent = recent.Remove(Line(count - 1)).Add(Line(++count)); }
+    [Rule] static void Rewrite() { recent = new Set<string>(Line(count), "sta" + "rt".ToLower(), Line(count - 1)); }
+    [Rule] static int Count(out bool hasStart) { hasStart = recent.Contains("start"); return recent.Count; }
+}"#;
+
+#[test]
+fn states_stay_comparable_when_a_long_walk_has_filled_the_interner() {
+    let cord = "config Actions {
+            action abstract static void Sut.Write();
+            action abstract static void Sut.Rewrite();
+            action abstract static int Sut.Count(out bool hasStart);
+        }
+        machine Log() : Actions { construct model program from Actions }";
+    let machine = ok(model(LOG, cord).machine("Log"));
+    let [mut ahead, mut behind] = [(); 2].map(|()| ok(machine.walker()));
+    let mut seen = Vec::new();
+    for _ in 0..260 {
+        ok(ahead.perform("Write", ()));
+        seen.push(ahead.snapshot());
+    }
+    assert_eq!(seen.iter().collect::<HashSet<_>>().len(), seen.len());
+    for index in [2, 130, 258] {
+        ok(behind.restore(&seen[index]));
+        ok(behind.perform("Write", ()));
+        ok(behind.perform("Rewrite", ()));
+        assert_eq!(behind.snapshot(), seen[index + 1]);
+        assert_eq!(ok(behind.take(2)).to_string(), "Count(out _)/[out True]:3");
+    }
+}
+
+#[test]
+fn a_step_taken_again_reports_its_own_results_and_requirements() {
+    let csharp = r#"using Microsoft.Modeling;
+        static class Dial {
+            static int at;
+            [Rule] static bool Turn() { if (++at % 3 == 0) Requirement.Capture("third"); return at % 2 == 0; }
+            [StateInvariant] static bool Holds() => at < 40;
+        }"#;
+    let cord = "config Actions { action abstract static bool Sut.Turn(); }
+        machine Dial() : Actions { construct model program from Actions }";
+    let mut walker = ok(ok(model(csharp, cord).machine("Dial")).walker());
+    for at in 1..=40 {
+        assert_eq!(ok(walker.fault()), None);
+        let step = ok(walker.take(0));
+        assert_eq!(step.to_string(), if at % 2 == 0 { "Turn()/True" } else { "Turn()/False" });
+        assert_eq!(step.label.requirements.len(), usize::from(at % 3 == 0));
+    }
+    assert!(ok(walker.fault()).is_some());
+    assert!(ok(walker.perform("Turn", ())).is_none());
+}

@@ -45,6 +45,7 @@ impl Arena {
         Some(())
     }
 
+    #[inline]
     pub fn start(&self) -> Addr {
         self.chunks[0].start
     }
@@ -58,6 +59,7 @@ impl Arena {
         self.chunks.iter().map(move |chunk| chunk.start.slice(mark.words_since(chunk.start).min(chunk.words)))
     }
 
+    #[inline]
     pub fn is_contiguous(&self) -> bool {
         self.chunks.len() == 1
     }

@@ -1,6 +1,10 @@
 //! One shared copy of each immutable value that holds no objects, numbered densely per type.
+//!
+//! Nothing is ever removed, since any snapshot that a host keeps may name it. Instead the list of
+//! values that snapshots may name is *closed* once it is large, and they spell out all others. So
+//! an endless walk needs bounded memory, and each state still has just one encoding.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use hashbrown::HashTable;
 
@@ -11,7 +15,21 @@ use crate::program::TypeId;
 use crate::scalar::Word;
 use crate::{deeply, open};
 
-pub(crate) struct Interner(Mutex<Store>);
+const CLOSING_BYTES: usize = 16 << 20;
+
+pub(crate) struct Interner {
+    store: Mutex<Store>,
+    /// For each type, how many values there were when the list was closed. Set under the lock.
+    closed_at: OnceLock<Vec<usize>>,
+    may_close: bool,
+}
+
+/// Whether a value that is not yet interned must be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    Always,
+    WhileOpen,
+}
 
 struct Store {
     arena: Arena,
@@ -57,20 +75,36 @@ impl Seen {
 }
 
 impl Interner {
-    pub fn new(types: usize) -> Interner {
-        Interner(Mutex::new(Store { arena: Arena::new(usize::MAX), all: Seen::new(types) }))
+    pub fn new(types: usize, may_close: bool) -> Interner {
+        let store = Mutex::new(Store { arena: Arena::new(usize::MAX), all: Seen::new(types) });
+        Interner { store, closed_at: OnceLock::new(), may_close }
     }
 
     fn store(&self) -> MutexGuard<'_, Store> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The shared copy of a value whose references are all interned, or none if memory is out.
-    pub fn share(&self, layout: &Layout, value: Obj) -> Option<Obj> {
+    pub fn is_closed(&self) -> bool {
+        self.closed_at.get().is_some()
+    }
+
+    /// Whether a snapshot may name this interned value by its id.
+    #[inline]
+    pub fn lists(&self, value: Obj) -> bool {
+        self.closed_at.get().is_none_or(|counts| (value.id() as usize) < counts[value.ty().index()])
+    }
+
+    /// The shared copy of a value whose references are all interned. None if memory is out, or if
+    /// it has none and needs none.
+    pub fn share(&self, layout: &Layout, value: Obj, need: Need) -> Option<Obj> {
         let (hash, words) = (hash_of(layout, value), layout.size(value));
         let mut store = self.store();
         if let Some(known) = store.all.find(hash, value, words) {
             return Some(known);
+        }
+        if need == Need::WhileOpen && self.may_close && store.arena.used_bytes() > CLOSING_BYTES {
+            self.closed_at.get_or_init(|| store.all.by_id.iter().map(Vec::len).collect());
+            return None;
         }
         let id = u32::try_from(store.all.by_id[value.ty().index()].len()).ok()?;
         let prefix = store.arena.take(words + 1)?;
@@ -116,34 +150,39 @@ impl Context {
     /// The shared copy of `value`, which outlives every step; or none if `value` is mutable, or
     /// holds something mutable or open.
     #[inline(always)]
-    pub fn intern(&mut self, value: Obj) -> Result<Option<Obj>, Stop> {
+    pub(crate) fn intern(&mut self, value: Obj, need: Need) -> Result<Option<Obj>, Stop> {
         if value.has(Flag::Interned) {
             return Ok(Some(value));
         }
-        self.intern_new(value)
+        self.intern_new(value, need)
     }
 
-    fn intern_new(&mut self, value: Obj) -> Result<Option<Obj>, Stop> {
+    fn intern_new(&mut self, value: Obj, need: Need) -> Result<Option<Obj>, Stop> {
         let layout = self.layout(value.ty());
-        if layout.sharing != Sharing::Value || value.has(Flag::HoldsObjects) {
+        if layout.sharing != Sharing::Value || value.has(Flag::Unshared) {
             return Ok(None);
         }
-        if !self.intern_parts(layout, value)? {
+        if !self.intern_parts(layout, value, need)? {
             return Ok(None);
         }
         if let Some(known) = self.seen.find(hash_of(layout, value), value, layout.size(value)) {
             return Ok(Some(known));
         }
-        let shared = self.image().interner.share(layout, value).ok_or_else(|| self.out_of_memory())?;
-        self.seen.add(shared);
-        Ok(Some(shared))
+        let interner = &self.image().interner;
+        let shared = interner.share(layout, value, need);
+        match shared {
+            Some(shared) => self.seen.add(shared),
+            None if need == Need::WhileOpen && interner.is_closed() => {}
+            None => return Err(self.out_of_memory()),
+        }
+        Ok(shared)
     }
 
     /// Replaces each reference among the words of a `ty` by its shared copy. True if all have one.
     pub fn intern_all(&mut self, ty: TypeId, words: &mut [Word]) -> Result<bool, Stop> {
         for (word, slot) in words.iter_mut().zip(slots_of(self.program(), ty)) {
             if let Some(value) = Obj::from_word(*word).filter(|_| slot.is_reference()) {
-                let Some(shared) = self.intern(value)? else {
+                let Some(shared) = self.intern(value, Need::Always)? else {
                     return Ok(false);
                 };
                 *word = shared.word();
@@ -153,7 +192,7 @@ impl Context {
     }
 
     /// Replaces each part by its shared copy, which no program can notice. True if all have one.
-    fn intern_parts(&mut self, layout: &Layout, value: Obj) -> Result<bool, Stop> {
+    fn intern_parts(&mut self, layout: &Layout, value: Obj, need: Need) -> Result<bool, Stop> {
         let mut settled = false;
         for record in layout.records(value) {
             for (at, slot) in layout.slots.iter().enumerate() {
@@ -172,15 +211,15 @@ impl Context {
                         continue;
                     }
                     if self.layout(part.ty()).sharing != Sharing::Value {
-                        value.raise(Flag::HoldsObjects);
+                        value.raise(Flag::Unshared);
                         return Ok(false);
                     }
                     // The flag ends a cycle, and spares a long chain from being walked once per link.
-                    value.raise(Flag::HoldsObjects);
-                    let Some(shared) = deeply(|| self.intern(part))? else {
+                    value.raise(Flag::Unshared);
+                    let Some(shared) = deeply(|| self.intern(part, need))? else {
                         return Ok(false);
                     };
-                    value.0.set(0, value.0.get(0) & !(Flag::HoldsObjects as Word));
+                    value.0.set(0, value.0.get(0) & !(Flag::Unshared as Word));
                     word = shared.word();
                 }
                 record.set(at, word);

@@ -11,7 +11,7 @@ mod reclaim;
 
 pub(crate) use arena::Arena;
 pub(crate) use content::mix;
-pub(crate) use interner::{Interner, Seen};
+pub(crate) use interner::{Interner, Need, Seen};
 pub(crate) use layout::{Form, Layout, Sharing, Slot, SlotKind, slots_of};
 pub(crate) use memory::{Addr, Region};
 pub(crate) use object::{FIRST_ELEMENT, Flag, LENGTH};

@@ -23,7 +23,7 @@ pub(crate) enum Flag {
     /// It is a value from an earlier step.
     Frozen = 1 << 62,
     /// It is a value that cannot be interned.
-    HoldsObjects = 1 << 61,
+    Unshared = 1 << 61,
     /// It is opaque, and a copy of its fields as the step found them follows it.
     Shadowed = 1 << 60,
 }
@@ -107,6 +107,14 @@ impl Obj {
 /// A C# string, which derefs to its UTF-16 units. It stays readable while the context allocates.
 #[derive(Clone, Copy)]
 pub struct Str(pub Obj);
+
+impl Str {
+    /// The units as they are packed. The last word is padded with zeros.
+    #[inline]
+    pub(crate) fn words(&self) -> &[Word] {
+        self.0.elements().slice(self.0.length().div_ceil(4))
+    }
+}
 
 impl Deref for Str {
     type Target = [u16];

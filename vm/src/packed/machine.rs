@@ -18,9 +18,11 @@ use super::shapes::{Shape, Shapes};
 use super::{Argument, Call, Move, Plan};
 use crate::bytecode::{Function, Op};
 use crate::code::{Code, Extension};
+use crate::heap::Sharing;
 use crate::optimize::{self, Constants};
 use crate::program::{FuncId, NativeId, TypeKind};
 use crate::scalar::Word;
+use crate::snapshot::Waiting;
 use crate::vm::Vm;
 
 /// A rule is specialised for each of its rows of arguments while all copies together stay this small.
@@ -95,7 +97,10 @@ impl Machine {
 
         let outside_the_state = image.program.types.iter().any(|def| def.kind == TypeKind::Opaque)
             || image.untracked_slots.iter().any(|slot| slot.may_hold_objects(&image.program));
+        let is_value = |waiting: &Waiting| image.layout(waiting.object.ty()).sharing == Sharing::Value;
+        let spells_out_values = image.interner.is_closed() && cx.walk.queue.iter().any(is_value);
         if outside_the_state
+            || spells_out_values
             || !cx.exposed().is_empty()
             || !effects.spares(&cx, &Effects::of(&cx, plan.assumes.iter().copied())?)
         {

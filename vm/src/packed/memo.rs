@@ -4,7 +4,7 @@ use super::assemble::Assembler;
 use crate::bytecode::{Function, Op};
 use crate::context::{Context, Words};
 use crate::fault::Stop;
-use crate::heap::{Addr, Flag, Obj, Region};
+use crate::heap::{Addr, Flag, Need, Obj, Region};
 use crate::natives::{Native, NativeCall};
 use crate::program::{FuncId, NativeId};
 use crate::scalar::{BinOp, Cmp, Word};
@@ -88,7 +88,7 @@ impl Memoized {
         }
         for (at, result) in (args.len()..).zip(&mut *results) {
             if let Some(value) = object(at, *result) {
-                let Some(shared) = cx.intern(value)? else {
+                let Some(shared) = cx.intern(value, Need::Always)? else {
                     return Ok(());
                 };
                 *result = shared.word();

@@ -11,7 +11,7 @@ use super::schema::{Descriptor, Kind, Register};
 use super::shapes::{Shape, Shapes};
 use crate::context::Context;
 use crate::fault::Stop;
-use crate::heap::{Addr, Arena, Flag, Obj};
+use crate::heap::{Addr, Arena, Flag, Need, Obj};
 use crate::natives::Native;
 use crate::scalar::Word;
 
@@ -61,7 +61,7 @@ impl Field {
         let word = self.at.get(0);
         let leaf = match (self.kind, Obj::from_word(word)) {
             (Kind::Interned(ty), Some(value)) => {
-                cx.intern(value)?.filter(|value| value.ty() == ty).map(Obj::word)
+                cx.intern(value, Need::Always)?.filter(|value| value.ty() == ty).map(Obj::word)
             }
             (Kind::Pinned, Some(object)) => {
                 (object.mark() != 0 && !object.has(Flag::Interned)).then_some(word)

@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 
 use super::encoding::Encoding;
 use super::schema::{Class, Kind, Schema};
-use crate::heap::{Addr, Layout, Obj, Sharing, Slot, mix};
+use crate::heap::{Addr, Layout, Need, Obj, Sharing, Slot, mix};
 use crate::image::Image;
 use crate::program::TypeId;
 use crate::scalar::Word;
@@ -122,6 +122,8 @@ impl<'a, const TRACES: bool> Splitter<'a, TRACES> {
 }
 
 impl<const TRACES: bool> Sink for Splitter<'_, TRACES> {
+    const NEED: Need = Need::Always;
+
     #[inline(always)]
     fn structure(&mut self, code: u64) {
         self.split.codes.push(code as u32);

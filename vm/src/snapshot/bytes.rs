@@ -2,7 +2,7 @@
 
 use super::{INTERNED, NULL, Place, Sink, Source};
 use crate::context::Context;
-use crate::heap::{Obj, Slot};
+use crate::heap::{Need, Obj, Slot};
 use crate::open;
 use crate::program::TypeId;
 use crate::scalar::Word;
@@ -14,6 +14,8 @@ pub(super) struct Writer<'a> {
 }
 
 impl Sink for Writer<'_> {
+    const NEED: Need = Need::WhileOpen;
+
     #[inline(always)]
     fn structure(&mut self, mut number: u64) {
         while number >= 0x80 {

@@ -4,7 +4,7 @@ use super::{KNOWN_OBJECT, NEW_OBJECT, NewObject, OPEN, Waiting};
 use crate::bytecode::FIRST_FIELD;
 use crate::context::Context;
 use crate::fault::Stop;
-use crate::heap::{Addr, Flag, Form, Obj, Sharing, Slot, SlotKind};
+use crate::heap::{Addr, Flag, Form, Obj, Sharing, Slot, SlotKind, Str};
 use crate::program::TypeId;
 use crate::scalar::Word;
 
@@ -55,6 +55,10 @@ impl<S: Source> Decoder<'_, S> {
         roots(&mut decoder)?;
         while let Some(Waiting { object, records, .. }) = decoder.cx.walk.next() {
             let layout = decoder.cx.layout(object.ty());
+            if layout.form == Form::Text {
+                let words = Str(object).words().len();
+                object.elements().slice_mut(words).fill_with(|| decoder.source.structure());
+            }
             for record in layout.records(object).take(records as usize) {
                 for (at, slot) in layout.slots.iter().enumerate() {
                     decoder.slot(*slot, Place { record, at, owner: Some(object) })?;
@@ -119,7 +123,7 @@ impl<S: Source> Decoder<'_, S> {
         };
         if layout.sharing == Sharing::Value {
             object.raise(Flag::Frozen);
-            object.raise(Flag::HoldsObjects);
+            object.raise(Flag::Unshared);
         }
         self.cx.walk.meet(layout, Waiting { object, records: records as u32, padding: 0 }, is_list);
         Ok(object)

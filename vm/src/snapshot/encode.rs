@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{KNOWN_OBJECT, NEW_OBJECT, NewObject, OPEN, Waiting};
 use crate::context::Context;
 use crate::fault::Stop;
-use crate::heap::{Addr, Flag, Form, Layout, Obj, Sharing, Slot, SlotKind, Str, mix};
+use crate::heap::{Addr, Flag, Form, Layout, Need, Obj, Sharing, Slot, SlotKind, Str, mix};
 use crate::open;
 use crate::program::TypeId;
 use crate::scalar::Word;
@@ -15,6 +15,9 @@ const SHAPE_DEPTH: u32 = 3;
 
 /// Takes a state apart into the structure of its heap and the leaves at its ends.
 pub(crate) trait Sink {
+    /// With `Need::WhileOpen`, it takes a value that the interner does not list like an object.
+    const NEED: Need;
+
     fn structure(&mut self, code: u64);
     fn scalar(&mut self, word: Word);
     fn null(&mut self, slot: Slot);
@@ -73,7 +76,9 @@ impl<S: Sink> Encoder<'_, S> {
                 return Err(self.cx.out_of_memory());
             }
             let layout = &self.layouts[object.ty().index()];
-            if layout.has_unordered_keys {
+            if layout.form == Form::Text {
+                Str(object).words().iter().for_each(|&word| self.sink.structure(word));
+            } else if layout.has_unordered_keys && !object.has(Flag::Interned) {
                 self.sort(layout, object);
             }
             let shadow = if object.has(Flag::Shadowed) { layout.slots.len() } else { 0 };
@@ -144,7 +149,7 @@ impl<S: Sink> Encoder<'_, S> {
             self.sink.null(slot);
             return Ok(());
         };
-        if object.has(Flag::Interned) {
+        if object.has(Flag::Interned) && self.may_name(object) {
             self.sink.interned(slot, object);
             return Ok(());
         }
@@ -158,13 +163,19 @@ impl<S: Sink> Encoder<'_, S> {
                 None => self.sink.pinned(number),
             },
             None if layout.sharing == Sharing::Value
-                && let Some(value) = self.cx.intern(object)? =>
+                && let Some(value) = self.cx.intern(object, S::NEED)?
+                && self.may_name(value) =>
             {
                 self.sink.interned(slot, value)
             }
             None => self.new_object(layout, object, prefix),
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn may_name(&self, interned: Obj) -> bool {
+        S::NEED == Need::Always || self.cx.image().interner.lists(interned)
     }
 
     #[inline(always)]

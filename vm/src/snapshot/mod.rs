@@ -5,10 +5,12 @@
 //! their aliasing. Interned values stand as ids, so a snapshot means something to its own `Vm` only.
 
 mod bytes;
+mod checkpoint;
 mod decode;
 mod encode;
 mod walk;
 
+pub(crate) use checkpoint::Checkpoint;
 pub(crate) use decode::{Decoder, Place, Source};
 pub(crate) use encode::{Encoder, Sink};
 pub(crate) use walk::{INTERNED, NULL, Waiting, Walk};
@@ -29,16 +31,6 @@ const EXPOSED: Slot = Slot { kind: SlotKind::Reference, ty: TypeId(0) };
 pub struct Root {
     pub ty: TypeId,
     pub words: Words,
-}
-
-/// The last state restored, as memory, so that restoring it again is a copy.
-#[derive(Default)]
-pub(crate) struct Restored {
-    bytes: Vec<u8>,
-    statics: Vec<Word>,
-    heap: Vec<Word>,
-    exposed: usize,
-    roots: Vec<Root>,
 }
 
 impl Context {
@@ -63,37 +55,11 @@ impl Context {
         })
     }
 
-    /// Drops the heap, and takes on the snapshot that `bytes` starts with, which
-    /// must come from this `Vm`. Gives its length. Restoring the same state again is only a copy.
-    pub fn restore(&mut self, bytes: &[u8]) -> Result<usize, Stop> {
-        self.draws = 0;
-        let image = self.image();
-        let last = &self.restored;
-        if !last.bytes.is_empty() && bytes.starts_with(&last.bytes) {
-            self.statics.start.slice_mut(last.statics.len()).copy_from_slice(&last.statics);
-            self.arena.start().slice_mut(last.heap.len()).copy_from_slice(&last.heap);
-            self.arena.rewind(self.arena.start().plus(last.heap.len()));
-            self.exposed.truncate(last.exposed);
-            return Ok(last.bytes.len());
-        }
-        self.restored.bytes.clear();
-        self.arena.clear();
-        let length = self.decode_state(bytes)?;
-        if self.arena.is_contiguous() {
-            let (last, heap) = (&mut self.restored, self.arena.start());
-            last.bytes.extend_from_slice(&bytes[..length]);
-            self.statics.start.slice(image.static_slots.len()).clone_into(&mut last.statics);
-            heap.slice(self.arena.next.words_since(heap)).clone_into(&mut last.heap);
-            last.exposed = self.exposed.len();
-        }
-        Ok(length)
-    }
-
     fn decode_state(&mut self, bytes: &[u8]) -> Result<usize, Stop> {
         let (image, statics) = (self.image(), self.statics.start);
         statics.slice_mut::<Word>(image.static_slots.len()).fill(0);
         self.exposed.clear();
-        self.restored.roots.clear();
+        self.checkpoint.roots.clear();
         if let Some(untracked) = image.untracked.get() {
             Decoder::run(self, &mut Reader { bytes: untracked, position: 0 }, |decoder| {
                 decoder.record(&image.untracked_slots, statics)
@@ -112,7 +78,7 @@ impl Context {
                 let slots = slots_of(&image.program, ty);
                 let mut words = Words::from_elem(0, slots.len());
                 decoder.record(&slots, Addr::of(words.as_mut_ptr()))?;
-                decoder.cx.restored.roots.push(Root { ty, words });
+                decoder.cx.checkpoint.roots.push(Root { ty, words });
             }
             Ok(())
         })?;
@@ -121,7 +87,7 @@ impl Context {
 
     /// The roots of the state last restored.
     pub fn roots(&self) -> &[Root] {
-        &self.restored.roots
+        &self.checkpoint.roots
     }
 
     pub(crate) fn remember_untracked(&mut self) -> Result<(), Stop> {

@@ -49,6 +49,17 @@ impl Listing {
     }
 }
 
+#[inline]
+fn primitive(scalar: Scalar, word: Word) -> Value {
+    match scalar {
+        Scalar::Bool => Value::Bool(word != 0),
+        Scalar::Char => Value::Char(word as u16),
+        Scalar::F32 => Value::single(f64::from_bits(word) as f32),
+        Scalar::F64 => Value::Double(word),
+        _ => Value::Int(scalar.integer(word)),
+    }
+}
+
 fn enum_name(members: &[(String, Word)], flags: bool, word: Word, value: i128) -> String {
     if let Some((name, _)) = members.iter().find(|member| member.1 == word) {
         return name.clone();
@@ -87,11 +98,7 @@ impl Reader<'_> {
             return Ok(self.cx.cells.describe(first));
         };
         Ok(match &def.kind {
-            TypeKind::Primitive(Scalar::Bool) => Value::Bool(word != 0),
-            TypeKind::Primitive(Scalar::Char) => Value::Char(word as u16),
-            TypeKind::Primitive(Scalar::F32) => Value::single(f64::from_bits(word) as f32),
-            TypeKind::Primitive(Scalar::F64) => Value::Double(word),
-            TypeKind::Primitive(scalar) => Value::Int(scalar.integer(word)),
+            TypeKind::Primitive(scalar) => primitive(*scalar, word),
             TypeKind::Enum { underlying, flags, members } => {
                 let value = underlying.integer(word);
                 Value::Enum {
@@ -183,7 +190,15 @@ impl Reader<'_> {
 
 impl Context {
     /// A value as a label shows it. The objects in it become exposed.
+    #[inline(always)]
     pub fn read(&mut self, ty: TypeId, words: &[Word]) -> Result<Value, Stop> {
+        match (&self.program().ty(ty).kind, words) {
+            (&TypeKind::Primitive(scalar), &[word]) if !open::is_open(word) => Ok(primitive(scalar, word)),
+            _ => self.read_composite(ty, words),
+        }
+    }
+
+    fn read_composite(&mut self, ty: TypeId, words: &[Word]) -> Result<Value, Stop> {
         assert_eq!(words.len(), self.program().words(ty) as usize, "wrong number of words");
         Reader { cx: self, listing: None, nesting: 0 }.value(ty, Addr::of(words.as_ptr()))
     }

@@ -15,8 +15,19 @@ impl Context {
     /// The words of `value` as a `ty`, or none if it is not one. Numbers convert where they fit, an
     /// enum goes by its number, a struct's missing fields are zero, and an object must be exposed.
     pub fn write(&mut self, ty: TypeId, value: &Value) -> Result<Option<Words>, Stop> {
-        let mut words = Words::from_elem(0, self.program().words(ty) as usize);
-        Ok(self.write_at(ty, value, Addr::of(words.as_mut_ptr()))?.then_some(words))
+        let mut words = Words::new();
+        Ok(self.append(&mut words, ty, value)?.then_some(words))
+    }
+
+    /// The same, at the end of `words`.
+    #[inline(always)]
+    pub fn append(&mut self, words: &mut Words, ty: TypeId, value: &Value) -> Result<bool, Stop> {
+        if let TypeKind::Primitive(scalar) = self.program().ty(ty).kind {
+            return Ok(value.as_scalar(scalar).map(|word| words.push(word)).is_some());
+        }
+        let start = words.len();
+        words.resize(start + self.program().words(ty) as usize, 0);
+        self.write_at(ty, value, Addr::of(words[start..].as_mut_ptr()))
     }
 
     fn write_at(&mut self, ty: TypeId, value: &Value, at: Addr) -> Result<bool, Stop> {
@@ -38,7 +49,7 @@ impl Context {
             }
             (kind, Value::Null) => kind.is_reference().then_some(0),
             (kind, _) if kind.is_reference() => deeply(|| self.write_object(ty, value))?.map(Obj::word),
-            (kind, _) => kind.scalar().and_then(|scalar| scalar_word(scalar, value)),
+            (kind, _) => kind.scalar().and_then(|scalar| value.as_scalar(scalar)),
         };
         Ok(word.map(|word| at.set(0, word)).is_some())
     }
@@ -164,20 +175,24 @@ impl Context {
     }
 }
 
-fn scalar_word(scalar: Scalar, value: &Value) -> Option<Word> {
-    let (from, word) = match (scalar, value) {
-        (Scalar::Bool, Value::Bool(value)) => return Some(Word::from(*value)),
-        (Scalar::Char, Value::Char(unit)) => return Some(Word::from(*unit)),
-        (Scalar::Bool, _) => return None,
-        (_, Value::Int(value) | Value::Enum { value, .. }) => match i64::try_from(*value) {
-            Ok(signed) => (Scalar::I64, signed as Word),
-            Err(_) => (Scalar::U64, Word::try_from(*value).ok()?),
-        },
-        (Scalar::F32 | Scalar::F64, Value::Single(bits)) => {
-            (Scalar::F32, f64::from(f32::from_bits(*bits)).to_bits())
-        }
-        (Scalar::F32 | Scalar::F64, Value::Double(bits)) => (Scalar::F64, *bits),
-        _ => return None,
-    };
-    from.convert(scalar, true, word).ok()
+impl Value {
+    /// Its word as a number, bool or char of this type, if it fits.
+    #[inline]
+    fn as_scalar(&self, scalar: Scalar) -> Option<Word> {
+        let (from, word) = match (scalar, self) {
+            (Scalar::Bool, Value::Bool(value)) => return Some(Word::from(*value)),
+            (Scalar::Char, Value::Char(unit)) => return Some(Word::from(*unit)),
+            (Scalar::Bool, _) => return None,
+            (_, Value::Int(value) | Value::Enum { value, .. }) => match i64::try_from(*value) {
+                Ok(signed) => (Scalar::I64, signed as Word),
+                Err(_) => (Scalar::U64, Word::try_from(*value).ok()?),
+            },
+            (Scalar::F32 | Scalar::F64, Value::Single(bits)) => {
+                (Scalar::F32, f64::from(f32::from_bits(*bits)).to_bits())
+            }
+            (Scalar::F32 | Scalar::F64, Value::Double(bits)) => (Scalar::F64, *bits),
+            _ => return None,
+        };
+        if from == scalar { Some(word) } else { from.convert(scalar, true, word).ok() }
+    }
 }

@@ -1,0 +1,101 @@
+//! Restores states, and keeps the last one as memory, so that going back to it is only a copy.
+
+use super::Root;
+use crate::context::Context;
+use crate::fault::Stop;
+use crate::heap::Addr;
+use crate::scalar::Word;
+
+#[derive(Default)]
+pub(crate) struct Checkpoint {
+    exists: bool,
+    /// Its snapshot, or nothing if none was made.
+    bytes: Vec<u8>,
+    statics: Vec<Word>,
+    heap: Vec<Word>,
+    exposed: usize,
+    pub(super) roots: Vec<Root>,
+}
+
+/// The states of small models are not worth a call of `memcpy`.
+#[inline(always)]
+fn copy(from: &[Word], to: &mut [Word]) {
+    match (from, to) {
+        ([], _) => {}
+        ([first, ..], [to]) => *to = *first,
+        (from, to) => to.copy_from_slice(from),
+    }
+}
+
+impl Context {
+    /// Drops the heap, and takes on the snapshot that `bytes` starts with, which must come from
+    /// this `Vm`. Gives its length. The state becomes the checkpoint.
+    #[inline]
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<usize, Stop> {
+        let known = &self.checkpoint.bytes;
+        if known.is_empty() || !bytes.starts_with(known) {
+            return self.restore_anew(bytes);
+        }
+        self.revert().map(|()| self.checkpoint.bytes.len())
+    }
+
+    fn restore_anew(&mut self, bytes: &[u8]) -> Result<usize, Stop> {
+        self.checkpoint.exists = false;
+        self.checkpoint.bytes.clear();
+        // A heap that has outgrown its chunk fits the one that `clear` makes next.
+        for _ in 0..2 {
+            self.arena.clear();
+            let length = self.decode_state(bytes)?;
+            if self.arena.is_contiguous() {
+                self.checkpoint.statics.resize(self.image().static_slots.len(), 0);
+                self.checkpoint.heap.resize(self.arena.next.words_since(self.arena.start()), 0);
+                self.save(&bytes[..length]);
+                return Ok(length);
+            }
+        }
+        Err(self.out_of_memory())
+    }
+
+    #[inline(always)]
+    fn save(&mut self, bytes: &[u8]) {
+        let checkpoint = &mut self.checkpoint;
+        copy(self.statics.start.slice(checkpoint.statics.len()), &mut checkpoint.statics);
+        copy(self.arena.start().slice(checkpoint.heap.len()), &mut checkpoint.heap);
+        checkpoint.bytes.clear();
+        checkpoint.bytes.extend_from_slice(bytes);
+        (checkpoint.exists, checkpoint.exposed, self.draws) = (true, self.exposed.len(), 0);
+    }
+
+    /// Goes back to the checkpoint.
+    #[inline]
+    pub fn revert(&mut self) -> Result<(), Stop> {
+        let Checkpoint { exists: true, statics, heap, exposed, .. } = &self.checkpoint else {
+            return Err(self.out_of_memory());
+        };
+        copy(statics, self.statics.start.slice_mut(statics.len()));
+        copy(heap, self.arena.start().slice_mut(heap.len()));
+        self.exposed.truncate(*exposed);
+        self.arena.rewind(self.end_of_checkpoint());
+        self.draws = 0;
+        Ok(())
+    }
+
+    /// Makes the present state the checkpoint, if it differs from the last only by assignments.
+    /// Otherwise that takes a snapshot and a restore. `bytes` is its snapshot, or empty.
+    #[inline]
+    pub fn keep_in_place(&mut self, bytes: &[u8]) -> bool {
+        let can = self.checkpoint.exists
+            && self.arena.next == self.end_of_checkpoint()
+            && self.arena.is_contiguous()
+            && !self.image().snapshots_alter;
+        if can {
+            self.save(bytes);
+        }
+        can
+    }
+
+    #[inline(always)]
+    fn end_of_checkpoint(&self) -> Addr {
+        self.arena.start().plus(self.checkpoint.heap.len())
+    }
+}
