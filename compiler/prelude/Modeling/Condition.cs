@@ -10,8 +10,7 @@ namespace Microsoft.Modeling
     {
         public static void IsTrue(bool condition)
         {
-            if (Vm.IsOpen<bool>(condition)) condition = Assume(condition);
-            if (!condition) Vm.Disable();
+            if (!AssumeIfOpen(condition) && !condition) Vm.Disable();
         }
 
         public static void IsTrue(bool condition, string requirementId)
@@ -66,7 +65,7 @@ namespace Microsoft.Modeling
 
         // These two narrow open values, and need no run for the side that would be discarded.
         [Native("condition.assume")]
-        static extern bool Assume(bool condition);
+        static extern bool AssumeIfOpen(bool condition);
 
         [Native("condition.restrict")]
         static extern bool Restrict<T>(T[] members, T value);

@@ -9,10 +9,10 @@ use mvm_vm::{Context, Span};
 use smallvec::SmallVec;
 
 use super::data::Data;
-use super::machine::Shared;
 use super::model_program::ModelProgram;
 use super::notes::Notes;
 use super::rule::Rule;
+use super::shared::Shared;
 use super::signature::Signature;
 use super::state::{Header, PendingCall};
 use super::{Flow, require};

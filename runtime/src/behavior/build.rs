@@ -7,12 +7,13 @@ use mvm_vm::Span;
 
 use super::construct::Recorded;
 use super::derive::Transform;
-use super::machine::{Shared, programs};
+use super::machine::programs;
 use super::matcher::Matcher;
 use super::model_program::ModelProgram;
 use super::parallel::{Parallel, Sharing};
 use super::scenario::{AnyStep, Invoke, Repeat, Sequence, Union};
 use super::scope::{Bind, Bounded, Expanded, Let, Postcondition};
+use super::shared::Shared;
 use super::signature::{Signature, symbols_of};
 use super::step_matcher::StepMatcher;
 use super::{Behavior, Node};

@@ -181,8 +181,16 @@ impl Attempt<'_> {
         shown.extend(self.call.iter().flat_map(|call| &call.slots).flatten().cloned());
         let snapshot = loop {
             self.decide_all(shown)?;
-            if let Some(snapshot) = self.try_snapshot(shown)? {
-                break snapshot;
+            self.cx.cells.live.clear();
+            let old_cells = 0..self.data.cells as CellId;
+            if !self.data.loaded && old_cells.clone().all(|cell| self.is_storable(cell)) {
+                self.cx.cells.live.extend(old_cells);
+                break None;
+            }
+            self.load()?;
+            let bytes = self.snapshot()?;
+            if self.keeps_live_cells(shown)? {
+                break Some(bytes);
             }
         };
         let cells_in_data = self.cx.cells.live.len();
@@ -211,17 +219,9 @@ impl Attempt<'_> {
         })
     }
 
-    /// Takes a snapshot unless the data is untouched. Gives none if it first had to fix a cell
-    /// that may not stay in the data: one with a value, or one that no label will ever show.
-    fn try_snapshot(&mut self, outside: &[Term]) -> Flow<Option<Option<Vec<u8>>>> {
-        let old_cells = 0..self.data.cells as CellId;
-        self.cx.cells.live.clear();
-        if !self.data.loaded && old_cells.clone().all(|cell| self.is_storable(cell)) {
-            self.cx.cells.live.extend(old_cells);
-            return Ok(Some(None));
-        }
-        self.load()?;
-        let bytes = self.snapshot()?;
+    /// Whether the cells that a snapshot has met may stay in the data. If not, it fixes those that
+    /// may not: one with a value, or one that no label will ever show.
+    fn keeps_live_cells(&mut self, outside: &[Term]) -> Flow<bool> {
         let mut is_final = true;
         for cell in self.cx.cells.live.clone() {
             let is_outside = outside.iter().any(|term| term.any(&mut |part| *part == Term::Cell(cell)));
@@ -236,7 +236,7 @@ impl Attempt<'_> {
                 is_final = false;
             }
         }
-        Ok(is_final.then_some(Some(bytes)))
+        Ok(is_final)
     }
 
     /// Appends the words of a state. The cells must have their final names.

@@ -4,7 +4,7 @@ use mvm_compiler::diagnostic::{Diagnostic, Report};
 use mvm_compiler::machine::{Code, CoverageOptions, TestOptions};
 use mvm_vm::Span;
 
-use super::machine::Shared;
+use super::shared::Shared;
 use super::stepper::Stepper;
 use super::{Halt, state};
 use crate::explore::{Bounds, Keep, Options, Recording, Rows, record};

@@ -8,6 +8,7 @@
 
 mod attempt;
 mod build;
+mod call_graph;
 mod caller;
 mod conclude;
 mod construct;
@@ -25,11 +26,11 @@ mod model_program;
 mod notes;
 mod parallel;
 mod plan;
-mod reach;
 mod rule;
 mod scenario;
 mod scope;
 mod search;
+mod shared;
 mod shortcut;
 mod signature;
 mod state;

@@ -6,9 +6,9 @@ use mvm_vm::open::{Settings, Strategy, Term};
 use mvm_vm::{Context, FuncId, Stop, TypeId, Words};
 use smallvec::{SmallVec, smallvec};
 
-use super::machine::{Shared, settings_of};
 use super::matcher::Matcher;
 use super::rule::Rule;
+use super::shared::{Shared, settings_of};
 use super::{Attempt, Behavior, Control, Flow, Halt, require};
 
 /// During a call, its values are the features that ran a whole rule, where they might have run half.

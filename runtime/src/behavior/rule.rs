@@ -6,10 +6,10 @@ use mvm_vm::{Span, TypeId, TypeKind, Words};
 use smallvec::SmallVec;
 
 use super::attempt::SlotValue;
-use super::machine::Shared;
 use super::matcher::Matcher;
 use super::model_program::ModelProgram;
 use super::plan::{Argument, Call};
+use super::shared::Shared;
 use super::{Attempt, Flow, require};
 
 /// With up to this many rows of arguments, a rule is called with each; past it, running the rule
@@ -180,10 +180,7 @@ impl Rule {
         attempt.load()?;
         let (mut words, mut written) = (Words::new(), SmallVec::<[_; 2]>::new());
         for parameter in &self.parameters {
-            let term = match parameter.passing {
-                Passing::Out => Term::zero(attempt.cx.program(), parameter.ty),
-                Passing::Value | Passing::Ref => attempt.variable(parameter.variable),
-            };
+            let term = parameter.argument(attempt);
             let value = attempt.words(parameter.ty, &term)?;
             if parameter.passing == Passing::Value {
                 words.extend(value);
@@ -208,12 +205,9 @@ impl Rule {
 
     /// Notes the call for a plan, instead of making it.
     fn note(&self, lists_values: bool, attempt: &mut Attempt<'_>) -> Flow<()> {
-        let argument = |&Parameter { variable, ty, passing, .. }: &Parameter| {
-            let value = match passing {
-                Passing::Out => Term::zero(attempt.cx.program(), ty),
-                Passing::Value | Passing::Ref => attempt.variable(variable),
-            };
-            Argument { ty, passing, value: attempt.cx.cells.resolve(&value) }
+        let argument = |parameter: &Parameter| {
+            let value = parameter.argument(attempt);
+            Argument { ty: parameter.ty, passing: parameter.passing, value: attempt.cx.cells.resolve(&value) }
         };
         let call = Call {
             function: self.definition.function,
@@ -236,6 +230,14 @@ impl Rule {
 }
 
 impl Parameter {
+    /// The value that the rule is called with.
+    fn argument(&self, attempt: &mut Attempt<'_>) -> Term {
+        match self.passing {
+            Passing::Out => Term::zero(attempt.cx.program(), self.ty),
+            Passing::Value | Passing::Ref => attempt.variable(self.variable),
+        }
+    }
+
     /// Applies its own domain, or else that of its type.
     fn constrain(&self, program: &ModelProgram, attempt: &mut Attempt<'_>) -> Flow<()> {
         let term = attempt.variable(self.variable);

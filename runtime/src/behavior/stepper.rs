@@ -12,9 +12,9 @@ use smallvec::SmallVec;
 use super::conclude::Reached;
 use super::details::Nodes;
 use super::label::{LabelKey, Labels};
-use super::machine::Shared;
 use super::notes::Notes;
 use super::plan::Transition;
+use super::shared::Shared;
 use super::state::{self, Header};
 use super::{Attempt, Flow, Node};
 use crate::Result;
@@ -150,10 +150,6 @@ impl Stepper {
             Ok(fault.map_or(Ok(attempt.stopped | if accepts { Flags::ACCEPTING } else { Flags::NONE }), Err))
         })
     }
-
-    pub fn origin(&self) -> Vec<u64> {
-        self.origin.clone()
-    }
 }
 
 impl Found {
@@ -208,7 +204,7 @@ impl Found {
 
 impl Expander for Stepper {
     fn initial(&mut self, states: &mut Rows) -> Result<()> {
-        let found = self.find(&self.origin(), true, false)?;
+        let found = self.find(&self.origin.clone(), true, false)?;
         let mut seen = HashSet::default();
         let targets = found.steps.iter().map(|step| &found.words[step.target.clone()]);
         targets.filter(|&target| seen.insert(target)).for_each(|target| states.push(target));

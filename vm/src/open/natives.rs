@@ -5,7 +5,6 @@ use crate::context::Context;
 use crate::fault::{FailureKind, Stop};
 use crate::heap::{mix, slots_of};
 use crate::natives::{Native, NativeCall, Natives};
-use crate::scalar::Word;
 
 /// The names of the natives that steer parameter expansion start with this.
 pub const COMBINATION_NATIVES: &str = "combination.";
@@ -16,7 +15,7 @@ type Body = fn(&mut Context, NativeCall<'_>) -> Result<(), Stop>;
 
 pub fn register(natives: &mut Natives) {
     natives.add("open.is_open", Native::new(is_value_open).testing_for_open_values());
-    natives.add("condition.assume", Native::new(assume).taking_open_values());
+    natives.add("condition.assume", Native::new(assume).testing_for_open_values());
     natives.add("condition.restrict", Native::new(restrict).taking_open_values());
     natives.add("open.stays_open", Native::new(stays_open).taking_open_values());
     natives.add("open.fix", Native::new(fix));
@@ -67,28 +66,22 @@ fn fix(_: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     Ok(())
 }
 
-/// `bool Assume(bool condition)`: false if it cannot hold.
+/// `bool AssumeIfOpen(bool condition)`: whether it was open. The step is disabled if it cannot hold.
 fn assume(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
-    call.results[0] = match cell_of(call.args[0]) {
-        Some(truth) => is_feasible(cx, |cells| cells.assume(truth))?,
-        None => call.args[0],
-    };
-    Ok(())
+    let open = cell_of(call.args[0]);
+    call.results[0] = open.is_some().into();
+    open.map_or(Ok(()), |truth| cx.solve(|cells| cells.assume(truth)))
 }
 
 /// `bool Restrict<T>(T[] members, T value)`
 fn restrict(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     let (members, value) = (cx.read_items(call.args[0])?, cx.read_term(call.type_args[0], &call.args[1..])?);
     cx.cells.widen(&value);
-    call.results[0] = is_feasible(cx, |cells| cells.require_one_of(&value, &members))?;
+    call.results[0] = match cx.cells.require_one_of(&value, &members) {
+        Err(Cut::Infeasible) => 0,
+        outcome => cx.solve(|_| outcome).map(|()| 1)?,
+    };
     Ok(())
-}
-
-fn is_feasible(cx: &mut Context, narrow: impl FnOnce(&mut Cells) -> Result<(), Cut>) -> Result<Word, Stop> {
-    cx.solve(|cells| match narrow(cells) {
-        Err(Cut::Infeasible) => Ok(0),
-        outcome => outcome.map(|()| 1),
-    })
 }
 
 fn fail(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
