@@ -36,7 +36,7 @@ impl Discovery {
     }
 
     fn shown<'a>(&self, path: &'a Path) -> &'a Path {
-        let base = self.working_folder.get_or_init(|| Path::new(".").canonicalize().ok());
+        let base = self.working_folder.get_or_init(|| files::resolved(Path::new(".")).ok());
         base.as_ref().and_then(|base| path.strip_prefix(base).ok()).unwrap_or(path)
     }
 
@@ -172,8 +172,8 @@ fn project_files_in(folder: &Path) -> Vec<PathBuf> {
 /// The path with its folders' links resolved, so that `..` in a project leads where its author
 /// meant. A link to a file stays: the file belongs with what lies beside the link.
 fn absolute(path: &Path) -> Result<PathBuf> {
-    let resolved = path.canonicalize().map_err(|error| files::unreadable(path, error))?;
-    let folder = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+    let resolved = files::resolved(path).map_err(|error| files::unreadable(path, error))?;
+    let folder = std::path::absolute(path).ok().and_then(|path| files::resolved(path.parent()?).ok());
     Ok(match (folder, path.file_name()) {
         (Some(folder), Some(name)) if path.is_symlink() && resolved.is_file() => folder.join(name),
         _ => resolved,

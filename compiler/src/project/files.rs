@@ -1,7 +1,7 @@
 //! The file system, as a project made on Windows expects it: backslashes, and any letter case.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 use crate::diagnostic::Diagnostic;
 
@@ -40,11 +40,29 @@ pub fn join(folder: &Path, written: &str) -> PathBuf {
     path
 }
 
+/// The absolute path with its links resolved. The `\\?\` that Windows puts before it would read as a
+/// wildcard in a project, and as noise in a message; file operations add it where they need it.
+pub fn resolved(path: &Path) -> io::Result<PathBuf> {
+    let path = path.canonicalize()?;
+    Ok(match path.to_str().and_then(|text| text.strip_prefix(r"\\?\")) {
+        Some(rest) if let Some(share) = rest.strip_prefix(r"UNC\") => format!(r"\\{share}").into(),
+        Some(rest) if rest.get(1..2) == Some(":") => rest.into(),
+        _ => path,
+    })
+}
+
+/// An existing path in the letter case that it has on the disk, so that one file has one name.
+fn as_stored(path: &Path) -> PathBuf {
+    let lower = |path: &Path| path.to_string_lossy().to_lowercase();
+    let stored = cfg!(any(windows, target_os = "macos")).then(|| resolved(path).ok()).flatten();
+    stored.filter(|stored| lower(stored) == lower(path)).unwrap_or_else(|| path.to_owned())
+}
+
 /// The existing path that differs from `path` at most in letter case.
 pub fn existing(path: &Path) -> Option<PathBuf> {
     let exists = path.ancestors().find(|ancestor| ancestor.exists())?;
     let rest = path.strip_prefix(exists).ok()?;
-    rest.iter().try_fold(exists.to_owned(), |folder, name| {
+    rest.iter().try_fold(as_stored(exists), |folder, name| {
         let name = name.to_string_lossy().to_lowercase();
         let is_named = |path: &PathBuf| {
             path.file_name().is_some_and(|found| found.to_string_lossy().to_lowercase() == name)
