@@ -15,7 +15,7 @@ use super::symbols::{
 };
 use super::{Constant, MAIN_PROJECT, Member, ProjectId, Scope, Sources, Ty};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::ast::{self, Ident, Modifiers, TypeDeclKind};
+use crate::syntax::ast::{self, Ident, Modifiers, Passing, TypeDeclKind};
 
 /// Links one program. Errors in the code that it reaches are kept until [`Compiler::finish`].
 pub struct Compiler<'w> {
@@ -283,9 +283,10 @@ impl<'w> Compiler<'w> {
     /// property; or for a constructor, a function that returns the new object.
     pub fn func_id(&mut self, member: Member) -> FuncId {
         let def = self.sym().member(member.id);
+        let takes_in = def.param_syntax.iter().any(|param| param.passing == Passing::In);
         match def.kind {
             MemberKind::Property { getter: Some(getter), .. } => self.func_id(member.sibling(getter)),
-            MemberKind::Method(_, Implementation::Source(_)) if def.is_static() => {
+            MemberKind::Method(_, Implementation::Source(_)) if def.is_static() && !takes_in => {
                 self.linker.func(Target::Code(member.into()))
             }
             _ => self.linker.func(Target::Entry(member)),
@@ -313,7 +314,7 @@ impl<'w> Compiler<'w> {
             ast::Code::Expr(value) => value.span,
         };
         let params = params.iter().map(|param| Param {
-            passing: param.passing,
+            passing: if param.passing == Passing::In { Passing::Value } else { param.passing },
             ..Param::plain(&param.name.name, param.ty, param.name.span)
         });
         let name = Ident { name: name.into(), span };

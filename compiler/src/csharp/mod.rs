@@ -42,6 +42,9 @@ pub trait Sources {
 
     fn library_unit(&self, file: usize) -> &ast::Unit;
 
+    /// How deeply the sources may nest.
+    fn max_nesting(&self) -> u32;
+
     fn map(&self) -> &SourceMap;
 }
 

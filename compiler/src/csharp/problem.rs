@@ -10,6 +10,9 @@ use mvm_vm::Span;
 use crate::diagnostic::Diagnostic;
 pub(super) use crate::syntax::with_stack;
 
+pub(super) const RAISING_TYPE_SIZE: &str =
+    "if the type is meant to be so large, `--max-nesting` raises the limit";
+
 #[derive(Clone, Debug)]
 pub(super) struct Problem(pub Diagnostic);
 

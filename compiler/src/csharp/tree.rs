@@ -170,7 +170,7 @@ impl Expr {
 
     /// A copy of an expression that has no effects: a constant, or a variable reached through such.
     pub fn duplicate(&self) -> Expr {
-        let boxed = |expr: &Expr| Box::new(expr.duplicate());
+        let boxed = |expr: &Expr| Box::new(with_stack(|| expr.duplicate()));
         let kind = match &self.kind {
             ExprKind::Const(value) => ExprKind::Const(value.clone()),
             ExprKind::Default => ExprKind::Default,
@@ -190,6 +190,15 @@ impl Drop for Expr {
         if !matches!(self.kind, ExprKind::Const(_) | ExprKind::Default | ExprKind::Local(_)) {
             let kind = self.take_kind();
             with_stack(|| drop(kind));
+        }
+    }
+}
+
+/// Each `using` declaration holds the statements after it.
+impl Drop for Stmt {
+    fn drop(&mut self) {
+        if let Stmt::Finally(body, _) = self {
+            with_stack(|| body.clear());
         }
     }
 }

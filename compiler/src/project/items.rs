@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::{Result, files};
 use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::source::{Span, UNDECODABLE};
 
 pub const IMPLICIT_USINGS: [&str; 3] = ["System", "System.Collections.Generic", "System.Linq"];
 pub const DEBUG_SYMBOLS: [&str; 2] = ["DEBUG", "TRACE"];
@@ -72,7 +72,9 @@ impl ProjectFile {
         let mut added = Vec::new();
         for written in entries(&item.include) {
             let path = files::join(folder, &written);
-            if written.contains(['*', '?']) {
+            if written.contains(char::REPLACEMENT_CHARACTER) && files::has_extension(&path, extension) {
+                return Err(Diagnostic::error(item.span, UNDECODABLE));
+            } else if written.contains(['*', '?']) {
                 let is_plain = |folder: &&Path| !folder.to_string_lossy().contains(['*', '?']);
                 let base = path.ancestors().find(is_plain).and_then(files::existing);
                 if base.as_ref().is_some_and(|base| base.parent().is_none()) {
@@ -113,17 +115,19 @@ impl ProjectFile {
 fn matcher(folder: &Path, list: &str) -> impl Fn(&Path) -> bool + use<> {
     let patterns: Vec<_> = entries(list)
         .filter_map(|written| {
-            let path = files::join(folder, &written).to_string_lossy().into_owned();
+            let folder = glob::Pattern::escape(&folder.to_string_lossy());
+            let path = files::join(Path::new(&folder), &written.replace('[', "[[]"));
+            let path = path.to_string_lossy().to_lowercase();
             let tail = if path.ends_with("**") { "/*" } else { "" };
-            glob::Pattern::new(&(path.replace('[', "[[]") + tail)).ok()
+            glob::Pattern::new(&(path + tail)).ok()
         })
         .collect();
-    let options = glob::MatchOptions {
-        case_sensitive: false,
-        require_literal_separator: true,
-        require_literal_leading_dot: false,
-    };
-    move |path| patterns.iter().any(|pattern| pattern.matches_path_with(path, options))
+    // The crate would ignore the case of ASCII letters only.
+    let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
+    move |path| {
+        let path = path.to_string_lossy().to_lowercase();
+        patterns.iter().any(|pattern| pattern.matches_with(&path, options))
+    }
 }
 
 /// The names in a list with semicolons, with MSBuild's `%20` escapes undone.

@@ -13,9 +13,13 @@ use indexmap::IndexSet;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::parallel;
 use crate::source::{FileId, SourceMap};
+use crate::syntax::{HIGHEST_MAX_NESTING, MAX_NESTING};
 use discovery::{Discovery, Layout};
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// The `#if` symbol by which code can tell that mvm compiles it.
+const OWN_SYMBOL: &str = "MVM";
 
 /// Where a model's sources come from.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +30,8 @@ pub struct Input {
     pub extra: Vec<PathBuf>,
     /// Named texts for the main project. A name that ends in `.cord` is Cord, any other C#.
     pub texts: Vec<(PathBuf, String)>,
+    /// How deeply C# may nest. It counts as at least [`MAX_NESTING`] and at most [`HIGHEST_MAX_NESTING`].
+    pub max_nesting: u32,
 }
 
 /// The texts of a model, read but not yet parsed.
@@ -37,6 +43,7 @@ pub struct Project {
     /// The Cord files of the main project, and whether the path that was given covers each.
     pub(crate) scripts: Vec<(FileId, bool)>,
     pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) max_nesting: u32,
     folder: Option<PathBuf>,
     project_folder: Option<PathBuf>,
 }
@@ -81,7 +88,8 @@ impl Project {
             }
             let references = project.references.iter().filter_map(|path| known.get_index_of(path));
             let references = references.map(|index| index as u32).collect();
-            assemblies.push(Assembly { files, defines: project.defines.clone(), references });
+            let defines = project.defines.iter().cloned().chain([OWN_SYMBOL.to_owned()]).collect();
+            assemblies.push(Assembly { files, defines, references });
         }
         for (name, text) in &input.texts {
             let file = discovery.sources.add(name, text.clone());
@@ -101,6 +109,7 @@ impl Project {
                 .flat_map(|project| project.warnings)
                 .chain(layout.warnings)
                 .collect(),
+            max_nesting: input.max_nesting.clamp(MAX_NESTING, HIGHEST_MAX_NESTING),
             folder: layout.folder,
         })
     }

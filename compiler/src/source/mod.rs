@@ -12,6 +12,9 @@ pub use mvm_vm::Span;
 /// the default span stands for no source.
 pub type FileId = u32;
 
+/// What to say of a U+FFFD in a name or a literal.
+pub const UNDECODABLE: &str = "the file holds a byte here that is not UTF-8; save it as UTF-8 or UTF-16";
+
 /// One decoded text.
 #[derive(Debug)]
 pub struct SourceFile {

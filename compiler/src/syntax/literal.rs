@@ -2,11 +2,10 @@
 
 use super::ast::Literal;
 use super::lexer::quoted::Style;
+use crate::source::UNDECODABLE;
 
 /// What is wrong with a literal.
 pub type Fault = &'static str;
-
-pub const UNDECODABLE: Fault = "the file holds a byte here that is not UTF-8; save it as UTF-8 or UTF-16";
 
 pub fn number(text: &str) -> Result<Literal, Fault> {
     let text = text.replace('_', "").to_ascii_lowercase();

@@ -4,7 +4,7 @@ use mvm_vm::{FuncId, Program, TypeId};
 
 use super::Workspace;
 use crate::cord::ends_with_name;
-use crate::csharp::{Compiler, Member, MemberClass, Ty};
+use crate::csharp::{Compiler, Member, MemberClass, Sources, Ty};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::source::SourceMap;
 use crate::syntax::ast::{Code, Modifiers, Parsed};
@@ -38,28 +38,31 @@ impl Workspace {
     pub fn link_expression(&self, text: &str) -> Result<LinkedExpression, Report> {
         let mut sources = self.sources().clone();
         let file = sources.add("<expression>", text.trim_end().trim_end_matches(';').to_owned());
-        let Parsed { code, errors } = parse_expression(&sources, sources.whole(file));
-        let (Code::Expr(expression), true) = (&code, errors.is_empty()) else {
-            return Err(Report::new(sources, errors));
-        };
-        let mut compiler = Compiler::new(&self.units);
-        let scope = compiler.eval_scope();
-        let function = compiler.printer(scope, expression);
-        let (program, function, report) = finish(compiler, function, sources)?;
-        Ok(LinkedExpression { program, function, report })
+        self.units.compile(|mut compiler| {
+            let Parsed { code, errors } =
+                parse_expression(&sources, sources.whole(file), self.units.max_nesting());
+            let (Code::Expr(expression), true) = (&code, errors.is_empty()) else {
+                return Err(Report::new(sources, errors));
+            };
+            let function = compiler.printer(compiler.eval_scope(), expression);
+            let (program, function, report) = finish(compiler, function, sources)?;
+            Ok(LinkedExpression { program, function, report })
+        })
     }
 
     /// Compiles the static methods whose full names end in `names`, with all their overloads.
     /// No names means every static method of the main project.
     pub fn link_functions(&self, names: &[&str]) -> Result<LinkedFunctions, Report> {
-        let mut compiler = Compiler::new(&self.units);
-        let projects = if names.is_empty() { 1 } else { self.units.projects() };
-        let methods = Vec::from_iter((0..projects).flat_map(|project| static_methods(&compiler, project)));
-        let functions = chosen(&methods, names).and_then(|chosen| {
-            chosen.into_iter().map(|(name, member)| linked(&mut compiler, name, *member)).collect()
-        });
-        let (program, functions, report) = finish(compiler, functions, self.sources().clone())?;
-        Ok(LinkedFunctions { program, functions, report })
+        self.units.compile(|mut compiler| {
+            let projects = if names.is_empty() { 1 } else { self.units.projects() };
+            let methods =
+                Vec::from_iter((0..projects).flat_map(|project| static_methods(&compiler, project)));
+            let functions = chosen(&methods, names).and_then(|chosen| {
+                chosen.into_iter().map(|(name, member)| linked(&mut compiler, name, *member)).collect()
+            });
+            let (program, functions, report) = finish(compiler, functions, self.sources().clone())?;
+            Ok(LinkedFunctions { program, functions, report })
+        })
     }
 }
 

@@ -9,7 +9,6 @@ use mvm_vm::Program;
 use mvm_vm::native::Registry;
 
 use crate::cord::{Linker, Scripts, SwitchValue, Switches};
-use crate::csharp::Compiler;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::machine::Machine;
 use crate::project::Project;
@@ -46,8 +45,9 @@ pub struct Linked {
 impl Workspace {
     /// Parses the scripts and the C# declarations. `registry` adds its types to the class library.
     pub fn load(project: Project, registry: &Registry) -> Result<Self, Report> {
-        let Project { sources, assemblies, scripts: files, warnings: mut diagnostics, .. } = project;
-        let units = Units::parse(sources, assemblies, registry, &mut diagnostics);
+        let Project { sources, assemblies, scripts: files, warnings: mut diagnostics, max_nesting, .. } =
+            project;
+        let units = Units::parse(sources, assemblies, registry, max_nesting, &mut diagnostics);
         let mut scripts = Vec::new();
         for &(file, _) in &files {
             let (script, errors) = parse_script(&units.sources, file);
@@ -60,7 +60,7 @@ impl Workspace {
         }
         let scripts = Scripts::new(scripts, &mut diagnostics);
         if diagnostics.iter().any(Diagnostic::is_error) {
-            return Err(Report::new(units.sources, diagnostics));
+            return Err(Report::new(units.sources.clone(), diagnostics));
         }
         let machines = scripts.machines.values().map(|machine| MachineInfo {
             name: machine.name.name.to_string(),
@@ -92,7 +92,7 @@ impl Workspace {
         let machine = machines.get(name).ok_or_else(|| {
             Diagnostic::unlocated(format!("there is no machine `{name}`")).suggesting(name, machines.keys())
         })?;
-        let (linked, diagnostics) = self.linker().link(machine, overrides);
+        let (linked, diagnostics) = self.with_linker(|linker| linker.link(machine, overrides));
         let report = self.report(diagnostics);
         match linked {
             Some((program, machine)) => Ok(Linked { program, machine, report }),
@@ -102,11 +102,12 @@ impl Workspace {
 
     /// The diagnostics of the scripts and of all the code that any machine reaches.
     pub fn validate(&self) -> Report {
-        self.report(self.warnings.iter().cloned().chain(self.linker().validate()))
+        self.report(self.warnings.iter().cloned().chain(self.with_linker(|linker| linker.validate())))
     }
 
-    fn linker(&self) -> Linker<'_> {
-        Linker::new(Compiler::new(&self.units), &self.scripts, self.sources(), self.units.projects())
+    fn with_linker<'w, T>(&'w self, work: impl FnOnce(Linker<'w>) -> T) -> T {
+        let (sources, projects) = (self.sources(), self.units.projects());
+        self.units.compile(|compiler| work(Linker::new(compiler, &self.scripts, sources, projects)))
     }
 
     fn report(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Report {

@@ -4,12 +4,12 @@ use std::sync::OnceLock;
 
 use mvm_vm::native::Registry;
 
-use crate::csharp::{LibraryName, ProjectId, Sources};
+use crate::csharp::{Compiler, LibraryName, ProjectId, Sources};
 use crate::diagnostic::Diagnostic;
 use crate::project::Assembly;
 use crate::source::{FileId, SourceMap};
 use crate::syntax::ast::Unit;
-use crate::syntax::parse_unit;
+use crate::syntax::{parse_unit, with_nesting};
 use crate::{parallel, prelude};
 
 pub(super) struct Units {
@@ -19,6 +19,7 @@ pub(super) struct Units {
     /// The prelude's files, then one for each type of the registry.
     library: Vec<(FileId, OnceLock<Unit>)>,
     registry: Registry,
+    max_nesting: u32,
 }
 
 impl Units {
@@ -26,13 +27,14 @@ impl Units {
         mut sources: SourceMap,
         assemblies: Vec<Assembly>,
         registry: &Registry,
+        max_nesting: u32,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let files = (0..).zip(&assemblies).flat_map(|(project, assembly)| {
             assembly.files.iter().map(move |&file| (project, file, &assembly.defines))
         });
         let parsed = parallel::map(&Vec::from_iter(files), |&(project, file, defines)| {
-            (project, parse_unit(&sources, file, defines))
+            (project, parse_unit(&sources, file, defines, max_nesting))
         });
         let mut user = Vec::with_capacity(parsed.len());
         for (project, (unit, errors)) in parsed {
@@ -50,11 +52,25 @@ impl Units {
             let file = sources.add(format!("<native>/{}.cs", native.name), native.declaration());
             library.push((file, OnceLock::new()));
         }
-        Self { sources, assemblies, user, library, registry: registry.clone() }
+        Self { sources, assemblies, user, library, registry: registry.clone(), max_nesting }
     }
 
     pub fn projects(&self) -> ProjectId {
         self.assemblies.len() as ProjectId
+    }
+
+    /// Runs `work` with a new compiler, and with enough stack for these sources.
+    pub fn compile<'w, T>(&'w self, work: impl FnOnce(Compiler<'w>) -> T) -> T {
+        with_nesting(self.max_nesting, || work(Compiler::new(self)))
+    }
+}
+
+impl Drop for Units {
+    fn drop(&mut self) {
+        with_nesting(self.max_nesting, || {
+            self.user.clear();
+            self.library.clear();
+        });
     }
 }
 
@@ -82,10 +98,14 @@ impl Sources for Units {
     fn library_unit(&self, file: usize) -> &Unit {
         let (file, unit) = &self.library[file];
         unit.get_or_init(|| {
-            let (unit, errors) = parse_unit(&self.sources, *file, &[]);
+            let (unit, errors) = parse_unit(&self.sources, *file, &[], self.max_nesting);
             debug_assert!(errors.is_empty(), "{}", errors[0].render(&self.sources, false));
             unit
         })
+    }
+
+    fn max_nesting(&self) -> u32 {
+        self.max_nesting
     }
 
     fn map(&self) -> &SourceMap {

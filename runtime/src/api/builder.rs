@@ -56,6 +56,12 @@ impl ModelBuilder {
         self
     }
 
+    /// How many levels C# may nest: from 256, the default, to 4,096. The limits on generic types grow with it.
+    pub fn max_nesting(mut self, levels: u32) -> Self {
+        self.input.max_nesting = levels;
+        self
+    }
+
     /// Fixes `DateTime.Now`, as its `Ticks`.
     pub fn now(mut self, ticks: i64) -> Self {
         self.options.now = Some(ticks);

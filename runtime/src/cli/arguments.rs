@@ -4,6 +4,8 @@ use std::io::Write;
 use std::num::NonZero;
 use std::path::PathBuf;
 
+use mvm_compiler::syntax::{HIGHEST_MAX_NESTING, MAX_NESTING};
+
 use super::session::{Gate, Session};
 use crate::{Engine, Limits, Model, ModelBuilder, Result, SwitchValue};
 
@@ -44,6 +46,10 @@ pub(super) struct ModelArgs {
     /// The memory that one step may allocate [default: 1G]
     #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = "Resources")]
     max_step_memory: Option<u64>,
+    /// How many levels C# may nest, up to 4096; the limits on generic types grow with it
+    #[arg(long, value_name = "N", default_value_t = MAX_NESTING, help_heading = "Resources")]
+    #[arg(value_parser = clap::value_parser!(u32).range(i64::from(MAX_NESTING)..=HIGHEST_MAX_NESTING.into()))]
+    pub max_nesting: u32,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -78,7 +84,11 @@ impl ModelArgs {
             EngineName::Interp => Engine::Interp,
             EngineName::Jit => Engine::Jit,
         };
-        let builder = Model::builder().path(&self.path).engine(engine).limits(self.limits());
+        let builder = Model::builder()
+            .path(&self.path)
+            .engine(engine)
+            .limits(self.limits())
+            .max_nesting(self.max_nesting);
         let builder = builder.console(|text| _ = std::io::stderr().write_all(text.as_bytes()));
         let builder = self.sources.iter().fold(builder, ModelBuilder::source);
         self.now.into_iter().fold(builder, ModelBuilder::now)

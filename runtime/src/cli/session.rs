@@ -173,7 +173,8 @@ impl Session {
     fn slot(&self, machine: &MachineInfo) -> Option<Slot> {
         let sources = self.fingerprint.get_or_init(|| saved::fingerprint(self.model.sources()));
         let (switches, now, limits) = (self.switches(machine), self.args.now, self.args.limits());
-        let inputs = format!("{sources} {} {switches:?} {now:?} {limits:?}", machine.name);
+        let inputs =
+            format!("{sources} {} {switches:?} {now:?} {limits:?} {}", machine.name, self.args.max_nesting);
         let extension = if self.gate == Gate::Check { "check" } else { "run" };
         Slot::new(self.model.folder()?, &format!("{}.{extension}", machine.name), &inputs)
     }

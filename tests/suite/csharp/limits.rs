@@ -1,5 +1,8 @@
 //! Long but ordinary code compiles, and code that would expand without end is refused.
 
+use mvm::Model;
+use mvm_tests::ok;
+
 use super::{messages, result};
 
 fn running(members: &str, body: &str) -> String {
@@ -97,4 +100,73 @@ fn a_very_long_line_of_base_classes_is_refused() {
     assert!(
         messages(&running(&classes(1000), "return new C0().N;"))[0].ends_with("has more than 256 base types")
     );
+}
+
+#[test]
+fn what_doubles_in_each_line_is_refused() {
+    let lines = |line: &str| {
+        numbered(40, |at| line.replace('#', &at.to_string()).replace('§', &(at + 1).to_string()))
+    };
+    for (line, last, body, expected) in [
+        ("const string C# = C§ + C§;", "const string C40 = \"ab\";", "return C0;", "characters"),
+        ("const decimal C# = C§ + C§;", "const decimal C40 = 1;", "return C0;", "too many others"),
+        (
+            "static int F#(int n = F§() + F§()) => n;",
+            "static int F40() => 1;",
+            "return F0();",
+            "too many others",
+        ),
+        ("struct S# { S§ a, b; }", "struct S40 { }", "return new S0();", "inner structs included"),
+        (
+            "static int F#<T>() => F§<T[]>() + F§<B<T>>();",
+            "class B<T> { } static int F40<T>() => 1;",
+            "return F0<int>();",
+            "different type arguments",
+        ),
+    ] {
+        let messages = messages(&running(&(lines(line) + last), body));
+        assert!(messages[0].ends_with(expected), "{line}: {messages:?}");
+    }
+}
+
+#[test]
+fn values_that_depend_on_themselves_are_refused() {
+    for members in [
+        "const int X = Y, Y = X;",
+        "const decimal X = X + 1;",
+        "static int F(int n = F()) => n; static int X => F();",
+    ] {
+        assert!(messages(&running(members, "return X;"))[0].contains("depends on itself"), "{members}");
+    }
+}
+
+#[test]
+fn long_paths_of_members_do_not_overflow_the_stack() {
+    let cyclic = running(
+        "struct S { public S s; public int n; } static S v;",
+        &format!("return v{}.n += 1;", ".s".repeat(20_000)),
+    );
+    assert_eq!(messages(&cyclic), ["the struct `Test.S` contains itself"]);
+    let pattern = running("Test a;", &format!("return new Test() is {{ {}a: null }};", "a.".repeat(100_000)));
+    assert_eq!(messages(&pattern), ["this is nested more than 256 levels deep"]);
+}
+
+#[test]
+fn a_host_can_allow_deeper_nesting() {
+    let nested =
+        |open: &str, inner: &str, close: &str| [open.repeat(4000), inner.into(), close.repeat(4000)].concat();
+    for (members, body) in [
+        (String::new(), format!("return {};", nested("(", "1", ")"))),
+        (String::new(), nested("{", "return 1;", "}")),
+        (nested("class A { class B { } ", "", "}"), "return 1;".into()),
+        (
+            "class B<T> { } static int F<T>(B<T> b) => 1;".into(),
+            format!("return F(default({}));", nested("B<", "int", ">")),
+        ),
+    ] {
+        let source = running(&members, &body);
+        assert!(messages(&source)[0].contains("nested more than 256"));
+        let model = ok(Model::builder().text("Test.cs", source).max_nesting(4096).build());
+        assert_eq!(ok(model.eval("Test.Run()")), "1");
+    }
 }

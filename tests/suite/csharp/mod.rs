@@ -1,6 +1,7 @@
 //! The C# compiler's messages, its laziness and its limits. What programs mean is tested in `dotnet`.
 
 mod diagnostics;
+mod language;
 mod limits;
 mod linking;
 

@@ -1,7 +1,7 @@
 //! Which files a path stands for, and files as people save them.
 
 use mvm::Model;
-use mvm_tests::{Folder, ok};
+use mvm_tests::{Folder, ok, traces};
 
 const SCRIPT: &str = "config C { } machine M() : C { ... }";
 
@@ -150,22 +150,38 @@ fn sdk_projects_have_implicit_usings_and_symbols() {
 }
 
 #[test]
-fn encodings_and_line_ends() {
-    let text = "// caf\u{e9}\nclass A {\n#if DEBUG\n public const string X = \"\u{e9}\";\n#endif\n}";
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
-        format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
-    };
-    for bytes in [
-        format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into_bytes(),
-        text.replace('\n', "\r").into_bytes(),
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
-        [b"// caf\xe9\n", text.as_bytes()].concat(),
-    ] {
+fn files_give_one_graph_however_they_are_saved() {
+    let csharp =
+        "// café\nclass A {\n#if MVM\n [Microsoft.Modeling.Rule] static string F() => \"é\";\n#endif\n}";
+    let cord = "// café\nconfig C { action abstract static string S.F(); }\nmachine M() : C { construct model program }";
+    let project = old_project(
+        "\n<ItemGroup><Compile Include='DÉJÀ VU\\*.cs' /><None Include='Modèle 1.cord' /></ItemGroup>",
+    );
+    let ways: [fn(&str) -> Vec<u8>; 5] = [
+        |text| format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into(),
+        |text| text.replace('\n', "\r").into(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| {
+            [text.as_bytes(), if text.starts_with('<') { b"<!-- \xe9 -->" } else { b"\n//   \xe9  " }]
+                .concat()
+        },
+    ];
+    for save in ways {
         let folder = Folder::with(&[]);
-        folder.write("A.cs", bytes);
-        assert_eq!(ok(ok(Model::open(folder.path())).eval("A.X")), "\u{e9}");
+        for (name, text) in [("déjà vu/É.cs", csharp), ("Modèle 1.cord", cord), ("P.csproj", &project)] {
+            folder.write(&format!("Mes modèles [1]/{name}"), save(text));
+        }
+        let graph = ok(ok(ok(Model::open(folder.path())).machine("M")).graph());
+        assert_eq!(Vec::from_iter(traces(&graph, 2)), ["call F(); return F/\"é\""]);
     }
+}
+
+#[test]
+fn a_file_name_in_a_code_page_is_refused() {
+    let folder = Folder::with(&[("é.cs", "")]);
+    folder.write("P.csproj", b"<Project><ItemGroup><Compile Include='\xe9.cs' /></ItemGroup></Project>");
+    assert!(error(&folder, "P.csproj").contains("not UTF-8"));
 }
 
 #[test]

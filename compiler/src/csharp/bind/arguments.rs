@@ -21,8 +21,10 @@ impl Binder<'_, '_> {
             let position = chosen.positions[at];
             written[position] = Some(arg.value.span);
             let mut value = self.convert(arg.value, chosen.types[at])?;
-            if params[position].is_by_ref() {
+            if params[position].is_writable_ref() {
                 value = self.address_of(value);
+            } else if is_reordered && params[position].is_by_ref() {
+                value = self.stable_variable(value, &mut setup);
             } else if is_reordered {
                 value = self.spill(value, &mut setup);
             }

@@ -5,7 +5,7 @@ use super::access::Access;
 use super::arithmetic::is_shift;
 use super::names::Meaning;
 use super::operand::Operand;
-use crate::csharp::problem::{Res, fail};
+use crate::csharp::problem::{Res, fail, with_stack};
 use crate::csharp::symbols::{Member, MemberKind, Role, Ty, names};
 use crate::csharp::tree::{Expr, ExprKind, Stmt};
 use crate::syntax::ast::{self, AccessorKind, BinaryOp, ExprKind as Syntax, Modifiers, UnaryOp};
@@ -108,7 +108,7 @@ impl Binder<'_, '_> {
                 self.fail(format!("`{}` is read-only", self.sym.display_member(*field)))
             }
             ExprKind::Field(Some(outer), _) if !self.sym.is_reference_type(outer.ty) => {
-                self.check_writable(outer)
+                with_stack(|| self.check_writable(outer))
             }
             ExprKind::Element(text, _) if text.ty == Ty::STRING => self.fail("a string cannot be changed"),
             ExprKind::Local(_) | ExprKind::Field(..) | ExprKind::Element(..) => Ok(()),
@@ -169,10 +169,10 @@ impl Binder<'_, '_> {
         }
     }
 
-    fn stable_variable(&mut self, mut variable: Expr, setup: &mut Vec<Stmt>) -> Expr {
+    pub(super) fn stable_variable(&mut self, mut variable: Expr, setup: &mut Vec<Stmt>) -> Expr {
         variable.kind = match variable.take_kind() {
             ExprKind::Field(Some(receiver), field) => {
-                ExprKind::Field(Some(Box::new(self.stable_receiver(*receiver, setup))), field)
+                ExprKind::Field(Some(Box::new(with_stack(|| self.stable_receiver(*receiver, setup)))), field)
             }
             ExprKind::Element(array, index) => {
                 ExprKind::Element(Box::new(self.spill(*array, setup)), Box::new(self.spill(*index, setup)))
@@ -259,7 +259,9 @@ impl Binder<'_, '_> {
             Err([value]) if self.sym.nullable_value(ty).is_some() => {
                 self.lifted([value], |this, [value]| this.stepped(op, value))?
             }
-            Err([value]) if ty.is_numeric() || self.sym.is_enum(ty) => {
+            Err([value])
+                if ty.is_numeric() || self.sym.is_enum(ty) || self.value_converts(&value, Ty::DOUBLE) =>
+            {
                 let step = if symbol == "++" { BinaryOp::Add } else { BinaryOp::Subtract };
                 self.operate(step, value, self.int(1))?
             }

@@ -5,7 +5,7 @@ use super::names::Meaning;
 use super::operand::{Form, Operand};
 use super::overload::Candidate;
 use crate::csharp::problem::{Res, fail};
-use crate::csharp::symbols::{Implementation, Member, MemberKind, Ty};
+use crate::csharp::symbols::{Implementation, Member, MemberKind, Ty, text_arguments};
 use crate::csharp::tree::{Call, Expr, ExprKind};
 use crate::syntax::ast::{self, Designation, ExprKind as Syntax, Ident, Modifiers, Passing};
 
@@ -184,16 +184,25 @@ impl Binder<'_, '_> {
     }
 
     fn finish_call(&mut self, chosen: &Candidate, receiver: Receiver, args: Vec<Arg>) -> Res<Expr> {
-        let def = self.sym.member(chosen.member.id);
         let base = receiver.base_type();
         let receiver = self.receiver_for(chosen.member, receiver)?;
         let args = self.pass(args, chosen)?;
-        if def.modifiers.has(Modifiers::PARTIAL)
-            && matches!(def.kind, MemberKind::Method(_, Implementation::Absent))
-        {
+        if self.is_left_out(chosen.member) {
             return Ok(self.default_of(Ty::VOID));
         }
         self.dispatch(chosen.member, receiver, args, base)
+    }
+
+    /// Whether C# drops a call with its arguments: that of a partial method which nobody implements,
+    /// or of a `[Conditional]` one for which the calling file defines no symbol.
+    fn is_left_out(&self, method: Member) -> bool {
+        let def = self.sym.member(self.sym.original(method).id);
+        let is_absent = matches!(def.kind, MemberKind::Method(_, Implementation::Absent));
+        let mut symbols = text_arguments(def.attributes, "Conditional").peekable();
+        let is_off =
+            symbols.peek().is_some() && !symbols.any(|symbol| self.sym.defines(self.span.file, &symbol));
+        (is_off || (is_absent && def.modifiers.has(Modifiers::PARTIAL)))
+            && self.sym.type_of(method).is_ok_and(|ty| ty == Ty::VOID)
     }
 
     /// The object that `member` is used on, if it is not static.

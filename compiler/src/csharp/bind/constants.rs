@@ -11,6 +11,8 @@ use crate::syntax::ast::{self, Literal};
 
 /// The most digits that a `decimal` has after its point.
 const LARGEST_SCALE: i64 = 28;
+/// On how many decimal constants and default arguments one of them may depend.
+const MOST_BORROWED: usize = 1000;
 
 impl Semantics<'_> {
     pub fn constant(&self, id: MemberId) -> Res<Constant> {
@@ -88,31 +90,26 @@ impl<'w> Binder<'_, 'w> {
     pub(super) fn member_constant(&mut self, member: Member) -> Res<Expr> {
         let (def, ty) = (self.sym.member(member.id), self.sym.type_of(member)?);
         if let (Ty::DECIMAL, MemberKind::Constant { value: Some(deferred), .. }) = (ty, def.kind) {
-            return self.decimal_constant(member, deferred);
+            // The compiler does no decimal arithmetic, so the value is computed where it is used.
+            return self.in_scope(def.scope, self.initializer_syntax(deferred)?, ty);
         }
         // Inside an enum's declaration, its members are plain numbers.
         let ty = self.enum_being_declared().and_then(|_| self.sym.enum_underlying(ty)).unwrap_or(ty);
         Ok(self.constant(self.semantics.constant(member.id)?, ty))
     }
 
-    /// The compiler does no decimal arithmetic, so the declaration's expression is computed where it is used.
-    fn decimal_constant(&mut self, member: Member, deferred: &'w ast::Deferred) -> Res<Expr> {
-        let def = self.sym.member(member.id);
-        let syntax = self.initializer_syntax(deferred)?;
-        if self.semantics.constants.borrow_mut().insert(member.id, None).is_some() {
-            return fail(def.span, format!("the value of `{}` depends on itself", def.name));
-        }
-        let value = self.in_scope(def.scope, syntax, Ty::DECIMAL);
-        self.semantics.constants.borrow_mut().remove(&member.id);
-        value
-    }
-
     /// An expression from a declaration elsewhere, which sees none of this body's variables.
     pub(super) fn in_scope(&mut self, scope: Scope, syntax: &ast::Expr, ty: Ty) -> Res<Expr> {
+        let count = self.borrowed_expressions.map_or(0, |count| count + 1);
+        if count > MOST_BORROWED {
+            return fail(syntax.span, "this value depends on itself, or on too many others");
+        }
+        self.borrowed_expressions = Some(count);
         let outer = (std::mem::replace(&mut self.scope, scope), std::mem::take(&mut self.variables));
         self.variables.open();
         let value = self.value_as(syntax, ty);
         (self.scope, self.variables) = outer;
+        self.borrowed_expressions.take_if(|_| count == 0);
         value
     }
 

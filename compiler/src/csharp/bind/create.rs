@@ -4,7 +4,7 @@ use super::Binder;
 use super::call::{Arg, Receiver};
 use super::operand::Operand;
 use crate::csharp::Constant;
-use crate::csharp::problem::{Problem, Res, fail};
+use crate::csharp::problem::{Problem, Res, fail, with_stack};
 use crate::csharp::symbols::{Member, Ty, TyKind, names};
 use crate::csharp::tree::{Expr, ExprKind, Stmt};
 use crate::syntax::ast::{self, ExprKind as Syntax, Ident, InitialValue, Initializer, Name};
@@ -284,7 +284,7 @@ impl Binder<'_, '_> {
 pub(super) fn implied_name(syntax: &ast::Expr) -> Option<Name> {
     match &syntax.kind {
         Syntax::Name(last) | Syntax::Member(_, last) => Some(last.ident.name.clone()),
-        Syntax::IfNotNull(_, rest) => implied_name(rest),
+        Syntax::IfNotNull(_, rest) => with_stack(|| implied_name(rest)),
         _ => None,
     }
 }

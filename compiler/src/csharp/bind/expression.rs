@@ -3,8 +3,8 @@
 use super::Binder;
 use super::lambda::Lambda;
 use super::operand::{Choice, Form, Operand};
-use crate::csharp::problem::{Res, fail};
-use crate::csharp::symbols::{LARGEST_TYPE, Ty};
+use crate::csharp::problem::{RAISING_TYPE_SIZE, Res, fail};
+use crate::csharp::symbols::Ty;
 use crate::csharp::tree::{Expr, ExprKind};
 use crate::syntax::ast::{self, ExprKind as Syntax};
 
@@ -98,8 +98,8 @@ impl Binder<'_, '_> {
             };
             let operand = this.pending(form);
             match this.natural_type(&operand) {
-                Some(ty) if this.sym.written_size(ty) > LARGEST_TYPE => {
-                    this.fail("the type of this expression is too large")
+                Some(ty) if this.sym.is_too_large(ty) => {
+                    Err(this.error("the type of this expression is too large").with_help(RAISING_TYPE_SIZE))
                 }
                 _ => Ok(operand),
             }

@@ -7,7 +7,7 @@ use mvm_vm::Span;
 
 use crate::csharp::Constant;
 use crate::csharp::problem::{Problem, with_stack};
-use crate::csharp::symbols::{Symbols, Ty};
+use crate::csharp::symbols::{Member, Symbols, Ty};
 use crate::csharp::tree::{Body, Expr, ExprKind, Function, LabelId, LocalId, Stmt};
 
 /// The variables that may have no value yet, in order; `None` where control cannot be.
@@ -23,6 +23,20 @@ fn join(a: State, b: State) -> State {
         }
         (a, b) => a.or(b),
     }
+}
+
+/// What either way assigns counts as assigned. C# follows a `bool` through `?.`, `??`, `?:` and
+/// `== true`, which are sugar by now, so the check errs on the side of accepting.
+fn join_leniently(a: State, b: State) -> State {
+    match (a, b) {
+        (Some(a), Some(b)) => Some(unassigned_in_both(a, &b)),
+        (a, b) => a.or(b),
+    }
+}
+
+fn unassigned_in_both(mut a: Vec<LocalId>, b: &[LocalId]) -> Vec<LocalId> {
+    a.retain(|local| b.binary_search(local).is_ok());
+    a
 }
 
 pub(super) fn check(body: &Body, sym: &Symbols) -> Vec<Problem> {
@@ -139,7 +153,9 @@ impl<'a, 'w> Flow<'a, 'w> {
                     self.assign(local);
                 }
             }
-            Stmt::If(arms, otherwise) => self.alternatives(arms, otherwise, |this, arm| this.statements(arm)),
+            Stmt::If(arms, otherwise) => {
+                self.alternatives(arms, otherwise, join, |this, arm| this.statements(arm))
+            }
             Stmt::Label(label, _) => {
                 self.state = join(self.state.take(), self.at_labels.remove(label).flatten());
             }
@@ -181,18 +197,28 @@ impl<'a, 'w> Flow<'a, 'w> {
 
     fn with_finally(&mut self, body: &[Stmt], finally: &[Stmt]) {
         let before = self.state.clone();
+        let earlier_jumps = std::mem::take(&mut self.at_labels);
         self.pending_finally += 1;
         self.statements(body);
         self.pending_finally -= 1;
         let after_body = std::mem::replace(&mut self.state, before);
+        let jumps_out = std::mem::replace(&mut self.at_labels, earlier_jumps);
         self.statements(finally);
-        self.state = after_body.zip(self.state.take()).map(|(mut by_body, by_finally)| {
-            by_body.retain(|local| by_finally.contains(local));
-            by_body
-        });
+        let by_finally = self.state.take();
+        let after_finally = |state: State| Some(unassigned_in_both(state?, by_finally.as_ref()?));
+        for (label, state) in jumps_out {
+            self.jump(label, after_finally(state));
+        }
+        self.state = after_finally(after_body);
     }
 
-    fn alternatives<T>(&mut self, arms: &[(Expr, T)], otherwise: &T, mut walk: impl FnMut(&mut Self, &T)) {
+    fn alternatives<T>(
+        &mut self,
+        arms: &[(Expr, T)],
+        otherwise: &T,
+        join: fn(State, State) -> State,
+        mut walk: impl FnMut(&mut Self, &T),
+    ) {
         let mut after = None;
         for (condition, arm) in arms {
             let when_false;
@@ -245,14 +271,16 @@ impl<'a, 'w> Flow<'a, 'w> {
         match &variable.kind {
             ExprKind::Local(local) => return Some(*local),
             ExprKind::Field(Some(outer), _) if self.sym.is_value_type(outer.ty) => {
-                return self.place(outer);
+                return with_stack(|| self.place(outer));
             }
             _ => self.value(variable),
         }
         None
     }
 
-    fn arguments(&mut self, args: &[Expr], is_out: impl Fn(usize) -> bool) {
+    fn arguments(&mut self, method: Member, args: &[Expr]) {
+        let signature = self.sym.declared_signature(method.id);
+        let is_out = |at: usize| signature.as_ref().is_ok_and(|signature| signature.params[at].is_out());
         let mut written = Vec::new();
         for (position, arg) in args.iter().enumerate() {
             match &arg.kind {
@@ -283,22 +311,16 @@ impl<'a, 'w> Flow<'a, 'w> {
             }
             ExprKind::Call(call) | ExprKind::MethodDelegate(call) => {
                 self.values(&call.receiver);
-                let signature = self.sym.declared_signature(call.method.id);
-                self.arguments(&call.args, |at| {
-                    signature.as_ref().is_ok_and(|signature| signature.params[at].is_out())
-                });
+                self.arguments(call.method, &call.args);
             }
-            ExprKind::New(constructor, args) => {
-                let signature = self.sym.declared_signature(constructor.id);
-                self.arguments(args, |at| {
-                    signature.as_ref().is_ok_and(|signature| signature.params[at].is_out())
-                });
-            }
+            ExprKind::New(constructor, args) => self.arguments(*constructor, args),
             ExprKind::Logical(..) | ExprKind::Not(_) => {
                 let (when_true, when_false) = self.condition(value);
-                self.state = join(when_true, when_false);
+                self.state = join_leniently(when_true, when_false);
             }
-            ExprKind::Choose(arms, otherwise) => self.alternatives(arms, otherwise, Self::value),
+            ExprKind::Choose(arms, otherwise) => {
+                self.alternatives(arms, otherwise, join_leniently, Self::value)
+            }
             ExprKind::Sequence(setup, last) => {
                 self.statements(setup);
                 self.value(last);

@@ -185,13 +185,16 @@ impl Binder<'_, '_> {
     /// The type of `var f = (int x) => ...`.
     pub(super) fn natural_lambda_type(&mut self, lambda: &Lambda) -> Res<Option<Ty>> {
         let written = lambda.syntax.params.as_deref().unwrap_or_default();
+        if written.iter().any(|param| param.default.is_some() || param.is_params) {
+            return self.unsupported("a lambda with default values or `params`");
+        }
         let params = self.sym.resolve_params(self.scope, written)?;
         self.inferred_result(lambda, &params)?.map(|result| self.func_or_action(&params, result)).transpose()
     }
 
     pub(super) fn func_or_action(&self, params: &[Param], returns: Ty) -> Res<Ty> {
         if params.iter().any(Param::is_by_ref) {
-            return self.unsupported("inferring the type of a delegate with `ref` or `out` parameters");
+            return self.unsupported("inferring the type of a delegate with `ref`, `out` or `in` parameters");
         }
         let mut types: Vec<Ty> = params.iter().map(|param| param.ty).collect();
         types.extend(Some(returns).filter(|&ty| ty != Ty::VOID));

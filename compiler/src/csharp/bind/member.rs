@@ -160,6 +160,9 @@ impl<'w> Binder<'_, 'w> {
             Implementation::Absent if def.modifiers.has(Modifiers::EXTERN) => {
                 self.unsupported("calls of `extern` methods")
             }
+            Implementation::Absent if matches!(role, Role::Accessor(_)) => {
+                self.unsupported("a property of which only one accessor has a body")
+            }
             Implementation::Absent => self.fail(format!("`{}` has no body", self.sym.display_member(member))),
         }
     }

@@ -36,9 +36,12 @@ impl Binder<'_, '_> {
             let mut applicable = self.applicable(&methods, &group.type_args, &args, is_extension);
             applicable.retain(|candidate| {
                 let mut pairs = args.iter().zip(&candidate.types).skip(is_extension.into());
-                let changes_receiver = is_extension && candidate.signature.params[0].is_by_ref();
+                let is_passed_alike = args
+                    .iter()
+                    .zip(&candidate.signature.params)
+                    .all(|(arg, param)| arg.passing == param.passing);
                 !candidate.is_expanded
-                    && !changes_receiver
+                    && is_passed_alike
                     && candidate.signature.params.len() == args.len()
                     && pairs.all(|(arg, &ty)| {
                         arg.value.value().is_some_and(|given| self.sym.keeps_words(given.ty, ty))
@@ -120,7 +123,7 @@ impl Binder<'_, '_> {
                 let unnamed = Ident { name: Name::from("_"), ..param.name };
                 let local = this.declare_param(&Param { name: unnamed, ..param.clone() });
                 let value = this.local(local);
-                args.push(if param.is_by_ref() { this.address_of(value) } else { value });
+                args.push(if param.is_writable_ref() { this.address_of(value) } else { value });
             }
             statements.push(Stmt::Return(Some(this.call(chosen.member, None, args)?), this.span));
             Ok(())

@@ -98,6 +98,8 @@ pub(super) struct Binder<'a, 'w> {
     checked: Option<bool>,
     /// The targets of the enclosing `?.` operators.
     receivers: Vec<Expr>,
+    /// Inside an expression from another declaration, how many further ones it has drawn in.
+    borrowed_expressions: Option<usize>,
     lambdas_bound: usize,
     /// How often a lambda has been found to convert although it has a trap in it.
     doubtful_lambdas: usize,
@@ -134,6 +136,7 @@ impl<'a, 'w> Binder<'a, 'w> {
             label_count: 0,
             checked: None,
             receivers: Vec::new(),
+            borrowed_expressions: None,
             lambdas_bound: 0,
             doubtful_lambdas: 0,
         };

@@ -6,7 +6,7 @@ use super::call::{Group, Receiver};
 use super::operand::{Form, Operand};
 use super::variables::Binding;
 use crate::csharp::problem::{Problem, Res, fail};
-use crate::csharp::symbols::{Entity, Member, MemberKind, ScopeKind, Ty};
+use crate::csharp::symbols::{Entity, Member, MemberKind, Role, ScopeKind, Ty};
 use crate::csharp::tree::Expr;
 use crate::syntax::ast::{self, ExprKind as Syntax, Ident, Modifiers, Segment};
 
@@ -98,9 +98,18 @@ impl Binder<'_, '_> {
         Err(self.unknown_name(segment, is_invoked))
     }
 
+    fn is_in_accessor(&self) -> bool {
+        self.member
+            .is_some_and(|id| matches!(self.sym.member(id).kind, MemberKind::Method(Role::Accessor(_), _)))
+    }
+
     fn unknown_name(&self, segment: &Segment, is_invoked: bool) -> Problem {
         let (sym, ident) = (self.sym, &segment.ident);
-        let mut offers = self.variables.names();
+        if &*ident.name == "field" && self.is_in_accessor() {
+            return Problem::unsupported(ident.span, "the keyword `field`");
+        }
+        // Comparing spellings with every variable, for every statement, would take quadratic time.
+        let mut offers = if self.body.problems.len() < 100 { self.variables.names() } else { Vec::new() };
         for data in sym.scopes(self.scope) {
             if let ScopeKind::Type(ty) = data.kind {
                 if let Some(problem) =
@@ -309,11 +318,7 @@ impl Binder<'_, '_> {
             }
             offers.extend(is_invoked.then(|| extension.name.into()));
         }
-        let is_of_dotnet = sym.is_from_library(ty)
-            && !sym.is_param(ty)
-            && !sym.full_name(ty).starts_with("Microsoft.Modeling.");
-        let may_exist = is_of_dotnet && ident.name.starts_with(char::is_uppercase);
-        sym.missing(self.scope, ident, message, offers, may_exist)
+        sym.unknown_member(self.scope, ty, ident, message, offers, is_invoked)
     }
 
     /// `nameof(x)`.

@@ -7,7 +7,7 @@ use super::call::Group;
 use super::lambda::Lambda;
 use super::variables::Binding;
 use crate::csharp::Constant;
-use crate::csharp::problem::{Res, fail};
+use crate::csharp::problem::{Res, fail, with_stack};
 use crate::csharp::symbols::Ty;
 use crate::csharp::tree::{Expr, ExprKind, LocalId, Stmt};
 use crate::syntax::ast::{self, Name};
@@ -41,6 +41,13 @@ pub(super) struct Choice<'s> {
     pub conditions: Vec<Expr>,
     /// One more than there are conditions, unless it is an error that none of those holds.
     pub values: Vec<Operand<'s>>,
+}
+
+/// The last value may be the next `?:` of a long chain.
+impl Drop for Choice<'_> {
+    fn drop(&mut self) {
+        with_stack(|| self.values.clear());
+    }
 }
 
 impl From<Expr> for Operand<'_> {
@@ -145,8 +152,8 @@ impl Binder<'_, '_> {
         }
     }
 
-    pub(super) fn convert_choice(&mut self, choice: Choice, ty: Ty) -> Res<Expr> {
-        let converted = choice.values.into_iter().map(|value| self.convert(value, ty));
+    pub(super) fn convert_choice(&mut self, mut choice: Choice, ty: Ty) -> Res<Expr> {
+        let converted = choice.values.drain(..).map(|value| self.convert(value, ty));
         let mut values = converted.collect::<Res<Vec<Expr>>>()?;
         if let ([condition], [then, otherwise]) = (&*choice.conditions, &*values)
             && let (Some(&Constant::Bool(holds)), Some(_), Some(_)) =
@@ -161,8 +168,11 @@ impl Binder<'_, '_> {
                 self.node(ExprKind::Throw(Box::new(exception)), ty)
             }
         };
-        let arms = choice.conditions.into_iter().zip(values).collect();
-        Ok(self.after(choice.setup, self.node(ExprKind::Choose(arms, Box::new(otherwise)), ty)))
+        let arms = choice.conditions.drain(..).zip(values).collect();
+        Ok(self.after(
+            std::mem::take(&mut choice.setup),
+            self.node(ExprKind::Choose(arms, Box::new(otherwise)), ty),
+        ))
     }
 
     /// Runs `bind` with the names of an ended scope in sight again.

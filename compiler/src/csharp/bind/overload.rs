@@ -110,12 +110,14 @@ impl Binder<'_, '_> {
         let doubts = self.doubtful_lambdas;
         for (at, (arg, &ty)) in args.iter().zip(&types).enumerate() {
             let (param, is_receiver) = (&signature.params[positions[at]], is_extension && at == 0);
-            let is_by_ref = matches!(arg.passing, Passing::Ref | Passing::Out);
-            if (is_by_ref || param.is_by_ref()) && arg.passing != param.passing && !is_receiver {
+            if (arg.passing != Passing::Value || param.is_writable_ref())
+                && arg.passing != param.passing
+                && !is_receiver
+            {
                 return Err(Misfit::Passing(at, param.passing));
             }
             let fits = match arg.value.value() {
-                Some(value) if param.is_by_ref() => self.sym.same(value.ty, ty),
+                Some(value) if param.is_writable_ref() => self.sym.same(value.ty, ty),
                 Some(value) if is_receiver => self.sym.is_subtype(value.ty, ty),
                 _ => self.converts(&arg.value, ty),
             };
@@ -220,7 +222,8 @@ impl Binder<'_, '_> {
             let uses_defaults = (0..one.signature.params.len() - usize::from(one.is_expanded))
                 .any(|at| !one.positions.contains(&at));
             let declared_count = if one.is_expanded { one.signature.params.len() } else { 0 };
-            (!is_generic, !one.is_expanded, !uses_defaults, declared_count)
+            let by_value = one.signature.params.iter().all(|param| param.passing != Passing::In);
+            (!is_generic, !one.is_expanded, !uses_defaults, declared_count, by_value)
         };
         traits(a).cmp(&traits(b)).then_with(|| {
             let [Ok(first), Ok(second)] = [a, b].map(|one| sym.declared_signature(one.member.id)) else {
@@ -295,6 +298,7 @@ impl Binder<'_, '_> {
             Form::Group(group) => group.methods.iter().find_map(|&method| sym.signature(method).err()),
             _ => None,
         });
+        let may_exist = self.may_be_missing_overload(method, &misfit, args.len());
         let mut problem = match (misfit, argument_problem) {
             (Misfit::Unresolved(problem) | Misfit::Constraint(problem), _) | (_, Some(problem)) => {
                 return problem;
@@ -317,7 +321,7 @@ impl Binder<'_, '_> {
                 let how = match passing {
                     Passing::Ref => "with `ref`",
                     Passing::Out => "with `out`",
-                    _ => "without `ref` or `out`",
+                    _ => "without `ref`, `out` or `in`",
                 };
                 Problem::error(args[at].value.span, format!("`{name}` takes this argument {how}"))
             }
@@ -335,7 +339,23 @@ impl Binder<'_, '_> {
         for signature in methods.iter().filter_map(|&method| sym.signature(method).ok()).take(MOST_LISTED) {
             problem = problem.with_help(format!("there is `{name}{}`", sym.display_params(&signature)));
         }
-        sym.excused(self.scope, problem, false)
+        sym.excused(self.scope, problem, may_exist)
+    }
+
+    /// Whether .NET may have an overload that fits, although `method` is the library's nearest miss.
+    fn may_be_missing_overload(&self, method: Member, misfit: &Misfit, count: usize) -> bool {
+        // No other overload would take what is not the `T` of a `List<T>`.
+        let wants_type_argument = |at: usize| {
+            let signature = self.sym.declared_signature(method.id);
+            signature.is_ok_and(|it| it.params.len() == count && self.sym.is_param(it.params[at].ty))
+        };
+        self.sym.is_of_dotnet(method.owner)
+            && !self.sym.is_delegate(method.owner)
+            && match *misfit {
+                Misfit::Arity | Misfit::NoSuchName(_) | Misfit::Inference => true,
+                Misfit::Argument(at, _) => !wants_type_argument(at),
+                Misfit::Passing(..) | Misfit::Constraint(_) | Misfit::Unresolved(_) => false,
+            }
     }
 }
 

@@ -5,7 +5,7 @@ use mvm_vm::Span;
 use super::Binder;
 use super::lambda::LAMBDA;
 use super::variables::Binding;
-use crate::csharp::problem::{Res, fail};
+use crate::csharp::problem::{Res, fail, with_stack};
 use crate::csharp::symbols::Ty;
 use crate::csharp::tree::{Entry, Expr, ExprKind, LabelId, LocalId, Stmt};
 use crate::syntax::ast::{self, Code, ExprKind as Syntax, Ident, StmtKind, TypeKind, UnaryOp};
@@ -296,7 +296,7 @@ impl Binder<'_, '_> {
 
 fn has_effect(syntax: &ast::Expr) -> bool {
     match &syntax.kind {
-        Syntax::IfNotNull(_, rest) => has_effect(rest),
+        Syntax::IfNotNull(_, rest) => with_stack(|| has_effect(rest)),
         Syntax::Unary(op, _) => !matches!(
             op,
             UnaryOp::Plus | UnaryOp::Minus | UnaryOp::Not | UnaryOp::Complement | UnaryOp::FromEnd

@@ -86,13 +86,23 @@ impl Binder<'_, '_> {
         Key::of(self.convert_value(value, ty).ok()?.constant()?)
     }
 
+    /// A `switch` is on the result of a class's or struct's one implicit conversion to an integer or a string.
+    fn governing_value(&mut self, input: Expr) -> Res<Expr> {
+        let mut conversions = self.sym.conversion_operators(&[input.ty], false);
+        conversions.retain(|it| it.from == input.ty && (it.to.is_integral() || it.to == Ty::STRING));
+        match conversions[..] {
+            [only] => self.convert_value(input, only.to),
+            _ => Ok(input),
+        }
+    }
+
     pub(super) fn switch_statement(
         &mut self,
         input: &ast::Expr,
         sections: &[ast::SwitchSection],
         out: &mut Vec<Stmt>,
     ) -> Res<()> {
-        let input = self.typed_value(input)?;
+        let input = self.typed_value(input).and_then(|input| self.governing_value(input))?;
         let input = self.spill(input, out);
         let (end, entries) =
             (self.new_label(), sections.iter().map(|_| self.new_label()).collect::<Vec<_>>());

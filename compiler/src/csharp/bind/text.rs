@@ -9,6 +9,8 @@ use crate::syntax::ast::Interpolation;
 
 /// `string.Concat` has an overload for each number of strings up to this one.
 const MOST_OPERANDS: usize = 4;
+/// Constants that are made of each other can double in length with each line.
+const LONGEST_CONSTANT: usize = 10_000_000;
 
 impl Binder<'_, '_> {
     /// A value as a string, where null is empty.
@@ -28,7 +30,7 @@ impl Binder<'_, '_> {
         let (mut left, right) = (text(left)?, text(right)?);
         let mut parts = match (&mut left.kind, right.constant()) {
             (ExprKind::Const(Constant::String(a)), Some(Constant::String(b))) => {
-                return Ok(self.constant(Constant::String([&**a, &**b].concat().into()), Ty::STRING));
+                return self.folded(&[a, b]);
             }
             (ExprKind::Call(call), _)
                 if self.concat_method(call.args.len()) == Some(call.method)
@@ -40,6 +42,13 @@ impl Binder<'_, '_> {
         };
         parts.push(right);
         self.join(parts)
+    }
+
+    fn folded(&self, literals: &[&[u16]]) -> Res<Expr> {
+        if literals.iter().map(|literal| literal.len()).sum::<usize>() > LONGEST_CONSTANT {
+            return self.fail(format!("this constant has more than {LONGEST_CONSTANT} characters"));
+        }
+        Ok(self.constant(Constant::String(literals.concat().into()), Ty::STRING))
     }
 
     fn concat_method(&self, count: usize) -> Option<Member> {
@@ -59,7 +68,7 @@ impl Binder<'_, '_> {
             })
             .collect();
         if let Some(literals) = literals {
-            return Ok(self.constant(Constant::String(literals.concat().into()), Ty::STRING));
+            return self.folded(&literals);
         }
         if parts.len() == 1 {
             parts.push(self.string(""));

@@ -93,6 +93,7 @@ impl Binder<'_, '_> {
                 Ok((0..count).map(|position| self.field_at(tuple.duplicate(), position)).collect())
             }
             Some(types) => self.fail(format!("this tuple has {} elements, not {count}", types.len())),
+            None if value.ty == Ty::OBJECT => self.unsupported("positional patterns on `object`"),
             None => {
                 let locals: Vec<_> = (0..count).map(|_| self.hidden_local(Ty::NULL)).collect();
                 let args = locals.iter().map(|&local| Arg {

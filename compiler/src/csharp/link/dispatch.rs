@@ -90,7 +90,7 @@ impl Linker<'_> {
         match self.program.ty(id).kind {
             TypeKind::Class | TypeKind::Opaque => {}
             _ if self.sym().is_value_type(ty) => {
-                self.parts(ty).into_iter().for_each(|part| self.note_made(part))
+                self.parts(ty).into_iter().for_each(|part| with_stack(|| self.note_made(part)))
             }
             _ => _ = self.export(ty),
         }

@@ -9,7 +9,7 @@ use super::Linker;
 use crate::csharp::problem::with_stack;
 use crate::csharp::symbols::{Member, MemberId, Ty};
 
-/// How many words a struct may have.
+/// How many fields a struct may have, with those of the structs inside it.
 const LARGEST_STRUCT: u32 = 4096;
 
 #[derive(Default)]
@@ -24,6 +24,8 @@ pub(in crate::csharp) struct Layout {
     pub fields: Vec<Slot>,
     offsets: HashMap<MemberId, u32>,
     pub words: u32,
+    /// With those of the structs inside it.
+    field_count: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +69,8 @@ impl Linker<'_> {
                 self.site = self.sym().member(field.id).span;
             }
             layout.words += self.words(ty);
-            if is_struct && layout.words > LARGEST_STRUCT {
+            layout.field_count += 1 + if self.is_struct(ty) { self.layout(ty).field_count } else { 0 };
+            if is_struct && layout.field_count > LARGEST_STRUCT {
                 self.overflow(format!(
                     "a struct can have at most {LARGEST_STRUCT} fields, those of inner structs included"
                 ));
@@ -101,9 +104,12 @@ impl Linker<'_> {
     pub fn word_kinds(&mut self, ty: Ty) -> Vec<WordKind> {
         match self.sym().scalar(ty) {
             Some(scalar) => vec![WordKind::Number(scalar)],
-            None if self.is_struct(ty) => {
-                self.layout(ty).fields.iter().flat_map(|slot| self.word_kinds(slot.ty)).collect()
-            }
+            None if self.is_struct(ty) => self
+                .layout(ty)
+                .fields
+                .iter()
+                .flat_map(|slot| with_stack(|| self.word_kinds(slot.ty)))
+                .collect(),
             None => vec![WordKind::Reference(ty)],
         }
     }

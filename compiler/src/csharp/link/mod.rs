@@ -16,8 +16,8 @@ pub(super) use layout::WordKind;
 pub(super) use types::Class;
 
 use super::bind::Semantics;
-use super::problem::Problem;
-use super::symbols::{DefId, LARGEST_TYPE, LIBRARY, Member, MemberId, Symbols, Ty};
+use super::problem::{Problem, RAISING_TYPE_SIZE};
+use super::symbols::{DefId, LIBRARY, Member, MemberId, Symbols, Ty};
 use super::tree::FunctionId;
 use super::{MAIN_PROJECT, lower};
 use crate::diagnostic::Diagnostic;
@@ -68,6 +68,8 @@ pub(super) struct Linker<'w> {
     /// Whether the program only evaluates an expression, so that no value is ever part of a state.
     pub is_evaluation: bool,
     functions: HashMap<Target, FuncId>,
+    /// For how many lists of type arguments each piece of code is linked.
+    instances: HashMap<(MemberId, FunctionId), u32>,
     /// A stack, so that an endless expansion reaches its limit before it spreads.
     pending: Vec<(Target, FuncId)>,
     /// Functions whose code depends on all the others.
@@ -96,6 +98,7 @@ impl<'w> Linker<'w> {
             program: Program::default(),
             is_evaluation: false,
             functions: HashMap::default(),
+            instances: HashMap::default(),
             pending: Vec::new(),
             last: Vec::new(),
             strings: IndexSet::default(),
@@ -123,16 +126,21 @@ impl<'w> Linker<'w> {
     }
 
     /// Reports a limit that has been passed, and ends the link.
-    pub fn overflow(&mut self, message: String) {
+    pub fn overflow(&mut self, message: impl Into<String>) {
+        self.stop(Problem::error(self.site, message));
+    }
+
+    fn stop(&mut self, problem: Problem) {
         if !std::mem::replace(&mut self.has_overflowed, true) {
-            self.report(Problem::error(self.site, message));
+            self.report(problem);
         }
     }
 
     fn check_size(&mut self, ty: Ty) -> bool {
-        if self.sym().written_size(ty) > LARGEST_TYPE {
-            let name = self.sym().simple_name(ty);
-            self.overflow(format!("the type arguments of `{name}` grow without end here"));
+        if self.sym().is_too_large(ty) {
+            let message =
+                format!("the type arguments of `{}` grow without end here", self.sym().simple_name(ty));
+            self.stop(Problem::error(self.site, message).with_help(RAISING_TYPE_SIZE));
         }
         !self.has_overflowed
     }
@@ -148,15 +156,27 @@ impl<'w> Linker<'w> {
             Target::IsUpcast(_) | Target::Initializer => self.last.push((target, id)),
             _ => self.pending.push((target, id)),
         }
-        if let Target::Code(Code { member, .. }) = target {
+        if let Target::Code(Code { member, function }) = target {
             for &ty in self.sym().items(member.args).iter().chain([&member.owner]) {
                 self.check_size(ty);
             }
+            self.count_instance(member, function);
             self.link_static_constructor(member, id);
             self.report_problems(member.id);
             self.check_instance(member);
         }
         id
+    }
+
+    /// Generic code can multiply without any of its types growing large.
+    fn count_instance(&mut self, member: Member, function: FunctionId) {
+        let count = self.instances.entry((member.id, function)).or_default();
+        *count += 1;
+        if *count > 16 * self.semantics.symbols.sources.max_nesting() {
+            let name = self.sym().member(member.id).name.clone();
+            let message = format!("`{name}` is needed for too many different type arguments");
+            self.stop(Problem::error(self.site, message).with_help("`--max-nesting` raises the limit"));
+        }
     }
 
     /// A type that is only named, as a base class for one, has not met its constraints yet.

@@ -8,6 +8,7 @@ use super::place::Place;
 use crate::csharp::link::{Class, Code, Target};
 use crate::csharp::symbols::{LIBRARY, Member, Ty, text_argument};
 use crate::csharp::tree::{Call, Expr, ExprKind};
+use crate::syntax::ast::Passing;
 
 /// What a call runs, once the type of its receiver is known.
 #[derive(Clone, Copy)]
@@ -17,20 +18,32 @@ pub(super) enum Callee {
 }
 
 impl<'a> Lowering<'a, '_> {
-    pub(super) fn arguments(&mut self, args: &'a [Expr]) -> Vec<Reg> {
-        args.iter().flat_map(|arg| self.value(arg).regs()).collect()
+    pub(super) fn arguments(&mut self, method: Member, args: &'a [Expr]) -> Vec<Reg> {
+        let signature = self.sym.declared_signature(method.id);
+        let is_in =
+            |at: usize| signature.as_ref().is_ok_and(|signature| signature.params[at].passing == Passing::In);
+        let mut words = Vec::new();
+        for (at, arg) in args.iter().enumerate() {
+            if is_in(at) {
+                let place = self.place(arg);
+                words.push(self.address_to_read(place));
+            } else {
+                words.extend(self.value(arg).regs());
+            }
+        }
+        words
     }
 
     pub(super) fn call(&mut self, call: &'a Call, ty: Ty) -> Value {
         let method = self.concrete_member(call.method);
         if let (Some(&function), Some(code)) = (self.body.local_functions.get(&method.id), self.code) {
-            let mut args = self.arguments(&call.args);
+            let mut args = self.arguments(method, &call.args);
             args.extend(self.captured_values(function).regs());
             let member = Member { args: method.args, ..code.member };
             return self.call_target(Target::Code(Code { member, function }), args, ty);
         }
         let Some(receiver) = &call.receiver else {
-            let args = self.arguments(&call.args);
+            let args = self.arguments(method, &call.args);
             return self.call_directly(method, args);
         };
         if let Some(result) = self.call_on_enum(method, receiver, &call.args) {
@@ -45,7 +58,7 @@ impl<'a> Lowering<'a, '_> {
             self.value(receiver)
         };
         let mut args: Vec<Reg> = this.regs().collect();
-        args.extend(self.arguments(&call.args));
+        args.extend(self.arguments(method, &call.args));
         if !self.is_this(receiver) {
             self.check_receiver(callee, &args);
         }

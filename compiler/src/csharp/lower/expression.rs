@@ -59,7 +59,7 @@ impl<'a> Lowering<'a, '_> {
             }
             ExprKind::Call(call) => self.call(call, ty),
             ExprKind::New(constructor, args) => {
-                let args = self.arguments(args);
+                let args = self.arguments(*constructor, args);
                 self.construct(self.concrete_member(*constructor), args)
             }
             ExprKind::NewOfParameter => {

@@ -43,7 +43,7 @@ impl<'a> Lowering<'a, '_> {
         let Some(base) = base.filter(|_| !has_reference) else {
             return self
                 .linker
-                .report(Problem::error(self.span, "an iterator cannot have `ref` or `out` variables"));
+                .report(Problem::error(self.span, "an iterator cannot have `ref`, `out` or `in` variables"));
         };
         let class = self.linker.class_id(Class::Iterator(code, base));
         self.linker.add_field(class, "state", Class::Declared(Ty::INT));

@@ -216,7 +216,10 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn address(&mut self, place: Place) -> Reg {
         self.before_write(place);
-        let Place { root, offset, words } = place;
+        self.address_to_read(place)
+    }
+
+    pub(super) fn address_to_read(&mut self, Place { root, offset, words }: Place) -> Reg {
         let (base, owner) = match root {
             Root::Registers => {
                 return self.define(|dst| Op::RegAddr { dst, first: Reg(offset), words });

@@ -7,7 +7,8 @@ use super::call::Callee;
 use super::emit::Value;
 use super::place::Place;
 use crate::csharp::link::Class;
-use crate::csharp::symbols::{Member, MemberKind, Ty};
+use crate::csharp::symbols::{Member, MemberKind, Param, Ty};
+use crate::syntax::ast::Passing;
 
 impl Lowering<'_, '_> {
     /// Takes the parameters that `method` declares.
@@ -18,6 +19,22 @@ impl Lowering<'_, '_> {
             args.extend(self.parameter(words).regs());
         }
         args
+    }
+
+    /// The same from the host, which gives an `in` parameter its value.
+    fn forwarded_from_host(&mut self, method: Member) -> Vec<Reg> {
+        let signature = self.sym.signature(method);
+        let take = |param: &Param| {
+            let words =
+                if param.is_writable_ref() { 1 } else { self.linker.words(self.sym.erased(param.ty)) };
+            (param.passing, self.parameter(words))
+        };
+        let taken: Vec<_> = signature.iter().flat_map(|signature| &signature.params).map(take).collect();
+        let pass = |(passing, value): (Passing, Value)| match passing {
+            Passing::In => Value::from(self.address_to_read(value.into())).regs(),
+            _ => value.regs(),
+        };
+        taken.into_iter().flat_map(pass).collect()
     }
 
     fn own_receiver(&mut self, member: Member) -> Option<Value> {
@@ -59,7 +76,7 @@ impl Lowering<'_, '_> {
     pub(super) fn entry_stub(&mut self, member: Member) {
         self.name_after(member);
         let (def, receiver, args) =
-            (self.sym.member(member.id), self.own_receiver(member), self.forwarded(member));
+            (self.sym.member(member.id), self.own_receiver(member), self.forwarded_from_host(member));
         if let Err(problem) = self.sym.signature(member) {
             return self.linker.report(problem);
         }

@@ -1,7 +1,7 @@
 //! Reads attributes by their written names, so that unknown ones cost nothing.
 
 use super::{Scope, Symbols, Ty};
-use crate::syntax::ast::{Attribute, ExprKind, Literal};
+use crate::syntax::ast::{Attribute, Expr, ExprKind, Literal, Param};
 
 /// The last part of the name, without the suffix `Attribute`.
 pub(in crate::csharp) fn attribute_name(attribute: &Attribute) -> &str {
@@ -18,16 +18,35 @@ pub(in crate::csharp) fn find_attribute<'a>(
 
 /// The first argument of the attribute `name`, if it is a string literal.
 pub(in crate::csharp) fn text_argument(attributes: &[Attribute], name: &str) -> Option<String> {
-    match &find_attribute(attributes, name)?.args.first()?.value.kind {
+    text_arguments(attributes, name).next()
+}
+
+/// The same for an attribute that may be repeated.
+pub(in crate::csharp) fn text_arguments(
+    attributes: &[Attribute],
+    name: &str,
+) -> impl Iterator<Item = String> {
+    let named = attributes.iter().filter(move |attribute| attribute_name(attribute) == name);
+    named.filter_map(|attribute| match &attribute.args.first()?.value.kind {
         ExprKind::Literal(Literal::String(text)) => Some(String::from_utf16_lossy(text)),
         _ => None,
-    }
+    })
+}
+
+/// What follows `=`, or what `[Optional]` and `[DefaultParameterValue]` say in its place.
+pub(super) fn default_value(param: &Param) -> Option<Expr> {
+    param.default.as_deref().cloned().or_else(|| {
+        let span = find_attribute(&param.attributes, "Optional")?.span;
+        let given = find_attribute(&param.attributes, "DefaultParameterValue").and_then(|it| it.args.first());
+        Some(given.map_or(Expr { kind: ExprKind::Default(None), span }, |argument| argument.value.clone()))
+    })
 }
 
 /// `[MethodImpl(MethodImplOptions.NoInlining)]`.
 pub(in crate::csharp) fn forbids_inlining(attributes: &[Attribute]) -> bool {
     let options = find_attribute(attributes, "MethodImpl").and_then(|attribute| attribute.args.first());
-    options.is_some_and(|options| matches!(&options.value.kind, ExprKind::Member(_, last) if &*last.ident.name == "NoInlining"))
+    let option = options.map(|options| &options.value.kind);
+    matches!(option, Some(ExprKind::Member(_, last)) if &*last.ident.name == "NoInlining")
 }
 
 impl<'w> Symbols<'w> {

@@ -101,7 +101,7 @@ impl Symbols<'_> {
             |a, b| !self.is_interface(a) && !self.is_interface(b) && self.is_standard_implicit(a, b);
         let takes_source = |ty| encompassed(from, ty) || constant_fits(ty);
         let can_lift = source != from && (is_cast || self.can_be_null(to));
-        let mut candidates = self.conversion_operators([source, target], is_cast);
+        let mut candidates = self.conversion_operators(&[source, target], is_cast);
         candidates.retain(|op| {
             let takes = takes_source(op.from) || (can_lift && encompassed(source, op.from));
             (takes || (is_cast && encompassed(op.from, from)))
@@ -125,9 +125,9 @@ impl Symbols<'_> {
         candidates.iter().copied().find(|op| (op.from, op.to) == (best_source, best_target))
     }
 
-    fn conversion_operators(&self, types: [Ty; 2], is_cast: bool) -> Vec<UserConversion> {
+    pub fn conversion_operators(&self, types: &[Ty], is_cast: bool) -> Vec<UserConversion> {
         let kinds = &[names::IMPLICIT, names::EXPLICIT][..1 + usize::from(is_cast)];
-        let owners = types.into_iter().filter(|ty| ty.keyword().is_none()).flat_map(|ty| self.base_chain(ty));
+        let owners = types.iter().filter(|ty| ty.keyword().is_none()).flat_map(|&ty| self.base_chain(ty));
         let methods =
             owners.flat_map(|owner| kinds.iter().flat_map(move |name| self.declared_named(owner, name)));
         let describe = |method| {
@@ -135,7 +135,11 @@ impl Symbols<'_> {
             let [source] = &signature.params[..] else {
                 return None;
             };
-            (!source.is_by_ref()).then_some(UserConversion { method, from: source.ty, to: signature.returns })
+            (!source.is_writable_ref()).then_some(UserConversion {
+                method,
+                from: source.ty,
+                to: signature.returns,
+            })
         };
         methods.filter_map(describe).collect()
     }

@@ -58,6 +58,9 @@ impl<'w> Declarer<'_, 'w> {
     }
 
     fn member(&mut self, part: &Part<'w>, syntax: &'w ast::Member) {
+        if self.is_implemented_elsewhere(syntax) {
+            return;
+        }
         let field =
             |value: &'w Option<ast::Deferred>| MemberKind::Field { value: value.as_ref(), parameter: None };
         let mut def = self.blank(&syntax.name.name, syntax.name.span, part.inside, field(&None));
@@ -185,10 +188,6 @@ impl<'w> Declarer<'_, 'w> {
         if !matches!(method.kind, MethodKind::Ordinary | MethodKind::Constructor(_)) {
             def.modifiers = def.modifiers | Modifiers::STATIC;
         }
-        let is_partial = def.modifiers.has(Modifiers::PARTIAL);
-        if is_partial && method.body.is_none() && self.has_body_elsewhere(&def.name) {
-            return;
-        }
         let type_params = method.type_params.iter().cloned();
         (def.scope, def.type_params) = self.symbols.add_type_params(def.scope, Tys::EMPTY, type_params, true);
         def.modifiers = self.with_implied_dispatch(def.modifiers, method.body.is_some());
@@ -205,13 +204,35 @@ impl<'w> Declarer<'_, 'w> {
         }
     }
 
-    /// Whether a partial method of this name is implemented.
-    fn has_body_elsewhere(&self, name: &str) -> bool {
-        let mut members = self.header.parts.iter().flat_map(|part| &part.syntax.members);
-        members.any(|member| {
-            *member.name.name == *name
-                && member.modifiers.has(Modifiers::PARTIAL)
-                && matches!(&member.kind, ast::MemberKind::Method(method) if method.body.is_some())
+    /// Whether this only announces a partial member, to which another declaration gives a body.
+    fn is_implemented_elsewhere(&self, member: &ast::Member) -> bool {
+        let Some((params, false)) = as_partial(member) else {
+            return false;
+        };
+        let text = |param: &ast::Param| param.ty.as_ref().map(|ty| self.symbols.sources.map().text(ty.span));
+        let namesakes = || {
+            let members = self.header.parts.iter().flat_map(|part| &part.syntax.members);
+            members.filter(|other| other.name.name == member.name.name).filter_map(as_partial)
+        };
+        // Types cannot be resolved yet, so only their spelling tells overloads apart.
+        let is_announced = |params: &[ast::Param]| {
+            namesakes()
+                .any(|(other, has_body)| !has_body && other.iter().map(text).eq(params.iter().map(text)))
+        };
+        namesakes().any(|(other, has_body)| {
+            has_body && (other.iter().map(text).eq(params.iter().map(text)) || !is_announced(other))
         })
+    }
+}
+
+/// The parameters of a partial member, and whether it has a body.
+fn as_partial(member: &ast::Member) -> Option<(&[ast::Param], bool)> {
+    match &member.kind {
+        _ if !member.modifiers.has(Modifiers::PARTIAL) => None,
+        ast::MemberKind::Method(method) => Some((&method.params, method.body.is_some())),
+        ast::MemberKind::Property { params, accessors, .. } => {
+            Some((params, accessors.iter().any(|accessor| accessor.body.is_some())))
+        }
+        _ => None,
     }
 }

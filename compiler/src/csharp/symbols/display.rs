@@ -90,14 +90,23 @@ impl Symbols<'_> {
 
     /// As labels show it: `MapContainer<String,Int32>`.
     pub fn label_name(&self, ty: Ty) -> String {
+        let mut name = String::new();
+        self.write_label_name(ty, &mut name);
+        name
+    }
+
+    fn write_label_name(&self, ty: Ty, name: &mut String) {
         if let Some((element, rank)) = self.array_shape(ty) {
-            return format!("{}[{}]", self.label_name(element), ",".repeat(rank - 1));
+            self.write_label_name(element, name);
+            return name.extend(["[", &",".repeat(rank - 1), "]"]);
         }
-        let args: Vec<String> = self.args(ty).iter().map(|&arg| self.label_name(arg)).collect();
-        match args.as_slice() {
-            [] => self.simple_name(ty),
-            _ => format!("{}<{}>", self.simple_name(ty), args.join(",")),
+        let args = self.args(ty);
+        *name += &self.simple_name(ty);
+        for (at, &arg) in args.iter().enumerate() {
+            name.push(if at == 0 { '<' } else { ',' });
+            self.write_label_name(arg, name);
         }
+        name.extend((!args.is_empty()).then_some('>'));
     }
 
     /// `Type.Member`, or `Type` for a constructor.
@@ -114,6 +123,7 @@ impl Symbols<'_> {
             let prefix = match param.passing {
                 Passing::Ref => "ref ",
                 Passing::Out => "out ",
+                Passing::In => "in ",
                 _ if param.is_params => "params ",
                 _ => "",
             };

@@ -15,6 +15,7 @@ use super::members::MemberTable;
 use super::types::PREDEFINED;
 use super::{Symbols, Table, Ty, Tys};
 use crate::csharp::ProjectId;
+use crate::source::FileId;
 use crate::syntax::ast::{self, Modifiers, Name, TypeDeclKind};
 
 /// The project that the class library counts as.
@@ -302,6 +303,13 @@ impl<'w> Symbols<'w> {
     /// `scope` and those around it, innermost first.
     pub fn scopes(&self, scope: Scope) -> impl Iterator<Item = Rc<ScopeData<'w>>> {
         std::iter::successors(Some(self.scope(scope)), |data| Some(self.scope(data.parent?)))
+    }
+
+    /// Whether a file has this `#if` symbol. Code outside C# files has those of the main project.
+    pub fn defines(&self, file: FileId, symbol: &str) -> bool {
+        let units = self.index.units.borrow();
+        let own = units.iter().find(|(unit, _)| unit.file == file).or(units.first());
+        own.is_some_and(|(unit, _)| unit.symbols.iter().any(|defined| defined == symbol))
     }
 
     pub fn project_of(&self, scope: Scope) -> ProjectId {

@@ -7,6 +7,7 @@ use ahash::HashMap;
 use mvm_vm::Span;
 use smallvec::SmallVec;
 
+use super::attributes::default_value;
 use super::{DefId, Scope, Subst, Symbols, Ty, Tys};
 use crate::csharp::problem::{Res, Shared, fail};
 use crate::syntax::ast::{self, AccessorKind, BinaryOp, Ident, Modifiers, Name, Passing, UnaryOp};
@@ -193,9 +194,14 @@ impl Param {
         self.passing == Passing::Out
     }
 
-    /// An `in` parameter is passed as a copy.
-    pub fn is_by_ref(&self) -> bool {
+    /// Whether its argument is a variable that the method may change.
+    pub fn is_writable_ref(&self) -> bool {
         matches!(self.passing, Passing::Ref | Passing::Out)
+    }
+
+    /// Whether the method gets an address. The argument of an `in` parameter may be any value.
+    pub fn is_by_ref(&self) -> bool {
+        self.passing != Passing::Value
     }
 }
 
@@ -387,7 +393,7 @@ impl<'w> Symbols<'w> {
                 ty: self.resolve_value_type(scope, ty)?,
                 passing: param.passing,
                 is_params: param.is_params,
-                default: param.default.as_deref().cloned().map(Rc::new),
+                default: default_value(param).map(Rc::new),
             })
         };
         syntax.iter().map(resolve).collect()

@@ -21,14 +21,16 @@ use std::rc::Rc;
 
 use ahash::HashMap;
 
-pub(super) use attributes::{attribute_name, find_attribute, forbids_inlining, text_argument};
+pub(super) use attributes::{
+    attribute_name, find_attribute, forbids_inlining, text_argument, text_arguments,
+};
 pub(super) use conversions::UserConversion;
 pub(super) use index::{Def, DefId, Index, LIBRARY, NamespaceId, ScopeKind};
 pub(super) use members::{
     Implementation, MemberDef, MemberId, MemberKind, Param, Role, Sig, Synthesized, names,
 };
 pub(super) use resolve::Entity;
-pub(super) use types::{LARGEST_TYPE, Subst, TyKind, Tys};
+pub(super) use types::{Subst, TyKind, Tys};
 
 pub use index::Scope;
 pub use members::Member;

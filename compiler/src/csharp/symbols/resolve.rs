@@ -277,7 +277,7 @@ impl<'w> Symbols<'w> {
         Ok(Some(Entity::Type(first)))
     }
 
-    fn usings<'a>(
+    pub(super) fn usings<'a>(
         &self,
         imports: &'a Imports<'w>,
         project: ProjectId,

@@ -9,9 +9,6 @@ use mvm_vm::Scalar;
 use super::{DefId, MemberId, Scope, Symbols};
 use crate::syntax::ast::{self, Constraint, Name, TypeDeclKind, TypeKeyword};
 
-/// How many names it may take to write a type. Only generics that expand without end come near.
-pub(in crate::csharp) const LARGEST_TYPE: u32 = 400;
-
 /// A C# type. Two types are the same if their numbers are, but for the names of tuple elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ty(u32);
@@ -210,6 +207,11 @@ impl Symbols<'_> {
     /// How many names it takes to write the type.
     pub fn written_size(&self, ty: Ty) -> u32 {
         self.types.borrow().data(ty).size
+    }
+
+    /// Under the default limit, only generics that expand without end come near.
+    pub fn is_too_large(&self, ty: Ty) -> bool {
+        self.written_size(ty) > 2 * self.sources.max_nesting()
     }
 
     pub fn mentions_params(&self, ty: Ty) -> bool {

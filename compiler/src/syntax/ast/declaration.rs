@@ -1,13 +1,16 @@
 //! Syntax of namespaces, types and members.
 
 use super::{Argument, BinaryOp, Block, Expr, Ident, Path, Type, UnaryOp};
-use mvm_vm::Span;
+use crate::source::{FileId, Span};
 use std::ops::Range;
 use std::sync::OnceLock;
 
 /// One source file.
 #[derive(Debug, Default)]
 pub struct Unit {
+    pub file: FileId,
+    /// The `#if` symbols that are defined in it.
+    pub symbols: Vec<String>,
     /// `[assembly: ...]` and `[module: ...]`.
     pub attributes: Vec<Attribute>,
     /// The global namespace: its name is empty.
@@ -246,6 +249,7 @@ pub struct Deferred {
     pub inactive: Box<[Range<u32>]>,
     /// Whether the code is a block. Otherwise it is an expression or an array initialiser.
     pub is_block: bool,
+    pub max_nesting: Option<u32>,
     pub parsed: OnceLock<Box<Parsed>>,
 }
 

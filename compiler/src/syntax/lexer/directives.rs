@@ -136,6 +136,11 @@ impl<'a> Directives<'a> {
         }
     }
 
+    pub fn defined(&self) -> Vec<String> {
+        let named = self.symbols.iter().chain(self.overrides.keys());
+        named.filter(|symbol| self.is_defined(symbol)).cloned().collect()
+    }
+
     fn is_defined(&self, symbol: &str) -> bool {
         let is_given = || self.symbols.iter().any(|given| given == symbol);
         self.overrides.get(symbol).copied().unwrap_or_else(is_given)

@@ -9,7 +9,7 @@ use crate::syntax::token::Kind;
 
 impl Parser<'_> {
     pub fn unit(&mut self) -> Unit {
-        let mut unit = Unit::default();
+        let mut unit = Unit { file: self.origin.file, symbols: self.symbols.clone(), ..Unit::default() };
         while !self.at(Kind::End) {
             self.recovering(|parser| parser.unit_item(&mut unit));
         }

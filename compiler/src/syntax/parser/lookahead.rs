@@ -3,7 +3,7 @@
 use super::Parser;
 use super::types::type_keyword;
 use crate::syntax::token::Kind;
-use crate::syntax::{MAX_NESTING, with_stack};
+use crate::syntax::with_stack;
 
 const QUERY_WORDS: &[&str] = &[
     "from",
@@ -90,7 +90,7 @@ impl Parser<'_> {
     }
 
     fn past_inner_type(&self, at: usize, depth: u32) -> Option<usize> {
-        (depth < MAX_NESTING).then(|| with_stack(|| self.past_type_at_depth(at, depth + 1)))?
+        (depth < self.deepest()).then(|| with_stack(|| self.past_type_at_depth(at, depth + 1)))?
     }
 
     /// In an expression, `<` opens type arguments only if one of these tokens follows the `>`.

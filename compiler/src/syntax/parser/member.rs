@@ -288,6 +288,6 @@ impl Parser<'_> {
         let span = self.since(start);
         let before = |offset: u32| self.inactive.partition_point(|range| range.start < offset);
         let inactive = self.inactive[before(span.start)..before(span.end)].into();
-        Deferred { span, inactive, is_block, parsed: OnceLock::new() }
+        Deferred { span, inactive, is_block, max_nesting: self.max_nesting, parsed: OnceLock::new() }
     }
 }

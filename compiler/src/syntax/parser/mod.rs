@@ -24,9 +24,9 @@ use super::ast::{Ident, Name};
 use super::lexer::quoted::Style;
 use super::lexer::{self, Directives, Language};
 use super::token::{Kind, Token};
-use super::{MAX_NESTING, literal, with_stack};
+use super::{HIGHEST_MAX_NESTING, MAX_NESTING, literal, with_stack};
 use crate::diagnostic::Diagnostic;
-use crate::source::{FileId, SourceMap, Span};
+use crate::source::{FileId, SourceMap, Span, UNDECODABLE};
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -61,6 +61,10 @@ pub struct Parser<'a> {
     /// The next token. It never passes [`Kind::End`].
     pub(super) position: usize,
     depth: u32,
+    /// The host's limit on `depth`. Cord has the fixed one, as the runtime recurses on its trees.
+    pub(super) max_nesting: Option<u32>,
+    /// The `#if` symbols at the end of the text.
+    symbols: Vec<String>,
     inactive: Vec<Range<u32>>,
     names: ahash::AHashMap<&'a str, Name>,
     /// Inside a query, words such as `where` and `select` name no variable.
@@ -79,6 +83,7 @@ impl<'a> Parser<'a> {
     ) -> Self {
         let text = &origin.text[..range.end];
         let tokens = lexer::tokenize(text, range.start, language, &mut directives);
+        let symbols = directives.defined();
         let errors = directives.errors.into_iter().map(|(line, message)| {
             Diagnostic::error(origin.span(line.start as u32, line.end as u32), message)
         });
@@ -88,6 +93,8 @@ impl<'a> Parser<'a> {
             tokens,
             position: 0,
             depth: 0,
+            max_nesting: None,
+            symbols,
             inactive: directives.inactive,
             names: ahash::AHashMap::default(),
             is_in_query: false,
@@ -99,7 +106,7 @@ impl<'a> Parser<'a> {
     /// A parser for the C# that stands inside a token: a hole of a string, or embedded code.
     pub(super) fn inner(&self, range: Range<usize>) -> Self {
         let inner = Self::new(self.origin, range, Language::CSharp, Directives::evaluated(&[]));
-        Self { depth: self.depth, ..inner }
+        Self { depth: self.depth, max_nesting: self.max_nesting, ..inner }
     }
 
     /// Every name that has been parsed.
@@ -230,7 +237,7 @@ impl<'a> Parser<'a> {
         let found = self.text_at(self.position);
         let message = match self.peek() {
             Kind::End => format!("expected {wanted}, but the text ends"),
-            Kind::Unknown if found == "\u{FFFD}" => literal::UNDECODABLE.into(),
+            Kind::Unknown if found == "\u{FFFD}" => UNDECODABLE.into(),
             Kind::Unknown if found == "\0" => {
                 "the file holds a zero byte; if it is UTF-16, save it with a byte order mark".into()
             }
@@ -276,7 +283,7 @@ impl<'a> Parser<'a> {
 
     /// Runs a rule one level of nesting deeper.
     pub(super) fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth >= MAX_NESTING {
+        if self.depth >= self.deepest() {
             return Err(self.too_deep());
         }
         self.depth += 1;
@@ -285,13 +292,24 @@ impl<'a> Parser<'a> {
         result
     }
 
+    fn deepest(&self) -> u32 {
+        self.max_nesting.unwrap_or(MAX_NESTING)
+    }
+
     pub(super) fn too_deep(&self) -> Diagnostic {
-        Diagnostic::error(self.span(), format!("this is nested more than {MAX_NESTING} levels deep"))
+        let error = Diagnostic::error(
+            self.span(),
+            format!("this is nested more than {} levels deep", self.deepest()),
+        );
+        match self.max_nesting {
+            Some(..HIGHEST_MAX_NESTING) => error.with_help("`--max-nesting` raises the limit"),
+            _ => error,
+        }
     }
 
     /// Each part of a dotted name is a level of nesting to whatever resolves it.
     pub(super) fn check_length(&self, names: &[Ident]) -> Result<()> {
-        if names.len() > MAX_NESTING as usize { Err(self.too_deep()) } else { Ok(()) }
+        if names.len() > self.deepest() as usize { Err(self.too_deep()) } else { Ok(()) }
     }
 
     /// One or more items with `separator` between them.

@@ -124,6 +124,7 @@ impl Parser<'_> {
         let properties = self.when(Kind::LBrace, |parser| {
             parser.list(Kind::LBrace, |parser| {
                 let path = parser.separated(Kind::Dot, Self::ident)?;
+                parser.check_length(&path)?;
                 parser.expect(Kind::Colon)?;
                 Ok((path, parser.case_pattern()?))
             })

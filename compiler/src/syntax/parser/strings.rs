@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use super::{Parser, Result};
 use crate::diagnostic::Diagnostic;
-
 use crate::syntax::ast::{Expr, ExprKind, Interpolation, Literal};
 use crate::syntax::lexer::quoted::{self, Part, Style};
-
 use crate::syntax::literal;
 use crate::syntax::token::Kind;
 

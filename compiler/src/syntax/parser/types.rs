@@ -3,7 +3,6 @@
 use super::{Parser, Result};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-use crate::syntax::MAX_NESTING;
 use crate::syntax::ast::{
     Constraint, Ident, Path, Segment, Type, TypeKeyword, TypeKind, TypeParam, Variance,
 };
@@ -59,7 +58,7 @@ impl Parser<'_> {
     fn type_with_suffixes(&mut self, is_in_expression: bool) -> Result<Type> {
         let start = self.span();
         let mut ty = self.bare_type()?;
-        for _ in 0..MAX_NESTING {
+        for _ in 0..self.deepest() {
             let is_operator = is_in_expression
                 && self.starts_expression(self.position + 1)
                 && !self.is_rank(self.position + 1);

@@ -22,6 +22,8 @@ class Test
         Set(out Size); //~ a property or an indexer cannot be passed by reference
         Make(); //~ the type arguments of `Test.Make` cannot be inferred
         Make<int>(); //~ `T` must be a reference type, and `int` is not
+        new System.Collections.Generic.List<int>().Add("one"); //~ `List<int>.Add` takes `int` here
+        Take(in n); //~ `Test.Take` takes this argument without
         n(); //~ a value of type `int` cannot be called
         items.Select(item => iten + 1); //~ cannot find the name `iten`; did you mean `item`?
         items.Where(item => item); //~ cannot convert `int` to `bool`

@@ -15,7 +15,7 @@ class Fake : Array { } //~ `Fake` cannot derive from `Array`
 
 class Test
 {
-    static IEnumerable<int> Items(ref int n) { yield return n; } //~ an iterator cannot have `ref` or `out` variables
+    static IEnumerable<int> Items(ref int n) { yield return n; } //~ an iterator cannot have `ref`, `out` or `in` variables
 
     static void Inner(ref int n)
     {
