@@ -5,7 +5,8 @@ use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use mvm::{Error, Result};
+use mvm::{Error, IntoValue, Result, Value};
+use serde::de::DeserializeOwned;
 
 /// How a call ended.
 #[repr(C)]
@@ -68,6 +69,15 @@ pub unsafe fn borrowed<'a>(pointer: *const c_char) -> Result<&'a str> {
     // SAFETY: it is not null, and the caller promises the rest.
     let text = unsafe { CStr::from_ptr(pointer) }.to_str();
     text.map_err(|_| Error::Usage("a string is not UTF-8".into()))
+}
+
+pub fn parsed<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json)
+        .map_err(|error| Error::Usage(format!("an argument is the wrong JSON: {error}")))
+}
+
+pub fn arguments_in(json: &str) -> Result<Vec<Value>> {
+    Ok(parsed::<Vec<serde_json::Value>>(json)?.into_iter().map(IntoValue::into_value).collect())
 }
 
 /// A string for the caller to free.

@@ -1,57 +1,52 @@
 //! The native half of the Python package. Structured values cross as JSON text, which the Python
 //! half turns into typed objects.
 
+mod errors;
 mod system;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
-use mvm::explore::{Cancel, Options};
-use mvm::{SwitchValue, testing};
-use pyo3::create_exception;
-use pyo3::exceptions::{PyException, PyValueError};
+use mvm::explore::{Keep, Options};
+use mvm::export::{self, Format};
+use mvm::{Engine, IntoValue, SwitchValue, testing};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use serde_json::Value as Json;
 
-create_exception!(mvm, Error, PyException, "mvm could not do what it was asked.");
-create_exception!(mvm, ModelError, Error, "The model is wrong, or cannot be read.");
-create_exception!(mvm, Thrown, Error, "Model code threw an exception.");
-create_exception!(mvm, LimitError, Error, "Model code ran past a limit.");
+use self::errors::{Interrupt, raise};
 
-fn raise(error: mvm::Error) -> PyErr {
-    let message = error.to_string();
-    match error {
-        mvm::Error::Model(_) | mvm::Error::Io { .. } => ModelError::new_err(message),
-        mvm::Error::Usage(_) => PyValueError::new_err(message),
-        mvm::Error::Thrown(_) => Thrown::new_err(message),
-        mvm::Error::Limit(_) => LimitError::new_err(message),
-        _ => Error::new_err(message),
+/// The Python half's `Limits`.
+#[derive(FromPyObject)]
+struct Limits {
+    step_work: Option<u64>,
+    step_memory: Option<usize>,
+    stack_depth: Option<u32>,
+}
+
+impl From<Limits> for mvm::Limits {
+    fn from(given: Limits) -> Self {
+        let mut limits = Self::default();
+        limits.fuel = given.step_work.unwrap_or(limits.fuel);
+        limits.arena_bytes = given.step_memory.unwrap_or(limits.arena_bytes);
+        limits.depth = given.stack_depth.unwrap_or(limits.depth);
+        limits
     }
 }
 
-/// Turns an exception in Python, such as Ctrl-C's, into a cancellation, and raises it afterwards.
-#[derive(Clone, Default)]
-struct Interrupt {
-    cancel: Cancel,
-    cause: Arc<Mutex<Option<PyErr>>>,
+fn arguments_in(json: &str) -> PyResult<Vec<mvm::Value>> {
+    let arguments = serde_json::from_str::<Vec<Json>>(json);
+    let arguments = arguments.map_err(|error| PyValueError::new_err(error.to_string()))?;
+    Ok(arguments.into_iter().map(IntoValue::into_value).collect())
 }
 
-impl Interrupt {
-    fn by(&self, cause: PyErr) {
-        self.cancel.cancel();
-        self.cause.lock().expect("nothing panics with it").get_or_insert(cause);
-    }
-
-    fn options(&self) -> Options {
-        let interrupt = self.clone();
-        let poll =
-            move |_| Python::attach(|py| py.check_signals()).unwrap_or_else(|cause| interrupt.by(cause));
-        Options { cancel: self.cancel.clone(), progress: Some(Arc::new(poll)), ..Options::default() }
-    }
-
-    fn conclude<T>(self, outcome: mvm::Result<T>) -> PyResult<T> {
-        let cause = self.cause.lock().expect("nothing panics with it").take();
-        cause.map_or_else(|| outcome.map_err(raise), Err)
-    }
+/// Works on a value that Python's threads take turns with, while its other threads run.
+fn in_turn<T: Send, R: Send>(
+    py: Python<'_>,
+    value: &Mutex<T>,
+    work: impl FnOnce(&mut T) -> mvm::Result<R> + Send,
+) -> PyResult<R> {
+    py.detach(|| work(&mut value.lock().expect("mvm has not panicked"))).map_err(raise)
 }
 
 #[pyclass(frozen)]
@@ -60,10 +55,18 @@ struct Model(mvm::Model);
 #[pymethods]
 impl Model {
     #[new]
-    fn new(path: Option<PathBuf>, texts: Vec<(String, String)>) -> PyResult<Self> {
-        let builder = path.into_iter().fold(mvm::Model::builder(), mvm::ModelBuilder::path);
+    fn new(
+        py: Python<'_>,
+        path: Option<PathBuf>,
+        texts: Vec<(String, String)>,
+        limits: Limits,
+        jit: bool,
+    ) -> PyResult<Self> {
+        let engine = if jit { Engine::Auto } else { Engine::Interp };
+        let builder = mvm::Model::builder().limits(limits.into()).engine(engine);
+        let builder = path.into_iter().fold(builder, mvm::ModelBuilder::path);
         let builder = texts.into_iter().fold(builder, |builder, (name, text)| builder.text(name, text));
-        builder.build().map(Self).map_err(raise)
+        py.detach(|| builder.build()).map(Self).map_err(raise)
     }
 
     fn machines(&self) -> Vec<String> {
@@ -74,9 +77,25 @@ impl Model {
         py.detach(|| self.0.eval(expression)).map_err(raise)
     }
 
-    fn machine(&self, name: &str, switches: Vec<(String, String)>) -> PyResult<Machine> {
+    fn machine(&self, py: Python<'_>, name: &str, switches: Vec<(String, String)>) -> PyResult<Machine> {
         let switches = switches.into_iter().map(|(name, value)| (name, SwitchValue::parse(&value)));
-        self.0.machine_with(name, &switches.collect::<Vec<_>>()).map(Machine).map_err(raise)
+        py.detach(|| self.0.machine_with(name, &switches.collect::<Vec<_>>())).map(Machine).map_err(raise)
+    }
+
+    fn instance(&self, py: Python<'_>, names: Vec<String>) -> PyResult<Instance> {
+        let names = Vec::from_iter(names.iter().map(String::as_str));
+        Ok(Instance(Mutex::new(py.detach(|| self.0.instance(&names)).map_err(raise)?)))
+    }
+}
+
+#[pyclass(frozen)]
+struct Instance(Mutex<mvm::Instance>);
+
+#[pymethods]
+impl Instance {
+    fn call(&self, py: Python<'_>, name: &str, arguments: &str) -> PyResult<String> {
+        let arguments = arguments_in(arguments)?;
+        in_turn(py, &self.0, |instance| Ok(instance.call::<Json>(name, arguments)?.to_string()))
     }
 }
 
@@ -85,10 +104,21 @@ struct Machine(mvm::Machine);
 
 #[pymethods]
 impl Machine {
-    fn explore(&self, py: Python<'_>, threads: Option<usize>, max_memory: Option<u64>) -> PyResult<String> {
-        let interrupt = Interrupt::default();
-        let options = Options { threads, max_memory, ..interrupt.options() };
+    fn explore(
+        &self,
+        py: Python<'_>,
+        threads: Option<usize>,
+        max_memory: Option<u64>,
+        progress: Option<Py<PyAny>>,
+        out: Option<PathBuf>,
+    ) -> PyResult<String> {
+        let format = out.as_deref().map(Format::of).transpose().map_err(raise)?;
+        let (interrupt, keep) = (Interrupt::default(), format.map_or(Keep::Verdict, Format::keep));
+        let options = Options { threads, max_memory, keep, ..interrupt.options(progress) };
         let exploration = interrupt.conclude(py.detach(|| self.0.explore(&options)))?;
+        if let Some((format, path)) = format.zip(out) {
+            py.detach(|| export::write(&exploration, format, &path)).map_err(raise)?;
+        }
         Ok(exploration.summary().to_string())
     }
 
@@ -116,51 +146,49 @@ impl Machine {
         // Python's other threads must be able to raise events while a test waits for one.
         let report = py.detach(|| match on_the_fly {
             true => testing::on_the_fly(&self.0, &mut system, &options),
-            false => testing::Suite::of(&self.0, &interrupt.options())?.run(&mut system, &options),
+            false => testing::Suite::of(&self.0, &interrupt.options(None))?.run(&mut system, &options),
         });
         let report = interrupt.conclude(report)?;
         Ok((report.to_json().to_string(), system::describe(&report)))
     }
 }
 
-#[pyclass]
+#[pyclass(frozen)]
 struct Walker(Mutex<mvm::Walker>);
-
-impl Walker {
-    fn walker(&mut self) -> &mut mvm::Walker {
-        self.0.get_mut().expect("it is never locked")
-    }
-}
 
 #[pymethods]
 impl Walker {
-    fn steps(&mut self) -> PyResult<Vec<String>> {
-        let steps = self.walker().steps().map_err(raise)?;
-        Ok(steps.iter().map(ToString::to_string).collect())
+    fn steps(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        in_turn(py, &self.0, |walker| Ok(walker.steps()?.iter().map(ToString::to_string).collect()))
     }
 
-    fn take(&mut self, index: usize) -> PyResult<()> {
-        self.walker().take(index).map(drop).map_err(raise)
+    fn take(&self, py: Python<'_>, index: usize) -> PyResult<()> {
+        in_turn(py, &self.0, |walker| walker.take(index).map(drop))
     }
 
-    fn snapshot(&mut self) -> Snapshot {
-        Snapshot(self.walker().snapshot())
+    fn perform(&self, py: Python<'_>, member: &str, arguments: &str) -> PyResult<Option<String>> {
+        let arguments = arguments_in(arguments)?;
+        in_turn(py, &self.0, |walker| Ok(walker.perform(member, arguments)?.map(ToString::to_string)))
     }
 
-    fn restore(&mut self, snapshot: &Snapshot) -> PyResult<()> {
-        self.walker().restore(&snapshot.0).map_err(raise)
+    fn snapshot(&self, py: Python<'_>) -> PyResult<Snapshot> {
+        in_turn(py, &self.0, |walker| Ok(Snapshot(walker.snapshot())))
     }
 
-    fn is_accepting(&mut self) -> PyResult<bool> {
-        self.walker().is_accepting().map_err(raise)
+    fn restore(&self, py: Python<'_>, snapshot: &Snapshot) -> PyResult<()> {
+        in_turn(py, &self.0, |walker| walker.restore(&snapshot.0))
     }
 
-    fn fault(&mut self) -> PyResult<Option<String>> {
-        Ok(self.walker().fault().map_err(raise)?.map(|fault| fault.to_string()))
+    fn is_accepting(&self, py: Python<'_>) -> PyResult<bool> {
+        in_turn(py, &self.0, mvm::Walker::is_accepting)
     }
 
-    fn state(&mut self) -> PyResult<String> {
-        Ok(self.walker().state::<serde_json::Value>().map_err(raise)?.to_string())
+    fn fault(&self, py: Python<'_>) -> PyResult<Option<String>> {
+        in_turn(py, &self.0, |walker| Ok(walker.fault()?.map(|fault| fault.to_string())))
+    }
+
+    fn state(&self, py: Python<'_>) -> PyResult<String> {
+        in_turn(py, &self.0, |walker| Ok(walker.state::<Json>()?.to_string()))
     }
 }
 
@@ -172,7 +200,9 @@ struct Snapshot(mvm::Snapshot);
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
+    use super::errors::{Error, LimitError, ModelError, Thrown};
+    #[pymodule_export]
     use super::system::Events;
     #[pymodule_export]
-    use super::{Error, LimitError, Machine, Model, ModelError, Snapshot, Thrown, Walker};
+    use super::{Instance, Machine, Model, Snapshot, Walker};
 }

@@ -4,7 +4,7 @@ use mvm::testing::{self, Adapter, AdapterError, Invocation, Reply, Report, Verdi
 use pyo3::exceptions::{PyException, PyNotImplementedError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::Interrupt;
+use crate::errors::Interrupt;
 
 pub struct System {
     bridge: Py<PyAny>,

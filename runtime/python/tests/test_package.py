@@ -1,8 +1,13 @@
 """Tests of the installed package."""
 
+import signal
+import tempfile
 import threading
 import unittest
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
 
 import mvm
 
@@ -74,6 +79,16 @@ class PackageTest(unittest.TestCase):
         self.assertIn(walker.snapshot(), seen)
         self.assertRaises(ValueError, walker.take, "FillUp(2)/4")
 
+    def test_performs_only_what_is_enabled(self) -> None:
+        walker = self.machine.walker()
+        self.assertEqual(walker.perform("FillUp", 2), "FillUp(2)/2")
+        self.assertIsNone(walker.perform("FillUp", 2))
+
+    def test_writes_the_graph(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            self.machine.explore(out=Path(folder, "tank.dot"))
+            self.assertIn("FillUp(2)/2", Path(folder, "tank.dot").read_text())
+
     def test_errors_have_their_own_classes(self) -> None:
         self.assertEqual(self.model.eval("6 * 7"), "42")
         self.assertRaises(mvm.ModelError, self.model.eval, "Missing()")
@@ -101,3 +116,67 @@ class PackageTest(unittest.TestCase):
             raise KeyboardInterrupt
 
         self.assertRaises(KeyboardInterrupt, self.machine.test, interrupted)
+
+
+COUNTER = {
+    "Model.cs": """
+        using Microsoft.Modeling;
+        struct Span { public int Low, High; }
+        static class Counter {
+            static long left, right;
+            [Rule] public static long Left() => ++left;
+            [Rule] public static void Right() { right++; }
+            public static Span[] Shift(Span span, Set<int> offsets) {
+                span.Low += offsets.Count;
+                return new[] { span };
+            }
+            public static int Spin(int turns) { while (turns > 0) turns--; return turns; }
+        }""",
+    "Config.cord": """
+        config Actions {
+            action abstract static long Sut.Left();
+            action abstract static void Sut.Right();
+        }
+        machine Endless() : Actions
+        where StateBound = none, StepBound = none, PathDepthBound = none
+        { construct model program from Actions }""",
+}
+
+
+class HostingTest(unittest.TestCase):
+    def test_calls_take_and_give_plain_values(self) -> None:
+        @dataclass
+        class Span:
+            Low: int
+            High: int
+
+        instance = mvm.Model(texts=COUNTER).instance("Counter.Shift")
+        self.assertEqual(instance.call("Shift", Span(1, 9), {4, 5}), [{"Low": 3, "High": 9}])
+        self.assertRaises(ValueError, instance.call, "Shift", "span")
+
+    def test_threads_take_turns_with_an_instance(self) -> None:
+        instance = mvm.Model(texts=COUNTER).instance()
+        with ThreadPoolExecutor(4) as pool:
+            counts = pool.map(lambda _: instance.call("Left"), range(200))
+        self.assertEqual(sorted(counts), list(range(1, 201)))
+
+    def test_limits_hold_on_both_tiers(self) -> None:
+        for jit in (False, True):
+            model = mvm.Model(texts=COUNTER, limits=mvm.Limits(step_work=100_000), jit=jit)
+            self.assertEqual(model.instance().call("Spin", 1000), 0)
+            self.assertRaises(mvm.LimitError, model.instance().call, "Spin", 1_000_000)
+
+    def test_an_exception_in_progress_ends_an_exploration(self) -> None:
+        def enough(states: int, _transitions: int) -> None:
+            if states > 100:
+                raise TimeoutError
+
+        with self.assertRaises(TimeoutError):
+            mvm.Model(texts=COUNTER).machine("Endless").explore(progress=enough)
+
+    def test_ctrl_c_ends_an_exploration_that_lets_other_threads_run(self) -> None:
+        machine = mvm.Model(texts=COUNTER).machine("Endless")
+        for threads in (1, 2):
+            with self.assertRaises(KeyboardInterrupt):
+                threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+                machine.explore(threads=threads)

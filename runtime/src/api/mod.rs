@@ -3,6 +3,7 @@
 mod builder;
 mod convert;
 mod instance;
+mod json;
 mod machine;
 mod model;
 

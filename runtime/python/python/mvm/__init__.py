@@ -1,6 +1,6 @@
 """Explore Spec Explorer model programs, and test Python objects against them."""
 
-from ._model import Exploration, Finding, Machine, Model, Report, Walker
+from ._model import Exploration, Finding, Instance, Limits, Machine, Model, Report, Walker
 from ._native import Error, LimitError, ModelError, Snapshot, Thrown
 from ._system import Events, Reply
 
@@ -9,7 +9,9 @@ __all__ = [
     "Events",
     "Exploration",
     "Finding",
+    "Instance",
     "LimitError",
+    "Limits",
     "Machine",
     "Model",
     "ModelError",

@@ -1,8 +1,10 @@
 """Models, their machines, and what exploring and testing them gives."""
 
+import enum
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, field, fields, is_dataclass
 from os import PathLike
 from typing import Any, TypeVar
 
@@ -10,6 +12,18 @@ from . import _native
 from ._system import Bridge, Events
 
 System = TypeVar("System")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """What one step or call may use. `None` is mvm's default."""
+
+    #: Calls and loop iterations.
+    step_work: int | None = None
+    #: Bytes.
+    step_memory: int | None = None
+    #: Nested calls, unless a machine sets `StackDepth`.
+    stack_depth: int | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +66,30 @@ class Report:
         return self.text
 
 
+def _arguments(values: Sequence[object]) -> str:
+    def plain(value: object) -> object:
+        if isinstance(value, enum.Enum):
+            return value.value
+        if isinstance(value, Sequence | AbstractSet):
+            return list(value)
+        if is_dataclass(value):
+            return {it.name: getattr(value, it.name) for it in fields(value)}
+        raise TypeError(f"{value!r} cannot be passed to a model")
+
+    return json.dumps(values, default=plain, allow_nan=False)
+
+
+class Instance:
+    """Static C# methods, with a state of their own."""
+
+    def __init__(self, native: _native.Instance) -> None:
+        self._native = native
+
+    def call(self, name: str, *args: object) -> Any:
+        """Call a method such as `"Prices.Total"`. A call that raises changes nothing."""
+        return json.loads(self._native.call(name, _arguments(args)))
+
+
 class Walker:
     """A machine in one of its states."""
 
@@ -70,6 +108,10 @@ class Walker:
                 raise ValueError(f"{step} is not enabled; these are: {', '.join(enabled)}")
             step = enabled.index(step)
         self._native.take(step)
+
+    def perform(self, member: str, *args: object) -> str | None:
+        """Take the step of this action and arguments; its text, or `None` if it is not enabled."""
+        return self._native.perform(member, _arguments(args))
 
     def snapshot(self) -> _native.Snapshot:
         return self._native.snapshot()
@@ -95,8 +137,20 @@ class Machine:
     def __init__(self, native: _native.Machine) -> None:
         self._native = native
 
-    def explore(self, *, threads: int | None = None, max_memory: int | None = None) -> Exploration:
-        summary = json.loads(self._native.explore(threads, max_memory))
+    def explore(
+        self,
+        *,
+        threads: int | None = None,
+        max_memory: int | None = None,
+        progress: Callable[[int, int], object] | None = None,
+        out: str | PathLike[str] | None = None,
+    ) -> Exploration:
+        """Visit every state, and write the graph to `out` in the format of its extension.
+
+        `progress` gets the states and transitions so far, several times a second. An exception
+        in it, or Ctrl-C, ends the exploration and is raised here.
+        """
+        summary = json.loads(self._native.explore(threads, max_memory, progress, out))
         summary["error_states"] = [Finding(**finding) for finding in summary["error_states"]]
         return Exploration(**summary)
 
@@ -123,12 +177,20 @@ class Machine:
 
 
 class Model:
-    """C# and Cord sources: those at `path`, and `texts` by file name."""
+    """C# and Cord sources: those at `path`, and `texts` by file name.
+
+    With `jit` false, no native code is generated.
+    """
 
     def __init__(
-        self, path: str | PathLike[str] | None = None, *, texts: Mapping[str, str] | None = None
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        texts: Mapping[str, str] | None = None,
+        limits: Limits | None = None,
+        jit: bool = True,
     ) -> None:
-        self._native = _native.Model(path, list((texts or {}).items()))
+        self._native = _native.Model(path, list((texts or {}).items()), limits or Limits(), jit)
 
     def machines(self) -> list[str]:
         return self._native.machines()
@@ -137,6 +199,10 @@ class Model:
         """Compile a machine. Keywords override its switches, as in `StateBound=None`."""
         overrides = [(switch, str(value)) for switch, value in switches.items()]
         return Machine(self._native.machine(name, overrides))
+
+    def instance(self, *names: str) -> Instance:
+        """Compile the static methods with these names, or all of them."""
+        return Instance(self._native.instance(list(names)))
 
     def eval(self, expression: str) -> str:
         """The value of a C# expression in the initial state, as `Console.WriteLine` prints it."""
