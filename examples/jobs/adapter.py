@@ -11,7 +11,10 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
+from pathlib import Path
 
+# Beside an adapter of your own, `mvm init` and `mvm generate --lang python` write this module.
+sys.path.append(str(Path(__file__).resolve().parents[2] / "runtime/src/generate/support"))
 import mvm_adapter as mvm
 
 CORRECT = ("orderly", "slow", "erratic")

@@ -7,6 +7,7 @@ use mvm_compiler::source::{SourceFile, SourceMap, Span};
 use mvm_vm::{Failure, FailureKind};
 
 use crate::graph::{Fault, Frame};
+use crate::transform::TransformError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -79,6 +80,12 @@ fn own_span(failure: &Failure, sources: &SourceMap) -> Option<Span> {
 impl From<Report> for Error {
     fn from(report: Report) -> Self {
         Self::Model(report)
+    }
+}
+
+impl From<TransformError> for Error {
+    fn from(error: TransformError) -> Self {
+        Self::Usage(error.to_string())
     }
 }
 

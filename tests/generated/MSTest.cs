@@ -1,4 +1,4 @@
-// Stand-ins for MSTest, and a runner: `Suite CLASS` runs that class's tests and fails if one does.
+// Stand-ins for MSTest, and a runner: `Suite CLASS [--log]` runs that class's tests and fails if one does.
 
 using System;
 using System.Linq;
@@ -21,7 +21,7 @@ namespace Microsoft.VisualStudio.TestTools.UnitTesting
             Type suite = Type.GetType(args[0], true);
             MethodInfo[] tests = Marked<TestMethodAttribute>(suite);
             var console = Console.Out;
-            Console.SetOut(System.IO.TextWriter.Null);
+            if (!args.Contains("--log")) Console.SetOut(System.IO.TextWriter.Null);
             try
             {
                 Run<ClassInitializeAttribute>(suite, null, new TestContext());
@@ -29,7 +29,8 @@ namespace Microsoft.VisualStudio.TestTools.UnitTesting
                 {
                     object instance = Activator.CreateInstance(suite);
                     Run<TestInitializeAttribute>(suite, instance);
-                    test.Invoke(instance, null);
+                    object verdict = test.Invoke(instance, null) ?? "passed";
+                    if (!verdict.Equals("passed")) throw new TargetInvocationException(new Exception("" + verdict));
                     Run<TestCleanupAttribute>(suite, instance);
                 }
                 Run<ClassCleanupAttribute>(suite, null);

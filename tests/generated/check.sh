@@ -20,14 +20,24 @@ build() {
 
 echo "C# suites, for MSTest and for the Protocol Test Framework"
 "$MVM" generate "$shop" --out "$work/suites"
-"$MVM" generate "$shop" --out "$work/suites" --switch TestClassBase=ptf --switch GeneratedTestClass=Ptf \
-    --switch GeneratedTestFile=Ptf
+variant() {
+    name=$1
+    shift
+    "$MVM" generate "$shop" --out "$work/suites" --switch GeneratedTestClass="$name" --switch GeneratedTestFile="$name" "$@"
+}
+variant Ptf --switch TestClassBase=ptf
+variant Dynamic --switch GenerateDynamicTest=true
+variant DynamicPtf --switch GenerateDynamicTest=true --switch TestClassBase=ptf
+variant Static --switch GenerateStaticTestMethods=true --switch TestMethodReturnType=string \
+    --switch 'TestPassedReturnValue=""passed""' --switch 'TestFailedReturnValue=""not as expected""'
 cp "$shop/Shop.cs" "$shop/Types.cs" "$support/ModelingCollections.cs" "$work/suites"
 
 # The skeletons of abstract actions compile together with their suite.
 "$MVM" generate "$root/examples/cache" --out "$work/suites" --adapter
+"$MVM" init "$work/mailbox" > "$work/log"
+"$MVM" generate "$work/mailbox" --out "$work/suites" --adapter
 build "$work/suites"
-for class in Shop.Tests.Visits Shop.Tests.Ptf; do
+for class in Shop.Tests.Visits Shop.Tests.Ptf Shop.Tests.Dynamic Shop.Tests.DynamicPtf Shop.Tests.Static; do
     dotnet "$work/suites/bin/Suite.dll" $class
     for bug in price refuses ticket lost doubled; do
         if SHOP_BUG=$bug dotnet "$work/suites/bin/Suite.dll" $class > "$work/log" || ! grep -q expected "$work/log"; then
@@ -37,6 +47,10 @@ for class in Shop.Tests.Visits Shop.Tests.Ptf; do
         fi
     done
 done
+if ! dotnet "$work/suites/bin/Suite.dll" Shop.Tests.Dynamic --log | grep -q 'covered \([0-9]*\) of \1 steps'; then
+    echo "the dynamic test does not cover all that the system chooses"
+    exit 1
+fi
 
 echo "The C# skeleton of existing types"
 "$MVM" generate "$shop" --out "$work/skeleton" --adapter

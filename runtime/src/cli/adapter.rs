@@ -41,10 +41,20 @@ impl AdapterArgs {
     /// The adapter, if a command is given.
     pub fn process(&self, machine: &Machine, options: &Options) -> Option<Process> {
         let (program, arguments) = self.command.split_first()?;
+        #[cfg(windows)]
+        let program = batch_file(program).unwrap_or_else(|| program.into());
         let mut command = Command::new(program);
         command.args(arguments);
         Some(Process::new(command, machine, options))
     }
+}
+
+/// Windows itself finds only `.exe` files by a bare name, and tools such as `npm` are `.cmd` files.
+#[cfg(windows)]
+fn batch_file(program: &OsString) -> Option<PathBuf> {
+    let is_batch =
+        |extension: &std::ffi::OsStr| ["cmd", "bat"].iter().any(|it| extension.eq_ignore_ascii_case(it));
+    which::which(program).ok().filter(|path| path.extension().is_some_and(is_batch))
 }
 
 /// A number without a unit is seconds.

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::run::in_parallel;
 use super::session::Session;
 use super::terminal::{self, counted};
-use super::{Exit, ModelArgs, test, verdicts};
+use super::threads::in_parallel;
+use super::{Exit, ModelArgs, files, test};
 use crate::explore::{Keep, Options};
 use crate::generate::{self, File, Language, MARK};
 use crate::graph::Action;
@@ -43,8 +43,8 @@ struct Generated {
 /// What has been written so far.
 #[derive(Default)]
 struct Written {
-    /// The machine of each suite's file.
-    machines: HashMap<PathBuf, String>,
+    /// The machine of each suite's file, in lower case, as Windows and macOS compare names.
+    machines: HashMap<String, String>,
     /// The actions that the suites of each folder need.
     actions: IndexMap<PathBuf, Vec<Arc<Action>>>,
 }
@@ -79,15 +79,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             }
         },
     );
-    for (folder, actions) in written.actions.iter().filter(|_| args.adapter) {
-        for file in generate::adapter(actions, args.lang) {
-            let path = folder.join(&file.name);
-            let verb = if path.exists() { "kept" } else { "wrote" };
-            if !path.exists() {
-                verdicts::write(&path, file.text.as_bytes())?;
-            }
-            terminal::note(format_args!("{verb} {}", path.display()));
-        }
+    if args.adapter {
+        written.add_skeletons(args.lang)?;
     }
     Ok(match exit {
         Exit::Done if written.machines.is_empty() => Exit::BadInput,
@@ -97,15 +90,21 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 
 fn generate(session: &Session, args: &Args, name: &str, threads: usize) -> Result<Generated> {
     let machine = session.machine(name)?;
-    let options = Options { threads: Some(threads), ..session.options(name, Keep::Graph) };
+    let switches = machine.switches();
+    let keep = if switches.log_probes.is_some() { Keep::Contents } else { Keep::Graph };
+    let options = Options { threads: Some(threads), ..session.options(name, keep) };
     let suite = test::suite(&machine, &options)?;
-    let (cases, switches) = (suite.cases(), machine.switches());
+    let cases = suite.cases();
+    let (files, tests) = match switches.generate_dynamic_test && args.lang == Language::Csharp {
+        true => (generate::dynamic_suite(suite.graph(), switches)?, 1),
+        false => (generate::suite(cases, switches, args.lang)?, cases.initial().len()),
+    };
     let project = session.model().project_folder().unwrap_or(Path::new(""));
-    let usual = || verdicts::nearby(&project.join(switches.generated_test_path.replace('\\', "/")));
+    let usual = || files::nearby(&project.join(switches.generated_test_path.replace('\\', "/")));
     Ok(Generated {
         folder: args.out.clone().unwrap_or_else(usual),
-        files: generate::suite(cases, switches, args.lang)?,
-        tests: cases.initial().len(),
+        files,
+        tests,
         actions: cases.header.actions.clone(),
     })
 }
@@ -115,7 +114,7 @@ impl Written {
         let Generated { folder, tests, .. } = generated;
         let path = folder.join(&generated.files[0].name);
         let shown = path.to_string_lossy();
-        if let Some(other) = self.machines.insert(path.clone(), name.into()) {
+        if let Some(other) = self.machines.insert(shown.to_lowercase(), name.into()) {
             return Err(Error::Usage(format!("{other} and {name} would both be written to {shown}")));
         }
         (generated.files.iter()).try_for_each(|file| replace(&folder, file))?;
@@ -127,6 +126,25 @@ impl Written {
         for action in generated.actions {
             if !actions.contains(&action) {
                 actions.push(action);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_skeletons(&self, language: Language) -> Result<()> {
+        for (folder, actions) in &self.actions {
+            for file in generate::adapter(actions, language) {
+                let mut path = folder.join(&file.name);
+                // A machine often has the name of the type that it tests.
+                if self.machines.contains_key(&path.to_string_lossy().to_lowercase()) {
+                    let extension = path.extension().unwrap_or_default();
+                    path = path.with_extension("Adapter").with_added_extension(extension);
+                }
+                let verb = if path.exists() { "kept" } else { "wrote" };
+                if !path.exists() {
+                    files::write(&path, file.text.as_bytes())?;
+                }
+                terminal::note(format_args!("{verb} {}", path.display()));
             }
         }
         Ok(())
@@ -149,5 +167,5 @@ fn replace(folder: &Path, file: &File) -> Result<()> {
             )));
         }
     }
-    verdicts::write(&path, file.text.as_bytes())
+    files::write(&path, file.text.as_bytes())
 }

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::verdicts::{shell_word, write};
+use super::files::write;
+use super::shell::{self, PYTHON};
 use super::{Exit, terminal};
 use crate::generate::python_adapter_support;
 use crate::{Error, Result};
-
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -33,7 +32,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         write(path, text.as_bytes())?;
         terminal::say(format_args!("wrote {}", path.display()));
     }
-    let [folder, adapter] = [&args.dir, &files[2].0].map(|path| shell_word(&path.to_string_lossy()));
+    let [folder, adapter] = [&args.dir, &files[2].0].map(shell::word);
     terminal::say(format_args!(
         "\nExplore the model, then test the system against it:\n  \
          mvm run {folder}\n  mvm test {folder} -- {PYTHON} {adapter}"

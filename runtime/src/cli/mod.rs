@@ -3,16 +3,21 @@
 mod adapter;
 mod arguments;
 mod bench;
+mod files;
 mod generate;
 mod init;
 mod inspect;
+mod junit;
+mod listing;
 mod replay;
 mod report;
 mod run;
 mod saved;
 mod session;
+mod shell;
 mod terminal;
 mod test;
+mod threads;
 mod verdicts;
 mod view;
 
@@ -22,7 +27,7 @@ use clap::{Parser, Subcommand};
 
 use self::arguments::ModelArgs;
 use self::session::Gate;
-use crate::Error;
+use crate::{Error, Result};
 
 /// Explores Spec Explorer model programs, and tests systems against them.
 #[derive(Parser)]
@@ -82,7 +87,11 @@ impl From<Exit> for ExitCode {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    threads::with_full_stack(|| execute(Cli::parse().command).unwrap_or_else(|error| fail(&error))).into()
+}
+
+fn execute(command: Command) -> Result<Exit> {
+    match command {
         Command::Run(args) => run::run(&args, Gate::Run),
         Command::Check(args) => run::run(&args, Gate::Check),
         Command::List(args) => inspect::list(&args),
@@ -95,8 +104,7 @@ pub fn main() -> ExitCode {
         Command::Eval(args) => inspect::eval(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Disasm(args) => inspect::disasm(&args),
-    };
-    outcome.unwrap_or_else(|error| fail(&error)).into()
+    }
 }
 
 /// Prints an error, and tells what it means for the exit code.

@@ -6,22 +6,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::HumanCount;
-use mvm_compiler::diagnostic::{Diagnostic, Severity};
-use mvm_compiler::source::Span;
 
 use super::session::{Gate, Session};
-use super::terminal::{counted, say, styles_results};
-use super::verdicts::shell_word;
-use super::{Exit, ModelArgs, fail};
-use crate::explore::{Exploration, Stop, Trace, transitions};
-use crate::graph::{Fault, Flags, Graph, Location};
-use crate::{Result, SourceMap};
+use super::terminal::{counted, say};
+use super::{Exit, ModelArgs, fail, listing, shell};
+use crate::Result;
+use crate::explore::{Exploration, Stop};
 
 /// The steps of a larger graph are not printed.
 const MOST_PRINTED_TRANSITIONS: u64 = 40;
-
-/// Of a longer trace, the middle is left out of the text.
-const MOST_PRINTED_TRACE: usize = 200;
 
 /// What came of one machine.
 pub(super) struct Outcome {
@@ -76,7 +69,7 @@ impl<'a> Reporter<'a> {
                     row[1] = HumanCount(counts.states).to_string();
                     row[2] = HumanCount(counts.transitions).to_string();
                     row[3] = verdict(&outcome.exploration) + if outcome.is_cached { " (saved)" } else { "" };
-                    row[4] = self.view_command(name);
+                    row[4] = shell::view_command(&self.args.path, name);
                 }
                 table.push(row);
                 self.table = Some(table);
@@ -106,32 +99,20 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    fn view_command(&self, name: &str) -> String {
-        let path = shell_word(&self.args.path.to_string_lossy());
-        let mut command = format!("mvm view {path} -m {name}");
-        for source in &self.args.sources {
-            let _ = write!(command, " --source {}", shell_word(&source.to_string_lossy()));
-        }
-        for (name, value) in &self.args.switches {
-            let _ = write!(command, " --switch {}", shell_word(&format!("{name}={value}")));
-        }
-        command
-    }
-
     fn describe(&self, name: &str, outcome: &Outcome) -> String {
         let exploration = &outcome.exploration;
         let mut parts = Vec::new();
         let is_small = exploration.counts.transitions <= MOST_PRINTED_TRANSITIONS;
         if let Some(graph) = exploration.graph.as_ref().filter(|_| is_small && self.gate == Gate::Run) {
-            parts.push(list_steps(graph));
+            parts.push(listing::steps(graph));
         }
         for finding in &exploration.errors {
-            let fault = render_fault(&finding.fault, self.session.model().sources());
-            parts.push(format!("{fault}\n{}", list_trace(&finding.trace)));
+            let fault = listing::fault(&finding.fault, self.session.model().sources());
+            parts.push(format!("{fault}\n{}", listing::trace(&finding.trace)));
         }
         if let Some(trace) = &exploration.dead_end {
             let severity = if self.gate == Gate::Check { "error" } else { "warning" };
-            let trace = list_trace(trace);
+            let trace = listing::trace(trace);
             parts.push(format!("{severity}: a state does not accept, and has no step\n{trace}"));
         }
         let mut summary = format!(
@@ -185,80 +166,6 @@ fn advice(stop: Stop) -> Option<String> {
         _ => format!("--switch {}=none", stop.name()),
     };
     Some(format!("To go further, use {option}"))
-}
-
-/// Each state with its transitions, a call and its return on one line.
-fn list_steps(graph: &Graph) -> String {
-    let mut lines = Vec::new();
-    for state in graph.state_ids() {
-        let is_initial = graph.initial().contains(&state);
-        if graph.is_inside_call(state) && !is_initial {
-            continue;
-        }
-        let flags = graph.flags(state);
-        let notes = [
-            (is_initial, "initial"),
-            (flags.has(Flags::ACCEPTING), "accepting"),
-            (flags.has(Flags::ERROR), "error"),
-            (flags.has(Flags::NON_ACCEPTING_END) && !flags.has(Flags::ERROR), "non-accepting end"),
-            (flags.has(Flags::STOPPED), "stopped"),
-        ];
-        let notes: Vec<&str> = notes.iter().filter(|note| note.0).map(|note| note.1).collect();
-        lines.push(match notes.is_empty() {
-            true => format!("S{state}"),
-            false => format!("S{state} ({})", notes.join(", ")),
-        });
-        for step in graph.steps_from(state) {
-            let label = graph.label(step.label);
-            if !graph.is_inside_call(step.target) {
-                lines.push(format!("  {label} -> S{}", step.target));
-                continue;
-            }
-            for answer in graph.steps_from(step.target) {
-                let text = label.joined(graph.label(answer.label));
-                lines.push(format!("  {text} -> S{}", answer.target));
-            }
-        }
-    }
-    lines.join("\n")
-}
-
-fn list_trace(trace: &Trace) -> String {
-    let steps = transitions(trace);
-    if steps.is_empty() {
-        return "in the initial state".into();
-    }
-    let mut text = format!("after {}:", counted(steps.len() as u64, "step"));
-    let hidden = MOST_PRINTED_TRACE / 2..steps.len().saturating_sub(MOST_PRINTED_TRACE / 2);
-    for (index, step) in steps.iter().enumerate() {
-        if !hidden.contains(&index) {
-            let _ = write!(text, "\n{:>5}. {step}", index + 1);
-        } else if index == hidden.start {
-            text.push_str("\n       ... (--json has them all)");
-        }
-    }
-    text
-}
-
-/// The message with its source line, then the calls that were under way.
-fn render_fault(fault: &Fault, sources: &SourceMap) -> String {
-    let span = fault.location.as_ref().and_then(|location| span_at(location, sources));
-    let diagnostic = Diagnostic::new(Severity::Error, span, &fault.message);
-    let mut text = diagnostic.render(sources, styles_results());
-    if fault.stack.len() > 1 {
-        text += &fault.stack_text();
-    }
-    text
-}
-
-fn span_at(location: &Location, sources: &SourceMap) -> Option<Span> {
-    let mut files = (1..).zip(sources.files());
-    let (file, source) = files.find(|(_, file)| file.path() == location.path)?;
-    let lines = source.text().split_inclusive('\n').take(location.line as usize - 1);
-    let line_start: usize = lines.map(str::len).sum();
-    let line = source.text()[line_start..].lines().next()?;
-    let (column, _) = line.char_indices().nth(location.column as usize - 1)?;
-    Some(Span { file, start: (line_start + column) as u32, end: (line_start + line.trim_end().len()) as u32 })
 }
 
 fn to_json(name: &str, outcome: &Outcome) -> serde_json::Value {

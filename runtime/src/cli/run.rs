@@ -1,19 +1,15 @@
 //! `mvm run` and `mvm check`.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
 use super::report::{Outcome, Reporter};
 use super::session::{Gate, Session};
+use super::threads::in_parallel;
 use super::{Exit, ModelArgs, fail, saved, terminal};
 use crate::explore::{Keep, Options};
 use crate::export::{self, Format};
 use crate::{Error, Result};
-
-/// A machine needs as much stack on another thread as on the main one.
-const STACK_BYTES: usize = 8 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -98,38 +94,4 @@ fn explore_all(args: &ModelArgs, gate: Gate, outputs: &[(&Path, Format)]) -> Res
 /// `graph.svg` becomes `graph.Machine.svg`.
 fn named_for(path: &Path, machine: &str) -> PathBuf {
     path.with_extension(machine).with_added_extension(path.extension().unwrap_or_default())
-}
-
-/// Gives each machine its share of `threads`, and reports on them in the order of `names`.
-pub(super) fn in_parallel<T: Send>(
-    names: &[String],
-    threads: usize,
-    explore: impl Fn(&str, usize) -> T + Sync,
-    mut report: impl FnMut(&str, T),
-) {
-    let workers = threads.min(names.len());
-    let (next, (finish, finished)) = (AtomicUsize::new(0), channel());
-    std::thread::scope(|scope| {
-        for _ in (0..workers).filter(|_| workers > 1) {
-            let (finish, next, explore) = (finish.clone(), &next, &explore);
-            let work = move || {
-                let claims = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-                for index in claims.take_while(|&index| index < names.len()) {
-                    let _ = finish.send((index, explore(&names[index], threads / workers)));
-                }
-            };
-            // What no worker takes on is explored below.
-            let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        }
-        drop(finish);
-        let mut early = std::collections::HashMap::new();
-        for (index, name) in names.iter().enumerate() {
-            while !early.contains_key(&index)
-                && let Ok((index, outcome)) = finished.recv()
-            {
-                early.insert(index, outcome);
-            }
-            report(name, early.remove(&index).unwrap_or_else(|| explore(name, threads)));
-        }
-    });
 }

@@ -1,7 +1,7 @@
 //! Standard output and error, the progress line and Ctrl-C.
 
 use std::fmt::Display;
-use std::io::{IsTerminal, Write, stderr, stdout};
+use std::io::{Write, stderr, stdout};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -35,17 +35,11 @@ fn above_progress(print: impl FnOnce()) {
 }
 
 pub(super) fn styles_notes() -> bool {
-    stderr().is_terminal() && allows_colour()
+    console::colors_enabled_stderr()
 }
 
 pub(super) fn styles_results() -> bool {
-    stdout().is_terminal() && allows_colour()
-}
-
-fn allows_colour() -> bool {
-    // Windows' old console shows escape codes as they are; its successors set one of these.
-    let understands_codes = !cfg!(windows) || ["WT_SESSION", "TERM"].map(std::env::var_os) != [None, None];
-    understands_codes && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    console::colors_enabled()
 }
 
 /// What the first Ctrl-C cancels. The second ends the process.

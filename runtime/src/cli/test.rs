@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::adapter::{AdapterArgs, parse_duration};
 use super::session::Session;
+use super::shell::PYTHON;
 use super::{Exit, ModelArgs, terminal, verdicts};
 use crate::explore::{self, Keep};
 use crate::export::{self, Overlay};
@@ -18,7 +19,7 @@ pub(super) struct Args {
     /// Walk the model in lockstep with the system, instead of running a suite
     #[arg(long)]
     on_the_fly: bool,
-    /// Repeats an earlier run's choices [default: the switch RandomSeed]
+    /// Repeat an earlier run's choices [default: the switch RandomSeed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// End after this time, such as 90s or 5m [default: at full coverage, or after 30s]
@@ -60,9 +61,9 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         ..usual
     };
     let Some(mut adapter) = args.adapter.process(&machine, &options) else {
-        return Err(Error::Usage(
-            "name the adapter's command after `--`, as in: mvm test MODEL -- python3 adapter.py".into(),
-        ));
+        return Err(Error::Usage(format!(
+            "name the adapter's command after `--`, as in: mvm test MODEL -- {PYTHON} adapter.py"
+        )));
     };
     let (report, suite) = match args.on_the_fly {
         true => (testing::on_the_fly(&machine, &mut adapter, &options)?, None),

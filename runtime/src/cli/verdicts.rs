@@ -1,23 +1,19 @@
 //! Reports a test run: on the terminal, as JSON and as JUnit XML, with commands that replay failures.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-
 use super::adapter::AdapterArgs;
+use super::files::{nearby, write};
 use super::session::Session;
 use super::terminal::{self, counted};
-use super::{Exit, ModelArgs};
+use super::{Exit, ModelArgs, junit, shell};
+use crate::Result;
 use crate::testing::{Case, Failure, Report, Verdict};
-use crate::{Error, Result};
 
 /// So many failures are printed in full, and so many cases are named at all.
 const MAX_DETAILED: usize = 3;
 const MAX_NAMED: usize = 12;
-/// The options that a replay needs too.
-const CARRIED: [&str; 5] = ["--source", "--switch", "--now", "--reply-timeout", "--max-message"];
 
 /// A failure's saved trace, and the command that runs it again.
 pub(super) struct Replay {
@@ -57,48 +53,11 @@ pub(super) fn save_traces(
         })?;
         Some(Replay {
             case: case.name.clone(),
-            command: replay_command(&report.machine, &trace, model, adapter),
+            command: shell::replay_command(&model.path, &report.machine, &trace, &adapter.command),
             trace,
         })
     };
     distinct_failures(report).into_iter().filter_map(save).collect()
-}
-
-/// The path from the working folder, if it lies there.
-pub(super) fn nearby(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).components().collect()
-}
-
-/// Writes a file, and the folders above it.
-pub(super) fn write(path: &Path, content: &[u8]) -> Result<()> {
-    let created = fs::create_dir_all(path.parent().unwrap_or(Path::new("")));
-    created.and_then(|()| fs::write(path, content)).map_err(Error::io(path))
-}
-
-fn replay_command(machine: &str, trace: &Path, model: &ModelArgs, adapter: &AdapterArgs) -> String {
-    let (path, trace) = (model.path.to_string_lossy(), trace.to_string_lossy());
-    let mut words = Vec::from(["mvm", "replay", &path, "-m", machine, &trace].map(String::from));
-    let given = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-    let mut given = given.take_while(|word| word != "--");
-    while let Some(word) = given.next() {
-        if CARRIED.contains(&word.split('=').next().unwrap_or_default()) {
-            let value = if word.contains('=') { None } else { given.next() };
-            words.extend([word].into_iter().chain(value));
-        }
-    }
-    words.push("--".into());
-    words.extend(adapter.command.iter().map(|word| word.to_string_lossy().into_owned()));
-    Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" ")
-}
-
-/// A word as the platform's shell takes it literally: PowerShell on Windows, `sh` elsewhere.
-pub(super) fn shell_word(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./:=+".contains(c) || (cfg!(windows) && c == '\\');
-    match !word.is_empty() && word.chars().all(is_plain) {
-        true => word.into(),
-        false => format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" })),
-    }
 }
 
 /// Prints the report, and writes the JUnit file if one is asked for.
@@ -124,7 +83,7 @@ pub(super) fn publish(
         terminal::note(format_args!("error: {why}"));
     }
     if let Some(path) = &adapter.junit {
-        write(path, junit(report, replays).as_bytes())?;
+        write(path, junit::text(report, |case, failure| details(case, failure, replays)).as_bytes())?;
     }
     Ok(match report.failures().next() {
         Some(_) => Exit::Finding,
@@ -177,34 +136,4 @@ fn print(report: &Report, replays: &[Replay]) {
         counted(report.tests, "test"),
         coverage.trim_end(),
     ));
-}
-
-fn junit(report: &Report, replays: &[Replay]) -> String {
-    let problem = |mut status: TestCaseStatus, message: &str, description: &str| {
-        status.set_message(message).set_description(description);
-        status
-    };
-    let error = |why| problem(TestCaseStatus::non_success(NonSuccessKind::Error), why, why);
-    let mut suite = TestSuite::new(&report.machine);
-    for case in &report.cases {
-        let status = match &case.verdict {
-            Verdict::Passed => TestCaseStatus::success(),
-            Verdict::Failed(failure) => problem(
-                TestCaseStatus::non_success(NonSuccessKind::Failure),
-                &failure.reason.to_string(),
-                &details(case, failure, replays),
-            ),
-            Verdict::Inconclusive(why) => problem(TestCaseStatus::skipped(), "inconclusive", why),
-            Verdict::Unfinished | Verdict::Skipped => TestCaseStatus::skipped(),
-        };
-        let mut test = TestCase::new(&case.name, status);
-        test.set_classname(&report.machine).set_time(case.time);
-        suite.add_test_case(test);
-    }
-    suite.add_test_cases(report.aborted.iter().map(|why| TestCase::new("adapter", error(why))));
-    suite.set_time(report.cases.iter().map(|case| case.time).sum());
-    suite.set_system_out(report.coverage.to_string());
-    let mut junit = quick_junit::Report::new("mvm");
-    junit.add_test_suite(suite);
-    junit.to_string().expect("XML can be written to memory")
 }

@@ -87,7 +87,12 @@ fn open_in_browser(page: &Path) -> Option<()> {
         None => has_display().then(|| "xdg-open".into())?,
     };
     let mut command = Command::new(program);
-    command.arg(std::path::absolute(page).ok()?);
+    let page = std::path::absolute(page).ok()?;
+    // Explorer parts its arguments at each comma outside quotes, and no path holds a quote.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::raw_arg(&mut command, format!("\"{}\"", page.display()));
+    #[cfg(not(windows))]
+    command.arg(page);
     (command.stdin(Stdio::null()).stdout(Stdio::null())).stderr(Stdio::null());
     command.spawn().ok().map(drop)
 }

@@ -90,9 +90,7 @@ impl Picture<'_> {
                 let answer = graph.steps_from(step.target)[0];
                 arrow.target = answer.target;
                 let answer = graph.label(answer.label);
-                let outputs = answer.text.find('/').map_or("", |at| &answer.text[at..]);
-                let call = label.text.strip_prefix("call ").unwrap_or(&label.text);
-                arrow.text = format!("{call}{outputs}");
+                arrow.text = label.joined(answer);
                 constraints.extend(constraints_of(answer));
             }
             if !constraints.is_empty() {

@@ -4,9 +4,6 @@
 //! module for each language does the rest. `support/` holds the files that are copied as they are.
 
 mod csharp;
-mod csharp_adapter;
-mod csharp_aliases;
-mod csharp_fixture;
 mod json;
 mod notation;
 mod outline;
@@ -18,8 +15,8 @@ use std::sync::Arc;
 use mvm_compiler::cord::Switches;
 
 pub(crate) use self::rust::rust_step;
-use crate::Result;
 use crate::graph::{Action, Graph};
+use crate::{Result, transform};
 
 /// The words by which the first lines of a file say that it may be written over.
 pub const MARK: &str = "auto-generated";
@@ -54,7 +51,7 @@ impl File {
 ///
 /// `cases` is a graph in test normal form, such as [`Suite::cases`](crate::testing::Suite::cases).
 pub fn suite(cases: &Graph, switches: &Switches, language: Language) -> Result<Vec<File>> {
-    let routines = outline::routines(cases)?;
+    let routines = outline::routines(cases, switches)?;
     Ok(match language {
         Language::Csharp => csharp::suite(&cases.header, &routines, switches),
         Language::Python => python::suite(&cases.header, &routines, switches),
@@ -63,10 +60,16 @@ pub fn suite(cases: &Graph, switches: &Switches, language: Language) -> Result<V
     })
 }
 
+/// One C# test that holds an explored graph, and chooses its calls as it runs; then the support files.
+pub fn dynamic_suite(graph: &Graph, switches: &Switches) -> Result<Vec<File>> {
+    let deterministic = transform::determinize(graph)?;
+    csharp::dynamic_suite(deterministic.as_ref().map_or(graph, |found| &found.graph), switches)
+}
+
 /// The skeleton of an adapter for these actions, for its user to fill in.
 pub fn adapter(actions: &[Arc<Action>], language: Language) -> Vec<File> {
     match language {
-        Language::Csharp => csharp_adapter::skeleton(actions),
+        Language::Csharp => csharp::skeleton(actions),
         Language::Python => python::skeleton(actions),
         Language::Rust => vec![rust::skeleton(actions)],
         Language::Json => vec![json::skeleton(actions)],

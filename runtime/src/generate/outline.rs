@@ -5,8 +5,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use mvm_compiler::cord::Switches;
+
 use crate::graph::{self, Flags, Graph, Label, StateId, StepKind};
-use crate::testing::{Pattern, Step, case_names};
+use crate::testing::{Pattern, Step, case_names, open_argument};
 use crate::{Error, Result};
 
 /// A test case, or a part that cases branch to.
@@ -19,6 +21,7 @@ pub(super) struct Routine {
 }
 
 pub(super) enum Statement {
+    Log(String),
     Call(Arc<Label>, Box<Step>),
     /// Each arm has the exit that it takes, or else goes on with the next statement.
     Branch(Question, Vec<(Step, Option<Exit>)>),
@@ -67,6 +70,8 @@ impl Question {
 
 struct Outliner<'a> {
     suite: &'a Graph,
+    /// The probes to log, each by its full name or the end of it.
+    probes: Vec<&'a str>,
     /// How many steps and cases lead to each state.
     entries: Vec<usize>,
     has_routine: Vec<bool>,
@@ -74,9 +79,10 @@ struct Outliner<'a> {
 }
 
 /// Each case, followed by the parts that it is the first to need.
-pub(super) fn routines(suite: &Graph) -> Result<Vec<Routine>> {
+pub(super) fn routines(suite: &Graph, switches: &Switches) -> Result<Vec<Routine>> {
     let mut outliner = Outliner {
         suite,
+        probes: switches.log_probes.iter().flat_map(|list| list.split(',')).map(str::trim).collect(),
         entries: vec![0; suite.states().len()],
         has_routine: vec![false; suite.states().len()],
         pending: VecDeque::new(),
@@ -118,6 +124,7 @@ impl Outliner<'_> {
         statements: &mut Vec<Statement>,
     ) -> Result<Result<StateId, Exit>> {
         let suite = self.suite;
+        statements.extend(self.logged_probes(state).map(Statement::Log));
         let of_kind = |kind| {
             let steps = suite.steps_from(state).iter();
             Vec::from_iter(steps.filter(|step| suite.label(step.label).kind == kind))
@@ -138,25 +145,20 @@ impl Outliner<'_> {
             self.branch(Question::Select, &checks, &[], statements);
         }
         let Some(call) = calls.first() else {
-            return Ok(Err(self.ending(state)));
+            return Ok(Err(ending(self.suite, state)));
         };
         let label = suite.label(call.label);
         let returns = Vec::from_iter(suite.steps_from(call.target));
         if label.action.is_none() || suite.flags(call.target).has(Flags::ERROR) {
-            return Ok(Err(self.ending(call.target)));
+            return Ok(Err(ending(self.suite, call.target)));
         }
-        let mut step = Step::from(&**label);
-        let mut is_open = !step.binds.is_empty();
-        step.visit(&mut |pattern| is_open |= *pattern == Pattern::Any);
-        if is_open {
-            return Err(Error::Usage(crate::testing::open_argument(label)));
-        }
+        let mut step = call_step(label)?;
         // A call's requirements count once its return is right.
         let requirements = std::mem::take(&mut step.requirements);
         step.given.clear();
         statements.push(Statement::Call(label.clone(), Box::new(step)));
         if returns.is_empty() {
-            return Ok(Err(self.ending(call.target)));
+            return Ok(Err(ending(self.suite, call.target)));
         }
         let next = self.branch(Question::Returns, &returns, &requirements, statements);
         Ok(next.ok_or(Exit::End))
@@ -188,24 +190,45 @@ impl Outliner<'_> {
         onward.map(|index| steps[index].target)
     }
 
+    fn logged_probes(&self, state: StateId) -> impl Iterator<Item = String> {
+        let probes = self.suite.state(state).details.iter().flat_map(|details| &details.probes);
+        let is_named = |full: &str, name: &str| {
+            full.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        };
+        let logged = probes.filter(move |probe| self.probes.iter().any(|name| is_named(&probe.name, name)));
+        logged.map(|probe| format!("probe {} = {}", probe.name, probe.value))
+    }
+
     fn exit_to(&mut self, state: StateId) -> Exit {
-        if self.suite.steps_from(state).is_empty() {
-            return self.ending(state);
+        if self.suite.steps_from(state).is_empty() && self.logged_probes(state).next().is_none() {
+            return ending(self.suite, state);
         }
         if !std::mem::replace(&mut self.has_routine[state as usize], true) {
             self.pending.push_back(state);
         }
         Exit::Routine(state)
     }
+}
 
-    fn ending(&self, state: StateId) -> Exit {
-        let state = self.suite.state(state);
-        match state.fault() {
-            Some(fault) => Exit::Fail(format!("the model reached an error state: {}", fault.message)),
-            // Which events such a state allows is not known.
-            None if state.flags.has(Flags::STOPPED) => Exit::GiveUp,
-            None if state.flags.has(Flags::ACCEPTING) => Exit::End,
-            None => Exit::Fail("reached a non-accepting end state".into()),
-        }
+/// How a test ends that goes no further than `state`.
+pub(super) fn ending(graph: &Graph, state: StateId) -> Exit {
+    let state = graph.state(state);
+    match state.fault() {
+        Some(fault) => Exit::Fail(format!("the model reached an error state: {}", fault.message)),
+        // Which events such a state allows is not known.
+        None if state.flags.has(Flags::STOPPED) => Exit::GiveUp,
+        None if state.flags.has(Flags::ACCEPTING) => Exit::End,
+        None => Exit::Fail("reached a non-accepting end state".into()),
+    }
+}
+
+/// The step of a call, which must have a value for each argument.
+pub(super) fn call_step(label: &Label) -> Result<Step> {
+    let step = Step::from(label);
+    let mut is_open = !step.binds.is_empty();
+    step.visit(&mut |pattern| is_open |= *pattern == Pattern::Any);
+    match is_open {
+        true => Err(Error::Usage(open_argument(label))),
+        false => Ok(step),
     }
 }

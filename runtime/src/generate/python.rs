@@ -74,6 +74,7 @@ def t(adapter: mvm_adapter.Adapter) -> m.Tester:
 
 fn statement(statement: &Statement) -> String {
     let (question, arms) = match statement {
+        Statement::Log(text) => return format!("    print({})\n", quoted(text)),
         Statement::Call(_, step) => {
             return Python.step_list("    ", ["t.call(", ")"], [&**step].into_iter());
         }

@@ -70,6 +70,7 @@ fn start() -> Tester {{
 
 fn statement(statement: &Statement) -> String {
     let (question, arms) = match statement {
+        Statement::Log(text) => return format!("    t.log({text:?});\n"),
         Statement::Call(_, step) => {
             return Rust.step_list("    ", ["t.call(", ");"], [&**step].into_iter());
         }

@@ -77,8 +77,12 @@ impl Label {
     /// This call and its return as one text: `Ring(2)/True`.
     pub fn joined(&self, answer: &Label) -> String {
         let call = self.text.strip_prefix("call ").unwrap_or(&self.text);
-        let outputs = answer.text.find('/').map_or("", |at| &answer.text[at..]);
-        format!("{call}{outputs}")
+        format!("{call}{}", answer.outputs())
+    }
+
+    /// The text of a return from its slash on: `/True`.
+    pub fn outputs(&self) -> &str {
+        self.text.find('/').map_or("", |slash| &self.text[slash..])
     }
 }
 

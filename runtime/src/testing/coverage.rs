@@ -5,7 +5,6 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
-use super::failure::outputs;
 use super::space::{Edge, Space};
 use crate::graph::StepKind;
 
@@ -97,7 +96,7 @@ impl Coverage {
                 earlier.take(MAX_WAY + 1).map(|it| it.action.label.text.clone()).collect();
             after.iter_mut().skip(MAX_WAY).for_each(|first| *first = "...".into());
             after.reverse();
-            let outputs = back.map_or("", |back| outputs(&back.action.label));
+            let outputs = back.map_or("", |back| back.action.label.outputs());
             self.uncovered_steps.push(Uncovered {
                 step: format!("{label}{outputs}{conditions}"),
                 after,

@@ -150,7 +150,7 @@ impl Failure {
         let line = |steps: &[TraceStep]| {
             let (mut text, mut seen) = (String::new(), Vec::new());
             for TraceStep { label, exchange } in steps {
-                text += if label.kind == StepKind::Return { outputs(label) } else { &label.text };
+                text += if label.kind == StepKind::Return { label.outputs() } else { &label.text };
                 let values = label.arguments.iter().chain(&label.result).zip(exchange.values());
                 let values = values.filter(|(value, _)| value.is_symbolic());
                 seen.extend(values.map(|(value, json)| excerpt(format!("{value} is {json}").as_bytes())));
@@ -163,11 +163,6 @@ impl Failure {
         let lines = self.trace.chunk_by(|_, next| next.label.kind == StepKind::Return);
         lines.map(line).collect()
     }
-}
-
-/// The part of a return's label from its slash on.
-pub(super) fn outputs(label: &Label) -> &str {
-    label.text.find('/').map_or("", |slash| &label.text[slash..])
 }
 
 fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {

@@ -78,6 +78,10 @@ impl Tester {
         steps.iter().position(|step| step.is_enabled(&self.bindings))
     }
 
+    pub fn log(&self, text: &str) {
+        println!("{text}");
+    }
+
     /// Ends the test. No event may be left.
     #[track_caller]
     pub fn end(&mut self) {

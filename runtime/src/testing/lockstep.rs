@@ -38,6 +38,10 @@ pub(super) struct Lockstep<'a> {
     pub slowest_event: Duration,
     /// Calls and events, over all tests.
     pub steps: u64,
+    /// From then on a test ends where it stands, without a verdict unless the model accepts there.
+    pub cut_off: Option<Instant>,
+    /// Whether a test that may end waits only briefly for the events that may still come.
+    pub may_end_before_events: bool,
     adapter: &'a mut dyn Adapter,
     events: Events,
     /// The events since the last call.
@@ -69,6 +73,8 @@ impl<'a> Lockstep<'a> {
             patience: options.quiescence_timeout,
             slowest_event: Duration::ZERO,
             steps: 0,
+            cut_off: None,
+            may_end_before_events: false,
             adapter,
             events: Events::default(),
             chatter: 0,
@@ -180,7 +186,9 @@ impl<'a> Lockstep<'a> {
         let (mut steps, mut deadline) = (0, after(self.patience.max(LEAST_BURST)));
         while steps < MAX_WIND_DOWN {
             steps += 1;
-            if self.is_quiet() {
+            if self.is_cut_off()? {
+                break;
+            } else if self.is_quiet() {
                 deadline = after(self.patience.max(LEAST_BURST));
             } else if Instant::now() > deadline {
                 break;
@@ -188,7 +196,7 @@ impl<'a> Lockstep<'a> {
             let offer = self.judge.offer();
             let only_events = offer.events && !offer.calls;
             if offer.accepts {
-                let came = match only_events && self.is_quiet() {
+                let came = match only_events && self.is_quiet() && !self.may_end_before_events {
                     true => self.await_event()?,
                     false => self.brief_event()?,
                 };
@@ -271,7 +279,7 @@ impl<'a> Lockstep<'a> {
     fn event_within(&mut self, timeout: Duration) -> Result<bool, Stop> {
         let mut waited = self.silence.unwrap_or_default();
         let mut head = self.events.take(Duration::ZERO)?;
-        while matches!(head, Head::Empty) && waited < timeout {
+        while matches!(head, Head::Empty) && waited < timeout && !self.is_cut_off()? {
             self.check_cancel()?;
             let start = Instant::now();
             head = self.events.take((timeout - waited).min(INTERRUPT_INTERVAL))?;
@@ -298,6 +306,14 @@ impl<'a> Lockstep<'a> {
     fn acted(&mut self) {
         (self.chatter, self.circling, self.backlog, self.silence) = (0, None, None, None);
         self.visited.clear();
+    }
+
+    fn is_cut_off(&self) -> Result<bool, Stop> {
+        let is_late = self.cut_off.is_some_and(|end| Instant::now() > end);
+        match is_late && !self.judge.offer().accepts {
+            true => Err(Stop::Inconclusive("the grace period ended before an accepting state".into())),
+            false => Ok(is_late),
+        }
     }
 
     fn check_cancel(&self) -> Result<(), Error> {

@@ -74,10 +74,7 @@ impl Suite {
         let graph = graph_of(&exploration);
         let cases = match graph.header.is_test_suite {
             true => graph.clone(),
-            false => {
-                let cases = transform::test_cases(graph, &test_options);
-                cases.map_err(|error| Error::Usage(error.to_string()))?.graph
-            }
+            false => transform::test_cases(graph, &test_options)?.graph,
         };
         Ok(Self { basis, exploration, cases })
     }
@@ -115,7 +112,14 @@ impl Suite {
 /// Walks a machine of any size in lockstep with the system, toward the steps that have not run.
 pub fn on_the_fly(machine: &Machine, adapter: &mut dyn Adapter, options: &Options) -> Result<Report> {
     let mut run = Lockstep::new(space(machine)?, adapter, options);
-    conclude(machine, &mut run, walk::run)
+    let mut report = conclude(machine, &mut run, walk::run)?;
+    let (covered, least) = (report.coverage.covered_requirements.len() as u64, options.min_requirements);
+    if report.passed() && covered < least {
+        let why =
+            format!("it covered {covered} requirements, and OnTheFlyMinimumRequirementCount is {least}");
+        report.cases[0].verdict = Verdict::Inconclusive(why);
+    }
+    Ok(report)
 }
 
 /// Finds the first step of a log that the machine does not allow.

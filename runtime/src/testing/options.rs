@@ -32,6 +32,15 @@ pub struct Options {
     pub test_length: Option<u64>,
     /// An on-the-fly test goes on for at least so many steps, even past full coverage.
     pub min_test_length: u64,
+    /// The chance in percent that an on-the-fly test ends early, at each accepting state.
+    pub end_chance: u64,
+    /// Whether an on-the-fly test may end where only events are possible without waiting the
+    /// quiescence time-out for one.
+    pub may_end_before_events: bool,
+    /// How long after its time limit an on-the-fly run may take to reach an accepting state.
+    pub grace_period: Option<Duration>,
+    /// An on-the-fly run that covers fewer requirements is inconclusive.
+    pub min_requirements: u64,
     /// How often each case of a suite runs.
     pub runs: u64,
     /// Whether a suite's first failure skips its other cases.
@@ -57,6 +66,13 @@ impl Options {
             max_tests: switches.on_the_fly_maximum_experiment_count,
             test_length: (switches.path_depth_bound).filter(|_| switches.is_set("PathDepthBound")),
             min_test_length: switches.on_the_fly_minimum_path_depth.unwrap_or(0),
+            end_chance: match switches.is_set("OnTheFlyRandomAccept") {
+                true => switches.on_the_fly_random_accept,
+                false => 0,
+            },
+            may_end_before_events: switches.on_the_fly_allow_ending_at_event_states,
+            grace_period: switches.on_the_fly_grace_period.map(Duration::from_millis),
+            min_requirements: switches.on_the_fly_minimum_requirement_count.unwrap_or(0),
             runs: switches.re_runs.max(1),
             fail_fast: false,
             steering_time: Duration::from_secs(5),

@@ -59,12 +59,13 @@ pub(super) fn parse(line: &[u8]) -> Result<Option<Message>, String> {
     let envelope: Envelope = match serde_json::from_slice(line) {
         Err(error) if !error.is_data() => return Err("is not JSON".into()),
         _ if line[0] != b'{' => return Err("is not a JSON object".into()),
-        Err(error) => return Err(format!("is not a JSON-RPC message ({error})")),
+        Err(error) => return Err(format!("is not a JSON-RPC message ({})", briefly(error))),
         Ok(envelope) => envelope,
     };
     let Envelope { id, params, .. } = envelope;
-    let invocation =
-        || serde_json::from_value(params).map_err(|error| format!("has wrong \"params\" ({error})"));
+    let invocation = || {
+        serde_json::from_value(params).map_err(|error| format!("has wrong \"params\" ({})", briefly(error)))
+    };
     Ok(Some(match envelope.method.as_deref() {
         Some("initialize") => Message::Initialize,
         Some("reset") => Message::Reset,
@@ -91,7 +92,7 @@ pub(super) fn reply(result: Json) -> Result<Reply, String> {
     match result {
         Json::Null => Ok(Reply::void()),
         Json::Object(_) => serde_json::from_value(result)
-            .map_err(|error| format!("the result of a call has wrong \"outs\": {error}")),
+            .map_err(|error| format!("the result of a call has wrong \"outs\": {}", briefly(error))),
         other => Err(format!(
             "the result of a call must be an object such as {{\"value\": 3}}, not {}",
             excerpt(other.to_string().as_bytes())
@@ -132,6 +133,11 @@ pub(super) fn write_request(line: &mut Vec<u8>, id: u64, method: &str, params: &
     let request = Request { jsonrpc: "2.0", id, method, params };
     serde_json::to_writer(&mut *line, &request).expect("JSON values can be written to memory");
     line.push(b'\n');
+}
+
+/// Such an error quotes the whole of a wrong string.
+fn briefly(error: serde_json::Error) -> String {
+    excerpt(error.to_string().as_bytes())
 }
 
 /// The start of foreign text, fit for a message on a terminal.

@@ -29,9 +29,12 @@ struct Walk {
 pub(super) fn run(run: &mut Lockstep, report: &mut Report) -> Result<()> {
     let options = run.options;
     let unlimited = (options.max_steps.or(options.max_tests)).is_none() && options.max_time.is_none();
+    let time = options.max_time.or(unlimited.then_some(DEFAULT_TIME));
+    run.cut_off = time.zip(options.grace_period).map(|(time, grace)| after(time.saturating_add(grace)));
+    run.may_end_before_events = options.may_end_before_events;
     let mut walk = Walk {
         steering: Steering::new(options.seed),
-        deadline: options.max_time.or(unlimited.then_some(DEFAULT_TIME)).map(after),
+        deadline: time.map(after),
         ends_when_covered: unlimited,
         wander_until: 0,
     };
@@ -48,6 +51,7 @@ pub(super) fn run(run: &mut Lockstep, report: &mut Report) -> Result<()> {
         match verdict {
             Verdict::Failed(failure) => {
                 report.steps = run.steps;
+                run.cut_off = None;
                 outcome = Verdict::Failed(shrink(run, failure));
                 break Ok(());
             }
@@ -95,6 +99,12 @@ impl Walk {
             || self.deadline.is_some_and(|end| Instant::now() >= end)
     }
 
+    fn ends_by_chance(&mut self, run: &Lockstep) -> bool {
+        let chance = run.options.end_chance;
+        let could_end = chance > 0 && !run.judge.trace.is_empty() && run.judge.offer().accepts;
+        could_end && (self.steering.draw(100) as u64) < chance
+    }
+
     fn test(&mut self, run: &mut Lockstep) -> Result<(), Stop> {
         self.steering.begin_test();
         let fixed_length = run.options.test_length;
@@ -103,7 +113,7 @@ impl Walk {
         while !self.is_at_limit(run) {
             let done = run.judge.trace.len() as u64;
             let may_end = done >= run.options.min_test_length;
-            if may_end && (done >= length || self.is_done(run)) {
+            if may_end && (done >= length || self.is_done(run) || self.ends_by_chance(run)) {
                 break;
             }
             if run.steps < self.wander_until {

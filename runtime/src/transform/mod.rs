@@ -2,6 +2,7 @@
 
 mod accepting;
 mod cleanup;
+mod determinize;
 mod guards;
 mod paths;
 mod requirements;
@@ -11,6 +12,7 @@ mod terrain;
 
 pub use accepting::accepting_paths;
 pub use cleanup::clean_up;
+pub(crate) use determinize::determinize;
 pub use mvm_compiler::machine::TestOptions;
 pub use requirements::requirement_coverage;
 pub(crate) use steering::{paths_toward, shortest_completion};

@@ -78,6 +78,12 @@ fn a_stored_trace_is_legal_however_it_was_saved() {
 }
 
 #[test]
+fn a_long_wrong_member_is_cut_in_the_message() {
+    let output = check_log(format!(r#"{{"error": "{}"}}"#, "x".repeat(5000)));
+    assert!(output.code == 2 && output.stderr.len() < 500, "{output:?}");
+}
+
+#[test]
 fn replay_names_the_first_illegal_step() {
     let served = r#"{"method":"event","params":{"action":"ITill.Served","args":[41]}}"#;
     for (right, wrong, code, message) in [

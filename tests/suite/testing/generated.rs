@@ -9,17 +9,8 @@ use std::process::Command;
 use mvm_tests::{Folder, repository};
 use serde_json::{Value as Json, json};
 
-use super::PYTHON;
+use super::{PYTHON, has_pytest, shop};
 use crate::cli::{Output, mvm};
-
-fn shop() -> Folder {
-    let folder = Folder::with(&[]);
-    let source = repository().join("tests/suite/testing/fixtures/shop");
-    for name in ["Config.cord", "Model.cs", "Shop.cs", "Types.cs"] {
-        folder.write(name, fs::read(source.join(name)).unwrap());
-    }
-    folder
-}
 
 #[track_caller]
 fn generate(folder: &Folder, options: &[&str]) {
@@ -29,12 +20,8 @@ fn generate(folder: &Folder, options: &[&str]) {
 
 #[test]
 fn a_python_suite_passes_a_correct_system_and_fails_each_bug() {
-    let has_pytest = Command::new(PYTHON)
-        .args(["-c", "import pytest"])
-        .output()
-        .is_ok_and(|output| output.status.success());
-    if !has_pytest && std::env::var_os("CI").is_none() {
-        return eprintln!("skipped, because pytest is not installed");
+    if !has_pytest() {
+        return;
     }
     let folder = shop();
     let pytest = |bug| {
@@ -60,15 +47,12 @@ fn a_python_suite_passes_a_correct_system_and_fails_each_bug() {
 }
 
 #[test]
-fn the_generated_files_of_the_examples_are_current() {
-    let (folder, examples) = (Folder::with(&[]), repository().join("examples"));
-    for (example, language, file) in [("cache", "rust", "story.rs"), ("jobs", "python", "mvm_adapter.py")] {
-        let path = examples.join(example);
-        let output = mvm(&folder, &["generate", path.to_str().unwrap(), "--lang", language, "--out=."]);
-        assert_eq!(output.code, 0, "{output:?}");
-        let stored = fs::read_to_string(path.join(file)).unwrap();
-        assert!(folder.read(file) == stored, "generate examples/{example}/{file} again");
-    }
+fn the_generated_suite_of_the_example_is_current() {
+    let (folder, cache) = (Folder::with(&[]), repository().join("examples/cache"));
+    let output = mvm(&folder, &["generate", cache.to_str().unwrap(), "--lang=rust", "--out=."]);
+    assert_eq!(output.code, 0, "{output:?}");
+    let stored = fs::read_to_string(cache.join("story.rs")).unwrap();
+    assert!(folder.read("story.rs") == stored, "generate examples/cache/story.rs again");
 }
 
 /// The module `story` shows that it passes the correct cache.
@@ -103,6 +87,38 @@ fn csharp_honours_its_switches() {
     ] {
         assert!(text.contains(part), "{part} is not in {text}");
     }
+}
+
+#[test]
+fn only_the_named_probes_are_logged() {
+    let model = "using Microsoft.Modeling; static class Lamp {
+        static bool isOn;
+        [Rule] static void Toggle() { isOn = !isOn; }
+        [Probe] static bool IsOn => isOn;
+        [Probe] static bool IsOff => !isOn;
+    }";
+    let script = r#"config A { action abstract static void S.Toggle(); switch LogProbes = "IsOn"; }
+        machine M() : A { construct model program from A }"#;
+    let folder = Folder::with(&[("Model.cs", model), ("Config.cord", script)]);
+    for (language, file) in [("csharp", "M.cs"), ("python", "test_m.py"), ("rust", "m.rs")] {
+        generate(&folder, &["--lang", language, "--out=out"]);
+        let text = folder.read(&format!("out/{file}"));
+        let logged = Vec::from_iter(text.split('"').filter(|part| part.starts_with("probe ")));
+        assert_eq!(logged, ["False", "True", "False"].map(|value| format!("probe Lamp.IsOn = {value}")));
+    }
+}
+
+#[test]
+fn a_skeleton_neither_meets_its_suite_nor_breaks_its_model() {
+    let folder = Folder::with(&[]);
+    assert_eq!(mvm(&folder, &["init"]).code, 0);
+    generate(&folder, &["--adapter"]);
+    assert!(folder.read("TestSuite/Mailbox.Adapter.cs").contains("public static bool Post(string letter)"));
+
+    let folder = shop();
+    generate(&folder, &["--adapter"]);
+    assert!(folder.read("out/tests/ModelingCollections.cs").contains("class Sequence<T>"));
+    generate(&folder, &[]);
 }
 
 #[test]

@@ -4,16 +4,39 @@ mod commands;
 mod engine;
 mod examples;
 mod generated;
+mod on_the_fly;
 mod process;
 mod values;
 
+use std::fs;
+use std::process::Command;
 use std::time::Duration;
 
 use mvm::Machine;
 use mvm::testing::{self, Adapter, AdapterError, Events, Failure, Invocation, Options, Reply, Report, Suite};
-use mvm_tests::{model, ok};
+use mvm_tests::{Folder, model, ok, repository};
 
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+/// CI must have pytest; elsewhere what needs it is skipped.
+pub fn has_pytest() -> bool {
+    let import = Command::new(PYTHON).args(["-c", "import pytest"]).output();
+    let has_it = std::env::var_os("CI").is_some() || import.is_ok_and(|output| output.status.success());
+    if !has_it {
+        eprintln!("skipped, because pytest is not installed");
+    }
+    has_it
+}
+
+/// A copy of the model that uses every kind of action and value.
+pub fn shop() -> Folder {
+    let folder = Folder::with(&[]);
+    let source = repository().join("tests/suite/testing/fixtures/shop");
+    for name in ["Config.cord", "Model.cs", "Shop.cs", "Types.cs"] {
+        folder.write(name, fs::read(source.join(name)).unwrap());
+    }
+    folder
+}
 
 /// A system that is its state and one function. Unless it is `asynchronous`, no event is waited for.
 struct System<S, F> {

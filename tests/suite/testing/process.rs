@@ -1,5 +1,7 @@
 //! Adapter processes that hang, die, flood or break the protocol.
 
+use std::process::Command;
+
 use mvm_tests::Folder;
 
 use super::PYTHON;
@@ -16,7 +18,7 @@ fn bell() -> Folder {
     Folder::with(&[("Bell.cord", BELL), ("unruly.py", include_str!("fixtures/unruly.py"))])
 }
 
-fn test(folder: &Folder, options: &[&str], habit: &str) -> std::process::Command {
+fn test(folder: &Folder, options: &[&str], habit: &str) -> Command {
     let adapter = ["--", PYTHON, "-S", "unruly.py", habit, "pids"];
     command(folder, &[&["test", ".", "--shrink-time=0"], options, &adapter].concat())
 }
@@ -32,13 +34,26 @@ fn check(habit: &str, options: &[&str], code: i32, words: &[&str]) {
     assert_all_ended(&folder);
 }
 
-/// The adapter and the helper that it started are gone, or only wait to be reaped.
+/// One that only waits to be reaped is not running.
+fn is_running(pid: &str) -> bool {
+    let listing =
+        |line: &[&str]| Output::from(Command::new(line[0]).args(&line[1..]).output().unwrap()).stdout;
+    if cfg!(windows) {
+        let probe = "import _winapi as w, sys; print(w.WaitForSingleObject(w.OpenProcess(w.SYNCHRONIZE, 0, int(sys.argv[1])), 0) == w.WAIT_TIMEOUT)";
+        listing(&[PYTHON, "-S", "-c", probe, pid]).trim() == "True"
+    } else if cfg!(target_os = "linux") {
+        std::fs::read_to_string(format!("/proc/{pid}/status")).is_ok_and(|status| !status.contains("zombie"))
+    } else {
+        listing(&["ps", "-o", "state=", "-p", pid]).trim().starts_with(|state| state != 'Z')
+    }
+}
+
+/// The adapter and the helper that it started are gone.
 fn assert_all_ended(folder: &Folder) {
     for pid in folder.read("pids").split_whitespace() {
         let is_gone = |_| {
             std::thread::sleep(std::time::Duration::from_millis(5));
-            let status = std::fs::read_to_string(format!("/proc/{pid}/status"));
-            status.ok().is_none_or(|status| status.contains("zombie"))
+            !is_running(pid)
         };
         assert!((0..2_000).any(is_gone), "process {pid} is still running");
     }
@@ -84,6 +99,18 @@ fn a_command_that_does_not_exist_gives_no_verdict() {
     assert!(output.stderr.contains("cannot start the adapter `./no-such-adapter`"));
 }
 
+#[cfg(windows)]
+#[test]
+fn a_batch_file_on_the_path_starts_by_its_bare_name() {
+    let folder = bell();
+    folder.write("tools/ring.cmd", "@python -S unruly.py %1 pids\r\n");
+    let path = format!("{};{}", folder.path().join("tools").display(), std::env::var("PATH").unwrap());
+    let mut mvm = command(&folder, &["test", ".", "--", "ring", "none"]);
+    let output = Output::from(mvm.env("PATH", path).output().unwrap());
+    assert_eq!(output.code, 0, "{output:?}");
+    assert_all_ended(&folder);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_signal_ends_the_adapter_too() {
@@ -93,7 +120,7 @@ fn a_signal_ends_the_adapter_too() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     let signal = format!("kill -TERM {}", mvm.id());
-    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
     assert_eq!(mvm.wait().unwrap().code(), Some(3));
     assert_all_ended(&folder);
 }

@@ -25,7 +25,7 @@ class Mailbox:
         return self.letters.popleft()
 
 
-class MailboxAdapter(mvm.Adapter):
+class SystemAdapter(mvm.Adapter):
     # Events are only raised inside a call, so mvm need not wait for any.
     synchronous = True
 
@@ -42,4 +42,4 @@ class MailboxAdapter(mvm.Adapter):
 
 
 if __name__ == "__main__":
-    mvm.serve(MailboxAdapter())
+    mvm.serve(SystemAdapter())

@@ -1,5 +1,7 @@
 // The collection types that the adapter's signatures name. Delete this file if your project has them.
 
+// mvm has its own, and reads this file too if it lies below the model.
+#if !MVM
 namespace Microsoft.Modeling
 {
     using System.Collections.Generic;
@@ -28,3 +30,4 @@ namespace Microsoft.Modeling
         }
     }
 }
+#endif

@@ -127,6 +127,11 @@ namespace Mvm.Testing
 
         public void Comment(string text) { if (Logs) Log(text); }
 
+        internal void Capture(Step step)
+        {
+            foreach (string requirement in step.Requirements) Checkpoint(requirement);
+        }
+
         protected virtual void Log(string text) { Console.WriteLine(text); }
 
         protected virtual void Checkpoint(string requirement) { Log("requirement " + requirement); }
@@ -150,7 +155,7 @@ namespace Mvm.Testing
             foreach (var bound in objects) subscribers.ForEach(subscribe => subscribe(bound.Value));
             bindings = after;
             Comment(seen.ToString());
-            foreach (string requirement in step.Requirements) Checkpoint(requirement);
+            Capture(step);
             return true;
         }
 

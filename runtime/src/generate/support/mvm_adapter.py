@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import dataclasses
 import enum
+import io
 import json
 import os
 import sys
@@ -103,6 +104,8 @@ def serve(adapter: Adapter) -> None:
     # Whatever else is printed would break the protocol, so it goes to standard error.
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.stdout = sys.stderr
     lock = threading.Lock()
 

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::group::Group;
 use super::lock;
 
 /// How much of the end of standard error is kept.
@@ -25,6 +26,7 @@ pub(super) struct Child {
 /// The process with its descendants.
 struct Tree {
     root: process::Child,
+    group: Group,
     status: Option<ExitStatus>,
     /// When a write that is under way counts as stuck.
     write_deadline: Option<Instant>,
@@ -33,14 +35,12 @@ struct Tree {
 impl Child {
     pub(super) fn spawn(command: &mut Command) -> io::Result<(Self, ChildStdout)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        let mut root = command.spawn()?;
+        let (mut root, group) = Group::spawn(command)?;
         let input = root.stdin.take();
         let output = root.stdout.take().expect("standard output is piped");
         let errors = root.stderr.take().expect("standard error is piped");
 
-        let tree = Arc::new(Mutex::new(Tree { root, status: None, write_deadline: None }));
+        let tree = Arc::new(Mutex::new(Tree { root, group, status: None, write_deadline: None }));
         let watched = Arc::clone(&tree);
         thread::spawn(move || watch(&watched));
         let log = Arc::default();
@@ -106,25 +106,12 @@ impl Tree {
 
     fn kill(&mut self) {
         if self.status.is_none() {
-            kill_descendants(&self.root);
+            self.group.kill();
             // It fails only for a process that has ended.
             let _ = self.root.kill();
             self.status = Some(self.root.wait().unwrap_or_default());
         }
     }
-}
-
-#[cfg(unix)]
-fn kill_descendants(root: &process::Child) {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    // It fails only for a group that is empty.
-    let _ = kill_process_group(Pid::from_child(root), Signal::KILL);
-}
-
-#[cfg(not(unix))]
-fn kill_descendants(root: &process::Child) {
-    // It fails only for a tree that has ended.
-    let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &root.id().to_string()]).output();
 }
 
 fn await_exit(tree: &Mutex<Tree>, limit: Duration) -> Option<ExitStatus> {

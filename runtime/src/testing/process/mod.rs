@@ -1,6 +1,7 @@
 //! An adapter in another process, reached through the adapter protocol.
 
 mod child;
+mod group;
 mod inbox;
 
 use std::process::Command;

@@ -3,7 +3,6 @@
 //! The graph is first made deterministic. A [`plan`] then says how often to take each step, and a
 //! [`walk`] turns the plan into tests, which branch wherever the system has a choice.
 
-mod determinize;
 mod flow;
 mod plan;
 mod search;
@@ -11,7 +10,7 @@ mod store;
 mod walk;
 
 use super::terrain::Terrain;
-use super::{Derived, TestOptions, TransformError, warn_of};
+use super::{Derived, TestOptions, TransformError, determinize, warn_of};
 use crate::graph::Graph;
 use plan::Plan;
 use walk::walk;
@@ -23,7 +22,7 @@ const MOST_STEPS_TO_TRY_TWICE: usize = 100_000;
 /// A state of the suite keeps all returns and events, and at most one call. Where calls depend on
 /// values seen earlier it has checks instead, of which the first that holds leads to its call.
 pub fn test_cases(graph: &Graph, options: &TestOptions) -> Result<Derived, TransformError> {
-    let deterministic = determinize::determinize(graph)?;
+    let deterministic = determinize(graph)?;
     let terrain = Terrain::new(deterministic.as_ref().map_or(graph, |found| &found.graph));
     let reachable = terrain.approach.order.iter();
     let has_choices = reachable.copied().any(|state| terrain.is_choice(state));

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use ahash::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
+use super::{Derived, TransformError, with_end_flag};
 use crate::graph::{Flags, Graph, GraphBuilder, Label, LabelId, State, StateId, Step, StepKind};
-use crate::transform::{Derived, TransformError, with_end_flag};
 
 /// One of the states that the model may be in. Between a call and its return it has the call's
 /// label, whose requirements are captured only once the return has shown which call it was.
 type Member = (StateId, Option<LabelId>);
 
 /// The subset construction, or `None` if no state has two steps that look alike.
-pub(super) fn determinize(graph: &Graph) -> Result<Option<Derived>, TransformError> {
+pub(crate) fn determinize(graph: &Graph) -> Result<Option<Derived>, TransformError> {
     let mut looks = IndexSet::<Look, RandomState>::default();
     let labels = graph.labels().iter();
     let looks: Vec<usize> = labels.map(|l| looks.insert_full(Look(l)).0).collect();

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::File;
-use super::csharp::escaped;
-use super::notation::join;
+use super::escaped;
+use crate::generate::File;
+use crate::generate::notation::join;
 use crate::graph::{Action, ActionKind, Passing, Receiver};
 
-pub(super) fn skeleton(actions: &[Arc<Action>]) -> Vec<File> {
+pub fn skeleton(actions: &[Arc<Action>]) -> Vec<File> {
     let mut types: IndexMap<&str, Vec<&Action>> = IndexMap::new();
     for action in actions {
         types.entry(&action.declaring_type).or_default().push(action);
@@ -20,7 +20,7 @@ pub(super) fn skeleton(actions: &[Arc<Action>]) -> Vec<File> {
         parameters.chain(&action.result)
     });
     if types.into_iter().any(|ty| ty.name.contains("Microsoft.Modeling.")) {
-        let collections = include_str!("support/ModelingCollections.cs");
+        let collections = include_str!("../support/ModelingCollections.cs");
         files.push(File::new("ModelingCollections.cs", collections));
     }
     files

@@ -2,8 +2,8 @@
 
 use mvm_compiler::cord::Switches;
 
-use super::csharp::{INDENT, MSTEST, PTF_BASE, attributes, escaped, owner};
-use super::notation::{Names, join, quoted};
+use super::{INDENT, MSTEST, PTF_BASE, attributes, escaped, owner};
+use crate::generate::notation::{Names, join, quoted};
 use crate::graph::{Action, ActionKind, Receiver};
 
 /// The code that connects a test to the system, and parts them again.
@@ -87,9 +87,10 @@ impl Fixture {
         start.extend(self.adapters.iter().map(fetch));
         let start: String = start.iter().map(|line| format!("{INDENT}{line}\n")).collect();
         let Self { fields, subscribe, unsubscribe, handlers, .. } = self;
-        // PTF refuses MSTest's attributes for these two methods, and calls its own.
+        let [start_method, end_method] = start_and_end(is_ptf);
         let head = |switch, usual, name| match is_ptf {
-            true => format!("        protected override void {usual}()"),
+            true => format!("        protected override void {name}()"),
+            false if switches.generate_static_test_methods => format!("        private void {name}()"),
             false => format!("{}        public void {name}()", attributes("        ", switch, usual)),
         };
         let (tester, stop) = match is_ptf {
@@ -115,10 +116,16 @@ impl Fixture {
         }}
 {handlers}",
             class_members(switches, is_ptf),
-            head(&switches.test_initialize_attribute, "TestInitialize", "StartModelTest"),
-            head(&switches.test_cleanup_attribute, "TestCleanup", "EndModelTest"),
+            head(&switches.test_initialize_attribute, "TestInitialize", start_method),
+            head(&switches.test_cleanup_attribute, "TestCleanup", end_method),
         )
     }
+}
+
+/// The methods that run before and after each test. PTF refuses MSTest's attributes on them, and
+/// calls its own.
+pub(super) fn start_and_end(is_ptf: bool) -> [&'static str; 2] {
+    if is_ptf { ["TestInitialize", "TestCleanup"] } else { ["StartModelTest", "EndModelTest"] }
 }
 
 /// The methods that run once for the class: PTF needs them, and others may ask for them.

@@ -1,0 +1,36 @@
+//! A test run as JUnit XML.
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use crate::testing::{Case, Failure, Report, Verdict};
+
+/// `details` describes a failed case.
+pub(super) fn text(report: &Report, details: impl Fn(&Case, &Failure) -> String) -> String {
+    let problem = |mut status: TestCaseStatus, message: &str, description: &str| {
+        status.set_message(message).set_description(description);
+        status
+    };
+    let error = |why| problem(TestCaseStatus::non_success(NonSuccessKind::Error), why, why);
+    let mut suite = TestSuite::new(&report.machine);
+    for case in &report.cases {
+        let status = match &case.verdict {
+            Verdict::Passed => TestCaseStatus::success(),
+            Verdict::Failed(failure) => problem(
+                TestCaseStatus::non_success(NonSuccessKind::Failure),
+                &failure.reason.to_string(),
+                &details(case, failure),
+            ),
+            Verdict::Inconclusive(why) => problem(TestCaseStatus::skipped(), "inconclusive", why),
+            Verdict::Unfinished | Verdict::Skipped => TestCaseStatus::skipped(),
+        };
+        let mut test = TestCase::new(&case.name, status);
+        test.set_classname(&report.machine).set_time(case.time);
+        suite.add_test_case(test);
+    }
+    suite.add_test_cases(report.aborted.iter().map(|why| TestCase::new("adapter", error(why))));
+    suite.set_time(report.cases.iter().map(|case| case.time).sum());
+    suite.set_system_out(report.coverage.to_string());
+    let mut junit = quick_junit::Report::new("mvm");
+    junit.add_test_suite(suite);
+    junit.to_string().expect("XML can be written to memory")
+}
