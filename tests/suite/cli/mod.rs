@@ -3,6 +3,7 @@
 mod commands;
 mod limits;
 mod saved;
+mod tutorial;
 
 use std::process::Command;
 

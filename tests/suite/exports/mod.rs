@@ -4,4 +4,5 @@ mod command;
 mod formats;
 mod samples;
 mod seexpl;
+mod stored;
 mod viewer;
