@@ -121,6 +121,7 @@ fn print(report: &Report, replays: &[Replay]) {
     });
     let tally = match report.cases.len() {
         0 | 1 => String::new(),
+        _ if report.passed() => String::new(),
         _ => format!(" ({})", tally.collect::<Vec<_>>().join(", ")),
     };
     // After a failure, most of what is left uncovered says nothing.

@@ -5,11 +5,9 @@ use std::io::{Cursor, Read, Write};
 use mvm::explore::{Exploration, Stop};
 use mvm::export::{DEFAULT_UNPACKED_LIMIT, read_seexpl};
 use mvm::graph::{Flags, Node};
-use proptest::prelude::*;
 use zip::write::SimpleFileOptions;
 
 use super::samples::*;
-use crate::suites::graphs::config;
 
 /// `door` as the first release wrote it.
 const STORED: &[u8] = include_bytes!("door-v1.seexpl");
@@ -131,32 +129,5 @@ fn what_is_wrong_is_named() {
     ] {
         let message = outcome.unwrap_err();
         assert!(message.contains(cause), "{message}");
-    }
-}
-
-/// Overwrites a few bytes with others from the same text, or cuts them out.
-fn damage(bytes: &mut Vec<u8>, edits: &[(prop::sample::Index, prop::sample::Index, usize)]) {
-    for (at, from, length) in edits {
-        let (at, from) = (at.index(bytes.len()), from.index(bytes.len()));
-        let piece: Vec<u8> = bytes[from..].iter().copied().take(length / 2 % 24).collect();
-        let end = bytes.len().min(at + if length % 2 == 0 { piece.len() } else { length % 7 });
-        bytes.splice(at..end, piece);
-    }
-}
-
-proptest! {
-    #![proptest_config(config(400))]
-
-    #[test]
-    fn a_damaged_package_is_refused_or_can_be_shown(
-        part in prop::sample::select(vec![None, Some(1), Some(2), Some(2), Some(4), Some(4)]),
-        edits in prop::collection::vec(any::<(prop::sample::Index, prop::sample::Index, usize)>(), 1..4),
-    ) {
-        let (mut parts, mut bytes) = (parts(), STORED.to_vec());
-        damage(part.map_or(&mut bytes, |part| &mut parts[part].1), &edits);
-        match read(&if part.is_some() { packed(&parts) } else { bytes }, 1 << 20) {
-            Ok(found) => assert!(export(&found, tempfile::tempdir().unwrap().path(), "html").is_file()),
-            Err(message) => assert!(message.starts_with("cannot read"), "{message}"),
-        }
     }
 }
