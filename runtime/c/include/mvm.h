@@ -3,7 +3,8 @@
 // Strings are UTF-8 and end in a zero byte. A function that returns an MvmStatus writes its result
 // through its last parameter, and only if it returns MVM_STATUS_OK; otherwise mvm_last_error tells
 // why. The caller frees each result with the matching function, in any order. A null pointer is
-// refused; any other must be valid. Threads can share all handles but a walker.
+// refused unless it is allowed here; any other must be valid. Threads can share all handles but
+// walkers and instances.
 
 #ifndef MVM_H
 #define MVM_H
@@ -27,6 +28,9 @@ typedef enum MvmStatus {
   MVM_STATUS_FAILED,
 } MvmStatus;
 
+// Static C# methods, with a state of their own.
+typedef struct MvmInstance MvmInstance;
+
 // A compiled Cord machine.
 typedef struct MvmMachine MvmMachine;
 
@@ -39,27 +43,43 @@ typedef struct MvmSnapshot MvmSnapshot;
 // A machine in one of its states.
 typedef struct MvmWalker MvmWalker;
 
+// Gets the counts so far, several times a second and from any thread. False ends the exploration.
+typedef bool (*MvmProgress)(void *data, uint64_t states, uint64_t transitions);
+
+// How a model's code runs. A member that is zero has its default.
+typedef struct MvmSettings {
+  // The calls and loop iterations of one step or call.
+  uint64_t max_step_work;
+  // The bytes that one step or call may allocate.
+  size_t max_step_memory;
+  // Nested calls, unless a machine sets `StackDepth`.
+  uint32_t stack_depth;
+  // Never generate native code.
+  bool interpret;
+} MvmSettings;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
-// Opens a `.cord`, `.cs`, `.csproj` or `.sln` file, or a folder.
+// Compiles the static methods in a JSON array such as `["Prices.Total"]`; `[]` means all.
 //
 // # Safety
-// `path` is a string.
-enum MvmStatus mvm_model_open(const char *path, struct MvmModel **model);
+// `names` is a string.
+enum MvmStatus mvm_model_instance(const struct MvmModel *model,
+                                  const char *names,
+                                  struct MvmInstance **instance);
 
-// Makes a model of one C# source and one Cord script. Either may be empty.
+// Calls a method with a JSON array of arguments. A call that fails changes nothing.
 //
 // # Safety
-// `csharp` and `cord` are strings.
-enum MvmStatus mvm_model_from_texts(const char *csharp, const char *cord, struct MvmModel **model);
+// `name` and `arguments` are strings.
+enum MvmStatus mvm_instance_call(struct MvmInstance *instance,
+                                 const char *name,
+                                 const char *arguments,
+                                 char **json);
 
-// Evaluates a C# expression in the initial state, to the text that `Console.WriteLine` prints.
-//
-// # Safety
-// `expression` is a string.
-enum MvmStatus mvm_model_eval(const struct MvmModel *model, const char *expression, char **text);
+void mvm_instance_free(struct MvmInstance *instance);
 
 // Compiles a machine.
 //
@@ -69,12 +89,78 @@ enum MvmStatus mvm_model_machine(const struct MvmModel *model,
                                  const char *name,
                                  struct MvmMachine **machine);
 
+// Compiles a machine with the switches in a JSON object such as `{"StateBound": null}`.
+//
+// # Safety
+// `name` and `switches` are strings.
+enum MvmStatus mvm_model_machine_with(const struct MvmModel *model,
+                                      const char *name,
+                                      const char *switches,
+                                      struct MvmMachine **machine);
+
 // Explores a machine, and gives the counts, verdict and traces as `mvm run --json` prints them.
 // Zero threads means all cores, and zero bytes most of the free memory.
 enum MvmStatus mvm_machine_explore(const struct MvmMachine *machine,
                                    size_t threads,
                                    uint64_t max_memory,
                                    char **json);
+
+// As `mvm_machine_explore`. An exploration that `progress` ends gives what it has found.
+//
+// # Safety
+// `progress` is null, or any thread may call it with `data` until this returns.
+enum MvmStatus mvm_machine_explore_with(const struct MvmMachine *machine,
+                                        size_t threads,
+                                        uint64_t max_memory,
+                                        MvmProgress progress,
+                                        void *data,
+                                        char **json);
+
+void mvm_machine_free(struct MvmMachine *machine);
+
+// Opens a `.cord`, `.cs`, `.csproj` or `.sln` file, or a folder.
+//
+// # Safety
+// `path` is a string.
+enum MvmStatus mvm_model_open(const char *path, struct MvmModel **model);
+
+// As `mvm_model_open`. `settings` may be null.
+//
+// # Safety
+// `path` is a string.
+enum MvmStatus mvm_model_open_with(const char *path,
+                                   const struct MvmSettings *settings,
+                                   struct MvmModel **model);
+
+// Makes a model of one C# source and one Cord script. Either may be empty.
+//
+// # Safety
+// `csharp` and `cord` are strings.
+enum MvmStatus mvm_model_from_texts(const char *csharp, const char *cord, struct MvmModel **model);
+
+// As `mvm_model_from_texts`. `settings` may be null.
+//
+// # Safety
+// `csharp` and `cord` are strings.
+enum MvmStatus mvm_model_from_texts_with(const char *csharp,
+                                         const char *cord,
+                                         const struct MvmSettings *settings,
+                                         struct MvmModel **model);
+
+// Evaluates a C# expression in the initial state, to the text that `Console.WriteLine` prints.
+//
+// # Safety
+// `expression` is a string.
+enum MvmStatus mvm_model_eval(const struct MvmModel *model, const char *expression, char **text);
+
+void mvm_model_free(struct MvmModel *model);
+
+// The message of this thread's last failed call. It lasts until the thread's next failure.
+const char *mvm_last_error(void);
+
+// # Safety
+// `text` is null, or a result that is not yet freed.
+void mvm_string_free(char *text);
 
 // Makes a walker in the machine's initial state.
 enum MvmStatus mvm_machine_walker(const struct MvmMachine *machine, struct MvmWalker **walker);
@@ -87,6 +173,16 @@ enum MvmStatus mvm_walker_step_text(struct MvmWalker *walker, size_t index, char
 
 // Takes an enabled step.
 enum MvmStatus mvm_walker_take(struct MvmWalker *walker, size_t index);
+
+// Takes the step of the action with this member name and JSON array of arguments, and tells
+// whether it was enabled.
+//
+// # Safety
+// `member` and `arguments` are strings.
+enum MvmStatus mvm_walker_perform(struct MvmWalker *walker,
+                                  const char *member,
+                                  const char *arguments,
+                                  bool *was_enabled);
 
 enum MvmStatus mvm_walker_is_accepting(struct MvmWalker *walker, bool *accepts);
 
@@ -106,20 +202,9 @@ bool mvm_snapshot_equals(const struct MvmSnapshot *left, const struct MvmSnapsho
 // Equal snapshots have equal hashes, within one run.
 uint64_t mvm_snapshot_hash(const struct MvmSnapshot *snapshot);
 
-void mvm_model_free(struct MvmModel *model);
-
-void mvm_machine_free(struct MvmMachine *machine);
-
 void mvm_walker_free(struct MvmWalker *walker);
 
 void mvm_snapshot_free(struct MvmSnapshot *snapshot);
-
-// The message of this thread's last failed call. It lasts until the thread's next failure.
-const char *mvm_last_error(void);
-
-// # Safety
-// `text` is null, or a result that is not yet freed.
-void mvm_string_free(char *text);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,4 +1,4 @@
-//! Short names for the long type names in a C# suite.
+//! How a C# suite spells types: long names get an alias, and those that its class hides are qualified.
 
 use std::collections::BTreeMap;
 
@@ -7,8 +7,11 @@ use crate::graph::{Action, DataType, Header};
 /// A shorter name is as easy to read in full.
 const SHORTEST_ALIASED: usize = 32;
 
-/// The full name of each alias, or `None` where a simple name is ambiguous.
-pub(super) struct Aliases(BTreeMap<String, Option<String>>);
+pub(super) struct Aliases {
+    /// The full name of each alias, or `None` where a simple name is ambiguous.
+    full_names: BTreeMap<String, Option<String>>,
+    class: String,
+}
 
 impl Aliases {
     /// `namespace` and `class` are the suite's own, whose names an alias must not clash with.
@@ -29,31 +32,35 @@ impl Aliases {
                 known.take_if(|other| !suits || other != full);
             }
         }
-        Self(aliases)
+        Self { full_names: aliases, class: class.into() }
     }
 
     /// The `using` directives, for the inside of the suite's namespace.
     pub(super) fn directives(&self) -> String {
-        let aliases = self.0.iter().filter_map(|(simple, full)| Some((simple, full.as_ref()?)));
+        let aliases = self.full_names.iter().filter_map(|(simple, full)| Some((simple, full.as_ref()?)));
         aliases.map(|(simple, full)| format!("    using {simple} = global::{full};\n")).collect()
     }
 
-    /// The action, with its types under their short names.
+    /// The action, with its types as the suite spells them.
     pub(super) fn apply(&self, action: &Action) -> Action {
         let mut action = action.clone();
-        action.declaring_type = self.shorten(&action.declaring_type).into();
+        action.declaring_type = self.spell(&action.declaring_type);
         let types = action.parameters.iter_mut().map(|it| &mut it.data_type);
         for DataType { name, .. } in types {
-            *name = self.shorten(name).into();
+            *name = self.spell(name).into();
         }
         action
     }
 
-    fn shorten<'a>(&self, full: &'a str) -> &'a str {
+    fn spell(&self, full: &str) -> String {
         let simple = full.rsplit('.').next().unwrap_or(full);
-        match self.0.get(simple) {
-            Some(Some(aliased)) if aliased == full => simple,
-            _ => full,
+        if self.full_names.get(simple).is_some_and(|aliased| aliased.as_deref() == Some(full)) {
+            return simple.into();
         }
+        let qualified = |name: &str| {
+            let outermost = name.split(|c: char| !c.is_alphanumeric() && c != '_').next();
+            if outermost == Some(&self.class) { format!("global::{name}") } else { name.into() }
+        };
+        full.split_inclusive(['<', ',', ' ']).map(qualified).collect()
     }
 }

@@ -90,7 +90,6 @@ impl<'a> Class<'a> {
         };
         let assembly = switches.test_assembly_attribute.iter().filter(|it| !it.is_empty());
         let assembly: String = assembly.map(|list| format!("[assembly: {list}]\n\n")).collect();
-        let actions = header.actions.iter().map(|action| aliases.apply(action));
         let text = format!(
             "// <{MARK}>
 // The test cases of machine {machine}, written by `mvm generate`.
@@ -107,7 +106,7 @@ impl<'a> Class<'a> {
 ",
             aliases.directives(),
             attributes("    ", &switches.test_class_attribute, "TestClass"),
-            Fixture::of(actions).members(switches, is_ptf),
+            Fixture::of(&header.actions, &aliases).members(switches, is_ptf),
             machine = header.machine,
         );
         let file = unless_empty(&switches.generated_test_file, &header.machine).replace('\\', "/");

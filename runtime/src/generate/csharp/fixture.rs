@@ -1,7 +1,10 @@
 //! The members of a C# suite that run before and after its tests.
 
+use std::sync::Arc;
+
 use mvm_compiler::cord::Switches;
 
+use super::aliases::Aliases;
 use super::{INDENT, MSTEST, PTF_BASE, attributes, escaped, owner};
 use crate::generate::notation::{Names, join, quoted};
 use crate::graph::{Action, ActionKind, Receiver};
@@ -20,29 +23,29 @@ pub(super) struct Fixture {
 }
 
 impl Fixture {
-    pub(super) fn of(actions: impl Iterator<Item = Action>) -> Self {
+    pub(super) fn of(actions: &[Arc<Action>], aliases: &Aliases) -> Self {
         let mut fixture = Self::default();
         let mut names = Names::avoiding("");
-        for action in actions {
+        for declared in actions {
+            let action = aliases.apply(declared);
             let adapter = (action.declaring_type.clone(), owner(&action));
             if action.receiver == Receiver::Adapter && !fixture.adapters.contains(&adapter) {
                 fixture.fields += &format!("        private {} {};\n", adapter.0, adapter.1);
                 fixture.adapters.push(adapter);
             }
             if action.kind == ActionKind::Event {
-                fixture.add_event(&action, &names.fresh(&format!("On{}", action.member)));
+                fixture.add_event(&declared.name(), &action, &names.fresh(&format!("On{}", action.member)));
             }
         }
         fixture
     }
 
-    fn add_event(&mut self, event: &Action, handler: &str) {
+    fn add_event(&mut self, name: &str, event: &Action, handler: &str) {
         let (ty, member) = (&event.declaring_type, escaped(&event.member));
         self.events.push((ty.clone(), event.member.clone()));
         let names = || (1..=event.parameters.len()).map(|number| format!("arg{number}"));
-        let raise = |target| {
-            format!("Raise({}, {target}, new object[] {{ {} }})", quoted(&event.name()), join(names()))
-        };
+        let raise =
+            |target| format!("Raise({}, {target}, new object[] {{ {} }})", quoted(name), join(names()));
         if event.receiver == Receiver::Instance {
             self.subscribe += &format!(
                 "{INDENT}test.OnBound<{ty}>((tester, target) =>\n\
