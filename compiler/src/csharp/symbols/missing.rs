@@ -20,14 +20,11 @@ const ABSENT_TYPES: &str = "ASCIIEncoding Activator AppContext AppDomain ArraySe
     UTF32Encoding UTF8Encoding UnicodeEncoding Uri UriBuilder UriKind Version WeakReference dynamic nint nuint";
 
 /// The same for exceptions, without that suffix.
-const ABSENT_EXCEPTIONS: &str = "AccessViolation Aggregate AppDomainUnloaded Application Arithmetic \
-    ArrayTypeMismatch BadImageFormat CannotUnloadAppDomain ContextMarshal DataMisaligned DivideByZero \
-    DllNotFound DuplicateWaitObject EntryPointNotFound ExecutionEngine FieldAccess Format IndexOutOfRange \
-    InsufficientExecutionStack InsufficientMemory InvalidCast InvalidOperation InvalidProgram \
-    InvalidTimeZone MemberAccess MethodAccess MissingField MissingMember MissingMethod MulticastNotSupported \
-    NotFiniteNumber NotImplemented NotSupported NullReference OperationCanceled OutOfMemory Overflow \
-    PlatformNotSupported Rank StackOverflow System TimeZoneNotFound Timeout TypeAccess TypeInitialization \
-    TypeLoad TypeUnloaded UnauthorizedAccess UriFormat";
+const ABSENT_EXCEPTIONS: &str = "AccessViolation Aggregate AppDomainUnloaded BadImageFormat DataMisaligned \
+    DllNotFound DuplicateWaitObject EntryPointNotFound FieldAccess InsufficientMemory InvalidProgram \
+    InvalidTimeZone MemberAccess MethodAccess MissingField MissingMember MissingMethod NotFiniteNumber \
+    OperationCanceled PlatformNotSupported Rank StackOverflow TimeZoneNotFound TypeAccess TypeInitialization \
+    TypeLoad UriFormat";
 
 /// Members of .NET's types that are no slips, although the library has one that is spelt nearly alike.
 const LOOKALIKE_MEMBERS: &str = "Acos Acosh AggregateBy Asin Asinh Atan Atanh Cosh CurrentUICulture \
