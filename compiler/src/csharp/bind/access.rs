@@ -91,8 +91,7 @@ impl Binder<'_, '_> {
 
     pub(super) fn read_member(&mut self, receiver: Expr, ident: &Ident) -> Res<Expr> {
         let meaning = self.instance_member(Receiver::Value(receiver), ident, Vec::new(), false)?;
-        let operand = self.operand_of(meaning)?;
-        self.natural(operand)
+        self.value_of(meaning)
     }
 
     /// Of an array of rank 1 or a string, which the VM indexes itself.

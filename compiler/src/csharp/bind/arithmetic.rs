@@ -165,9 +165,7 @@ impl Binder<'_, '_> {
         match op.apply(scalar, a, b) {
             Ok(word) => Ok(self.constant(Constant::of_word(scalar, word), ty)),
             Err(_) if b == 0 => self.fail("division by zero"),
-            Err(_) => Err(self
-                .error(format!("this constant does not fit in `{}`", self.show(ty)))
-                .with_help("`unchecked(...)` allows it")),
+            Err(_) => self.overflowing_constant(ty),
         }
     }
 }

@@ -72,10 +72,7 @@ impl Binder<'_, '_> {
                     (None, _) => return Ok(Place::Property(access)),
                 }
             }
-            other => {
-                let operand = self.operand_of(other)?;
-                self.natural(operand)?
-            }
+            other => self.value_of(other)?,
         };
         let is_anonymous =
             matches!(variable.kind, ExprKind::Field(_, field) if self.sym.is_anonymous(field.owner));

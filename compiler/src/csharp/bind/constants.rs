@@ -51,6 +51,11 @@ impl<'w> Binder<'_, 'w> {
         }
     }
 
+    pub(super) fn overflowing_constant(&self, ty: Ty) -> Res<Expr> {
+        let problem = self.error(format!("this constant does not fit in `{}`", self.show(ty)));
+        Err(problem.with_help("`unchecked(...)` allows it"))
+    }
+
     /// The expression that a field's declaration gives.
     pub(super) fn initializer_syntax(&self, deferred: &'w ast::Deferred) -> Res<&'w ast::Expr> {
         match self.parsed(deferred)? {

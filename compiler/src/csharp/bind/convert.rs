@@ -204,9 +204,7 @@ impl Binder<'_, '_> {
             };
             return match source.convert(target, self.checked != Some(false), word) {
                 Ok(word) => Ok(self.constant(Constant::of_word(target, word), to)),
-                Err(_) => Err(self
-                    .error(format!("this constant does not fit in `{}`", self.show(to)))
-                    .with_help("`unchecked(...)` allows it")),
+                Err(_) => self.overflowing_constant(to),
             };
         }
         if !sym.is_value_type(from) || !sym.is_value_type(to) {

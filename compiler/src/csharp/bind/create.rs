@@ -117,8 +117,7 @@ impl Binder<'_, '_> {
                 InitialValue::Nested(inner) => {
                     let read = |this: &mut Self| {
                         let meaning = member(this)?;
-                        let operand = this.operand_of(meaning)?;
-                        this.natural(operand)
+                        this.value_of(meaning)
                     };
                     this.initialize(&read, inner, setup)
                 }

@@ -48,6 +48,11 @@ impl Binder<'_, '_> {
         }
     }
 
+    pub(super) fn value_of(&mut self, meaning: Meaning) -> Res<Expr> {
+        let operand = self.operand_of(meaning)?;
+        self.natural(operand)
+    }
+
     pub(super) fn enclosing_type(&self) -> Option<Ty> {
         self.sym.scopes(self.scope).find_map(|data| match data.kind {
             ScopeKind::Type(ty) => Some(ty),

@@ -138,7 +138,7 @@ impl Binder<'_, '_> {
         };
         let value = match self.meaning(syntax, false)? {
             Meaning::Entity(Entity::Type(ty)) => return Ok(Some(Test::Type(ty))),
-            other => self.operand_of(other).and_then(|operand| self.natural(operand))?,
+            other => self.value_of(other)?,
         };
         match (value.constant(), &syntax.kind) {
             (Some(_), _) => {}
@@ -244,7 +244,7 @@ impl Binder<'_, '_> {
                 _ => (position(self, at)?, pattern),
             };
             let item = self.index_with(Receiver::Value(input.duplicate()), vec![selector.into()])?;
-            let item = self.operand_of(item).and_then(|item| self.natural(item))?;
+            let item = self.value_of(item)?;
             tests.push(self.part_matches(item, pattern)?);
         }
         Ok(tests)

@@ -96,15 +96,7 @@ impl Query {
                 (packed, Code::Block(Block { statements, span }))
             }
         };
-        let params = std::iter::once(first).chain(second.cloned()).map(|name| Param {
-            attributes: Vec::new(),
-            passing: Passing::Value,
-            is_this: false,
-            is_params: false,
-            ty: None,
-            name,
-            default: None,
-        });
+        let params = std::iter::once(first).chain(second.cloned()).map(Param::untyped);
         let lambda = Lambda { modifiers: Modifiers::default(), params: Some(params.collect()), body };
         Expr { kind: ExprKind::Lambda(Box::new(lambda)), span }
     }

@@ -51,7 +51,7 @@ impl Linker<'_> {
     /// Notes that objects of this class, or boxes of this value type, may exist.
     pub fn instantiate(&mut self, class: Class) -> TypeId {
         let id = self.class_id(class);
-        if !self.has_overflowed && self.dispatch.instantiated.insert(id) {
+        if !self.is_past_limit && self.dispatch.instantiated.insert(id) {
             self.list_fields(id);
             // No code gets hold of a cell as an object.
             if !matches!(class, Class::Cell(_)) {
@@ -68,7 +68,7 @@ impl Linker<'_> {
     /// Notes that the host may print values of this type, and make those that have no identity.
     pub fn export(&mut self, ty: Ty) -> TypeId {
         let id = self.type_id(ty);
-        if self.has_overflowed || !self.dispatch.exported.insert(ty) {
+        if self.is_past_limit || !self.dispatch.exported.insert(ty) {
             return id;
         }
         self.demand(ty, Demand::Print);

@@ -45,7 +45,7 @@ impl Linker<'_> {
     pub fn layout(&mut self, ty: Ty) -> Rc<Layout> {
         match self.layouts.of_types.get(&ty) {
             Some(Some(known)) => return known.clone(),
-            Some(None) => self.overflow(format!("the struct `{}` contains itself", self.sym().display(ty))),
+            Some(None) => self.refuse(format!("the struct `{}` contains itself", self.sym().display(ty))),
             None => {}
         }
         if !self.check_size(ty) {
@@ -71,7 +71,7 @@ impl Linker<'_> {
             layout.words += self.words(ty);
             layout.field_count += 1 + if self.is_struct(ty) { self.layout(ty).field_count } else { 0 };
             if is_struct && layout.field_count > LARGEST_STRUCT {
-                self.overflow(format!(
+                self.refuse(format!(
                     "a struct can have at most {LARGEST_STRUCT} fields, those of inner structs included"
                 ));
                 return Layout::default();

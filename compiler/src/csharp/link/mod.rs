@@ -88,7 +88,7 @@ pub(super) struct Linker<'w> {
     diagnostics: Vec<Diagnostic>,
     /// The last place in the user's sources that was lowered.
     pub site: Span,
-    has_overflowed: bool,
+    is_past_limit: bool,
 }
 
 impl<'w> Linker<'w> {
@@ -113,7 +113,7 @@ impl<'w> Linker<'w> {
             checked_types: HashSet::default(),
             diagnostics: Vec::new(),
             site: Span::default(),
-            has_overflowed: false,
+            is_past_limit: false,
         }
     }
 
@@ -126,12 +126,12 @@ impl<'w> Linker<'w> {
     }
 
     /// Reports a limit that has been passed, and ends the link.
-    pub fn overflow(&mut self, message: impl Into<String>) {
+    pub fn refuse(&mut self, message: impl Into<String>) {
         self.stop(Problem::error(self.site, message));
     }
 
     fn stop(&mut self, problem: Problem) {
-        if !std::mem::replace(&mut self.has_overflowed, true) {
+        if !std::mem::replace(&mut self.is_past_limit, true) {
             self.report(problem);
         }
     }
@@ -142,7 +142,7 @@ impl<'w> Linker<'w> {
                 format!("the type arguments of `{}` grow without end here", self.sym().simple_name(ty));
             self.stop(Problem::error(self.site, message).with_help(RAISING_TYPE_SIZE));
         }
-        !self.has_overflowed
+        !self.is_past_limit
     }
 
     pub fn func(&mut self, target: Target) -> FuncId {
@@ -181,7 +181,7 @@ impl<'w> Linker<'w> {
 
     /// A type that is only named, as a base class for one, has not met its constraints yet.
     fn check_instance(&mut self, member: Member) {
-        if !self.has_overflowed
+        if !self.is_past_limit
             && !self.sym().is_from_library(member.owner)
             && let Some(message) = self.sym().unmet_constraint(member.owner, Some(member))
         {
@@ -251,7 +251,7 @@ impl<'w> Linker<'w> {
     pub fn finish(mut self) -> (Option<Program>, Vec<Diagnostic>) {
         self.program.hooks.string = self.instantiate(Class::Declared(Ty::STRING));
         self.program.initializer = self.func(Target::Initializer);
-        while !self.has_overflowed
+        while !self.is_past_limit
             && let Some((target, id)) = self.pending.pop().or_else(|| self.last.pop())
         {
             let semantics = self.semantics.clone();

@@ -79,7 +79,7 @@ impl Lowering<'_, '_> {
     pub(super) fn parameter(&mut self, words: u32) -> Value {
         self.function.params += words;
         if self.function.params > u16::MAX.into() {
-            self.linker.overflow("this method has too many parameters, or too large ones");
+            self.linker.refuse("this method has too many parameters, or too large ones");
         }
         self.registers(words)
     }
@@ -97,7 +97,7 @@ impl Lowering<'_, '_> {
         if self.function.blocks.len() < MOST_BLOCKS {
             self.current = self.is_reached[block.index()].then_some(block);
         } else {
-            self.linker.overflow("this method is too large");
+            self.linker.refuse("this method is too large");
         }
     }
 

@@ -8,66 +8,9 @@ use mvm_vm::Span;
 use smallvec::SmallVec;
 
 use super::attributes::default_value;
-use super::{DefId, Scope, Subst, Symbols, Ty, Tys};
+use super::{DefId, Scope, Subst, Symbols, Ty, Tys, names};
 use crate::csharp::problem::{Res, Shared, fail};
-use crate::syntax::ast::{self, AccessorKind, BinaryOp, Ident, Modifiers, Name, Passing, UnaryOp};
-
-/// The names of members that have none in C#. No identifier is spelt like them.
-pub(in crate::csharp) mod names {
-    pub const CONSTRUCTOR: &str = ".ctor";
-    pub const STATIC_CONSTRUCTOR: &str = ".cctor";
-    pub const INDEXER: &str = "this[]";
-    pub const IMPLICIT: &str = "implicit operator";
-    pub const EXPLICIT: &str = "explicit operator";
-    pub const TRUE: &str = "operator true";
-    pub const FALSE: &str = "operator false";
-    /// A record's virtual copy, which `with` calls.
-    pub const CLONE: &str = ".clone";
-
-    use super::{BinaryOp, UnaryOp};
-
-    /// Unary and binary operators of one symbol differ in their number of parameters.
-    pub fn operator(symbol: &str) -> String {
-        format!("operator {symbol}")
-    }
-
-    pub fn unary_symbol(op: UnaryOp) -> &'static str {
-        match op {
-            UnaryOp::Plus => "+",
-            UnaryOp::Minus => "-",
-            UnaryOp::Not => "!",
-            UnaryOp::Complement => "~",
-            UnaryOp::PreIncrement | UnaryOp::PostIncrement => "++",
-            UnaryOp::PreDecrement | UnaryOp::PostDecrement => "--",
-            UnaryOp::FromEnd => "^",
-        }
-    }
-
-    pub fn binary_symbol(op: BinaryOp) -> &'static str {
-        match op {
-            BinaryOp::Add => "+",
-            BinaryOp::Subtract => "-",
-            BinaryOp::Multiply => "*",
-            BinaryOp::Divide => "/",
-            BinaryOp::Remainder => "%",
-            BinaryOp::ShiftLeft => "<<",
-            BinaryOp::ShiftRight => ">>",
-            BinaryOp::ShiftRightUnsigned => ">>>",
-            BinaryOp::And => "&",
-            BinaryOp::Or => "|",
-            BinaryOp::Xor => "^",
-            BinaryOp::Equal => "==",
-            BinaryOp::NotEqual => "!=",
-            BinaryOp::Less => "<",
-            BinaryOp::LessOrEqual => "<=",
-            BinaryOp::Greater => ">",
-            BinaryOp::GreaterOrEqual => ">=",
-            BinaryOp::AndAlso => "&&",
-            BinaryOp::OrElse => "||",
-            BinaryOp::Coalesce => "??",
-        }
-    }
-}
+use crate::syntax::ast::{self, AccessorKind, Ident, Modifiers, Name, Passing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(in crate::csharp) struct MemberId(pub(super) u32);

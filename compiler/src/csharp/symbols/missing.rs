@@ -83,7 +83,8 @@ impl Symbols<'_> {
                 .with_help(format!("add `using {home};`")),
             None => {
                 let may_be_type = name.starts_with(char::is_uppercase)
-                    && (self.imports_unknown_code(scope) || self.imports_partial_library(scope));
+                    && (self.imports_unknown_code(scope)
+                        || (noun != "method" && self.imports_partial_library(scope)));
                 self.missing(scope, ident, message, offers, may_be_type)
             }
         }

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod check;
+mod classify;
 mod constraints;
 mod conversions;
 mod declare;
@@ -11,8 +12,10 @@ mod index;
 mod lookup;
 mod members;
 mod missing;
+pub(super) mod names;
 mod overrides;
 mod resolve;
+mod scopes;
 mod synthesize;
 mod types;
 
@@ -25,15 +28,14 @@ pub(super) use attributes::{
     attribute_name, find_attribute, forbids_inlining, text_argument, text_arguments,
 };
 pub(super) use conversions::UserConversion;
-pub(super) use index::{Def, DefId, Index, LIBRARY, NamespaceId, ScopeKind};
-pub(super) use members::{
-    Implementation, MemberDef, MemberId, MemberKind, Param, Role, Sig, Synthesized, names,
-};
+pub(super) use index::{Def, DefId, Index, LIBRARY, NamespaceId};
+pub(super) use members::{Implementation, MemberDef, MemberId, MemberKind, Param, Role, Sig, Synthesized};
 pub(super) use resolve::Entity;
+pub(super) use scopes::ScopeKind;
 pub(super) use types::{Subst, TyKind, Tys};
 
-pub use index::Scope;
 pub use members::Member;
+pub use scopes::Scope;
 pub use types::Ty;
 
 use super::Sources;
@@ -67,6 +69,7 @@ impl<T> Table<T> {
 pub(super) struct Symbols<'w> {
     pub sources: &'w dyn Sources,
     pub index: Index<'w>,
+    scopes: Table<scopes::ScopeData<'w>>,
     types: RefCell<types::Interner>,
     type_params: Table<types::TypeParam>,
     members: Table<MemberDef<'w>>,
@@ -82,6 +85,7 @@ impl<'w> Symbols<'w> {
         let symbols = Symbols {
             sources,
             index: Index::default(),
+            scopes: Table::default(),
             types: RefCell::default(),
             type_params: Table::default(),
             members: Table::default(),

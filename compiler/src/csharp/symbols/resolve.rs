@@ -2,8 +2,8 @@
 
 use mvm_vm::Span;
 
-use super::index::{Imports, ScopeData};
-use super::types::RECTANGULAR;
+use super::classify::RECTANGULAR;
+use super::scopes::{Imports, ScopeData};
 use super::{DefId, LIBRARY, NamespaceId, Scope, ScopeKind, Symbols, Ty};
 use crate::csharp::problem::{Problem, Res, fail, with_stack};
 use crate::csharp::{MAIN_PROJECT, ProjectId};
@@ -33,7 +33,6 @@ impl<'w> Symbols<'w> {
             TypeKind::Pointer(_) => Err(Problem::unsupported(span, "pointers")),
             TypeKind::Ref(_) => Err(Problem::unsupported(span, "`ref` results")),
             TypeKind::Omitted => Err(Problem::unsupported(span, "unbound generic types")),
-            TypeKind::Error => fail(span, "expected a type"),
         })
     }
 

@@ -1,4 +1,4 @@
-//! Types as interned numbers, what can be told from their form, and substitution of type arguments.
+//! Types as interned numbers, and substitution of type arguments.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -7,7 +7,7 @@ use ahash::HashMap;
 use mvm_vm::Scalar;
 
 use super::{DefId, MemberId, Scope, Symbols};
-use crate::syntax::ast::{self, Constraint, Name, TypeDeclKind, TypeKeyword};
+use crate::syntax::ast::{self, Name, TypeKeyword};
 
 /// A C# type. Two types are the same if their numbers are, but for the names of tuple elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -306,7 +306,9 @@ impl Symbols<'_> {
             return ty;
         }
         let kind = match self.kind(ty) {
-            TyKind::Named(def, args) => TyKind::Named(def, self.substitute_all(args, subst)),
+            TyKind::Named(def, args) => {
+                TyKind::Named(def, self.map_list(args, |arg| self.substitute(arg, subst)))
+            }
             TyKind::Array(element) => TyKind::Array(self.substitute(element, subst)),
             TyKind::Param(number) => {
                 let param = self.type_params.get(number);
@@ -319,10 +321,6 @@ impl Symbols<'_> {
         self.types.borrow_mut().intern(kind, names)
     }
 
-    pub fn substitute_all(&self, list: Tys, subst: Subst) -> Tys {
-        self.map_list(list, |ty| self.substitute(ty, subst))
-    }
-
     pub fn map_list(&self, list: Tys, change: impl FnMut(Ty) -> Ty) -> Tys {
         if list == Tys::EMPTY {
             return list;
@@ -330,84 +328,4 @@ impl Symbols<'_> {
         let changed: Vec<Ty> = self.items(list).iter().copied().map(change).collect();
         self.list(&changed)
     }
-
-    pub fn decl_kind(&self, ty: Ty) -> Option<TypeDeclKind> {
-        Some(self.header(self.def_of(ty)?).kind)
-    }
-
-    pub fn is_interface(&self, ty: Ty) -> bool {
-        ty.keyword().is_none() && self.decl_kind(ty) == Some(TypeDeclKind::Interface)
-    }
-
-    pub fn is_enum(&self, ty: Ty) -> bool {
-        ty.keyword().is_none() && self.decl_kind(ty) == Some(TypeDeclKind::Enum)
-    }
-
-    pub fn is_delegate(&self, ty: Ty) -> bool {
-        ty.keyword().is_none() && self.decl_kind(ty) == Some(TypeDeclKind::Delegate)
-    }
-
-    /// A type parameter is one only if a constraint says so.
-    pub fn is_value_type(&self, ty: Ty) -> bool {
-        if ty.keyword().is_some() {
-            return ty != Ty::STRING && ty != Ty::OBJECT;
-        }
-        match self.decl_kind(ty) {
-            Some(kind) => matches!(kind, TypeDeclKind::Struct | TypeDeclKind::Enum),
-            None => self.has_constraint(ty, &Constraint::Struct),
-        }
-    }
-
-    /// A type parameter is one only if a constraint says so.
-    pub fn is_reference_type(&self, ty: Ty) -> bool {
-        if !self.is_param(ty) {
-            return !self.is_value_type(ty);
-        }
-        let is_class =
-            |&bound: &Ty| self.decl_kind(bound) == Some(TypeDeclKind::Class) && !self.is_boxing_root(bound);
-        self.supertypes(ty)
-            .iter()
-            .any(|bound| is_class(bound) || self.has_constraint(*bound, &Constraint::Class))
-    }
-
-    /// `object`, `ValueType` or `Enum`: a class from which value types derive.
-    pub fn is_boxing_root(&self, ty: Ty) -> bool {
-        ty == Ty::OBJECT
-            || self.is_library(ty, "System", "ValueType")
-            || self.is_library(ty, "System", "Enum")
-    }
-
-    /// The representation of a primitive type or an enum.
-    pub fn scalar(&self, ty: Ty) -> Option<Scalar> {
-        ty.primitive().or_else(|| self.enum_underlying(ty)?.primitive())
-    }
-
-    /// The `T` of `T?`.
-    pub fn nullable_value(&self, ty: Ty) -> Option<Ty> {
-        self.is_library(ty, "System", "Nullable").then(|| self.args(ty).first().copied())?
-    }
-
-    pub fn without_nullable(&self, ty: Ty) -> Ty {
-        self.nullable_value(ty).unwrap_or(ty)
-    }
-
-    pub fn can_be_null(&self, ty: Ty) -> bool {
-        self.is_reference_type(ty) || self.nullable_value(ty).is_some()
-    }
-
-    pub fn tuple_elements(&self, ty: Ty) -> Option<Rc<[Ty]>> {
-        self.is_library(ty, "System", "ValueTuple").then(|| self.args(ty))
-    }
-
-    /// The element type and the rank of an array.
-    pub fn array_shape(&self, ty: Ty) -> Option<(Ty, usize)> {
-        if let TyKind::Array(element) = self.kind(ty) {
-            return Some((element, 1));
-        }
-        let position = (RECTANGULAR.iter()).position(|name| self.is_library(ty, "Mvm", name))?;
-        Some((self.args(ty)[0], position + 2))
-    }
 }
-
-/// The library's classes for arrays of rank 2 and more.
-pub(super) const RECTANGULAR: [&str; 3] = ["Array2", "Array3", "Array4"];

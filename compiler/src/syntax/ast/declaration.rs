@@ -233,6 +233,14 @@ pub struct Param {
     pub default: Option<Box<Expr>>,
 }
 
+impl Param {
+    /// The `x` of `x => ...`.
+    pub fn untyped(name: Ident) -> Self {
+        let (attributes, passing) = (Vec::new(), Passing::Value);
+        Self { attributes, passing, is_this: false, is_params: false, ty: None, name, default: None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Passing {
     Value,

@@ -8,8 +8,9 @@ pub use declaration::*;
 pub use expression::*;
 pub use statement::*;
 
-use mvm_vm::Span;
 use std::sync::Arc;
+
+use mvm_vm::Span;
 
 /// The text of an identifier, without a leading `@`.
 pub type Name = Arc<str>;
@@ -55,8 +56,6 @@ pub enum TypeKind {
     Ref(Box<Type>),
     /// A type argument left out, as in `typeof(List<>)`.
     Omitted,
-    /// The parser has reported an error here.
-    Error,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,9 +2,7 @@
 
 use super::{Parser, Result};
 use crate::source::Span;
-use crate::syntax::ast::{
-    BinaryOp, Code, Expr, ExprKind, Lambda, Modifiers, Param, Passing, SwitchArm, UnaryOp,
-};
+use crate::syntax::ast::{BinaryOp, Code, Expr, ExprKind, Lambda, Modifiers, Param, SwitchArm, UnaryOp};
 use crate::syntax::token::Kind;
 use crate::syntax::with_stack;
 
@@ -272,15 +270,7 @@ impl Parser<'_> {
         }
         let params = match self.peek() {
             Kind::LParen => self.list(Kind::LParen, |parser| parser.parameter(false))?,
-            _ => vec![Param {
-                attributes: Vec::new(),
-                passing: Passing::Value,
-                is_this: false,
-                is_params: false,
-                ty: None,
-                name: self.ident()?,
-                default: None,
-            }],
+            _ => vec![Param::untyped(self.ident()?)],
         };
         self.expect(Kind::FatArrow)?;
         let body = match self.peek() {
