@@ -27,11 +27,14 @@ pub(crate) struct Code {
 }
 
 /// What a packed machine adds to a program. Its ids follow the program's own.
+#[derive(Clone)]
 pub(crate) struct Extension {
     pub functions: Vec<Function>,
     pub natives: Vec<Native>,
     pub constants: Constants,
     pub static_words: usize,
+    /// Gives every function's final form, in place of the optimiser.
+    pub bodies: Option<Arc<dyn Fn(FuncId) -> Function + Send + Sync>>,
 }
 
 #[derive(Default)]
@@ -102,12 +105,13 @@ impl Code {
 
     /// The form that both tiers run.
     pub fn optimized(&self, func: FuncId) -> &Function {
-        self.forms[func.index()]
-            .optimized
-            .get_or_init(|| optimize::optimize(self, func, self.simplified(func).clone()))
+        self.define(func, || match self.extension.as_ref().and_then(|extension| extension.bodies.as_ref()) {
+            Some(bodies) => bodies(func),
+            None => optimize::optimize(self, func, self.simplified(func).clone()),
+        })
     }
 
-    /// Gives a function of the extension a body that needs no more work, unless it has one.
+    /// Gives a function a body that needs no more work, unless it has one.
     pub fn define(&self, func: FuncId, body: impl FnOnce() -> Function) -> &Function {
         self.forms[func.index()].optimized.get_or_init(body)
     }

@@ -119,6 +119,14 @@ impl Context {
         self.image().layout(ty)
     }
 
+    /// Runs `calls` on other code for the same program and statics.
+    pub(crate) fn on_code_of<T>(&mut self, vm: &Vm, calls: impl FnOnce(&mut Context) -> T) -> T {
+        let own = std::mem::replace(&mut self.vm, vm.clone());
+        let outcome = calls(self);
+        self.vm = own;
+        outcome
+    }
+
     /// Runs the static initialisers on a fresh context.
     pub fn initialize(&mut self) -> Result<(), Stop> {
         self.call(self.program().initializer, &[])?;

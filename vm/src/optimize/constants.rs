@@ -14,7 +14,7 @@ pub(crate) enum Known {
     Pinned { slot: u32, words: u32 },
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Constants {
     /// By slot, the words of pinned objects included.
     pub statics: Vec<Option<Known>>,

@@ -68,6 +68,27 @@ impl Assembler {
         self.value(|dst| Op::Load { dst, base, offset })
     }
 
+    /// The address of the word that `op` loads or stores. It faults where `op` would.
+    pub fn address_of(&mut self, op: &Op) -> Option<Reg> {
+        Some(match *op {
+            Op::LoadStatic { slot, .. } | Op::StoreStatic { slot, .. } => {
+                self.value(|dst| Op::StaticAddr { dst, slot, words: 1 })
+            }
+            Op::Load { base, offset, .. } => {
+                self.value(|dst| Op::FieldAddr { dst, base, offset, words: 1, owner: None })
+            }
+            Op::Store { base, offset, owner, .. } => {
+                self.value(|dst| Op::FieldAddr { dst, base, offset, words: 1, owner })
+            }
+            Op::LoadElem { array, index, offset, ty, .. }
+            | Op::StoreElem { array, index, offset, ty, .. } => {
+                let element = self.value(|dst| Op::ElemAddr { dst, array, index, ty });
+                self.binary_with(BinOp::Add, element, Word::from(offset) * 8)
+            }
+            _ => return None,
+        })
+    }
+
     /// Runs `body` on the words of each of so many rows. The table must outlive the function.
     pub fn each_row(&mut self, table: &[Word], rows: usize, body: impl FnOnce(&mut Assembler, Vec<Reg>)) {
         if rows == 1 {

@@ -11,6 +11,18 @@ use crate::fault::Stop;
 use crate::heap::Addr;
 use crate::scalar::Word;
 
+/// What a word of memory is to the state.
+enum Located {
+    Fixed(usize),
+    /// At this place among the instance's meanings, with its shadow so many words on.
+    Meaning {
+        place: usize,
+        shadow: usize,
+    },
+    /// It is constant, or belongs to a new object or a variable.
+    Outside,
+}
+
 struct Successor<'a> {
     parent: &'a [Word],
     differences: &'a mut [Word],
@@ -99,22 +111,45 @@ impl Packer {
         same_lists
     }
 
+    #[inline(always)]
+    fn locate(&self, at: Addr) -> Located {
+        let (schema, instance) = (&self.machine.schema, &self.instances[self.current].instance);
+        match at.words_since(instance.start) {
+            word if word < instance.words => {
+                Located::Meaning { place: schema.roots.len() + word, shadow: instance.words }
+            }
+            _ => match schema.roles.get(at.words_since(self.statics)) {
+                Some(&Role::Root(root)) => {
+                    Located::Meaning { place: root as usize, shadow: schema.shadow() as usize }
+                }
+                Some(&Role::Fixed(field)) => Located::Fixed(field as usize),
+                _ => Located::Outside,
+            },
+        }
+    }
+
+    /// The field of the packed state that the word at this address stands for.
+    pub(super) fn field_at(&self, at: Addr) -> Option<&Field> {
+        let instance = &self.instances[self.current].instance;
+        match self.locate(at) {
+            Located::Fixed(field) => Some(&self.fixed[field]),
+            Located::Meaning { place, .. } if let Meaning::Leaf(leaf) = instance.meanings[place] => {
+                Some(&instance.leaves[leaf as usize])
+            }
+            _ => None,
+        }
+    }
+
     /// Brings the successor up to date with one word, or notes that the word is part of the shape.
     #[inline(always)]
     fn patch(&mut self, cx: &mut Context, at: Addr) -> Result<(), Stop> {
-        let (schema, instance, differences) =
-            (&self.machine.schema, &self.instances[self.current].instance, self.differences());
+        let (instance, differences, word) =
+            (&self.instances[self.current].instance, self.differences(), self.locate(at));
         let mut successor = Successor { parent: &self.parent, differences, overflows: &mut self.overflows };
-        let (place, shadow) = match at.words_since(instance.start) {
-            word if word < instance.words => (schema.roots.len() + word, instance.words),
-            // An address that is in neither is that of a new object or of a variable.
-            _ => match schema.roles.get(at.words_since(self.statics)) {
-                Some(&Role::Root(root)) => (root as usize, schema.shadow() as usize),
-                Some(&Role::Fixed(field)) => {
-                    return successor.write(cx, &self.fixed[field as usize]).map(drop);
-                }
-                _ => return Ok(()),
-            },
+        let (place, shadow) = match word {
+            Located::Meaning { place, shadow } => (place, shadow),
+            Located::Fixed(field) => return successor.write(cx, &self.fixed[field]).map(drop),
+            Located::Outside => return Ok(()),
         };
         match instance.meanings[place] {
             Meaning::Leaf(leaf) if successor.write(cx, &instance.leaves[leaf as usize])? => {}

@@ -115,6 +115,10 @@ impl Overflows {
         (*least, *greatest) = ((number as i64).min(*least), (number as i64).max(*greatest));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.numbers.is_empty() && self.lists.is_empty()
+    }
+
     /// False if `more` is empty.
     pub fn add(&mut self, more: Overflows) -> bool {
         for (&class, &(least, greatest)) in &more.numbers {
@@ -122,7 +126,7 @@ impl Overflows {
             self.note(class, greatest as Word);
         }
         self.lists.extend(&more.lists);
-        !(more.numbers.is_empty() && more.lists.is_empty())
+        !more.is_empty()
     }
 }
 

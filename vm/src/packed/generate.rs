@@ -258,17 +258,7 @@ impl Generator<'_> {
 
     /// If `op` is a store, logs the address that it is about to write.
     fn log(&self, code: &mut Assembler, op: &Op, count: Reg) {
-        let src = match *op {
-            Op::StoreStatic { slot, .. } => code.value(|dst| Op::StaticAddr { dst, slot, words: 1 }),
-            Op::Store { base, offset, owner, .. } => {
-                code.value(|dst| Op::FieldAddr { dst, base, offset, words: 1, owner })
-            }
-            Op::StoreElem { array, index, offset, ty, .. } => {
-                let element = code.value(|dst| Op::ElemAddr { dst, array, index, ty });
-                code.binary_with(BinOp::Add, element, Word::from(offset) * 8)
-            }
-            _ => return,
-        };
+        let Some(src) = is_store(op).then(|| code.address_of(op)).flatten() else { return };
         let log = code.value(|dst| Op::StaticAddr {
             dst,
             slot: self.schema.register(Register::Log),

@@ -2,13 +2,13 @@
 
 use std::iter::repeat;
 use std::mem;
+use std::ops::Range;
 
 use ahash::HashSet;
 use hashbrown::HashTable;
 
-use super::reshape::Reshaping;
-
 use super::encoding::{Bits, Encoding};
+use super::reshape::Reshaping;
 use super::schema::{Class, Kind, Role, Schema};
 use super::shapes::{Leaves, kind_of, null_code};
 use crate::context::Context;
@@ -51,6 +51,17 @@ pub(super) struct List {
 }
 
 impl List {
+    pub fn count(&self) -> usize {
+        self.count.get(0) as usize
+    }
+
+    /// The words of these elements.
+    #[inline]
+    pub fn words(&self, elements: Range<usize>) -> impl Iterator<Item = Addr> + use<> {
+        let first = self.array.elements();
+        (elements.start * self.stride..elements.end * self.stride).map(move |word| first.plus(word))
+    }
+
     /// Its count, if that is part of its shape.
     #[inline]
     pub fn exact_count(&self) -> Option<u32> {
@@ -67,9 +78,7 @@ impl List {
         // An array that the list has let go of may have another owner by now.
         let kept = self.holder.get(0) == self.array.word();
         if kept {
-            for at in (count as usize * self.stride..self.array.length() * self.stride)
-                .map(|word| self.array.elements().plus(word))
-            {
+            for at in self.words(count as usize..self.array.length()) {
                 if at.get(0) != 0 {
                     at.set(0, 0);
                     cleared(at);

@@ -7,6 +7,7 @@ use ahash::HashMap;
 use indexmap::IndexSet;
 
 use super::assemble::Assembler;
+use super::cache::traced_copy;
 use super::effects::Effects;
 use super::encoding::Overflows;
 use super::generate::{Generator, argument_words};
@@ -46,6 +47,9 @@ pub(super) struct Machine {
     /// The calls of the moves, each with a step of its own.
     rows: IndexSet<Vec<Call>, ahash::RandomState>,
     specialized: Vec<OnceLock<bool>>,
+    /// By control state and move.
+    steps: Vec<Vec<OnceLock<(FuncId, Vec<Word>)>>>,
+    traced: OnceLock<Vm>,
     first_function: u32,
     shared: Mutex<Shared>,
 }
@@ -123,6 +127,8 @@ impl Machine {
             rows_of_rule,
             specialized: rows.iter().map(|_| OnceLock::new()).collect(),
             rows,
+            steps: plan.controls.iter().map(|control| vec![OnceLock::new(); control.moves.len()]).collect(),
+            traced: OnceLock::new(),
             first_function: image.program.functions.len() as u32,
             shared: Mutex::default(),
             plan,
@@ -180,7 +186,10 @@ impl Machine {
         };
         let static_words = self.schema.memo(self.memoized.len()) as usize;
         self.vm = Vm {
-            code: Arc::new(Code::new(image, Some(Extension { functions, natives, constants, static_words }))),
+            code: Arc::new(Code::new(
+                image,
+                Some(Extension { functions, natives, constants, static_words, bodies: None }),
+            )),
         };
     }
 
@@ -208,16 +217,39 @@ impl Machine {
         func
     }
 
+    pub fn most_moves(&self) -> usize {
+        self.steps.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
+    /// The same functions, which report what they read.
+    pub fn traced(&self) -> &Vm {
+        self.traced.get_or_init(|| traced_copy(&self.vm, self.schema.shadow()))
+    }
+
+    /// The function that makes a move's calls and asks the filters, and the words to pass it.
+    pub fn body(&self, calls: &[Call]) -> (FuncId, Vec<Word>) {
+        let func = FuncId(self.first_function + 1 + 2 * self.rule(calls) as u32);
+        self.vm.code.define(func, || self.generator().body(func, calls));
+        (func, argument_words(calls))
+    }
+
+    fn rule(&self, calls: &[Call]) -> usize {
+        self.rules.get_index_of(&without_words(calls)).expect("each move's rule is listed")
+    }
+
     /// The function that makes one move, and the words to pass it.
-    pub fn step(&self, calls: &[Call]) -> (FuncId, Vec<Word>) {
-        let (code, generator) = (&self.vm.code, self.generator());
-        let (rule, row) = (
-            self.rules.get_index_of(&without_words(calls)).unwrap_or(0),
-            self.rows.get_index_of(calls).unwrap_or(0),
-        );
-        let [body_id, any_words, own] = [1 + 2 * rule, 2 + 2 * rule, 1 + 2 * self.rules.len() + row]
-            .map(|at| FuncId(self.first_function + at as u32));
-        let (body, words) = (code.define(body_id, || generator.body(body_id, calls)), argument_words(calls));
+    #[inline]
+    pub fn step(&self, control: usize, position: usize) -> &(FuncId, Vec<Word>) {
+        self.steps[control][position]
+            .get_or_init(|| self.make_step(&self.plan.controls[control].moves[position].calls))
+    }
+
+    fn make_step(&self, calls: &[Call]) -> (FuncId, Vec<Word>) {
+        let (code, generator, (body_id, words)) = (&self.vm.code, self.generator(), self.body(calls));
+        let (rule, row) =
+            (self.rule(calls), self.rows.get_index_of(calls).expect("each move's row is listed"));
+        let (body, any_words) = (code.optimized(body_id), FuncId(body_id.0 + 1));
+        let own = FuncId(self.first_function + (1 + 2 * self.rules.len() + row) as u32);
         let specialize = || {
             let most =
                 if body.has_loop() { MOST_SPECIALIZED_WITH_LOOPS } else { MOST_SPECIALIZED_INSTRUCTIONS };
@@ -239,8 +271,9 @@ impl Machine {
         self.vm.code.define(run.func, || {
             let mut code = Assembler::new("the steps of a state", 0, 0);
             let (mut places, mut tables) = (Vec::new(), Vec::new());
-            let moves = &self.plan.controls[run.control].moves[run.moves.clone()];
-            let steps: Vec<_> = moves.iter().map(|step| (self.step(&step.calls), step.next)).collect();
+            let moves = &self.plan.controls[run.control].moves;
+            let steps: Vec<_> =
+                run.moves.clone().map(|at| (self.step(run.control, at), moves[at].next)).collect();
             for rows in steps.chunk_by(|a, b| a.0.0 == b.0.0) {
                 let func = rows[0].0.0;
                 let table: Vec<Word> = rows

@@ -7,14 +7,17 @@
 //!
 //! A state is unpacked into ordinary memory, with a shadow copy. A rule runs on that memory; what
 //! it changed is patched into a copy of the parent's words, and then put back from the shadow. Only
-//! a rule that changes the shape pays for a walk over the heap.
+//! a rule that changes the shape pays for a walk over the heap. In a long run, `cache` spares most
+//! states even that.
 
 mod assemble;
+mod cache;
 mod commit;
 mod compare;
 mod constants;
 mod effects;
 mod encoding;
+mod expansion;
 mod generate;
 mod instance;
 mod machine;

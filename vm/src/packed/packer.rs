@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::cache::Reads;
 use super::encoding::{Encoding, Overflows};
 use super::instance::{Field, Instance};
 use super::machine::Machine;
@@ -33,7 +34,7 @@ pub(crate) struct Packer {
     home: Arena,
     /// The size of the instances and what they have learnt, beside their objects.
     pub(super) learnt_bytes: usize,
-    /// The state in memory,  and the place of its instance.
+    /// The state in memory, and the place of its instance.
     pub(super) parent: Vec<Word>,
     pub(super) current: usize,
     /// The registers that hold the output cursor and the log.
@@ -45,6 +46,7 @@ pub(crate) struct Packer {
     /// The changed words that are no leaves now, by their place among the instance's meanings.
     pub(super) structural: Vec<u32>,
     pub(super) scratch: Scratch,
+    pub(super) reads: Reads,
 }
 
 pub(super) struct Built {
@@ -108,11 +110,11 @@ impl Packer {
             home: Arena::new(cx.image().options.limits.arena_bytes),
             parent: Vec::new(),
             current: NO_INSTANCE,
-
             statics,
             written: Vec::new(),
             structural: Vec::new(),
             scratch: Scratch::default(),
+            reads: Reads::default(),
         };
         packer.adopt(statics, encoding);
         packer

@@ -4,6 +4,8 @@
 //! The first time that a description turns up, a walk over the whole heap works out the new shape,
 //! and where each leaf goes in it.
 
+use std::sync::Arc;
+
 use ahash::HashMap;
 
 use super::encoding::{Bits, add_move, apply_moves};
@@ -23,8 +25,18 @@ pub(super) struct Scratch {
     description: Split,
     pub whole: Split,
     /// The parent with its changed leaves, and the successor.
-    old: Vec<Word>,
-    new: Vec<Word>,
+    pub old: Vec<Word>,
+    pub new: Vec<Word>,
+    pub change: Change,
+}
+
+/// How the last step that changed the shape was packed.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Change {
+    #[default]
+    None,
+    Described,
+    Odd,
 }
 
 /// How to get from one shape to another.
@@ -33,9 +45,16 @@ pub(super) struct Reshaping {
     /// By word, the bits of the shape's id and of the leaves that are zero.
     base: Box<[(usize, Word)]>,
     /// Runs of leaves that move, from where to where.
-    moves: Box<[(Bits, Bits)]>,
+    moves: Arc<[(Bits, Bits)]>,
     /// The leaves that the description has, by their place in it.
     described: Box<[(u32, Bits, Class)]>,
+}
+
+impl Instance {
+    #[inline(always)]
+    fn reshaping(&self, description: &[u32]) -> Option<&Reshaping> {
+        self.reshapings.find(hash(description), |known| *known.description == *description)
+    }
 }
 
 impl Packer {
@@ -48,7 +67,9 @@ impl Packer {
             old.push(parent ^ differences[at]);
             new.push(old[at] & self.encoding.fixed_masks[at]);
         }
+        self.scratch.change = Change::Described;
         if self.machine.schema.sorts_in_place || !self.describe::<false>(cx)? {
+            self.scratch.change = Change::Odd;
             self.pack_heap(cx)?;
             self.roll_back(cx);
         } else if !self.recall()
@@ -67,8 +88,7 @@ impl Packer {
     #[inline(always)]
     fn recall(&mut self) -> bool {
         let Scratch { description, old, new, .. } = &mut self.scratch;
-        let (codes, known) = (&description.codes[..], &self.instances[self.current].instance.reshapings);
-        let Some(reshaping) = known.find(hash(codes), |known| *known.description == *codes) else {
+        let Some(reshaping) = self.instances[self.current].instance.reshaping(&description.codes) else {
             return false;
         };
         for &(word, bits) in &reshaping.base {
@@ -79,6 +99,12 @@ impl Packer {
             self.overflows.fill(new, bits, class, description.numbers[place as usize]);
         }
         true
+    }
+
+    /// Where the leaves went in the last change of shape, if that holds for any state of the old shape.
+    pub(super) fn moves_of_last_change(&self) -> Option<&Arc<[(Bits, Bits)]>> {
+        let known = self.instances[self.current].instance.reshaping(&self.scratch.description.codes);
+        known.filter(|_| self.scratch.change == Change::Described).map(|reshaping| &reshaping.moves)
     }
 
     /// Emits the error state that move `thrown_by` leads to.

@@ -2,16 +2,17 @@
 
 use std::mem;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::Plan;
+use super::cache::{Cache, Economy};
 use super::encoding::{Encoding, MOST_WORDS, Widening, apply_moves};
+use super::expansion::Expansion;
 use super::machine::Machine;
 use super::packer::Packer;
-use super::schema::Register;
 use crate::context::Context;
 use crate::fault::Stop;
-use crate::heap::{Addr, Region};
-use crate::interp::invoke;
+use crate::heap::Region;
 use crate::program::FuncId;
 use crate::scalar::Word;
 use crate::vm::Vm;
@@ -22,6 +23,11 @@ pub enum Verdict {
     Plain,
     Accepting,
     Error,
+}
+
+impl Verdict {
+    /// By the word that stands for it.
+    pub(super) const ALL: [Verdict; 3] = [Verdict::Plain, Verdict::Accepting, Verdict::Error];
 }
 
 /// Why a worker's output must be thrown away.
@@ -49,6 +55,7 @@ pub struct Worker {
     /// Zero but for the successors of the state at hand.
     differences: Region,
     check: Option<FuncId>,
+    cache: Cache,
 }
 
 impl From<Stop> for Interrupt {
@@ -62,27 +69,27 @@ impl Worker {
     pub fn new(vm: &Vm, plan: Plan) -> Option<Worker> {
         let machine = Machine::new(vm, plan)?;
         let encoding = Encoding::first(&vm.code.image, &machine.schema);
-        Worker::start(Arc::new(machine), Arc::new(encoding))
+        Worker::start(Arc::new(machine), Arc::new(encoding), Economy::default())
     }
 
     /// A worker of the same machine and encoding, for another thread.
     pub fn fork(&self) -> Option<Worker> {
-        Worker::start(Arc::clone(&self.machine), Arc::clone(self.encoding()))
+        Worker::start(Arc::clone(&self.machine), Arc::clone(self.encoding()), self.cache.economy.clone())
     }
 
-    fn start(machine: Arc<Machine>, encoding: Arc<Encoding>) -> Option<Worker> {
+    fn start(machine: Arc<Machine>, encoding: Arc<Encoding>, economy: Economy) -> Option<Worker> {
         let mut cx = machine.vm.context();
         cx.restore(&machine.plan.initial).ok()?;
         machine.schema.pinning.install(&mut cx);
         cx.packer = Some(Box::new(Packer::new(&mut cx, Arc::clone(&machine), Arc::clone(&encoding))));
         let check =
             (machine.plan.invariants.len() + machine.plan.accepting.len() > 0).then(|| machine.check());
-        Some(Worker { differences: Worker::differences(&machine, &encoding), machine, cx, check })
+        let cache = Cache::new(&machine, &encoding, economy);
+        Some(Worker { differences: Worker::differences(&machine, &encoding), machine, cx, check, cache })
     }
 
     fn differences(machine: &Machine, encoding: &Encoding) -> Region {
-        let most_moves = machine.plan.controls.iter().map(|control| control.moves.len()).max().unwrap_or(0);
-        Region::new((most_moves + 1) * encoding.width)
+        Region::new((machine.most_moves() + 1) * encoding.width)
     }
 
     fn encoding(&self) -> &Arc<Encoding> {
@@ -110,7 +117,16 @@ impl Worker {
             return Err(Interrupt::GiveUp);
         }
         let found = self.cx.with_packer(|packer, _| mem::take(&mut packer.overflows));
-        if self.machine.shared().overflows.add(found) { Err(Interrupt::Widen) } else { Ok(()) }
+        if !self.machine.shared().overflows.add(found) {
+            return Ok(());
+        }
+        // What was cached while a value had no room is wrong.
+        self.forget_cache();
+        Err(Interrupt::Widen)
+    }
+
+    fn forget_cache(&mut self) {
+        self.cache = Cache::new(&self.machine, self.encoding(), self.cache.economy.clone());
     }
 
     /// Appends the successors of each of `parents` to `successors`, and tells `expanded` of each parent.
@@ -120,27 +136,18 @@ impl Worker {
         successors: &mut Vec<Word>,
         mut expanded: impl FnMut(Expanded),
     ) -> Result<(), Interrupt> {
-        let (width, first) = (self.width(), self.differences.start);
-        let (machine, check) = (&*self.machine, self.check);
+        let (width, first, started) = (self.width(), self.differences.start, Instant::now());
+        let (machine, check, cache) = (&*self.machine, self.check, &mut self.cache);
         self.cx.with_stack(|cx| {
-            for parent in parents.chunks_exact(width) {
-                let mut expansion = Expansion { machine, cx, check, first, width };
-                let verdict = expansion.run(parent);
-                let words = expansion.cursor().words_since(first);
-                let differences = first.slice_mut::<Word>(words).iter_mut();
-                match *parent {
-                    [word] => successors.extend(differences.map(|bits| mem::take(bits) ^ word)),
-                    _ => successors.extend(
-                        differences.zip(parent.iter().cycle()).map(|(bits, word)| mem::take(bits) ^ word),
-                    ),
-                }
-                expanded(Expanded {
-                    verdict: verdict?,
-                    successors: if width == 1 { words } else { words / width } as u32,
-                });
+            let mut expansion = Expansion { machine, cx, check, first, width };
+            // Narrow states get code of their own, with its loops unrolled.
+            match width {
+                1 => expand_each::<1>(cache, &mut expansion, parents, successors, &mut expanded),
+                2 => expand_each::<2>(cache, &mut expansion, parents, successors, &mut expanded),
+                _ => expand_each::<0>(cache, &mut expansion, parents, successors, &mut expanded),
             }
-            Ok::<_, Stop>(())
         })?;
+        self.cache.end_batch(parents.len() / width, started.elapsed());
         self.report_overflows()
     }
 
@@ -170,7 +177,9 @@ impl Worker {
         if new.width != old.width {
             self.differences = Worker::differences(&self.machine, &new);
         }
+        drop(shared);
         self.cx.with_packer(|packer, cx| packer.adopt(cx.statics.start, new));
+        self.forget_cache();
         move |state, out| {
             let start = out.len();
             out.resize(start + width, 0);
@@ -179,87 +188,19 @@ impl Worker {
     }
 }
 
-/// The expansion of one state.
-struct Expansion<'a> {
-    machine: &'a Machine,
-    cx: &'a mut Context,
-    check: Option<FuncId>,
-    first: Addr,
-    width: usize,
-}
-
-impl Expansion<'_> {
-    #[inline]
-    fn cursor(&self) -> Addr {
-        Addr(self.cx.statics.start.get(self.machine.schema.register(Register::Cursor) as usize))
+/// A `WIDTH` of zero stands for any.
+fn expand_each<const WIDTH: usize>(
+    cache: &mut Cache,
+    expansion: &mut Expansion<'_>,
+    parents: &[Word],
+    successors: &mut Vec<Word>,
+    expanded: &mut impl FnMut(Expanded),
+) -> Result<(), Stop> {
+    let width = if WIDTH == 0 { expansion.width } else { WIDTH };
+    for parent in parents.chunks_exact(width) {
+        let start = successors.len();
+        let verdict = cache.expand(expansion, parent, successors)?;
+        expanded(Expanded { verdict, successors: ((successors.len() - start) / width) as u32 });
     }
-
-    #[inline]
-    fn set(&self, register: Register, word: Word) {
-        self.cx.statics.start.set(self.machine.schema.register(register) as usize, word);
-    }
-
-    /// Drops the successors from `start` on, and any that was begun.
-    fn discard(&self, start: Addr) {
-        start.slice_mut::<Word>(self.cursor().words_since(start) + self.width).fill(0);
-        self.set(Register::Cursor, start.0);
-    }
-
-    /// None if it threw, which is then undone.
-    #[inline]
-    fn call(&mut self, func: FuncId, args: &[Word]) -> Result<Option<Word>, Stop> {
-        self.cx.renew_limits();
-        match invoke(self.cx, func, args, self.cx.depth) {
-            Err(Stop::Thrown) => {
-                self.cx.exceptions.clear();
-                self.cx.with_packer(Packer::roll_back);
-                Ok(None)
-            }
-            outcome => outcome.map(Some),
-        }
-    }
-
-    #[inline]
-    fn run(&mut self, state: &[Word]) -> Result<Verdict, Stop> {
-        self.set(Register::Cursor, self.first.0);
-        self.cx.arena.rewind(self.cx.arena.start());
-        if self
-            .cx
-            .with_packer(|packer, cx| packer.unpack(cx, state).map(|shape| shape.thrown_by.is_some()))?
-        {
-            return Ok(Verdict::Error);
-        }
-        let verdict =
-            self.check.map_or(Ok(Some(Verdict::Accepting as Word)), |check| self.call(check, &[]))?;
-        let Some(verdict) = verdict.filter(|&verdict| verdict != Verdict::Error as Word) else {
-            return Ok(Verdict::Error);
-        };
-        let control = self.cx.statics.start.get(self.machine.schema.control as usize) as usize;
-
-        for run in &self.machine.runs[control] {
-            let start = self.cursor();
-            if self.call(self.machine.run(run), &[])?.is_none() {
-                self.discard(start);
-                run.moves.clone().try_for_each(|position| self.run_alone(control, position))?;
-            }
-        }
-        let accepts =
-            self.machine.plan.controls[control].accepting.unwrap_or(verdict == Verdict::Accepting as Word);
-        Ok(if accepts { Verdict::Accepting } else { Verdict::Plain })
-    }
-
-    /// Makes one move of a run in which some move throws.
-    #[cold]
-    fn run_alone(&mut self, control: usize, position: usize) -> Result<(), Stop> {
-        let moves = &self.machine.plan.controls[control].moves;
-        let step = &moves[position];
-        self.set(Register::NextControl, step.next.into());
-        let (func, words) = self.machine.step(&step.calls);
-        match self.call(func, &words)? {
-            Some(_) => Ok(()),
-            // Branches of a scenario that make the same calls end in the same error.
-            None if moves[..position].iter().any(|earlier| earlier.calls == step.calls) => Ok(()),
-            None => self.cx.with_packer(|packer, cx| packer.emit_error(cx, position as u32)),
-        }
-    }
+    Ok(())
 }

@@ -1,0 +1,86 @@
+//! Decides by the clock whether the cache is used, and how much may be spent on filling it.
+
+use std::time::{Duration, Instant};
+
+/// A build with debug assertions caches from the first states on, and checks each answer.
+pub(super) const CHECKED: bool = cfg!(debug_assertions);
+const CHECKED_STATES: u64 = 10_000;
+
+/// About what tracing one move takes, in nanoseconds.
+const TRACING_TIME: f64 = 500.0;
+/// Learning may take this share of the time spent expanding, and all that the cache has saved.
+const LEARNING_SHARE: f64 = 0.12;
+/// So a short run learns nothing.
+const FIRST_ALLOWANCE: f64 = -1e6;
+
+/// The way that seems slower is tried again for one round in so many.
+const ROUND: Duration = Duration::from_micros(400);
+const ROUNDS_BETWEEN_TRIALS: u64 = 40;
+
+#[derive(Clone, Default)]
+pub(in crate::packed) struct Economy {
+    /// Nanoseconds for a state without and with the cache, not counting learning.
+    costs: [Option<f64>; 2],
+    uses_cache: bool,
+    /// Nanoseconds that learning may still take.
+    allowance: f64,
+    states: u64,
+    rounds: u64,
+    round: Round,
+}
+
+#[derive(Clone, Default)]
+struct Round {
+    states: usize,
+    time: Duration,
+    learning: Duration,
+}
+
+impl Economy {
+    #[inline(always)]
+    pub(super) fn uses_cache(&self) -> bool {
+        if CHECKED { self.states < CHECKED_STATES } else { self.uses_cache }
+    }
+
+    #[inline(always)]
+    pub(super) fn may_learn(&self) -> bool {
+        if CHECKED { self.uses_cache() } else { FIRST_ALLOWANCE + self.allowance > 0.0 }
+    }
+
+    #[cold]
+    pub(super) fn learn<T>(&mut self, work: impl FnOnce(&Economy) -> T) -> T {
+        let started = Instant::now();
+        let outcome = work(self);
+        let time = started.elapsed();
+        self.round.learning += time;
+        self.allowance -= time.as_nanos() as f64;
+        outcome
+    }
+
+    /// How many entries of a group are worth making, where so many states with so many moves have
+    /// been met. As many states again are likely to come.
+    pub(super) fn worthwhile_entries(&self, states: u64, moves: usize) -> usize {
+        let move_time = self.costs[0].unwrap_or(0.0) / moves as f64;
+        if CHECKED { states as usize / 2 } else { (states as f64 * move_time / TRACING_TIME) as usize }
+    }
+
+    pub(super) fn record(&mut self, states: usize, time: Duration) {
+        self.states += states as u64;
+        self.round.states += states;
+        self.round.time += time;
+        if self.round.time < ROUND + self.round.learning {
+            return;
+        }
+        let Round { states, time, learning } = std::mem::take(&mut self.round);
+        let (states, time) = (states as f64, (time - learning).as_nanos() as f64);
+        let cost = self.costs[usize::from(self.uses_cache)].get_or_insert(time / states);
+        // A round in which code was compiled, or the thread had no processor, says little.
+        *cost = (2.0 * *cost + (time / states).min(1.5 * *cost)) / 3.0;
+        let [plain, cached] = self.costs.map(|cost| cost.unwrap_or(0.0));
+        let saved = if self.uses_cache { (plain - cached).max(0.0) * states } else { 0.0 };
+        self.allowance += LEARNING_SHARE * time + saved;
+        self.rounds += 1;
+        // The cache must be used to be filled, so it wins a tie.
+        self.uses_cache = (cached < 1.05 * plain) != self.rounds.is_multiple_of(ROUNDS_BETWEEN_TRIALS);
+    }
+}

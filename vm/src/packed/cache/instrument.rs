@@ -1,0 +1,83 @@
+//! A copy of a packed machine's code that reports each word that it reads or writes.
+
+use std::sync::Arc;
+
+use crate::bytecode::{BlockId, Function, Op};
+use crate::code::{Code, Extension};
+use crate::context::Context;
+use crate::heap::Addr;
+use crate::natives::Native;
+use crate::packed::Packer;
+use crate::packed::assemble::Assembler;
+use crate::program::NativeId;
+use crate::scalar::Word;
+use crate::vm::Vm;
+
+/// What the copy tells the packer, before an instruction runs. Its natives follow in this order.
+#[derive(Clone, Copy)]
+enum Report {
+    /// The address of a load or a store.
+    Word,
+    /// Two references that are compared by content.
+    Values,
+    /// The arguments of a native that copies elements.
+    Arrays,
+    /// The arguments of any other native.
+    Anything,
+}
+
+/// `cells` is the number of statics that can be part of a state.
+pub(in crate::packed) fn traced_copy(vm: &Vm, cells: u32) -> Vm {
+    let original = Arc::clone(&vm.code);
+    let mut extension: Extension = original.extension.clone().expect("it is a packed machine's code");
+    let first_report = (original.image.imports.len() + extension.natives.len()) as u32;
+    let reports: [fn(&mut Packer, &mut Context, Word); 4] = [
+        |packer, _, word| packer.note_word(Addr(word)),
+        |packer, cx, word| packer.note_value(cx, word),
+        |packer, cx, word| packer.note_reachable(cx, word, false),
+        |packer, cx, word| packer.note_reachable(cx, word, true),
+    ];
+    extension.natives.extend(reports.map(|note| {
+        Native::new(move |cx, call| {
+            cx.with_packer(|packer, cx| call.args.iter().for_each(|&word| note(packer, cx, word)));
+            Ok(())
+        })
+    }));
+    let image = Arc::clone(&original.image);
+    extension.bodies = Some(Arc::new(move |func| {
+        instrument(&original, original.optimized(func).clone(), cells, first_report)
+    }));
+    Vm { code: Arc::new(Code::new(image, Some(extension))) }
+}
+
+fn instrument(original: &Code, function: Function, cells: u32, first_report: u32) -> Function {
+    let mut code = Assembler { function, current: BlockId(0) };
+    for at in 0..code.function.blocks.len() {
+        code.current = BlockId(at as u32);
+        for instr in std::mem::take(&mut code.function.blocks[at].instrs) {
+            let report = match instr.op {
+                Op::LoadStatic { slot, .. } | Op::StoreStatic { slot, .. } if slot >= cells => None,
+                Op::ContentEqual { a, b, .. } | Op::ContentOrder { a, b, .. } => {
+                    Some((Report::Values, vec![a, b]))
+                }
+                // The machine's own natives only commit, roll back, and call memoised functions.
+                Op::CallNative { native, ref args, .. } => {
+                    let import = original.image.imports.get(native.index()).and_then(Option::as_ref);
+                    import.map(|import| {
+                        (if import.writes { Report::Arrays } else { Report::Anything }, args.clone())
+                    })
+                }
+                ref op => code.address_of(op).map(|address| (Report::Word, vec![address])),
+            };
+            if let Some((report, args)) = report {
+                code.push(Op::CallNative {
+                    native: NativeId(first_report + report as u32),
+                    args,
+                    results: Vec::new(),
+                });
+            }
+            code.function.blocks[at].instrs.push(instr);
+        }
+    }
+    code.function
+}
