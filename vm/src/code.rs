@@ -116,8 +116,18 @@ impl Code {
         self.forms[func.index()].optimized.get_or_init(body)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn entry(&self, func: FuncId, open: bool) -> Entry<'_> {
+        let forms = &self.forms[func.index()];
+        match (open, forms.compiled.load(Ordering::Acquire), forms.ready.load(Ordering::Acquire)) {
+            #[cfg(feature = "jit")]
+            (false, address @ 1.., _) => Entry::Compiled(Addr(address)),
+            (false, _, address @ 1..) => Entry::Threaded(Addr(address).target()),
+            _ => self.prepare(func, open),
+        }
+    }
+
+    fn prepare(&self, func: FuncId, open: bool) -> Entry<'_> {
         let forms = &self.forms[func.index()];
         if open {
             return Entry::Threaded(forms.open.get_or_init(|| Threaded::open(self, func)));

@@ -134,19 +134,34 @@ impl Context {
     }
 
     /// Calls a function with concrete arguments. A native that calls back stays in its caller's mode.
-    #[inline]
+    #[inline(always)]
     pub fn call(&mut self, func: FuncId, args: &[Word]) -> Result<Words, Stop> {
-        let source = self.code().source(func);
-        assert_eq!(args.len(), source.params as usize, "wrong number of words for {}", source.name);
-        let first = if self.running {
-            interp::invoke(self, func, args, self.depth - 1)
-        } else {
-            self.start(func, args)
-        }?;
-        Ok(match source.results as usize {
+        let first = self.call_for_word(func, args)?;
+        Ok(match self.code().source(func).results as usize {
             count @ (0 | 1) => Words::from_buf_and_len([first, 0, 0, 0], count),
             count => (0..count).map(|at| if at == 0 { first } else { self.spill.start.get(at) }).collect(),
         })
+    }
+
+    /// The same, for just the first word of the result, or any word if there is none.
+    #[inline(always)]
+    pub fn call_for_word(&mut self, func: FuncId, args: &[Word]) -> Result<Word, Stop> {
+        // Two words come back in registers, which a `Result` of them would not.
+        match self.call_with_status(func, args) {
+            (word, None) => Ok(word),
+            (_, Some(stop)) => Err(stop),
+        }
+    }
+
+    fn call_with_status(&mut self, func: FuncId, args: &[Word]) -> (Word, Option<Stop>) {
+        let source = self.code().source(func);
+        assert!(args.len() == source.params as usize, "wrong number of words for {}", source.name);
+        let outcome = match self.running {
+            true => interp::invoke(self, func, args, self.depth - 1),
+            false if self.image().profile.is_running() => self.image().profile.time(func, || self.start(func, args)),
+            false => self.start(func, args),
+        };
+        (outcome.unwrap_or(0), outcome.err())
     }
 
     /// Calls a function whose arguments, or the state, may hold open values.
@@ -164,15 +179,19 @@ impl Context {
         self.call(func, args)
     }
 
+    #[inline(always)]
     fn start(&mut self, func: FuncId, args: &[Word]) -> Result<Word, Stop> {
-        self.with_stack(|cx| {
-            cx.renew_limits();
-            cx.image().profile.time(func, || interp::invoke(cx, func, args, cx.depth))
-        })
+        self.with_stack(
+            #[inline(always)]
+            |cx| {
+                cx.renew_limits();
+                interp::invoke(cx, func, args, cx.depth)
+            },
+        )
     }
 
     /// Runs `calls`, which enter the VM from the host, with enough native stack.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn with_stack<T>(&mut self, calls: impl FnOnce(&mut Context) -> T) -> T {
         let wanted = NATIVE_STACK_BYTES.max(self.image().options.limits.depth.min(1 << 18) as usize * 1024);
         match stacker::remaining_stack() {

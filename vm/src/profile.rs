@@ -24,14 +24,17 @@ impl Profile {
     }
 
     #[inline]
+    pub fn is_running(&self) -> bool {
+        self.running.load(Ordering::Relaxed)
+    }
+
+    #[cold]
     pub fn time<T>(&self, func: FuncId, call: impl FnOnce() -> T) -> T {
-        let started = self.running.load(Ordering::Relaxed).then(Instant::now);
+        let started = Instant::now();
         let outcome = call();
-        if let Some(time) = started.map(|started| started.elapsed()) {
-            let mut totals = self.totals();
-            let total = totals.entry(func).or_default();
-            *total = (total.0 + 1, total.1 + time);
-        }
+        let (time, mut totals) = (started.elapsed(), self.totals());
+        let total = totals.entry(func).or_default();
+        *total = (total.0 + 1, total.1 + time);
         outcome
     }
 }

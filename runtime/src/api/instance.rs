@@ -67,7 +67,7 @@ impl Instance {
 /// Makes the present state the checkpoint, and drops its garbage.
 #[inline]
 fn keep(cx: &mut Context) -> Result<(), Stop> {
-    if cx.keep_in_place(&[]) { Ok(()) } else { snapshot(cx).and_then(|state| cx.restore(&state).map(drop)) }
+    if cx.keep_in_place() { Ok(()) } else { snapshot(cx).and_then(|state| cx.restore(&state).map(drop)) }
 }
 
 fn snapshot(cx: &mut Context) -> Result<Vec<u8>, Stop> {
@@ -105,8 +105,7 @@ impl Methods {
                     continue 'overloads;
                 }
             }
-            let words = cx.call(function.id, &words)?;
-            return function.result.map_or(Ok(Value::Null), |ty| cx.read(ty, &words)).map(Some);
+            return cx.call_for_value(function.id, &words, function.result).map(Some);
         }
         Ok(None)
     }

@@ -112,13 +112,24 @@ impl Direct {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn all_hold(cx: &mut Context, predicates: &[Predicate]) -> Result<bool, Stop> {
     for predicate in predicates {
-        for receiver in super::model_program::receivers(predicate, cx)? {
-            if cx.call(predicate.function, receiver.as_slice())?[0] == 0 {
-                return Ok(false);
-            }
+        let holds = match predicate.receiver {
+            None => cx.call_for_word(predicate.function, &[])? != 0,
+            Some(_) => holds_for_all_objects(cx, predicate)?,
+        };
+        if !holds {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn holds_for_all_objects(cx: &mut Context, predicate: &Predicate) -> Result<bool, Stop> {
+    for receiver in super::model_program::receivers(predicate, cx)? {
+        if cx.call_for_word(predicate.function, receiver.as_slice())? == 0 {
+            return Ok(false);
         }
     }
     Ok(true)

@@ -23,6 +23,7 @@ mod label;
 mod machine;
 mod matcher;
 mod model_program;
+mod moves;
 mod notes;
 mod parallel;
 mod plan;
@@ -41,7 +42,8 @@ mod symbolic;
 pub(crate) use direct::Direct;
 pub use machine::CompiledMachine;
 pub use plan::{Acceptance, Plan};
-pub(crate) use shortcut::{Doubt, Moves, Shortcut, Taken};
+pub(crate) use moves::{Doubt, Moves};
+pub(crate) use shortcut::{Shortcut, Taken};
 
 use std::sync::Arc;
 

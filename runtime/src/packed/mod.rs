@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use mvm_compiler::machine::Predicate;
 use mvm_vm::Context;
-use mvm_vm::packed::{self, Control, Interrupt, Move, Verdict, Worker};
+use mvm_vm::packed::{self, Control, Expanded, Interrupt, Move, Verdict, Worker};
 
 use crate::behavior::{self, Acceptance, CompiledMachine};
 use crate::explore::{Batch, BatchExpander, Expansion, Recode, Stored, Successors};
@@ -18,6 +18,7 @@ use crate::{Error, Result};
 
 pub(crate) struct Packed {
     worker: Worker,
+    expanded: Vec<Expanded>,
     /// The words in a state, or zero once it has given up, for whoever watches the exploration.
     width: Arc<AtomicUsize>,
 }
@@ -27,7 +28,7 @@ impl Packed {
     pub fn new(machine: &CompiledMachine) -> Option<Packed> {
         let plan = translate(&mut machine.vm().context(), machine.plan().ok()??)?;
         let worker = Worker::new(machine.vm(), plan)?;
-        Some(Packed { width: Arc::new(worker.width().into()), worker })
+        Some(Packed { width: Arc::new(worker.width().into()), worker, expanded: Vec::new() })
     }
 
     fn expansion(&self, outcome: Result<(), Interrupt>) -> Result<Expansion> {
@@ -88,14 +89,14 @@ impl BatchExpander for Packed {
     }
 
     fn expand(&mut self, parents: Batch<'_>, out: &mut Successors) -> Result<Expansion> {
-        let outcome = self.worker.expand(parents.words, &mut out.states.words, |expanded| {
-            out.counts.push(expanded.successors);
-            out.flags.push(match expanded.verdict {
-                Verdict::Plain => Flags::NONE,
-                Verdict::Accepting => Flags::ACCEPTING,
-                Verdict::Error => Flags::ERROR,
-            });
-        });
+        self.expanded.clear();
+        let outcome = self.worker.expand(parents.words, &mut out.states.words, &mut self.expanded);
+        out.counts.extend(self.expanded.iter().map(|expanded| expanded.successors));
+        out.flags.extend(self.expanded.iter().map(|expanded| match expanded.verdict {
+            Verdict::Plain => Flags::NONE,
+            Verdict::Accepting => Flags::ACCEPTING,
+            Verdict::Error => Flags::ERROR,
+        }));
         self.expansion(outcome)
     }
 
@@ -104,7 +105,7 @@ impl BatchExpander for Packed {
             .worker
             .fork()
             .ok_or_else(|| Error::NoVerdict("no memory is left for another thread".into()))?;
-        Ok(Packed { worker, width: Arc::clone(&self.width) }.boxed())
+        Ok(Packed { worker, expanded: Vec::new(), width: Arc::clone(&self.width) }.boxed())
     }
 
     fn widen(&mut self, stored: Stored<'_>) -> Result<Recode> {

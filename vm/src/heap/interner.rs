@@ -231,15 +231,18 @@ impl Context {
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn interned(&mut self, ty: TypeId, id: u32) -> Obj {
         match self.seen.by_id[ty.index()].get(id as usize) {
             Some(&word) if word != 0 => Obj(Addr(word)),
-            _ => {
-                let shared = Obj(Addr(self.image().interner.store().all.by_id[ty.index()][id as usize]));
-                self.seen.add(shared);
-                shared
-            }
+            _ => self.first_sight(ty, id),
         }
+    }
+
+    #[cold]
+    fn first_sight(&mut self, ty: TypeId, id: u32) -> Obj {
+        let shared = Obj(Addr(self.image().interner.store().all.by_id[ty.index()][id as usize]));
+        self.seen.add(shared);
+        shared
     }
 }

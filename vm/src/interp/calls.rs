@@ -36,7 +36,7 @@ fn leave(cursor: Cursor, _: &mut Context) -> Cursor {
 }
 
 /// Calls a function in whichever tier it is, with `depth` nested calls left. Gives its first result.
-#[inline]
+#[inline(always)]
 pub(crate) fn invoke(cx: &mut Context, func: FuncId, args: &[Word], depth: i64) -> Result<Word, Stop> {
     match cx.code().entry(func, cx.open) {
         #[cfg(feature = "jit")]

@@ -24,7 +24,7 @@ pub(super) const REGISTER_ARGS: usize = 4;
 type Compiled = extern "C" fn(&mut Context, Word, Word, Word, Word, Word) -> Word;
 
 /// Calls compiled code, with `depth` nested calls left.
-#[inline]
+#[inline(always)]
 pub(crate) fn enter(cx: &mut Context, code: Addr, args: &[Word], depth: i64) -> Result<Word, Stop> {
     for (at, &arg) in args.iter().enumerate().skip(REGISTER_ARGS) {
         cx.spill.start.set(at, arg);

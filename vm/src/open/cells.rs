@@ -96,8 +96,14 @@ impl Cells {
         self.assumed.clear();
         self.goals.clear();
         self.candidate = None;
-        self.captures.get_or_insert_default().clear();
+        self.start_captures();
         self.live.clear();
+    }
+
+    /// From now on requirements are noted, and none has been.
+    #[inline]
+    pub fn start_captures(&mut self) {
+        self.captures.get_or_insert_default().clear();
     }
 
     pub fn capture(&mut self, capture: Capture) {
@@ -106,6 +112,7 @@ impl Cells {
         }
     }
 
+    #[inline]
     pub fn captures(&self) -> &[Capture] {
         self.captures.as_deref().unwrap_or_default()
     }

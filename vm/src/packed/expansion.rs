@@ -39,7 +39,7 @@ impl Expansion<'_> {
         verdict
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn make_all(&mut self, state: &[Word]) -> Result<Verdict, Stop> {
         let own = if self.unpack(state)? { Verdict::Error } else { self.check()? };
         if own == Verdict::Error {
@@ -60,7 +60,10 @@ impl Expansion<'_> {
     #[inline(always)]
     pub fn unpack(&mut self, state: &[Word]) -> Result<bool, Stop> {
         self.cx.arena.rewind(self.cx.arena.start());
-        self.cx.with_packer(|packer, cx| packer.unpack(cx, state).map(|shape| shape.thrown_by.is_some()))
+        self.cx.with_packer(
+            #[inline(always)]
+            |packer, cx| packer.unpack(cx, state).map(|shape| shape.thrown_by.is_some()),
+        )
     }
 
     /// What its conditions say of the state in memory.
@@ -71,7 +74,7 @@ impl Expansion<'_> {
     }
 
     /// The same for a state that is not yet there.
-    #[inline]
+    #[inline(always)]
     pub fn check_alone(&mut self, state: &[Word]) -> Result<Verdict, Stop> {
         if self.check.is_some() {
             self.unpack(state)?;
@@ -109,7 +112,7 @@ impl Expansion<'_> {
 
     fn make(&mut self, control: usize, position: usize) -> Result<(), Stop> {
         self.set(Register::NextControl, self.machine.plan.controls[control].moves[position].next.into());
-        let (func, words) = self.machine.step(control, position);
+        let (func, words) = &self.machine.entries(control, position).step;
         match self.call(*func, words)? {
             Some(_) => Ok(()),
             None => self.emit_error(control, position),
@@ -142,20 +145,20 @@ impl Expansion<'_> {
         self.set(Register::Cursor, start.0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(&mut self, func: FuncId, args: &[Word]) -> Result<Option<Word>, Stop> {
         let outcome = Expansion::invoke(self.cx, func, args);
         self.unless_thrown(outcome)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn invoke(cx: &mut Context, func: FuncId, args: &[Word]) -> Result<Word, Stop> {
         cx.renew_limits();
         invoke(cx, func, args, cx.depth)
     }
 
     /// None if the call threw, which is then undone.
-    #[inline]
+    #[inline(always)]
     pub fn unless_thrown(&mut self, outcome: Result<Word, Stop>) -> Result<Option<Word>, Stop> {
         match outcome {
             Err(Stop::Thrown) => {

@@ -7,6 +7,7 @@ use std::ops::Range;
 use ahash::HashSet;
 use hashbrown::HashTable;
 
+use super::changes::Changes;
 use super::encoding::{Bits, Encoding};
 use super::reshape::Reshaping;
 use super::schema::{Class, Kind, Role, Schema};
@@ -93,7 +94,12 @@ pub(super) struct Instance {
     /// Its objects take `words` from here, and their shadow as many after that.
     pub start: Addr,
     pub words: usize,
+    /// The first `root_leaves` of them lie among the statics.
     pub leaves: Vec<Field>,
+    pub root_leaves: usize,
+    /// Follows the state that they hold, once it `is_filled`.
+    pub changes: Changes,
+    pub is_filled: bool,
     /// For each root, then for each of its words.
     pub meanings: Vec<Meaning>,
     /// The cells that refer to its objects.
@@ -233,6 +239,9 @@ impl Instance {
             start,
             words,
             leaves: Vec::new(),
+            root_leaves: builder.leaves.iter().take_while(|leaf| leaf.0.owner.is_none()).count(),
+            changes: Changes::default(),
+            is_filled: false,
             meanings: vec![Meaning::Nothing; schema.roots.len() + words],
             pointers,
             lists: Vec::new(),
@@ -267,6 +276,9 @@ impl Instance {
             let nullable = kind == Kind::Scalar || kind == kind_of(null_code(&cx.image().layouts, slot));
             instance.leaves.push(Field { nullable, at: place.address(), shadow, bits, kind, class });
         }
+        if !instance.leaves.is_empty() {
+            instance.changes = Changes::new(instance.leaves.iter().map(|leaf| leaf.bits), encoding.width);
+        }
         instance.lists = builder.lists;
         Ok((instance, runs))
     }
@@ -291,6 +303,7 @@ impl Instance {
             + size_of_val(&*self.leaves)
             + size_of_val(&*self.meanings)
             + size_of_val(&*self.slots)
+            + self.changes.bytes()
     }
 
     /// Where a word is among the meanings.

@@ -48,10 +48,19 @@ pub(super) struct Machine {
     rows: IndexSet<Vec<Call>, ahash::RandomState>,
     specialized: Vec<OnceLock<bool>>,
     /// By control state and move.
-    steps: Vec<Vec<OnceLock<(FuncId, Vec<Word>)>>>,
+    entries: Vec<Vec<OnceLock<Entries>>>,
     traced: OnceLock<Vm>,
     first_function: u32,
     shared: Mutex<Shared>,
+}
+
+/// The ways to make one move, each a function with the words to pass it.
+#[derive(Clone)]
+pub(super) struct Entries {
+    /// It only makes the calls and asks the filters.
+    pub body: (FuncId, Vec<Word>),
+    /// It also emits the successor, and undoes its writes.
+    pub step: (FuncId, Vec<Word>),
 }
 
 /// Consecutive moves that one function makes.
@@ -127,7 +136,7 @@ impl Machine {
             rows_of_rule,
             specialized: rows.iter().map(|_| OnceLock::new()).collect(),
             rows,
-            steps: plan.controls.iter().map(|control| vec![OnceLock::new(); control.moves.len()]).collect(),
+            entries: plan.controls.iter().map(|control| vec![OnceLock::new(); control.moves.len()]).collect(),
             traced: OnceLock::new(),
             first_function: image.program.functions.len() as u32,
             shared: Mutex::default(),
@@ -218,7 +227,7 @@ impl Machine {
     }
 
     pub fn most_moves(&self) -> usize {
-        self.steps.iter().map(Vec::len).max().unwrap_or(0)
+        self.entries.iter().map(Vec::len).max().unwrap_or(0)
     }
 
     /// The same functions, which report what they read.
@@ -226,30 +235,18 @@ impl Machine {
         self.traced.get_or_init(|| traced_copy(&self.vm, self.schema.shadow()))
     }
 
-    /// The function that makes a move's calls and asks the filters, and the words to pass it.
-    pub fn body(&self, calls: &[Call]) -> (FuncId, Vec<Word>) {
-        let func = FuncId(self.first_function + 1 + 2 * self.rule(calls) as u32);
-        self.vm.code.define(func, || self.generator().body(func, calls));
-        (func, argument_words(calls))
-    }
-
-    fn rule(&self, calls: &[Call]) -> usize {
-        self.rules.get_index_of(&without_words(calls)).expect("each move's rule is listed")
-    }
-
-    /// The function that makes one move, and the words to pass it.
     #[inline]
-    pub fn step(&self, control: usize, position: usize) -> &(FuncId, Vec<Word>) {
-        self.steps[control][position]
-            .get_or_init(|| self.make_step(&self.plan.controls[control].moves[position].calls))
+    pub fn entries(&self, control: usize, position: usize) -> &Entries {
+        self.entries[control][position].get_or_init(|| self.make_entries(&self.plan.controls[control].moves[position].calls))
     }
 
-    fn make_step(&self, calls: &[Call]) -> (FuncId, Vec<Word>) {
-        let (code, generator, (body_id, words)) = (&self.vm.code, self.generator(), self.body(calls));
-        let (rule, row) =
-            (self.rule(calls), self.rows.get_index_of(calls).expect("each move's row is listed"));
-        let (body, any_words) = (code.optimized(body_id), FuncId(body_id.0 + 1));
-        let own = FuncId(self.first_function + (1 + 2 * self.rules.len() + row) as u32);
+    fn make_entries(&self, calls: &[Call]) -> Entries {
+        let (code, generator) = (&self.vm.code, self.generator());
+        let rule = self.rules.get_index_of(&without_words(calls)).expect("each move's rule is listed");
+        let row = self.rows.get_index_of(calls).expect("each move's row is listed");
+        let [body_id, any_words, own] = [1 + 2 * rule, 2 + 2 * rule, 1 + 2 * self.rules.len() + row]
+            .map(|at| FuncId(self.first_function + at as u32));
+        let (body, words) = (code.define(body_id, || generator.body(body_id, calls)), argument_words(calls));
         let specialize = || {
             let most =
                 if body.has_loop() { MOST_SPECIALIZED_WITH_LOOPS } else { MOST_SPECIALIZED_INSTRUCTIONS };
@@ -259,11 +256,13 @@ impl Machine {
                 .filter(|special| generator.can_embed(special));
             special.map(|special| code.define(own, || generator.step(body_id, &special))).is_some()
         };
-        if *self.specialized[row].get_or_init(specialize) {
-            return (own, Vec::new());
-        }
-        code.define(any_words, || generator.step(body_id, body));
-        (any_words, words)
+        let step = if *self.specialized[row].get_or_init(specialize) {
+            (own, Vec::new())
+        } else {
+            code.define(any_words, || generator.step(body_id, body));
+            (any_words, words.clone())
+        };
+        Entries { body: (body_id, words), step }
     }
 
     /// The function that makes a run's moves, with their steps inlined.
@@ -273,7 +272,7 @@ impl Machine {
             let (mut places, mut tables) = (Vec::new(), Vec::new());
             let moves = &self.plan.controls[run.control].moves;
             let steps: Vec<_> =
-                run.moves.clone().map(|at| (self.step(run.control, at), moves[at].next)).collect();
+                run.moves.clone().map(|at| (&self.entries(run.control, at).step, moves[at].next)).collect();
             for rows in steps.chunk_by(|a, b| a.0.0 == b.0.0) {
                 let func = rows[0].0.0;
                 let table: Vec<Word> = rows

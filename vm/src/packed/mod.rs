@@ -12,6 +12,7 @@
 
 mod assemble;
 mod cache;
+mod changes;
 mod commit;
 mod compare;
 mod constants;

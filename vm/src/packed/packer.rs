@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::cache::Reads;
+use super::changes::Changes;
 use super::encoding::{Encoding, Overflows};
 use super::instance::{Field, Instance};
 use super::machine::Machine;
 use super::memo::Memo;
 use super::reshape::Scratch;
-use super::schema::{Descriptor, Kind, Register};
+use super::schema::{DESCRIPTOR_WORDS, Descriptor, Kind, Register};
 use super::shapes::{Shape, Shapes};
 use crate::context::Context;
 use crate::fault::Stop;
@@ -26,7 +27,9 @@ pub(crate) struct Packer {
     /// What did not fit since it was last reported.
     pub(super) overflows: Overflows,
     pub(super) fixed: Vec<Field>,
-    field_at_bit: Vec<u32>,
+    fixed_changes: Changes,
+    /// The descriptor that says what the first of them holds.
+    first_stored: Addr,
     known: Shapes,
     pub(super) instances: Vec<Built>,
     /// For each shape id, its place among the instances, if it has one.
@@ -73,8 +76,11 @@ impl Field {
         Ok(leaf.map(|leaf| self.kind.number_of_leaf(leaf)))
     }
 
+    /// Takes the word of the state that holds it. Gives its bits.
     #[inline(always)]
-    fn put(&self, cx: &mut Context, pinned: &[u32], number: Word) {
+    fn put(&self, cx: &mut Context, pinned: &[u32], holder: Word) -> Word {
+        let stored = self.bits.stored(holder);
+        let number = stored.wrapping_add(self.bits.lowest);
         let word = match self.kind {
             Kind::Interned(ty) if number != 0 => cx.interned(ty, number as u32 - 1).word(),
             Kind::Pinned if number != 0 => cx.statics.start.plus(pinned[number as usize - 1] as usize).0,
@@ -82,7 +88,13 @@ impl Field {
         };
         self.at.set(0, word);
         self.shadow.set(0, word);
+        stored
     }
+}
+
+#[inline(always)]
+fn put_fixed(cx: &mut Context, fixed: &[Field], first_stored: Addr, field: usize, holder: Word) {
+    first_stored.set(field * DESCRIPTOR_WORDS as usize, fixed[field].put(cx, &[], holder));
 }
 
 impl Packer {
@@ -97,12 +109,12 @@ impl Packer {
         let mut packer = Packer {
             cursor: register(Register::Cursor),
             log: register(Register::Log),
-            machine,
             encoding: Arc::clone(&encoding),
             memos,
             overflows: Overflows::default(),
             fixed: Vec::new(),
-            field_at_bit: Vec::new(),
+            fixed_changes: Changes::default(),
+            first_stored: statics.plus(machine.schema.descriptor(0, Descriptor::Stored) as usize),
             known: Shapes::default(),
             instances: Vec::new(),
             places: Vec::new(),
@@ -115,6 +127,7 @@ impl Packer {
             structural: Vec::new(),
             scratch: Scratch::default(),
             reads: Reads::default(),
+            machine,
         };
         packer.adopt(statics, encoding);
         packer
@@ -137,7 +150,7 @@ impl Packer {
     pub(super) fn adopt(&mut self, statics: Addr, encoding: Arc<Encoding>) {
         let schema = &self.machine.schema;
         statics.set(schema.register(Register::WidthBytes) as usize, encoding.width as Word * 8);
-        self.field_at_bit = vec![0; encoding.fixed_bits as usize];
+        self.fixed_changes = Changes::new(encoding.fixed.iter().copied(), encoding.width);
         self.fixed.clear();
         for ((field, fixed), &bits) in (0..).zip(&schema.fixed).zip(&encoding.fixed) {
             let at = statics.plus(fixed.cell as usize);
@@ -149,8 +162,6 @@ impl Packer {
                 kind: fixed.kind,
                 class: fixed.class,
             });
-            self.field_at_bit[(bits.word * 64 + bits.shift) as usize..][..bits.mask.count_ones() as usize]
-                .fill(field);
             for (word, value) in [
                 (Descriptor::Lowest, bits.lowest),
                 (Descriptor::Mask, bits.mask),
@@ -173,55 +184,40 @@ impl Packer {
     }
 
     /// Puts `state` in memory. Gives its shape.
-    #[inline]
+    #[inline(always)]
     pub(super) fn unpack(&mut self, cx: &mut Context, state: &[Word]) -> Result<&Shape, Stop> {
-        if self.home.used_bytes() + self.learnt_bytes > MOST_INSTANCE_BYTES {
-            self.forget_instances();
-        }
-        // Neighbours in the queue share most fields, so only those that differ are written.
-        for (at, &word) in state.iter().enumerate() {
-            let mut differing =
-                (std::mem::replace(&mut self.parent[at], word) ^ word) & self.encoding.fixed_masks[at];
-            while differing != 0 {
-                let field = self.field_at_bit[at * 64 + differing.trailing_zeros() as usize] as usize;
-                differing &= !self.unpack_fixed(cx, field, word);
-            }
-        }
+        self.parent[..state.len()].copy_from_slice(state);
+        let (fixed, first_stored) = (&self.fixed[..], self.first_stored);
+        self.fixed_changes.follow(state, |field, word| put_fixed(cx, fixed, first_stored, field, word));
         let id = (state[0] & self.encoding.shape.mask) as u32;
-        if self.places.get(id as usize) != Some(&self.current) || self.current == NO_INSTANCE {
+        if self.instances.get(self.current).is_none_or(|built| built.shape.id != id) {
             self.enter_shape(cx, id)?;
         }
-        let Built { shape, instance } = &self.instances[self.current];
-        for leaf in &instance.leaves {
-            leaf.put(cx, &self.machine.schema.pinning.numbered, leaf.bits.read(&self.parent));
-        }
+        let (Built { shape, instance }, pinned) = (&mut self.instances[self.current], &self.machine.schema.pinning.numbered);
+        instance.changes.follow(state, |leaf, word| _ = instance.leaves[leaf].put(cx, pinned, word));
         Ok(shape)
-    }
-
-    /// Takes the word of the state that holds the field, and gives the field's bits in it.
-    #[inline(always)]
-    fn unpack_fixed(&self, cx: &mut Context, field: usize, word: Word) -> Word {
-        let fixed = &self.fixed[field];
-        let stored = fixed.bits.stored(word);
-        fixed.put(cx, &[], stored.wrapping_add(fixed.bits.lowest));
-        cx.statics
-            .start
-            .set(self.machine.schema.descriptor(field as u32, Descriptor::Stored) as usize, stored);
-        fixed.bits.mask << fixed.bits.shift
     }
 
     #[inline(never)]
     fn enter_shape(&mut self, cx: &mut Context, id: u32) -> Result<(), Stop> {
+        if self.home.used_bytes() + self.learnt_bytes > MOST_INSTANCE_BYTES {
+            self.forget_instances();
+        }
         if self.current == NO_INSTANCE {
-            (0..self.fixed.len()).for_each(|field| {
-                _ = self.unpack_fixed(cx, field, self.parent[self.fixed[field].bits.word as usize])
-            });
+            for (field, Field { bits, .. }) in self.fixed.iter().enumerate() {
+                put_fixed(cx, &self.fixed, self.first_stored, field, self.parent[bits.word as usize]);
+            }
         }
         self.current = self.instance(cx, id)?;
-        let (statics, shadow) = (cx.statics.start, self.machine.schema.shadow() as usize);
-        for &(cell, pointer) in &self.instances[self.current].instance.pointers {
-            statics.set(cell as usize, pointer);
-            statics.set(cell as usize + shadow, pointer);
+        let (schema, instance) = (&self.machine.schema, &mut self.instances[self.current].instance);
+        for &(cell, pointer) in &instance.pointers {
+            self.statics.set(cell as usize, pointer);
+            self.statics.set((cell + schema.shadow()) as usize, pointer);
+        }
+        // Other shapes have used the roots since. The objects still hold the last state of this one.
+        let stale = if std::mem::replace(&mut instance.is_filled, true) { instance.root_leaves } else { instance.leaves.len() };
+        for leaf in &instance.leaves[..stale] {
+            leaf.put(cx, &schema.pinning.numbered, self.parent[leaf.bits.word as usize]);
         }
         Ok(())
     }

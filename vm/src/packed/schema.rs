@@ -70,7 +70,7 @@ pub(super) enum Register {
 
 pub(super) const LOG_WORDS: u32 = 32;
 
-const DESCRIPTOR_WORDS: u32 = 5;
+pub(super) const DESCRIPTOR_WORDS: u32 = 5;
 const REGISTERS: u32 = Register::Log as u32 + LOG_WORDS;
 const MEMO_WORDS: u32 = 2;
 

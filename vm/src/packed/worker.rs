@@ -129,12 +129,12 @@ impl Worker {
         self.cache = Cache::new(&self.machine, self.encoding(), self.cache.economy.clone());
     }
 
-    /// Appends the successors of each of `parents` to `successors`, and tells `expanded` of each parent.
+    /// Appends the successors of each of `parents` to `successors`, and what is known of the parent to `expanded`.
     pub fn expand(
         &mut self,
         parents: &[Word],
         successors: &mut Vec<Word>,
-        mut expanded: impl FnMut(Expanded),
+        expanded: &mut Vec<Expanded>,
     ) -> Result<(), Interrupt> {
         let (width, first, started) = (self.width(), self.differences.start, Instant::now());
         let (machine, check, cache) = (&*self.machine, self.check, &mut self.cache);
@@ -142,9 +142,9 @@ impl Worker {
             let mut expansion = Expansion { machine, cx, check, first, width };
             // Narrow states get code of their own, with its loops unrolled.
             match width {
-                1 => expand_each::<1>(cache, &mut expansion, parents, successors, &mut expanded),
-                2 => expand_each::<2>(cache, &mut expansion, parents, successors, &mut expanded),
-                _ => expand_each::<0>(cache, &mut expansion, parents, successors, &mut expanded),
+                1 => expand_each::<1>(cache, &mut expansion, parents, successors, expanded),
+                2 => expand_each::<2>(cache, &mut expansion, parents, successors, expanded),
+                _ => expand_each::<0>(cache, &mut expansion, parents, successors, expanded),
             }
         })?;
         self.cache.end_batch(parents.len() / width, started.elapsed());
@@ -189,18 +189,19 @@ impl Worker {
 }
 
 /// A `WIDTH` of zero stands for any.
+#[inline(never)]
 fn expand_each<const WIDTH: usize>(
     cache: &mut Cache,
     expansion: &mut Expansion<'_>,
     parents: &[Word],
     successors: &mut Vec<Word>,
-    expanded: &mut impl FnMut(Expanded),
+    expanded: &mut Vec<Expanded>,
 ) -> Result<(), Stop> {
     let width = if WIDTH == 0 { expansion.width } else { WIDTH };
     for parent in parents.chunks_exact(width) {
         let start = successors.len();
         let verdict = cache.expand(expansion, parent, successors)?;
-        expanded(Expanded { verdict, successors: ((successors.len() - start) / width) as u32 });
+        expanded.push(Expanded { verdict, successors: ((successors.len() - start) / width) as u32 });
     }
     Ok(())
 }

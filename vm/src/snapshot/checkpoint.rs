@@ -22,7 +22,8 @@ pub(crate) struct Checkpoint {
 fn copy(from: &[Word], to: &mut [Word]) {
     match (from, to) {
         ([], _) => {}
-        ([first, ..], [to]) => *to = *first,
+        ([a], [x]) => *x = *a,
+        ([a, b], [x, y]) => (*x, *y) = (*a, *b),
         (from, to) => to.copy_from_slice(from),
     }
 }
@@ -49,7 +50,8 @@ impl Context {
             if self.arena.is_contiguous() {
                 self.checkpoint.statics.resize(self.image().static_slots.len(), 0);
                 self.checkpoint.heap.resize(self.arena.next.words_since(self.arena.start()), 0);
-                self.save(&bytes[..length]);
+                self.save();
+                self.checkpoint.bytes.extend_from_slice(&bytes[..length]);
                 return Ok(length);
             }
         }
@@ -57,12 +59,11 @@ impl Context {
     }
 
     #[inline(always)]
-    fn save(&mut self, bytes: &[u8]) {
+    fn save(&mut self) {
         let checkpoint = &mut self.checkpoint;
         copy(self.statics.start.slice(checkpoint.statics.len()), &mut checkpoint.statics);
         copy(self.arena.start().slice(checkpoint.heap.len()), &mut checkpoint.heap);
         checkpoint.bytes.clear();
-        checkpoint.bytes.extend_from_slice(bytes);
         (checkpoint.exists, checkpoint.exposed, self.draws) = (true, self.exposed.len(), 0);
     }
 
@@ -81,15 +82,15 @@ impl Context {
     }
 
     /// Makes the present state the checkpoint, if it differs from the last only by assignments.
-    /// Otherwise that takes a snapshot and a restore. `bytes` is its snapshot, or empty.
+    /// Otherwise that takes a snapshot and a restore.
     #[inline]
-    pub fn keep_in_place(&mut self, bytes: &[u8]) -> bool {
+    pub fn keep_in_place(&mut self) -> bool {
         let can = self.checkpoint.exists
             && self.arena.next == self.end_of_checkpoint()
             && self.arena.is_contiguous()
             && !self.image().snapshots_alter;
         if can {
-            self.save(bytes);
+            self.save();
         }
         can
     }

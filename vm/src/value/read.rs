@@ -9,7 +9,7 @@ use crate::bytecode::FIRST_FIELD;
 use crate::context::Context;
 use crate::fault::Stop;
 use crate::heap::{Addr, Obj, Str};
-use crate::program::{Field, Storage, TypeId, TypeKind};
+use crate::program::{Field, FuncId, Storage, TypeId, TypeKind};
 use crate::scalar::{Scalar, Word};
 use crate::{deeply, open};
 
@@ -49,7 +49,7 @@ impl Listing {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn primitive(scalar: Scalar, word: Word) -> Value {
     match scalar {
         Scalar::Bool => Value::Bool(word != 0),
@@ -190,17 +190,19 @@ impl Reader<'_> {
 
 impl Context {
     /// A value as a label shows it. The objects in it become exposed.
-    #[inline(always)]
     pub fn read(&mut self, ty: TypeId, words: &[Word]) -> Result<Value, Stop> {
-        match (&self.program().ty(ty).kind, words) {
-            (&TypeKind::Primitive(scalar), &[word]) if !open::is_open(word) => Ok(primitive(scalar, word)),
-            _ => self.read_composite(ty, words),
-        }
-    }
-
-    fn read_composite(&mut self, ty: TypeId, words: &[Word]) -> Result<Value, Stop> {
         assert_eq!(words.len(), self.program().words(ty) as usize, "wrong number of words");
         Reader { cx: self, listing: None, nesting: 0 }.value(ty, Addr::of(words.as_ptr()))
+    }
+
+    /// Calls a function with concrete arguments, and reads its `result`, if it has one.
+    #[inline(always)]
+    pub fn call_for_value(&mut self, func: FuncId, args: &[Word], result: Option<TypeId>) -> Result<Value, Stop> {
+        match result.map(|ty| (ty, &self.image().program.ty(ty).kind)) {
+            None => self.call_for_word(func, args).map(|_| Value::Null),
+            Some((_, &TypeKind::Primitive(scalar))) => Ok(primitive(scalar, self.call_for_word(func, args)?)),
+            Some((ty, _)) => self.call(func, args).and_then(|words| self.read(ty, &words)),
+        }
     }
 
     /// The statics and the objects that they reach. It runs no model code and changes nothing.

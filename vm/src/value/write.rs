@@ -177,7 +177,7 @@ impl Context {
 
 impl Value {
     /// Its word as a number, bool or char of this type, if it fits.
-    #[inline]
+    #[inline(always)]
     fn as_scalar(&self, scalar: Scalar) -> Option<Word> {
         let (from, word) = match (scalar, self) {
             (Scalar::Bool, Value::Bool(value)) => return Some(Word::from(*value)),

@@ -15,6 +15,7 @@ const FIRST_ALLOWANCE: f64 = -1e6;
 
 /// The way that seems slower is tried again for one round in so many.
 const ROUND: Duration = Duration::from_micros(400);
+const ROUND_STATES: usize = 64;
 const ROUNDS_BETWEEN_TRIALS: u64 = 40;
 
 #[derive(Clone, Default)]
@@ -22,6 +23,7 @@ pub(in crate::packed) struct Economy {
     /// Nanoseconds for a state without and with the cache, not counting learning.
     costs: [Option<f64>; 2],
     uses_cache: bool,
+    has_learnt: bool,
     /// Nanoseconds that learning may still take.
     allowance: f64,
     states: u64,
@@ -52,6 +54,7 @@ impl Economy {
         let started = Instant::now();
         let outcome = work(self);
         let time = started.elapsed();
+        self.has_learnt = true;
         self.round.learning += time;
         self.allowance -= time.as_nanos() as f64;
         outcome
@@ -64,23 +67,27 @@ impl Economy {
         if CHECKED { states as usize / 2 } else { (states as f64 * move_time / TRACING_TIME) as usize }
     }
 
+    pub fn dbg(&self) -> ([i64;2], i64, u64) { (self.costs.map(|c| c.unwrap_or(0.0) as i64), (self.allowance/1e6) as i64, self.states) } // DBG
     pub(super) fn record(&mut self, states: usize, time: Duration) {
         self.states += states as u64;
         self.round.states += states;
         self.round.time += time;
-        if self.round.time < ROUND + self.round.learning {
+        if self.round.time < ROUND + self.round.learning || self.round.states < ROUND_STATES {
             return;
         }
         let Round { states, time, learning } = std::mem::take(&mut self.round);
         let (states, time) = (states as f64, (time - learning).as_nanos() as f64);
-        let cost = self.costs[usize::from(self.uses_cache)].get_or_insert(time / states);
-        // A round in which code was compiled, or the thread had no processor, says little.
-        *cost = (2.0 * *cost + (time / states).min(1.5 * *cost)) / 3.0;
+        let latest = time / states;
+        let cost = self.costs[usize::from(self.uses_cache)].get_or_insert(latest);
+        // A round in which code was compiled, or the thread had no processor, is too slow to say much.
+        *cost = ((3.0 * *cost + latest.min(1.5 * *cost)) / 4.0).min(1.25 * latest);
         let [plain, cached] = self.costs.map(|cost| cost.unwrap_or(0.0));
-        let saved = if self.uses_cache { (plain - cached).max(0.0) * states } else { 0.0 };
+        let saved = if self.uses_cache && self.has_learnt { (plain - cached).max(0.0) * states } else { 0.0 };
         self.allowance += LEARNING_SHARE * time + saved;
-        self.rounds += 1;
+        self.rounds += u64::from(self.has_learnt);
         // The cache must be used to be filled, so it wins a tie.
-        self.uses_cache = (cached < 1.05 * plain) != self.rounds.is_multiple_of(ROUNDS_BETWEEN_TRIALS);
+        // Early on, the code is still getting faster.
+        let is_trial = self.rounds.is_multiple_of(ROUNDS_BETWEEN_TRIALS) || self.rounds > 2 && self.rounds < ROUNDS_BETWEEN_TRIALS && self.rounds.is_power_of_two();
+        self.uses_cache = self.has_learnt && (cached < 1.05 * plain) != is_trial;
     }
 }

@@ -133,15 +133,8 @@ impl Cache {
     ) -> Result<Option<Verdict>, Stop> {
         let Cache { groupings, gathered, economy, bytes, .. } = self;
         let Grouping { control, check, groups, uncached, .. } = &mut groupings[place];
-        let mut look_up = |group: &mut Group, expansion: &mut Expansion<'_>| match group.table.find(state) {
-            None if economy.may_learn() => {
-                let mut tracer = Tracer { expansion, bytes };
-                economy.learn(|_| group.learn(&mut tracer, *control, state)).map(Some)
-            }
-            entry => Ok::<Option<Entry>, Stop>(entry),
-        };
         let own = match check {
-            Some(group) => match look_up(group, expansion)? {
+            Some(group) => match look_up(group, *control, state, economy, Tracer { expansion, bytes })? {
                 Some(entry) => Verdict::ALL[entry.0 as usize],
                 None => return Ok(None),
             },
@@ -151,7 +144,7 @@ impl Cache {
             return Ok(Some(own));
         }
         for group in groups {
-            let Some(entry) = look_up(group, expansion)? else { return Ok(None) };
+            let Some(entry) = look_up(group, *control, state, economy, Tracer { expansion, bytes })? else { return Ok(None) };
             group.table.apply(entry, state, gathered);
         }
         if !uncached.is_empty() {
@@ -166,5 +159,19 @@ impl Cache {
         }
         gathered.drain(state.len(), successors);
         Ok(Some(expansion.verdict(*control, own)))
+    }
+}
+
+#[inline(always)]
+fn look_up(
+    group: &mut Group,
+    control: usize,
+    state: &[Word],
+    economy: &mut Economy,
+    mut tracer: Tracer<'_, '_>,
+) -> Result<Option<Entry>, Stop> {
+    match group.table.find(state) {
+        None if economy.may_learn() => economy.learn(|_| group.learn(&mut tracer, control, state)).map(Some),
+        entry => Ok(entry),
     }
 }

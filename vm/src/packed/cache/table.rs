@@ -48,11 +48,12 @@ pub(super) struct Gathered {
 /// Its high bits are the good ones.
 #[inline(always)]
 pub(super) fn hash(state: &[Word], mask: &[Word]) -> u64 {
-    let spread = |hash: u64, (word, mask): (&Word, &Word)| {
-        let product = (hash ^ word & mask).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        (product ^ product >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9)
-    };
-    state.iter().zip(&mask[..state.len()]).fold(0, spread)
+    let mut hash = 0;
+    for at in 0..state.len() {
+        let product = u128::from(hash ^ state[at] & mask[at]) * 0x9E37_79B9_7F4A_7C15;
+        hash = product as u64 ^ (product >> 64) as u64;
+    }
+    hash.wrapping_mul(0xBF58_476D_1CE4_E5B9)
 }
 
 impl Table {

@@ -68,10 +68,10 @@ impl Tracer<'_, '_> {
     ) -> Result<Option<Effect>, Stop> {
         let machine = self.expansion.machine;
         let step = &machine.plan.controls[control].moves[position];
-        let (body, words) = machine.body(&step.calls);
+        let (body, words) = &machine.entries(control, position).body;
         self.begin(state)?;
         let counts = self.expansion.cx.with_packer(|packer, _| packer.list_counts());
-        match self.call(body, &words) {
+        match self.call(*body, words) {
             Ok(_) => self.expansion.cx.with_packer(|packer, cx| {
                 packer.note_dropped_elements(&counts);
                 cx.statics.start.set(machine.schema.control as usize, step.next.into());
