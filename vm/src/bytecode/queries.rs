@@ -76,6 +76,11 @@ impl Op {
 }
 
 impl Function {
+    /// Analysing it would take time and memory by blocks times registers, so it is only interpreted.
+    pub(crate) fn is_huge(&self) -> bool {
+        self.blocks.len() as u64 * u64::from(self.registers) > 1 << 28
+    }
+
     /// Every cycle has an edge to a block that comes no later. In reverse postorder, only cycles do.
     pub(crate) fn has_loop(&self) -> bool {
         self.blocks

@@ -82,7 +82,8 @@ pub(super) fn translate(
     scratch: &mut FunctionBuilderContext,
 ) -> Option<cranelift_module::FuncId> {
     let function = code.optimized(func);
-    if resume.is_some() && function.instrs().any(|instr| matches!(instr.op, Op::RegAddr { .. })) {
+    let takes_addresses = || function.instrs().any(|instr| matches!(instr.op, Op::RegAddr { .. }));
+    if function.is_huge() || resume.is_some() && takes_addresses() {
         return None;
     }
     let call_conv = module.isa().default_call_conv();

@@ -35,6 +35,9 @@ const MOST_INLINE_ROUNDS: usize = 10;
 /// Folds constants, forwards copies and addresses, and drops what is dead.
 pub(crate) fn simplify(code: &Code, mut function: Function) -> Function {
     flow::tidy(&mut function);
+    if function.is_huge() {
+        return function;
+    }
     for _ in 0..MOST_SIMPLIFY_ROUNDS {
         let mut changed = propagate::run(code, &mut function);
         changed |= flow::thread_jumps(&mut function);
@@ -54,13 +57,13 @@ pub(crate) fn simplify(code: &Code, mut function: Function) -> Function {
 /// and exact types that the last one uncovered.
 pub(crate) fn optimize(code: &Code, func: FuncId, mut function: Function) -> Function {
     for _ in 0..MOST_INLINE_ROUNDS {
-        if !inline::run(code, func, &mut function) {
+        if function.is_huge() || !inline::run(code, func, &mut function) {
             break;
         }
         function = simplify(code, function);
     }
     // The steps of a packed machine are short.
-    if code.extension.is_none() && garbage::offer(code, &mut function) {
+    if code.extension.is_none() && !function.is_huge() && garbage::offer(code, &mut function) {
         flow::tidy(&mut function);
     }
     function

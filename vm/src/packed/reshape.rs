@@ -4,8 +4,6 @@
 //! The first time that a description turns up, a walk over the whole heap works out the new shape,
 //! and where each leaf goes in it.
 
-use std::sync::Arc;
-
 use ahash::HashMap;
 
 use super::encoding::{Bits, add_move, apply_moves};
@@ -25,7 +23,7 @@ pub(super) struct Scratch {
     description: Split,
     pub whole: Split,
     /// The parent with its changed leaves, and the successor.
-    pub old: Vec<Word>,
+    old: Vec<Word>,
     pub new: Vec<Word>,
     pub change: Change,
 }
@@ -45,7 +43,7 @@ pub(super) struct Reshaping {
     /// By word, the bits of the shape's id and of the leaves that are zero.
     base: Box<[(usize, Word)]>,
     /// Runs of leaves that move, from where to where.
-    moves: Arc<[(Bits, Bits)]>,
+    moves: Box<[(Bits, Bits)]>,
     /// The leaves that the description has, by their place in it.
     described: Box<[(u32, Bits, Class)]>,
 }
@@ -102,9 +100,9 @@ impl Packer {
     }
 
     /// Where the leaves went in the last change of shape, if that holds for any state of the old shape.
-    pub(super) fn moves_of_last_change(&self) -> Option<&Arc<[(Bits, Bits)]>> {
+    pub(super) fn moves_of_last_change(&self) -> Option<&[(Bits, Bits)]> {
         let known = self.instances[self.current].instance.reshaping(&self.scratch.description.codes);
-        known.filter(|_| self.scratch.change == Change::Described).map(|reshaping| &reshaping.moves)
+        known.filter(|_| self.scratch.change == Change::Described).map(|reshaping| &*reshaping.moves)
     }
 
     /// Emits the error state that move `thrown_by` leads to.

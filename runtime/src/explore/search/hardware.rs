@@ -18,6 +18,12 @@ impl Pages {
         Ok(Self(map))
     }
 
+    /// Maps all pages now, which is cheaper than two faults for each: one to read and one to write.
+    pub fn populate(&self) {
+        #[cfg(target_os = "linux")]
+        let _ = self.0.advise(memmap2::Advice::PopulateWrite);
+    }
+
     pub fn bytes(&self) -> usize {
         self.0.len()
     }

@@ -57,6 +57,7 @@ impl<const W: usize> Table<W> {
         let (old_count, bytes) = (self.bytes() / size_of::<Bucket>(), self.bytes_for(more));
         if bytes > self.bytes() {
             self.pages.grow(bytes)?;
+            self.pages.populate();
             hardware::with_vectors(
                 #[inline(always)]
                 |vectors| self.probe(vectors).spread(old_count),

@@ -1,5 +1,6 @@
 //! Decides by the clock whether the cache is used, and how much may be spent on filling it.
 
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 /// A build with debug assertions caches from the first states on, and checks each answer.
@@ -8,10 +9,12 @@ const CHECKED_STATES: u64 = 10_000;
 
 /// About what tracing one move takes, in nanoseconds.
 const TRACING_TIME: f64 = 500.0;
-/// Learning may take this share of the time spent expanding, and all that the cache has saved.
-const LEARNING_SHARE: f64 = 0.12;
+/// Learning may take all the time that the cache has saved, and a share of that spent expanding.
+/// The share grows with what a state costs beyond the nanoseconds that it would with the cache.
+const LEARNING_SHARES: RangeInclusive<f64> = 0.08..=0.5;
+const CACHED_COST: f64 = 120.0;
 /// So a short run learns nothing.
-const FIRST_ALLOWANCE: f64 = -1e6;
+const FIRST_ALLOWANCE: f64 = -6e6;
 
 /// The way that seems slower is tried again for one round in so many.
 const ROUND: Duration = Duration::from_micros(400);
@@ -61,13 +64,12 @@ impl Economy {
     }
 
     /// How many entries of a group are worth making, where so many states with so many moves have
-    /// been met. As many states again are likely to come.
+    /// been met. Twice as many are likely to come.
     pub(super) fn worthwhile_entries(&self, states: u64, moves: usize) -> usize {
         let move_time = self.costs[0].unwrap_or(0.0) / moves as f64;
-        if CHECKED { states as usize / 2 } else { (states as f64 * move_time / TRACING_TIME) as usize }
+        if CHECKED { states as usize / 2 } else { (2.0 * states as f64 * move_time / TRACING_TIME) as usize }
     }
 
-    pub fn dbg(&self) -> ([i64;2], i64, u64) { (self.costs.map(|c| c.unwrap_or(0.0) as i64), (self.allowance/1e6) as i64, self.states) } // DBG
     pub(super) fn record(&mut self, states: usize, time: Duration) {
         self.states += states as u64;
         self.round.states += states;
@@ -83,7 +85,8 @@ impl Economy {
         *cost = ((3.0 * *cost + latest.min(1.5 * *cost)) / 4.0).min(1.25 * latest);
         let [plain, cached] = self.costs.map(|cost| cost.unwrap_or(0.0));
         let saved = if self.uses_cache && self.has_learnt { (plain - cached).max(0.0) * states } else { 0.0 };
-        self.allowance += LEARNING_SHARE * time + saved;
+        let share = ((1.0 - CACHED_COST / plain) / 2.0).clamp(*LEARNING_SHARES.start(), *LEARNING_SHARES.end());
+        self.allowance += share * time + saved;
         self.rounds += u64::from(self.has_learnt);
         // The cache must be used to be filled, so it wins a tie.
         // Early on, the code is still getting faster.

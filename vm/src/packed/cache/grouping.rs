@@ -18,7 +18,7 @@ const TRACED_SAMPLES: usize = 6;
 /// A larger table would not stay in the processor's caches.
 const MOST_ENTRIES: usize = 1 << 14;
 /// Groups are merged while that takes no more than this part of the entries that are worthwhile.
-const MERGED_PART: usize = 32;
+const MERGED_PART: usize = 48;
 
 type Mask = Vec<Word>;
 
@@ -149,7 +149,6 @@ impl Grouping {
         (self.check, self.uncached) = (check.map(&mut group), uncached);
         self.groups = planned.into_iter().map(group).collect();
         old.iter().for_each(|group| *tracer.bytes -= group.table.bytes());
-        if std::env::var_os("DBG").is_some() { eprintln!("DBG visits {} most {most} moves {moves} check {} uncached {} groups {:?} {:?}", self.visits, self.check.is_some(), self.uncached.len(), self.groups.iter().map(|g| (g.moves.len(), size(g.table.mask()), variety(&g.table.mask().to_vec()), g.table.bytes())).collect::<Vec<_>>(), economy.dbg()); }
         Ok(())
     }
 

@@ -40,6 +40,8 @@ const MOST_BYTES: usize = 48 << 20;
 /// One thread's cache, for one encoding.
 pub(super) struct Cache {
     pub economy: Economy,
+    /// Not if a walk over the heap reorders it, or a move's position needs more than 16 bits.
+    is_possible: bool,
     shape_mask: Word,
     control: Bits,
     /// Moves, and the places of fields, differ with the shape and the control state.
@@ -58,6 +60,7 @@ impl Cache {
         };
         Cache {
             economy,
+            is_possible: !schema.sorts_in_place && machine.most_moves() <= usize::from(u16::MAX),
             shape_mask: encoding.shape.mask,
             control: encoding.fixed[control as usize],
             places: HashMap::default(),
@@ -86,7 +89,7 @@ impl Cache {
     ) -> Result<Verdict, Stop> {
         let place = self.place(state);
         let grouping = &mut self.groupings[place];
-        if grouping.visit(state) && !expansion.machine.schema.sorts_in_place && self.economy.may_learn() {
+        if grouping.visit(state) && self.is_possible && self.economy.may_learn() {
             let mut tracer = Tracer { expansion, bytes: &mut self.bytes };
             self.economy.learn(|economy| grouping.regroup(&mut tracer, economy))?;
         }

@@ -1,8 +1,6 @@
 //! What a group of moves does, for each value of the bits in its mask.
 
-use std::sync::Arc;
-
-use crate::packed::encoding::{Bits, apply_moves};
+use crate::packed::encoding::Bits;
 use crate::scalar::Word;
 
 const FIRST_INDEX_BITS: u32 = 4;
@@ -10,15 +8,42 @@ const FIRST_INDEX_BITS: u32 = 4;
 /// What one enabled move does to every state with the same masked bits.
 pub(super) struct Effect {
     pub position: usize,
-    /// The bits that it flips.
+    /// If it changes the shape, the successor starts with these bits of its parent; else with all.
+    pub shifts: Option<Vec<Shift>>,
+    /// The bits that are then flipped.
     pub flips: Vec<Word>,
-    pub reshaping: Option<Reshaped>,
 }
 
-/// After the flips, a change of shape keeps the fixed fields, moves some leaves, and sets the rest.
-pub(super) struct Reshaped {
-    pub moves: Arc<[(Bits, Bits)]>,
-    pub sets: Vec<Word>,
+/// Bits that go from one word of the parent to one of the successor, all by the same distance.
+#[derive(Clone, Copy)]
+pub(super) struct Shift {
+    mask: Word,
+    from: u16,
+    to: u16,
+    rotation: u8,
+}
+
+impl Shift {
+    /// The shifts that keep the `fixed` bits and make the `moves`. None if a move changes its number.
+    pub fn all(fixed: &[Word], moves: &[(Bits, Bits)]) -> Option<Vec<Shift>> {
+        let keep = |(word, &mask)| Shift { mask, from: word, to: word, rotation: 0 };
+        let mut shifts: Vec<Shift> = (0..).zip(fixed).map(keep).filter(|shift| shift.mask != 0).collect();
+        for &(old, new) in moves {
+            ((old.mask, old.lowest) == (new.mask, new.lowest)).then_some(())?;
+            let (mask, from, to) = (old.mask << old.shift, old.word as u16, new.word as u16);
+            let rotation = (new.shift.wrapping_sub(old.shift) % 64) as u8;
+            match shifts.iter_mut().find(|shift| (shift.from, shift.to, shift.rotation) == (from, to, rotation)) {
+                Some(alike) => alike.mask |= mask,
+                None => shifts.push(Shift { mask, from, to, rotation }),
+            }
+        }
+        Some(shifts)
+    }
+
+    #[inline(always)]
+    pub fn apply(self, parent: &[Word], successor: &mut [Word]) {
+        successor[self.to as usize] ^= (parent[self.from as usize] & self.mask).rotate_left(self.rotation.into());
+    }
 }
 
 /// A verdict, or where a list of effects starts.
@@ -27,22 +52,20 @@ pub(super) struct Entry(pub Word);
 
 pub(super) struct Table {
     mask: Vec<Word>,
-    fixed_masks: Vec<Word>,
     /// Open addressing. A row is one more than its entry, or zero, and then the key.
     rows: Vec<Word>,
     index_bits: u32,
     length: usize,
-    /// Each list has the counts of its two kinds of effect; then position and flips for those that keep
-    /// the shape; then position, flips, place in `moves` and set bits for those that change it.
+    /// Each list has the counts of the effects without and with shifts, and then those effects. Each
+    /// is its position, over the range of its shifts, and then its flips.
     effects: Vec<Word>,
-    moves: Vec<Arc<[(Bits, Bits)]>>,
+    shifts: Vec<Shift>,
 }
 
 /// The successors of one state, by move, so that they leave in the order of the moves.
 pub(super) struct Gathered {
     enabled: Vec<u64>,
     states: Vec<Word>,
-    flipped: Vec<Word>,
 }
 
 /// Its high bits are the good ones.
@@ -57,14 +80,13 @@ pub(super) fn hash(state: &[Word], mask: &[Word]) -> u64 {
 }
 
 impl Table {
-    pub fn new(mask: Vec<Word>, fixed_masks: &[Word]) -> Table {
+    pub fn new(mask: Vec<Word>) -> Table {
         Table {
             rows: vec![0; (mask.len() + 1) << FIRST_INDEX_BITS],
             index_bits: FIRST_INDEX_BITS,
             length: 0,
             effects: Vec::new(),
-            moves: Vec::new(),
-            fixed_masks: fixed_masks.to_vec(),
+            shifts: Vec::new(),
             mask,
         }
     }
@@ -74,7 +96,7 @@ impl Table {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.rows) + size_of_val(&*self.effects) + size_of_val(&*self.moves)
+        size_of_val(&*self.rows) + size_of_val(&*self.effects) + size_of_val(&*self.shifts)
     }
 
     /// Where the row of `state` starts, or the free one that it would get.
@@ -115,19 +137,16 @@ impl Table {
         (0..state.len()).for_each(|at| self.rows[row + 1 + at] = state[at] & self.mask[at]);
     }
 
-    pub fn store(&mut self, effects: Vec<Effect>) -> Entry {
+    pub fn store(&mut self, mut effects: Vec<Effect>) -> Entry {
         let start = Entry(self.effects.len() as Word);
-        let (keeping, changing): (Vec<_>, Vec<_>) =
-            effects.into_iter().partition(|effect| effect.reshaping.is_none());
-        self.effects.push(keeping.len() as Word | (changing.len() as Word) << 32);
-        for Effect { position, flips, reshaping } in keeping.into_iter().chain(changing) {
-            self.effects.push(position as Word);
+        effects.sort_by_key(|effect| effect.shifts.is_some());
+        let plain = effects.partition_point(|effect| effect.shifts.is_none());
+        self.effects.push(plain as Word | ((effects.len() - plain) as Word) << 32);
+        for Effect { position, shifts, flips } in effects {
+            let (first, shifts) = (self.shifts.len(), shifts.unwrap_or_default());
+            self.effects.push((position | shifts.len() << 16) as Word | (first as Word) << 32);
             self.effects.extend(flips);
-            if let Some(Reshaped { moves, sets }) = reshaping {
-                self.effects.push(self.moves.len() as Word);
-                self.effects.extend(sets);
-                self.moves.push(moves);
-            }
+            self.shifts.extend(shifts);
         }
         start
     }
@@ -136,21 +155,16 @@ impl Table {
     pub fn apply(&self, entry: Entry, state: &[Word], gathered: &mut Gathered) {
         let (width, counts) = (state.len(), self.effects[entry.0 as usize]);
         let list = &self.effects[entry.0 as usize + 1..];
-        let (keeping, changing) = list.split_at(counts as u32 as usize * (width + 1));
-        for effect in keeping.chunks_exact(width + 1) {
-            let successor = gathered.slot(effect[0] as usize, width);
+        let (plain, rest) = list.split_at(counts as u32 as usize * (width + 1));
+        for effect in plain.chunks_exact(width + 1) {
+            let successor = gathered.slot(effect[0] as u16 as usize, width);
             (0..width).for_each(|at| successor[at] = state[at] ^ effect[at + 1]);
         }
-        for effect in changing.chunks_exact(2 * (width + 1)).take((counts >> 32) as usize) {
-            let (position, (flips, reshaped)) = (effect[0] as usize, effect[1..].split_at(width));
-            gathered.enabled[position / 64] |= 1 << (position % 64);
-            let (flipped, successor) =
-                (&mut gathered.flipped[..width], &mut gathered.states[position * width..][..width]);
-            for at in 0..width {
-                flipped[at] = state[at] ^ flips[at];
-                successor[at] = flipped[at] & self.fixed_masks[at] | reshaped[at + 1];
-            }
-            apply_moves(&self.moves[reshaped[0] as usize], flipped, successor);
+        for effect in rest[..(counts >> 32) as usize * (width + 1)].chunks_exact(width + 1) {
+            let successor = gathered.slot(effect[0] as u16 as usize, width);
+            successor.copy_from_slice(&effect[1..]);
+            let shifts = &self.shifts[(effect[0] >> 32) as usize..][..(effect[0] >> 16) as u16 as usize];
+            shifts.iter().for_each(|shift| shift.apply(state, successor));
         }
     }
 }
@@ -160,7 +174,6 @@ impl Gathered {
         Gathered {
             enabled: vec![0; moves.div_ceil(64)],
             states: vec![0; moves * width],
-            flipped: vec![0; width],
         }
     }
 
@@ -177,12 +190,17 @@ impl Gathered {
 
     #[inline(always)]
     pub fn drain(&mut self, width: usize, successors: &mut Vec<Word>) {
-        for (first, enabled) in (0..).step_by(64).zip(&mut self.enabled) {
-            let mut bits = std::mem::take(enabled);
-            while bits != 0 {
-                let position = first + bits.trailing_zeros() as usize;
-                successors.extend_from_slice(&self.states[position * width..][..width]);
+        for (at, enabled) in self.enabled.iter_mut().enumerate() {
+            let (mut bits, states) = (std::mem::take(enabled), &self.states[at * 64 * width..]);
+            let count = bits.count_ones();
+            let mut next = move || {
+                let position = bits.trailing_zeros() as usize;
                 bits &= bits - 1;
+                &states[position * width..][..width]
+            };
+            match width {
+                1 => successors.extend((0..count).map(move |_| next()[0])),
+                _ => (0..count).for_each(|_| successors.extend_from_slice(next())),
             }
         }
     }

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::table::{Effect, Reshaped, Table};
+use super::table::{Effect, Shift, Table};
 use crate::context::Context;
 use crate::fault::Stop;
 use crate::heap::{Addr, Flag, Form, Obj, Sharing};
-use crate::packed::encoding::apply_moves;
 use crate::packed::expansion::Expansion;
 use crate::packed::reshape::Change;
 use crate::packed::schema::{LOG_WORDS, Register};
@@ -44,7 +43,7 @@ impl Tracer<'_, '_> {
     }
 
     pub fn new_table(&mut self, mask: Vec<Word>) -> Table {
-        let table = self.expansion.cx.with_packer(|packer, _| Table::new(mask, &packer.encoding.fixed_masks));
+        let table = Table::new(mask);
         *self.bytes += table.bytes();
         table
     }
@@ -86,7 +85,7 @@ impl Tracer<'_, '_> {
         self.end(mask);
         let Some(differences) = self.expansion.only_successor() else { return Ok(None) };
         let flips: Vec<Word> = differences.iter_mut().map(std::mem::take).collect();
-        let effect = Effect { position, flips, reshaping: None };
+        let effect = Effect { position, shifts: None, flips };
         Ok(Some(self.expansion.cx.with_packer(|packer, _| packer.generalize(effect, mask))))
     }
 
@@ -116,22 +115,16 @@ impl Tracer<'_, '_> {
 impl Packer {
     /// Takes the effect on the state at hand, and makes it right for all that agree in `mask`.
     fn generalize(&self, effect: Effect, mask: &mut [Word]) -> Effect {
-        let Some(moves) = self.moves_of_last_change() else {
+        let moves = self.moves_of_last_change();
+        let Some(shifts) = moves.and_then(|moves| Shift::all(&self.encoding.fixed_masks, moves)) else {
             if self.scratch.change != Change::None {
                 mask.fill(Word::MAX);
             }
             return effect;
         };
-        let (old, new) = (&self.scratch.old, &self.scratch.new);
-        let mut kept: Vec<Word> =
-            old.iter().zip(&self.encoding.fixed_masks).map(|(old, fixed)| old & fixed).collect();
-        apply_moves(moves, old, &mut kept);
-        let differences = |a: &[Word], b: &[Word]| a.iter().zip(b).map(|(a, b)| a ^ b).collect();
-        Effect {
-            flips: differences(old, &self.parent),
-            reshaping: Some(Reshaped { moves: moves.clone(), sets: differences(new, &kept) }),
-            ..effect
-        }
+        let mut flips = self.scratch.new.clone();
+        shifts.iter().for_each(|shift| shift.apply(&self.parent, &mut flips));
+        Effect { shifts: Some(shifts), flips, ..effect }
     }
 
     pub(super) fn note_word(&mut self, at: Addr) {
