@@ -158,7 +158,9 @@ impl Context {
         assert!(args.len() == source.params as usize, "wrong number of words for {}", source.name);
         let outcome = match self.running {
             true => interp::invoke(self, func, args, self.depth - 1),
-            false if self.image().profile.is_running() => self.image().profile.time(func, || self.start(func, args)),
+            false if self.image().profile.is_running() => {
+                self.image().profile.time(func, || self.start(func, args))
+            }
             false => self.start(func, args),
         };
         (outcome.unwrap_or(0), outcome.err())

@@ -41,8 +41,8 @@ mod symbolic;
 
 pub(crate) use direct::Direct;
 pub use machine::CompiledMachine;
-pub use plan::{Acceptance, Plan};
 pub(crate) use moves::{Doubt, Moves};
+pub use plan::{Acceptance, Plan};
 pub(crate) use shortcut::{Shortcut, Taken};
 
 use std::sync::Arc;

@@ -32,8 +32,7 @@ pub(crate) struct Shortcut {
 impl Labels {
     #[inline]
     fn get(&self, outcome: &Outcome) -> Result<&Transition, Doubt> {
-        if outcome.is_plain() { self.plain.as_ref() } else { self.others.get(outcome) }
-            .ok_or(Doubt)
+        if outcome.is_plain() { self.plain.as_ref() } else { self.others.get(outcome) }.ok_or(Doubt)
     }
 
     /// They all have the same action and arguments.
@@ -115,4 +114,3 @@ impl Shortcut {
 
 /// The move that [`Shortcut::take`] has just made.
 pub(crate) struct Taken(usize);
-

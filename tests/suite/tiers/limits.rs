@@ -73,3 +73,15 @@ fn a_long_loop_frees_its_garbage_and_nothing_else() {
     assert_eq!(on_each_engine("P.Keeping(9000)", u64::MAX), "n700");
     assert_eq!(on_each_engine("P.Linking(9000)", u64::MAX), "9");
 }
+
+#[test]
+fn a_function_too_large_to_analyse_still_runs() {
+    let source = format!(
+        "static class P {{ static string s; static string Last() => {}\"end\"; }}",
+        "s ?? ".repeat(20_000)
+    );
+    for engine in [Engine::Interp, Engine::Jit] {
+        let model = Model::builder().text("P.cs", &source).engine(engine).build().unwrap();
+        assert_eq!(model.eval("P.Last()").unwrap(), "end");
+    }
+}

@@ -94,3 +94,28 @@ fn bench_reports_each_rule_on_each_tier() {
     let tick = report["rules"].as_array().unwrap().iter().find(|rule| rule["name"] == "Model.Tick").unwrap();
     assert!(tick["interp_per_second"].as_f64() > Some(0.0) && tick["jit_per_second"].as_f64() > Some(0.0));
 }
+
+/// With debug assertions, every cached answer is also held against the rules.
+#[test]
+fn a_move_that_reads_more_in_later_states_is_cached_rightly() {
+    let (csharp, cord) = counters(
+        "class Till { public int Coins; public System.Collections.Generic.List<int> Queue = new(); }
+        static MapContainer<int, Till> tills = new MapContainer<int, Till>();
+        static int day, late;
+        [Rule] static void Open(int i) { Condition.IsFalse(tills.ContainsKey(i)); tills[i] = new Till(); }
+        [Rule] static void Close(int i) { Condition.IsTrue(tills.Remove(i)); }
+        [Rule] static void Join(int i) { Condition.IsTrue(tills.ContainsKey(i) && tills[i].Queue.Count < 2); tills[i].Queue.Add(day % 2); }
+        [Rule] static void Leave(int i) { Condition.IsTrue(tills.ContainsKey(i)); tills[i].Queue.Clear(); }
+        [Rule] static void Pay(int i) { Condition.IsTrue(tills.ContainsKey(i)); tills[i].Coins = day < 6 ? 1 : late; }
+        [Rule] static void Sleep() { Condition.IsTrue(day < 7); day++; }
+        [Rule] static void Dawdle() { late ^= 1; }",
+        &["Open", "Close", "Join", "Leave", "Pay"]
+            .map(|name| format!("action abstract static void S.{name}(int i) where i in {{0..1}};"))
+            .into_iter()
+            .chain(["action abstract static void S.Sleep(); action abstract static void S.Dawdle();".to_owned()])
+            .collect::<String>(),
+    );
+    let states = assert_packed_agrees(&csharp, &cord, &[(Engine::Interp, 1), (Engine::Jit, 2)]).counts.states;
+    // A till is closed, or has 0 or 1 coins and one of 3 queues on day 0, of 6 on day 1, and of 7 later.
+    assert_eq!(states, 2 * (7 * 7 + 13 * 13 + 6 * 15 * 15));
+}

@@ -237,7 +237,8 @@ impl Machine {
 
     #[inline]
     pub fn entries(&self, control: usize, position: usize) -> &Entries {
-        self.entries[control][position].get_or_init(|| self.make_entries(&self.plan.controls[control].moves[position].calls))
+        self.entries[control][position]
+            .get_or_init(|| self.make_entries(&self.plan.controls[control].moves[position].calls))
     }
 
     fn make_entries(&self, calls: &[Call]) -> Entries {

@@ -193,7 +193,8 @@ impl Packer {
         if self.instances.get(self.current).is_none_or(|built| built.shape.id != id) {
             self.enter_shape(cx, id)?;
         }
-        let (Built { shape, instance }, pinned) = (&mut self.instances[self.current], &self.machine.schema.pinning.numbered);
+        let (Built { shape, instance }, pinned) =
+            (&mut self.instances[self.current], &self.machine.schema.pinning.numbered);
         instance.changes.follow(state, |leaf, word| _ = instance.leaves[leaf].put(cx, pinned, word));
         Ok(shape)
     }
@@ -215,7 +216,11 @@ impl Packer {
             self.statics.set((cell + schema.shadow()) as usize, pointer);
         }
         // Other shapes have used the roots since. The objects still hold the last state of this one.
-        let stale = if std::mem::replace(&mut instance.is_filled, true) { instance.root_leaves } else { instance.leaves.len() };
+        let stale = if std::mem::replace(&mut instance.is_filled, true) {
+            instance.root_leaves
+        } else {
+            instance.leaves.len()
+        };
         for leaf in &instance.leaves[..stale] {
             leaf.put(cx, &schema.pinning.numbered, self.parent[leaf.bits.word as usize]);
         }

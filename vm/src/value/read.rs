@@ -197,7 +197,12 @@ impl Context {
 
     /// Calls a function with concrete arguments, and reads its `result`, if it has one.
     #[inline(always)]
-    pub fn call_for_value(&mut self, func: FuncId, args: &[Word], result: Option<TypeId>) -> Result<Value, Stop> {
+    pub fn call_for_value(
+        &mut self,
+        func: FuncId,
+        args: &[Word],
+        result: Option<TypeId>,
+    ) -> Result<Value, Stop> {
         match result.map(|ty| (ty, &self.image().program.ty(ty).kind)) {
             None => self.call_for_word(func, args).map(|_| Value::Null),
             Some((_, &TypeKind::Primitive(scalar))) => Ok(primitive(scalar, self.call_for_word(func, args)?)),

@@ -85,12 +85,14 @@ impl Economy {
         *cost = ((3.0 * *cost + latest.min(1.5 * *cost)) / 4.0).min(1.25 * latest);
         let [plain, cached] = self.costs.map(|cost| cost.unwrap_or(0.0));
         let saved = if self.uses_cache && self.has_learnt { (plain - cached).max(0.0) * states } else { 0.0 };
-        let share = ((1.0 - CACHED_COST / plain) / 2.0).clamp(*LEARNING_SHARES.start(), *LEARNING_SHARES.end());
+        let share =
+            ((1.0 - CACHED_COST / plain) / 2.0).clamp(*LEARNING_SHARES.start(), *LEARNING_SHARES.end());
         self.allowance += share * time + saved;
         self.rounds += u64::from(self.has_learnt);
         // The cache must be used to be filled, so it wins a tie.
         // Early on, the code is still getting faster.
-        let is_trial = self.rounds.is_multiple_of(ROUNDS_BETWEEN_TRIALS) || self.rounds > 2 && self.rounds < ROUNDS_BETWEEN_TRIALS && self.rounds.is_power_of_two();
+        let is_trial = self.rounds.is_multiple_of(ROUNDS_BETWEEN_TRIALS)
+            || self.rounds > 2 && self.rounds < ROUNDS_BETWEEN_TRIALS && self.rounds.is_power_of_two();
         self.uses_cache = self.has_learnt && (cached < 1.05 * plain) != is_trial;
     }
 }

@@ -147,7 +147,9 @@ impl Cache {
             return Ok(Some(own));
         }
         for group in groups {
-            let Some(entry) = look_up(group, *control, state, economy, Tracer { expansion, bytes })? else { return Ok(None) };
+            let Some(entry) = look_up(group, *control, state, economy, Tracer { expansion, bytes })? else {
+                return Ok(None);
+            };
             group.table.apply(entry, state, gathered);
         }
         if !uncached.is_empty() {

@@ -32,7 +32,10 @@ impl Shift {
             ((old.mask, old.lowest) == (new.mask, new.lowest)).then_some(())?;
             let (mask, from, to) = (old.mask << old.shift, old.word as u16, new.word as u16);
             let rotation = (new.shift.wrapping_sub(old.shift) % 64) as u8;
-            match shifts.iter_mut().find(|shift| (shift.from, shift.to, shift.rotation) == (from, to, rotation)) {
+            match shifts
+                .iter_mut()
+                .find(|shift| (shift.from, shift.to, shift.rotation) == (from, to, rotation))
+            {
                 Some(alike) => alike.mask |= mask,
                 None => shifts.push(Shift { mask, from, to, rotation }),
             }
@@ -42,7 +45,8 @@ impl Shift {
 
     #[inline(always)]
     pub fn apply(self, parent: &[Word], successor: &mut [Word]) {
-        successor[self.to as usize] ^= (parent[self.from as usize] & self.mask).rotate_left(self.rotation.into());
+        successor[self.to as usize] ^=
+            (parent[self.from as usize] & self.mask).rotate_left(self.rotation.into());
     }
 }
 
@@ -171,10 +175,7 @@ impl Table {
 
 impl Gathered {
     pub fn new(moves: usize, width: usize) -> Gathered {
-        Gathered {
-            enabled: vec![0; moves.div_ceil(64)],
-            states: vec![0; moves * width],
-        }
+        Gathered { enabled: vec![0; moves.div_ceil(64)], states: vec![0; moves * width] }
     }
 
     pub fn clear(&mut self) {
