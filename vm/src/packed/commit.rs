@@ -129,6 +129,7 @@ impl Packer {
     }
 
     /// The field of the packed state that the word at this address stands for.
+    #[inline(always)]
     pub(super) fn field_at(&self, at: Addr) -> Option<&Field> {
         let instance = &self.instances[self.current].instance;
         match self.locate(at) {

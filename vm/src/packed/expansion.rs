@@ -30,11 +30,15 @@ impl Expansion<'_> {
     pub fn run(&mut self, state: &[Word], successors: &mut Vec<Word>) -> Result<Verdict, Stop> {
         self.set(Register::Cursor, self.first.0);
         let verdict = self.make_all(state);
-        let differences = self.first.slice_mut::<Word>(self.cursor().words_since(self.first)).iter_mut();
-        match *state {
-            [word] => successors.extend(differences.map(|bits| mem::take(bits) ^ word)),
-            _ => successors
-                .extend(differences.zip(state.iter().cycle()).map(|(bits, word)| mem::take(bits) ^ word)),
+        let differences = self.first.slice_mut::<Word>(self.cursor().words_since(self.first));
+        if let [word] = *state {
+            successors.extend(differences.iter_mut().map(|bits| mem::take(bits) ^ word));
+        } else {
+            let start = successors.len();
+            successors.extend(differences.iter_mut().map(mem::take));
+            for successor in successors[start..].chunks_exact_mut(state.len()) {
+                (0..state.len()).for_each(|at| successor[at] ^= state[at]);
+            }
         }
         verdict
     }
