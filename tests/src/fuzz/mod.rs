@@ -11,6 +11,7 @@ mod programs;
 mod project;
 mod seexpl;
 mod tiers;
+mod walks;
 
 use std::fs;
 use std::path::PathBuf;

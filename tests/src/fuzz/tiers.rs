@@ -1,16 +1,16 @@
 //! The ways of running generated code, against each other. An input is the generator's choices.
 
-use mvm::Engine;
+use mvm::{Engine, Model};
 
-use super::{Dice, Outcome, Target, machines, mutate, programs};
-use crate::eval_on_both_tiers;
+use super::{Dice, Outcome, Target, machines, mutate, programs, walks};
 use crate::tiers::{assert_packed_agrees, eval_unoptimized};
+use crate::{eval_on_both_tiers, ok};
 
 /// Unoptimised, interpreted and compiled.
 pub const PROGRAMS: Target =
     Target { name: "programs", seeds: || choices(4_096), mutate: mutate::bytes, check: check_program };
 
-/// On general and on packed states.
+/// On general states, on packed ones, and by a walker.
 pub const MACHINES: Target =
     Target { name: "machines", seeds: || choices(128), mutate: mutate::bytes, check: check_machine };
 
@@ -28,6 +28,10 @@ fn check_machine(choices: &[u8]) -> Outcome {
     let dice = &mut Dice::loaded(choices);
     let engine = dice.pick(&[Engine::Interp, Engine::Jit]);
     let (csharp, cord) = machines::generate(dice);
-    assert_packed_agrees(&csharp, &cord, &[(engine, 1)]);
+    let exploration = assert_packed_agrees(&csharp, &cord, &[(engine, 1)]);
+    let model = Model::builder().text("Model.cs", &csharp).text("Config.cord", &cord).engine(engine).build();
+    let machine = ok(ok(model).machine("Main"));
+    walks::walk_blindly(&machine, dice);
+    assert_eq!(walks::search(&machine), exploration.counts, "{csharp}\n{cord}");
     Outcome::Used
 }

@@ -77,6 +77,15 @@ fn increments_and_switches_use_implicit_conversions() {
 }
 
 #[test]
+fn checked_code_calls_checked_operators() {
+    let members = "struct N {
+        public static int operator +(N a, N b) => 1; public static int operator checked +(N a, N b) => 2;
+        public static explicit operator checked int(N a) => 4; public static explicit operator int(N a) => 3; }";
+    let body = "N n = default; return $\"{n + n}{checked(n + n)}{(int)n}{checked((int)n)}\";";
+    assert_eq!(run(members, body), "1234");
+}
+
+#[test]
 fn partial_members_pair_by_their_parameters() {
     let members = "partial class P { public string Log;
         public partial int Size { get; } public partial int Size => 4;

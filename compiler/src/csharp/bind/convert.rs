@@ -164,7 +164,7 @@ impl Binder<'_, '_> {
     fn apply_conversion(&mut self, value: Expr, conversion: UserConversion, to: Ty) -> Res<Expr> {
         let apply = |this: &mut Self, value| {
             let argument = this.standard_cast(value, conversion.from)?;
-            let result = this.call(conversion.method, None, vec![argument])?;
+            let result = this.call_operator(conversion.method, vec![argument])?;
             this.standard_cast(result, to)
         };
         let is_lifted = self.sym.nullable_value(value.ty).is_some() && !self.sym.can_be_null(conversion.from);

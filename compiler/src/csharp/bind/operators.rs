@@ -87,7 +87,21 @@ impl Binder<'_, '_> {
             return self.unsupported("static members of a type parameter");
         }
         let args = self.pass(operands.map(Arg::from).into(), &chosen)?;
-        self.call(chosen.member, None, args).map(Ok)
+        self.call_operator(chosen.member, args).map(Ok)
+    }
+
+    /// `checked` code calls the operator's `checked` form, if it has one.
+    pub(super) fn call_operator(&mut self, operator: Member, args: Vec<Expr>) -> Res<Expr> {
+        let (sym, result) = (self.sym, self.sym.type_of(operator)?);
+        let is_twin = |&other: &Member| {
+            sym.matching(other, operator).is_some() && sym.type_of(other).is_ok_and(|ty| ty == result)
+        };
+        let twin = (self.checked == Some(true)).then(|| {
+            sym.declared_named(operator.owner, &names::checked(&sym.member(operator.id).name))
+                .into_iter()
+                .find(is_twin)
+        });
+        self.call(twin.flatten().unwrap_or(operator), None, args)
     }
 
     pub(super) fn binary(&mut self, op: BinaryOp, left: &ast::Expr, right: &ast::Expr) -> Res<Expr> {

@@ -185,6 +185,9 @@ impl<'w> Declarer<'_, 'w> {
             MethodKind::Conversion { is_implicit: true } => names::IMPLICIT.into(),
             MethodKind::Conversion { is_implicit: false } => names::EXPLICIT.into(),
         };
+        if method.is_checked {
+            def.name = names::checked(&def.name).into();
+        }
         if !matches!(method.kind, MethodKind::Ordinary | MethodKind::Constructor(_)) {
             def.modifiers = def.modifiers | Modifiers::STATIC;
         }

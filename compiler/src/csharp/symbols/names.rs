@@ -17,6 +17,11 @@ pub fn operator(symbol: &str) -> String {
     format!("operator {symbol}")
 }
 
+/// The `checked` form of an operator or a conversion.
+pub fn checked(name: &str) -> String {
+    format!("checked {name}")
+}
+
 pub fn unary_symbol(op: UnaryOp) -> &'static str {
     match op {
         UnaryOp::Plus => "+",

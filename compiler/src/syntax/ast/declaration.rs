@@ -173,11 +173,19 @@ pub enum MemberKind {
 #[derive(Debug)]
 pub struct Method {
     pub kind: MethodKind,
+    /// The form of an operator that `checked` code uses.
+    pub is_checked: bool,
     /// `void` for a constructor or a destructor; the target type for a conversion.
     pub returns: Type,
     pub type_params: Vec<TypeParam>,
     pub params: Vec<Param>,
     pub body: Option<Deferred>,
+}
+
+impl From<Method> for MemberKind {
+    fn from(method: Method) -> Self {
+        Self::Method(Box::new(method))
+    }
 }
 
 #[derive(Debug)]

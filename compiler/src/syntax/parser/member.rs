@@ -35,7 +35,7 @@ impl Parser<'_> {
                 let kind = match self.peek() {
                     _ if self.kind_at(self.position - 1) == Kind::Operator => self.operator(ty)?,
                     _ if self.kind_at(self.position - 1) == Kind::This => self.property(ty)?,
-                    Kind::LParen | Kind::Lt => self.method(MethodKind::Ordinary, ty)?,
+                    Kind::LParen | Kind::Lt => self.method(ty)?.into(),
                     Kind::LBrace | Kind::FatArrow => self.property(ty)?,
                     _ => {
                         let fields = self.fields(name)?.into_iter();
@@ -125,12 +125,13 @@ impl Parser<'_> {
         })?;
         let method = Method {
             kind: if is_destructor { MethodKind::Destructor } else { MethodKind::Constructor(call) },
+            is_checked: false,
             returns: Type { kind: TypeKind::Keyword(TypeKeyword::Void), span: name.span },
             type_params: Vec::new(),
             params,
             body: self.body()?,
         };
-        Ok((name, None, MemberKind::Method(Box::new(method))))
+        Ok((name, None, method.into()))
     }
 
     fn conversion(&mut self) -> Result<(Ident, Option<Type>, MemberKind)> {
@@ -141,35 +142,32 @@ impl Parser<'_> {
             return Err(self.expected("`operator`"));
         }
         let name = self.token_as_ident();
-        self.eat(Kind::Checked);
-        let target = self.ty()?;
-        Ok((name, interface, self.method(MethodKind::Conversion { is_implicit }, target)?))
+        let (is_checked, target) = (self.eat(Kind::Checked), self.ty()?);
+        let kind = MethodKind::Conversion { is_implicit };
+        Ok((name, interface, Method { kind, is_checked, ..self.method(target)? }.into()))
     }
 
     fn operator(&mut self, returns: Type) -> Result<MemberKind> {
-        self.eat(Kind::Checked);
+        let is_checked = self.eat(Kind::Checked);
         let (span, symbol, binary) = (self.span(), self.peek(), binary_operator(self));
         self.position += binary.map_or(usize::from(symbol != Kind::End), |found| found.tokens);
-        let mut member = self.method(MethodKind::Ordinary, returns)?;
-        if let MemberKind::Method(method) = &mut member {
-            method.kind = match (method.params.len(), symbol, binary) {
-                (2, _, Some(found)) => MethodKind::BinaryOperator(found.op),
-                (1, Kind::True | Kind::False, _) => MethodKind::TruthOperator(symbol == Kind::True),
-                (1, ..) if let Some(op) = UnaryOp::of(symbol) => MethodKind::UnaryOperator(op),
-                _ => {
-                    return Err(Diagnostic::error(span, "this operator cannot be declared so"));
-                }
-            };
-        }
-        Ok(member)
+        let method = self.method(returns)?;
+        let kind = match (method.params.len(), symbol, binary) {
+            (2, _, Some(found)) => MethodKind::BinaryOperator(found.op),
+            (1, Kind::True | Kind::False, _) => MethodKind::TruthOperator(symbol == Kind::True),
+            (1, ..) if let Some(op) = UnaryOp::of(symbol) => MethodKind::UnaryOperator(op),
+            _ => return Err(Diagnostic::error(span, "this operator cannot be declared so")),
+        };
+        Ok(Method { kind, is_checked, ..method }.into())
     }
 
-    fn method(&mut self, kind: MethodKind, returns: Type) -> Result<MemberKind> {
+    /// What follows the name of a method or an operator.
+    fn method(&mut self, returns: Type) -> Result<Method> {
         let mut type_params = self.type_parameters()?;
         let params = self.parameters(Kind::LParen)?;
         self.constraints(&mut type_params)?;
         let body = self.body()?;
-        Ok(MemberKind::Method(Box::new(Method { kind, returns, type_params, params, body })))
+        Ok(Method { kind: MethodKind::Ordinary, is_checked: false, returns, type_params, params, body })
     }
 
     fn property(&mut self, ty: Type) -> Result<MemberKind> {
