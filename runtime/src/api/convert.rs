@@ -36,7 +36,7 @@ macro_rules! convert {
         }
 
         impl FromValue for $ty {
-            #[inline]
+            #[inline(always)]
             fn from_value(value: Value) -> Result<Self, Value> {
                 let converted = match &value {
                     $pattern => $from,

@@ -45,29 +45,35 @@ impl Instance {
     #[inline]
     pub fn call<R: FromValue>(&mut self, name: &str, arguments: impl Arguments) -> Result<R> {
         let (cx, methods) = (self.context.get_mut().unwrap_or_else(PoisonError::into_inner), &*self.methods);
-        let outcome = arguments.with_values(|arguments| {
-            let result = match methods.run(cx, name, arguments) {
-                Ok(Some(result)) => result,
-                Ok(None) => return Err(methods.mismatch(cx, name, arguments)),
-                Err(stop) => return Err(explain(stop, cx, &methods.sources)),
-            };
-            let result = R::from_value(result).map_err(|value| {
-                let wanted = std::any::type_name::<R>();
-                Error::Usage(format!("`{name}` returned {value}, which is no `{wanted}`"))
-            })?;
-            keep(cx).map(|()| result).map_err(|stop| explain(stop, cx, &methods.sources))
-        });
-        if outcome.is_err() {
-            cx.revert().map_err(|stop| explain(stop, cx, &methods.sources))?;
-        }
-        outcome
+        arguments.with_values(|arguments| match methods.run(cx, name, arguments) {
+            Ok(result) => Ok(result),
+            Err(failure) => Err(methods.undo(cx, name, arguments, failure)),
+        })
+    }
+}
+
+/// Why a call gave no result. It is small, so that results stay in registers.
+enum Failure {
+    NoFit,
+    Stopped(Stop),
+    /// The result, and the name of the Rust type that it is not.
+    Misfit(Box<(Value, &'static str)>),
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
     }
 }
 
 /// Makes the present state the checkpoint, and drops its garbage.
-#[inline]
+#[inline(always)]
 fn keep(cx: &mut Context) -> Result<(), Stop> {
-    if cx.keep_in_place() { Ok(()) } else { snapshot(cx).and_then(|state| cx.restore(&state).map(drop)) }
+    if cx.keep_in_place() { Ok(()) } else { compact(cx) }
+}
+
+fn compact(cx: &mut Context) -> Result<(), Stop> {
+    snapshot(cx).and_then(|state| cx.restore(&state).map(drop))
 }
 
 fn snapshot(cx: &mut Context) -> Result<Vec<u8>, Stop> {
@@ -92,9 +98,8 @@ impl Methods {
         indexes.iter().map(|&index| &self.functions[index])
     }
 
-    /// `None` if no function fits.
     #[inline(always)]
-    fn run(&self, cx: &mut Context, name: &str, arguments: &[Value]) -> Result<Option<Value>, Stop> {
+    fn run<R: FromValue>(&self, cx: &mut Context, name: &str, arguments: &[Value]) -> Result<R, Failure> {
         'overloads: for function in self.named(name) {
             if function.parameters.len() != arguments.len() {
                 continue;
@@ -105,12 +110,31 @@ impl Methods {
                     continue 'overloads;
                 }
             }
-            return cx.call_for_value(function.id, &words, function.result).map(Some);
+            let misfit = |value| Failure::Misfit(Box::new((value, std::any::type_name::<R>())));
+            let result = cx.call_for_value(
+                function.id,
+                &words,
+                function.result,
+                #[inline(always)]
+                |value| R::from_value(value).map_err(misfit),
+            )??;
+            return Ok(keep(cx).map(|()| result)?);
         }
-        Ok(None)
+        Err(Failure::NoFit)
     }
 
     #[cold]
+    fn undo(&self, cx: &mut Context, name: &str, arguments: &[Value], failure: Failure) -> Error {
+        let error = match failure {
+            Failure::NoFit => self.mismatch(cx, name, arguments),
+            Failure::Stopped(stop) => explain(stop, cx, &self.sources),
+            Failure::Misfit(misfit) => {
+                Error::Usage(format!("`{name}` returned {}, which is no `{}`", misfit.0, misfit.1))
+            }
+        };
+        cx.revert().map_or_else(|stop| explain(stop, cx, &self.sources), |()| error)
+    }
+
     fn mismatch(&self, cx: &Context, name: &str, arguments: &[Value]) -> Error {
         let signature = |function: &LinkedFunction| {
             let types = function.parameters.iter().map(|&ty| &*cx.program().ty(ty).full_name);

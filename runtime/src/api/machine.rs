@@ -7,10 +7,10 @@ use mvm_compiler::diagnostic::Report;
 use mvm_vm::FuncId;
 
 use crate::Result;
-use crate::behavior::{CompiledMachine, Direct, Moves, Shortcut};
+use crate::behavior::{CompiledMachine, Moves, Shortcut};
 use crate::explore::{BatchExpander, Expanders, Exploration, Identity, Keep, Options, Subject, Walker};
 use crate::graph::Graph;
-use crate::packed::Packed;
+use crate::packed::Attempts;
 use crate::transform::TestOptions;
 
 /// A machine with all the code that it reaches. Clones share it, also between threads, and the
@@ -60,11 +60,8 @@ impl Machine {
 
     pub fn explore(&self, options: &Options) -> Result<Exploration> {
         let explored = self.for_exploration();
-        let packed = || {
-            let packed = Packed::new(&explored.compiled).map(Packed::boxed);
-            packed.or_else(|| Direct::boxed(&explored.compiled))
-        };
-        explored.subject(options, &packed).explore(options)
+        let attempts = Attempts::new(&explored.compiled);
+        explored.subject(options, &|| attempts.next()).explore(options)
     }
 
     pub(crate) fn for_exploration(&self) -> Self {
@@ -74,13 +71,13 @@ impl Machine {
     pub(crate) fn subject<'a>(
         &self,
         options: &Options,
-        packed: &'a dyn Fn() -> Option<Box<dyn BatchExpander>>,
+        next_fast: &'a dyn Fn() -> Option<Box<dyn BatchExpander>>,
     ) -> Subject<'a> {
         Subject {
             header: self.compiled.header(),
             bounds: self.compiled.bounds(),
             expanders: self.expanders(options),
-            packed,
+            next_fast,
         }
     }
 

@@ -48,6 +48,27 @@ impl Openings {
         self.leaves.iter().position(|known| known == leaf).map(|at| row[at].clone())
     }
 
+    pub fn fill(&self, row: &[Term], term: &Term) -> Term {
+        term.map_leaves(&mut |leaf| self.value_in(row, leaf).unwrap_or_else(|| leaf.clone()))
+    }
+
+    pub fn calls_in(&self, row: &[Term], calls: &[Call]) -> Vec<Call> {
+        let mut calls = calls.to_vec();
+        for argument in calls.iter_mut().flat_map(|call| &mut call.arguments) {
+            argument.value = self.fill(row, &argument.value);
+        }
+        calls
+    }
+
+    /// All rows whose members are in these domains, one for each, if that bounds them.
+    pub fn rows_among(&self, cx: &mut Context, domains: &[Domain]) -> Option<Vec<Vec<Term>>> {
+        self.collect(cx, usize::MAX, |cx| self.restrict(cx, domains))
+    }
+
+    fn restrict(&self, cx: &mut Context, domains: &[Domain]) -> Result<(), Cut> {
+        self.members.iter().zip(domains).try_for_each(|((term, _), domain)| cx.cells.restrict(term, domain))
+    }
+
     /// The rows that may be enabled in a state, in order. None if only the general expander can tell.
     pub fn rows_in(&self, cx: &mut Context, data: &[u8], calls: &[Call]) -> Option<Vec<Vec<Term>>> {
         let (mut members, mut after) = (Vec::new(), Vec::new());
@@ -60,9 +81,7 @@ impl Openings {
             (after == data).then_some(())?;
         }
         self.collect(cx, usize::MAX, |cx| {
-            for ((term, _), domain) in self.members.iter().zip(&members) {
-                cx.cells.restrict(term, domain)?;
-            }
+            self.restrict(cx, &members)?;
             if cx.cells.product_size(&self.leaves).is_some_and(|rows| rows <= MOST_LISTED_ROWS) {
                 return Ok(());
             }

@@ -1,6 +1,6 @@
 //! The direct expander: it runs a machine's plan on ordinary snapshots, without behaviors or labels.
 //!
-//! It serves the machines that cannot be packed, such as those whose domains depend on the state.
+//! It serves the machines that cannot be packed, such as those whose domains have many values.
 //! A state is the number of its control state, then its data.
 
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use mvm_vm::open::Term;
 use mvm_vm::{Context, Stop, Vm};
 
 use super::plan::{Acceptance, Plan, Transition};
-use super::{CompiledMachine, caller, state};
+use super::{caller, state};
 use crate::Result;
 use crate::explore::{Batch, BatchExpander, Expansion, Recode, Rows, Stored, Successors};
 use crate::graph::Flags;
@@ -35,12 +35,7 @@ struct Source<'a> {
 }
 
 impl Direct {
-    /// None if the machine needs the general expander.
-    pub fn boxed(machine: &CompiledMachine) -> Option<Box<dyn BatchExpander>> {
-        Some(Direct::on(Arc::new(machine.open_plan().ok()??), machine.vm()))
-    }
-
-    fn on(plan: Arc<Plan>, vm: &Vm) -> Box<dyn BatchExpander> {
+    pub fn on(plan: Arc<Plan>, vm: &Vm) -> Box<dyn BatchExpander> {
         Box::new(Direct { plan, cx: Box::new(vm.context()), bytes: Vec::new(), position: 0 })
     }
 

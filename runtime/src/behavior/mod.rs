@@ -42,7 +42,7 @@ mod symbolic;
 pub(crate) use direct::Direct;
 pub use machine::CompiledMachine;
 pub(crate) use moves::{Doubt, Moves};
-pub use plan::{Acceptance, Plan};
+pub use plan::{Acceptance, Call, Plan, Transition};
 pub(crate) use shortcut::{Shortcut, Taken};
 
 use std::sync::Arc;

@@ -146,7 +146,7 @@ impl Call {
         for variable in &self.variables {
             words[variable.place] = caller::variable(cx, &variable.value)?;
         }
-        outputs.push(cx.call_for_value(self.function, &words, self.result)?);
+        cx.call_for_value(self.function, &words, self.result, |result| outputs.push(result))?;
         for variable in &self.variables {
             let value = Words::from_slice(cx.referent(words[variable.place], variable.value.len()));
             outputs.push(cx.read(variable.ty, &value)?);

@@ -7,7 +7,7 @@ use mvm_vm::open::Term;
 use mvm_vm::packed::Constants;
 use mvm_vm::{Context, FuncId};
 
-use super::plan::{Argument, Call, Openings, Transition};
+use super::plan::{Call, Openings, Transition};
 use super::{Attempt, Flow};
 
 pub(super) struct Notes {
@@ -84,13 +84,10 @@ impl Notes {
         else {
             return vec![transition];
         };
-        let with_row = |row: Vec<Term>| {
-            let mut calls = transition.calls.clone();
-            for Argument { value, .. } in calls.iter_mut().flat_map(|call| &mut call.arguments) {
-                *value = value
-                    .map_leaves(&mut |leaf| openings.value_in(&row, leaf).unwrap_or_else(|| leaf.clone()));
-            }
-            Transition { calls, target: transition.target, openings: None }
+        let with_row = |row: Vec<Term>| Transition {
+            calls: openings.calls_in(&row, &transition.calls),
+            target: transition.target,
+            openings: None,
         };
         rows.into_iter().map(with_row).collect()
     }

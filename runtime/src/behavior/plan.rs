@@ -5,7 +5,7 @@
 
 use indexmap::IndexSet;
 use mvm_compiler::machine::{Passing, Predicate};
-use mvm_vm::open::{Cell, Settings, Term};
+use mvm_vm::open::{Cell, Domain, Settings, Term};
 use mvm_vm::packed::{self, Constants};
 use mvm_vm::{Context, FuncId, TypeId};
 
@@ -75,6 +75,38 @@ pub struct Argument {
     pub value: Term,
 }
 
+impl Transition {
+    /// The functions that give its domains in each state.
+    pub fn domains(&self) -> impl Iterator<Item = FuncId> {
+        self.openings.iter().flat_map(|openings| &openings.members).map(|member| member.1)
+    }
+
+    /// Its calls for each row, if its domains have these values; each with the value that the row
+    /// takes from each domain. None if that leaves too many rows.
+    pub fn rows_among<'a>(
+        &self,
+        cx: &mut Context,
+        values: impl Fn(FuncId) -> &'a Vec<Term>,
+    ) -> Option<Vec<(Vec<Call>, Vec<Term>)>> {
+        let Some(openings) = &self.openings else {
+            return Some(vec![(self.calls.clone(), Vec::new())]);
+        };
+        let domains: Vec<_> =
+            self.domains().map(|function| Domain::among(values(function).clone())).collect();
+        let rows = openings.rows_among(cx, &domains).filter(|_| !self.calls.is_empty())?;
+        cx.cells.reset(&openings.cells);
+        let members: Vec<Term> = openings.members.iter().map(|member| cx.cells.resolve(&member.0)).collect();
+        cx.cells.reset(&[]);
+        let filled = |row: Vec<Term>| {
+            (
+                openings.calls_in(&row, &self.calls),
+                members.iter().map(|member| openings.fill(&row, member)).collect(),
+            )
+        };
+        Some(rows.into_iter().map(filled).collect())
+    }
+}
+
 impl Call {
     pub(super) fn is_closed(&self) -> bool {
         self.arguments.iter().all(|argument| argument.value.is_ground())
@@ -120,7 +152,7 @@ impl CompiledMachine {
     }
 
     /// The same, but some transitions may have openings.
-    pub(super) fn open_plan(&self) -> Result<Option<Plan>> {
+    pub fn open_plan(&self) -> Result<Option<Plan>> {
         let (mut found, shared) = (programs(&self.body), &self.shared);
         let (Some(model), None) = (found.next(), found.next()) else {
             return Ok(None);

@@ -50,8 +50,8 @@ pub struct Subject<'a> {
     pub header: Header,
     pub bounds: Bounds,
     pub expanders: Expanders,
-    /// Makes an expander that is faster than the general one, if the machine has one.
-    pub packed: &'a dyn Fn() -> Option<Box<dyn BatchExpander>>,
+    /// Makes an expander that is faster than the general one. It is asked again when that gives up.
+    pub next_fast: &'a dyn Fn() -> Option<Box<dyn BatchExpander>>,
 }
 
 impl Subject<'_> {
@@ -76,10 +76,12 @@ impl Subject<'_> {
 
     fn search(&self, options: &Options, watch: &mut Watch) -> Result<Option<Verdict>> {
         let (bounds, threads) = (&self.bounds, options.thread_count());
-        let mut answer = match (self.packed)() {
-            Some(packed) => search(packed, bounds, self.last_level(), threads, watch)?,
-            None => Answer::GaveUp,
-        };
+        let mut answer = Answer::GaveUp;
+        while let Answer::GaveUp = answer
+            && let Some(fast) = (self.next_fast)()
+        {
+            answer = search(fast, bounds, self.last_level(), threads, watch)?;
+        }
         if let Answer::GaveUp = answer {
             let general = Box::new(Fused::new(&self.expanders, false)?);
             answer = search(general, bounds, None, threads, watch)?;

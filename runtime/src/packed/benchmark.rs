@@ -1,13 +1,11 @@
 //! Measures how fast a machine explores, and how fast each of its rules runs.
 
-use std::cell::RefCell;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use mvm_vm::Vm;
 
-use super::Packed;
+use super::Attempts;
 use crate::explore::{Bounds, Exploration, Options, record};
 use crate::{Machine, Result};
 
@@ -38,21 +36,17 @@ pub struct RuleSpeed {
 impl Machine {
     /// Explores for no longer than `limit`, and measures that.
     pub fn benchmark(&self, options: &Options, limit: Duration) -> Result<Benchmark> {
-        let (watched, explored) = (RefCell::new(None), self.for_exploration());
-        let compiled = explored.compiled();
-        let packed = || {
-            let packed = Packed::new(compiled)?;
-            watched.replace(Some((packed.worker.vm().clone(), Arc::clone(&packed.width))));
-            Some(packed.boxed())
-        };
-        let mut subject = explored.subject(options, &packed);
+        let explored = self.for_exploration();
+        let (compiled, attempts) = (explored.compiled(), Attempts::new(explored.compiled()));
+        let fast = || attempts.next();
+        let mut subject = explored.subject(options, &fast);
         subject.bounds.timeout = Some(subject.bounds.timeout.map_or(limit, |timeout| timeout.min(limit)));
         let started = Instant::now();
         let exploration = subject.explore(options)?;
-        let (time, watched) = (started.elapsed(), watched.take());
-        let vms = watched.iter().map(|(vm, _)| vm).chain([compiled.vm()]);
+        let (time, report) = (started.elapsed(), attempts.report());
+        let vms = report.iter().map(|report| &report.vm).chain([compiled.vm()]);
         let jit: Vec<_> = vms.map(Vm::jit_stats).collect();
-        let packed_words = watched.map(|(_, width)| width.load(Ordering::Relaxed)).filter(|&words| words > 0);
+        let packed_words = report.map(|report| report.width.load(Ordering::Relaxed));
         Ok(Benchmark {
             exploration,
             time,

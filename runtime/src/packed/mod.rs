@@ -1,81 +1,66 @@
 //! The fast expander: a machine's plan, run as one of the VM's packed machines.
 
+mod attempts;
 mod benchmark;
+mod translate;
 
+pub(crate) use attempts::Attempts;
 pub use benchmark::{Benchmark, RuleSpeed};
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use mvm_compiler::machine::Predicate;
-use mvm_vm::Context;
-use mvm_vm::packed::{self, Control, Expanded, Interrupt, Move, Verdict, Worker};
+use mvm_vm::Vm;
+use mvm_vm::open::Term;
+use mvm_vm::packed::{Expanded, Interrupt, Plan, Verdict, Worker};
 
-use crate::behavior::{self, Acceptance, CompiledMachine};
+use self::translate::translate;
 use crate::explore::{Batch, BatchExpander, Expansion, Recode, Stored, Successors};
 use crate::graph::Flags;
 use crate::{Error, Result};
 
-pub(crate) struct Packed {
+struct Packed {
     worker: Worker,
     expanded: Vec<Expanded>,
-    /// The words in a state, or zero once it has given up, for whoever watches the exploration.
-    width: Arc<AtomicUsize>,
+    report: Arc<Report>,
+}
+
+/// What all threads of a packed machine tell whoever started it.
+struct Report {
+    /// It runs the generated code.
+    vm: Vm,
+    /// The words in a state.
+    width: AtomicUsize,
+    unknown_values: Mutex<Vec<(usize, Term)>>,
 }
 
 impl Packed {
-    /// None if the machine needs the general expander, which also reports whatever went wrong here.
-    pub fn new(machine: &CompiledMachine) -> Option<Packed> {
-        let plan = translate(&mut machine.vm().context(), machine.plan().ok()??)?;
-        let worker = Worker::new(machine.vm(), plan)?;
-        Some(Packed { width: Arc::new(worker.width().into()), worker, expanded: Vec::new() })
+    /// None if the machine cannot be packed.
+    fn new(vm: &Vm, plan: Plan) -> Option<Packed> {
+        let worker = Worker::new(vm, plan)?;
+        let report = Report {
+            vm: worker.vm().clone(),
+            width: worker.width().into(),
+            unknown_values: Mutex::default(),
+        };
+        Some(Packed { worker, expanded: Vec::new(), report: Arc::new(report) })
     }
 
-    fn expansion(&self, outcome: Result<(), Interrupt>) -> Result<Expansion> {
+    fn expansion(&mut self, outcome: Result<(), Interrupt>) -> Result<Expansion> {
         Ok(match outcome {
             Ok(()) => Expansion::Done,
             Err(Interrupt::Widen) => Expansion::Widen,
             Err(Interrupt::GiveUp) => {
-                self.width.store(0, Ordering::Relaxed);
+                let mut unknown = self.report.unknown_values.lock().unwrap_or_else(PoisonError::into_inner);
+                unknown.extend(self.worker.take_unknown_values());
                 Expansion::GiveUp
             }
         })
     }
 
-    pub fn boxed(self) -> Box<dyn BatchExpander> {
+    fn boxed(self) -> Box<dyn BatchExpander> {
         Box::new(self)
     }
-}
-
-fn translate(cx: &mut Context, plan: behavior::Plan) -> Option<packed::Plan> {
-    let [(0, initial)] = <[_; 1]>::try_from(plan.initial).ok()? else {
-        return None;
-    };
-    let mut controls = Vec::new();
-    for control in &plan.controls {
-        let mut moves = Vec::new();
-        for transition in &control.transitions {
-            let calls = transition.calls.iter().map(|call| call.lowered(cx)).collect::<Option<_>>()?;
-            moves.push(Move { calls, next: transition.target as u32 });
-        }
-        let accepting =
-            (control.accepts != Acceptance::ByModel).then_some(control.accepts == Acceptance::Always);
-        controls.push(Control { accepting, moves });
-    }
-    let functions = |predicates: &[Predicate]| {
-        predicates
-            .iter()
-            .map(|predicate| predicate.receiver.is_none().then_some(predicate.function))
-            .collect::<Option<_>>()
-    };
-    Some(packed::Plan {
-        initial,
-        controls,
-        filters: functions(&plan.filters)?,
-        invariants: functions(&plan.invariants)?,
-        accepting: functions(&plan.accepting_conditions)?,
-        assumes: plan.assumes,
-    })
 }
 
 impl BatchExpander for Packed {
@@ -105,12 +90,12 @@ impl BatchExpander for Packed {
             .worker
             .fork()
             .ok_or_else(|| Error::NoVerdict("no memory is left for another thread".into()))?;
-        Ok(Packed { worker, expanded: Vec::new(), width: Arc::clone(&self.width) }.boxed())
+        Ok(Packed { worker, expanded: Vec::new(), report: Arc::clone(&self.report) }.boxed())
     }
 
     fn widen(&mut self, stored: Stored<'_>) -> Result<Recode> {
         let recode = self.worker.widen(stored);
-        self.width.store(self.worker.width(), Ordering::Relaxed);
+        self.report.width.store(self.worker.width(), Ordering::Relaxed);
         Ok(Box::new(recode))
     }
 }

@@ -62,6 +62,7 @@ impl Maze {
         widths: &'static [Option<usize>],
         options: &Options,
     ) -> Exploration {
+        let is_untried = std::cell::Cell::new(!widths.is_empty());
         let action = |kind| Arc::new(Action { kind, ..Action::default() });
         let subject = Subject {
             header: Header {
@@ -70,7 +71,7 @@ impl Maze {
             },
             bounds: bounds.clone(),
             expanders: Arc::new(move || Ok(Box::new(self))),
-            packed: &|| (!widths.is_empty()).then(|| Box::new(Packed { maze: self, widths }) as _),
+            next_fast: &|| is_untried.replace(false).then(|| Box::new(Packed { maze: self, widths }) as _),
         };
         ok(subject.explore(options))
     }

@@ -73,16 +73,16 @@ fn a_deep_error_has_one_shortest_trace_on_any_number_of_threads() {
 }
 
 #[test]
-fn a_domain_that_a_rule_changes_is_not_planned_ahead() {
+fn a_domain_with_more_values_than_can_be_packed_is_read_in_each_state() {
     let (csharp, cord) = counters(
         "static int[] limit = { 1 }; static int last;
         static System.Collections.Generic.IEnumerable<int> Known => Enumerable.Range(0, limit[0]);
-        [Rule] static void Pick([Domain(\"Known\")] int n) { last = n; if (limit[0] < 20) limit[0]++; }",
+        [Rule] static void Pick([Domain(\"Known\")] int n) { last = n; if (limit[0] < 70) limit[0]++; }",
         "action abstract static void S.Pick(int n);",
     );
     let [verdict_only, general] =
         [Keep::Verdict, Keep::Graph].map(|keep| benchmark(&csharp, &cord, Engine::Auto, 1, keep).exploration);
-    assert_eq!((verdict_only.counts, general.counts.states), (general.counts, 192));
+    assert_eq!((verdict_only.counts, general.counts.states), (general.counts, 2 + 69 * 70 / 2));
 }
 
 #[test]
@@ -118,4 +118,23 @@ fn a_move_that_reads_more_in_later_states_is_cached_rightly() {
     let states = assert_packed_agrees(&csharp, &cord, &[(Engine::Interp, 1), (Engine::Jit, 2)]).counts.states;
     // A till is closed, or has 0 or 1 coins and one of 3 queues on day 0, of 6 on day 1, and of 7 later.
     assert_eq!(states, 2 * (7 * 7 + 13 * 13 + 6 * 15 * 15));
+}
+
+#[test]
+fn domains_that_depend_on_the_state_are_packed() {
+    let (csharp, cord) = counters(
+        r#"static MapContainer<string, int> stock = new MapContainer<string, int>();
+        static int[] sizes = { 1, 1 };
+        static int made;
+        static System.Collections.Generic.IEnumerable<string> Names => stock.Keys;
+        [Rule] static void Make() { Condition.IsTrue(made < 3); stock["item" + made++] = 0; }
+        [Rule] static void Grow(int at) { Condition.IsTrue(sizes[at] < 3); sizes[at]++; }
+        [Rule] static void Fill([Domain("Names")] string name, [Domain("sizes")] int size) { stock[name] = 6 / (size - stock[name]) % 3; }
+        [Rule] static void Swap([Domain("Names")] string a, [Domain("Names")] string b) { Condition.IsTrue(a != b); stock[b] = stock[a]; stock.Remove(a); }"#,
+        "action abstract static void S.Make(); action abstract static void S.Grow(int at) where at in {0, 1};
+        action abstract static void S.Fill(string name, int size); action abstract static void S.Swap(string a, string b);
+        switch ExplorationErrorBound = none;",
+    );
+    let exploration = assert_packed_agrees(&csharp, &cord, &[(Engine::Interp, 1), (Engine::Jit, 2)]);
+    assert!(exploration.is_complete() && exploration.error_count > 0, "{}", exploration.summary());
 }

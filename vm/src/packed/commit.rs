@@ -128,6 +128,18 @@ impl Packer {
         }
     }
 
+    /// Whether any word that is part of the state differs from its shadow.
+    pub(super) fn has_changed_state(&mut self) -> bool {
+        let same_lists = self.find_writes(self.statics, LOG_WORDS as usize + 1, true);
+        let is_state = |&at: &Addr| match self.locate(at) {
+            Located::Meaning { place, .. } => {
+                !matches!(self.instances[self.current].instance.meanings[place], Meaning::Nothing)
+            }
+            located => matches!(located, Located::Fixed(_)),
+        };
+        !same_lists || self.written.iter().any(is_state)
+    }
+
     /// The field of the packed state that the word at this address stands for.
     #[inline(always)]
     pub(super) fn field_at(&self, at: Addr) -> Option<&Field> {

@@ -16,7 +16,7 @@ use super::packer::Packer;
 use super::pinning::Pinning;
 use super::schema::{Register, Schema};
 use super::shapes::{Shape, Shapes};
-use super::{Argument, Call, Move, Plan};
+use super::{Argument, Call, Move, Plan, domains};
 use crate::bytecode::{Function, Op};
 use crate::code::{Code, Extension};
 use crate::heap::Sharing;
@@ -32,6 +32,12 @@ const MOST_SPECIALIZED_INSTRUCTIONS: usize = 3000;
 const MOST_SPECIALIZED_WITH_LOOPS: usize = 400;
 /// Cranelift takes more than linear time on longer functions.
 const MOVES_IN_A_RUN: usize = 64;
+
+/// The generated functions: these two, a body and a step for each rule, a step for each row, and
+/// then the runs and the memoised functions.
+const CHECK: u32 = 0;
+const GUARD: u32 = 1;
+const FIRST_RULE: u32 = 2;
 
 pub(super) struct Machine {
     pub vm: Vm,
@@ -93,8 +99,11 @@ fn is_same_rule(a: &Move, b: &Move) -> bool {
 
 impl Machine {
     /// None if the plan needs the general expander.
-    pub fn new(vm: &Vm, plan: Plan) -> Option<Machine> {
+    pub fn new(vm: &Vm, mut plan: Plan) -> Option<Machine> {
         let image = &vm.code.image;
+        let first_function = image.program.functions.len() as u32;
+        let guard = FuncId(first_function + GUARD);
+        domains::lower_guards(&mut plan, guard);
         let moves = || plan.controls.iter().flat_map(|control| &control.moves);
         let rows: IndexSet<_, _> = moves().map(|step| step.calls.clone()).collect();
         let rules: IndexSet<_, _> = rows.iter().map(|calls| without_words(calls)).collect();
@@ -106,7 +115,9 @@ impl Machine {
         let predicates = [&plan.filters, &plan.invariants, &plan.accepting].into_iter().flatten().copied();
         let mut cx = vm.context();
         cx.restore(&plan.initial).ok()?;
-        let effects = Effects::of(&cx, rules.iter().flatten().map(|call| call.func).chain(predicates))?;
+        let called = rules.iter().flatten().map(|call| call.func).filter(|&func| func != guard);
+        let effects =
+            Effects::of(&cx, called.chain(predicates).chain(plan.domains.iter().map(|domain| domain.func)))?;
 
         let outside_the_state = image.program.types.iter().any(|def| def.kind == TypeKind::Opaque)
             || image.untracked_slots.iter().any(|slot| slot.may_hold_objects(&image.program));
@@ -119,7 +130,7 @@ impl Machine {
         {
             return None;
         }
-        let schema = Schema::new(image, Pinning::of(&cx, &effects), plan.controls.len());
+        let schema = Schema::new(image, Pinning::of(&cx, &effects), plan.controls.len(), plan.domains.len());
         let memoizes = |func: &&FuncId| {
             image.program.function(**func).memoize.is_some() && image.program.function(**func).params > 0
         };
@@ -138,7 +149,7 @@ impl Machine {
             rows,
             entries: plan.controls.iter().map(|control| vec![OnceLock::new(); control.moves.len()]).collect(),
             traced: OnceLock::new(),
-            first_function: image.program.functions.len() as u32,
+            first_function,
             shared: Mutex::default(),
             plan,
         };
@@ -155,7 +166,14 @@ impl Machine {
             results,
             ..Function::default()
         };
-        let mut functions = vec![declare(0, 1)];
+        let mut natives = Packer::natives();
+        let guard = domains::guard(
+            self.schema.offers().start,
+            self.plan.domains.len(),
+            NativeId((image.imports.len() + natives.len()) as u32),
+        );
+        natives.push(domains::evaluator());
+        let mut functions = vec![declare(0, 1), guard];
         functions.extend(
             self.rules.iter().flat_map(|calls| [(); 2].map(|()| declare(argument_words(calls).len(), 0))),
         );
@@ -181,7 +199,6 @@ impl Machine {
             };
             self.runs.push(ends.windows(2).map(run).collect());
         }
-        let mut natives = Packer::natives();
         let mut replacements = HashMap::default();
         for memoized in &self.memoized {
             let miss = NativeId((image.imports.len() + natives.len()) as u32);
@@ -221,7 +238,7 @@ impl Machine {
 
     /// The function that gives a state's verdict.
     pub fn check(&self) -> FuncId {
-        let func = FuncId(self.first_function);
+        let func = FuncId(self.first_function + CHECK);
         self.vm.code.define(func, || self.generator().check(func));
         func
     }
@@ -245,8 +262,8 @@ impl Machine {
         let (code, generator) = (&self.vm.code, self.generator());
         let rule = self.rules.get_index_of(&without_words(calls)).expect("each move's rule is listed");
         let row = self.rows.get_index_of(calls).expect("each move's row is listed");
-        let [body_id, any_words, own] = [1 + 2 * rule, 2 + 2 * rule, 1 + 2 * self.rules.len() + row]
-            .map(|at| FuncId(self.first_function + at as u32));
+        let [body_id, any_words, own] = [2 * rule, 2 * rule + 1, 2 * self.rules.len() + row]
+            .map(|at| FuncId(self.first_function + FIRST_RULE + at as u32));
         let (body, words) = (code.define(body_id, || generator.body(body_id, calls)), argument_words(calls));
         let specialize = || {
             let most =

@@ -16,6 +16,7 @@ mod changes;
 mod commit;
 mod compare;
 mod constants;
+mod domains;
 mod effects;
 mod encoding;
 mod expansion;
@@ -31,9 +32,11 @@ mod shapes;
 mod worker;
 
 pub use constants::Constants;
+pub use domains::MOST_DOMAIN_VALUES;
 pub(crate) use packer::Packer;
 pub use worker::{Expanded, Interrupt, Stored, Verdict, Worker};
 
+use crate::open::Term;
 use crate::program::FuncId;
 use crate::scalar::Word;
 
@@ -44,6 +47,7 @@ pub struct Plan {
     pub initial: Vec<u8>,
     /// The states of the controlling scenario, the initial one first. A bare model program has one.
     pub controls: Vec<Control>,
+    pub domains: Vec<Domain>,
     /// Each takes nothing and returns a bool. A step into a state where a filter fails is no step.
     pub filters: Vec<FuncId>,
     pub invariants: Vec<FuncId>,
@@ -60,8 +64,25 @@ pub struct Control {
     pub moves: Vec<Move>,
 }
 
+/// The values of an argument, where they depend on the state.
+#[derive(Clone, Debug)]
+pub struct Domain {
+    /// It takes nothing, and returns them as an array.
+    pub func: FuncId,
+    /// Those that it is known to return in some state, in order. At most [`MOST_DOMAIN_VALUES`].
+    pub values: Vec<Term>,
+}
+
+/// It holds where a domain has one of its known values. With none it never holds, but still asks.
+#[derive(Clone, Copy, Debug)]
+pub struct Guard {
+    pub domain: usize,
+    pub value: Option<usize>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Move {
+    pub guards: Vec<Guard>,
     /// All of them run, in order, as one step.
     pub calls: Vec<Call>,
     /// The control state that it leads to.

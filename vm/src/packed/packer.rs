@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use ahash::HashSet;
+
 use super::cache::Reads;
 use super::changes::Changes;
 use super::encoding::{Encoding, Overflows};
@@ -15,6 +17,7 @@ use crate::context::Context;
 use crate::fault::Stop;
 use crate::heap::{Addr, Arena, Flag, Need, Obj};
 use crate::natives::Native;
+use crate::open::Term;
 use crate::scalar::Word;
 
 /// Past this, a thread forgets its instances and builds again those that it meets.
@@ -26,6 +29,8 @@ pub(crate) struct Packer {
     pub(super) memos: Vec<Memo>,
     /// What did not fit since it was last reported.
     pub(super) overflows: Overflows,
+    /// What domains have had that the plan does not know.
+    pub(super) unknown_values: HashSet<(usize, Term)>,
     pub(super) fixed: Vec<Field>,
     fixed_changes: Changes,
     /// The descriptor that says what the first of them holds.
@@ -112,6 +117,7 @@ impl Packer {
             encoding: Arc::clone(&encoding),
             memos,
             overflows: Overflows::default(),
+            unknown_values: HashSet::default(),
             fixed: Vec::new(),
             fixed_changes: Changes::default(),
             first_stored: statics.plus(machine.schema.descriptor(0, Descriptor::Stored) as usize),
@@ -187,6 +193,9 @@ impl Packer {
     #[inline(always)]
     pub(super) fn unpack(&mut self, cx: &mut Context, state: &[Word]) -> Result<&Shape, Stop> {
         self.parent[..state.len()].copy_from_slice(state);
+        if !self.machine.plan.domains.is_empty() {
+            self.machine.schema.offers().for_each(|slot| self.statics.set(slot as usize, 0));
+        }
         let (fixed, first_stored) = (&self.fixed[..], self.first_stored);
         self.fixed_changes.follow(state, |field, word| put_fixed(cx, fixed, first_stored, field, word));
         let id = (state[0] & self.encoding.shape.mask) as u32;

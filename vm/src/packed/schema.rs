@@ -74,7 +74,7 @@ pub(super) const DESCRIPTOR_WORDS: u32 = 5;
 const REGISTERS: u32 = Register::Log as u32 + LOG_WORDS;
 const MEMO_WORDS: u32 = 2;
 
-/// The statics are laid out as: cells, their shadows, descriptors, registers, and memo tables.
+/// The statics are laid out as: cells, their shadows, descriptors, registers, offers, and memo tables.
 pub(super) struct Schema {
     pub pinning: Pinning,
     pub roles: Vec<Role>,
@@ -83,6 +83,7 @@ pub(super) struct Schema {
     pub fixed: Vec<Fixed>,
     pub roots: Vec<(u32, Class)>,
     pub control: u32,
+    domains: u32,
     /// For each type, the class of its first slot.
     pub first_class: Vec<Class>,
     /// For each class, the greatest value that its type declares, if it is a small one.
@@ -97,7 +98,7 @@ pub(super) struct Schema {
 }
 
 impl Schema {
-    pub fn new(image: &Image, pinning: Pinning, controls: usize) -> Schema {
+    pub fn new(image: &Image, pinning: Pinning, controls: usize, domains: usize) -> Schema {
         let is_leaf = |ty: TypeId| {
             image.layout(ty).sharing == Sharing::Value
                 && !image.has_subtypes(ty)
@@ -167,6 +168,7 @@ impl Schema {
             fixed,
             roots,
             control,
+            domains: domains as u32,
             first_class,
             declared,
             flat_lists,
@@ -186,9 +188,16 @@ impl Schema {
         self.descriptor(self.fixed.len() as u32, Descriptor::Lowest) + register as u32
     }
 
+    /// For each domain that depends on the state, the slot that says what it has in this one.
+    #[inline]
+    pub fn offers(&self) -> Range<u32> {
+        let first = self.register(Register::Cursor) + REGISTERS;
+        first..first + self.domains
+    }
+
     /// The slot of a memo table's address. The next holds the shift that turns a hash into an index.
     pub fn memo(&self, table: usize) -> u32 {
-        self.register(Register::Cursor) + REGISTERS + table as u32 * MEMO_WORDS
+        self.offers().end + table as u32 * MEMO_WORDS
     }
 }
 

@@ -13,6 +13,7 @@ use super::packer::Packer;
 use crate::context::Context;
 use crate::fault::Stop;
 use crate::heap::Region;
+use crate::open::Term;
 use crate::program::FuncId;
 use crate::scalar::Word;
 use crate::vm::Vm;
@@ -35,7 +36,8 @@ impl Verdict {
 pub enum Interrupt {
     /// Something does not fit the encoding: call [`Worker::widen`], and try again.
     Widen,
-    /// A limit or a trap stopped a step, or states have grown too wide. The general expander can say more.
+    /// A limit or a trap stopped a step, states have grown too wide, or there are
+    /// [unknown values](Worker::take_unknown_values).
     GiveUp,
 }
 
@@ -106,6 +108,11 @@ impl Worker {
         &self.machine.vm
     }
 
+    /// The values that domains have had and that the plan does not know, each with its domain.
+    pub fn take_unknown_values(&mut self) -> impl Iterator<Item = (usize, Term)> + use<> {
+        self.cx.with_packer(|packer, _| mem::take(&mut packer.unknown_values)).into_iter()
+    }
+
     pub fn initial(&mut self) -> Result<Vec<Word>, Interrupt> {
         let mut fresh = self.fork().ok_or(Interrupt::GiveUp)?;
         let state = fresh.cx.with_packer(Packer::pack_whole)?;
@@ -113,7 +120,7 @@ impl Worker {
     }
 
     fn report_overflows(&mut self) -> Result<(), Interrupt> {
-        if self.width() > MOST_WORDS {
+        if self.width() > MOST_WORDS || self.cx.with_packer(|packer, _| !packer.unknown_values.is_empty()) {
             return Err(Interrupt::GiveUp);
         }
         let found = self.cx.with_packer(|packer, _| mem::take(&mut packer.overflows));

@@ -83,7 +83,7 @@ impl Context {
 
     /// Makes the present state the checkpoint, if it differs from the last only by assignments.
     /// Otherwise that takes a snapshot and a restore.
-    #[inline]
+    #[inline(always)]
     pub fn keep_in_place(&mut self) -> bool {
         let can = self.checkpoint.exists
             && self.arena.next == self.end_of_checkpoint()

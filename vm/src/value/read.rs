@@ -195,19 +195,22 @@ impl Context {
         Reader { cx: self, listing: None, nesting: 0 }.value(ty, Addr::of(words.as_ptr()))
     }
 
-    /// Calls a function with concrete arguments, and reads its `result`, if it has one.
+    /// Calls a function with concrete arguments, and hands its `result` to `take`, or null if it has none.
     #[inline(always)]
-    pub fn call_for_value(
+    pub fn call_for_value<T>(
         &mut self,
         func: FuncId,
         args: &[Word],
         result: Option<TypeId>,
-    ) -> Result<Value, Stop> {
-        match result.map(|ty| (ty, &self.image().program.ty(ty).kind)) {
-            None => self.call_for_word(func, args).map(|_| Value::Null),
-            Some((_, &TypeKind::Primitive(scalar))) => Ok(primitive(scalar, self.call_for_word(func, args)?)),
-            Some((ty, _)) => self.call(func, args).and_then(|words| self.read(ty, &words)),
-        }
+        take: impl FnOnce(Value) -> T,
+    ) -> Result<T, Stop> {
+        Ok(match result.map(|ty| (ty, &self.image().program.ty(ty).kind)) {
+            None => self.call_for_word(func, args).map(|_| take(Value::Null))?,
+            Some((_, &TypeKind::Primitive(scalar))) => {
+                take(primitive(scalar, self.call_for_word(func, args)?))
+            }
+            Some((ty, _)) => take(self.call(func, args).and_then(|words| self.read(ty, &words))?),
+        })
     }
 
     /// The statics and the objects that they reach. It runs no model code and changes nothing.

@@ -60,7 +60,7 @@ fn instrument(original: &Code, function: Function, cells: u32, first_report: u32
                 Op::ContentEqual { a, b, .. } | Op::ContentOrder { a, b, .. } => {
                     Some((Report::Values, vec![a, b]))
                 }
-                // The machine's own natives only commit, roll back, and call memoised functions.
+                // The machine's own natives report for themselves, or call code that does.
                 Op::CallNative { native, ref args, .. } => {
                     let import = original.image.imports.get(native.index()).and_then(Option::as_ref);
                     import.map(|import| {

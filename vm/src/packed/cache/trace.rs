@@ -144,6 +144,13 @@ impl Packer {
         dropped.into_iter().for_each(|at| self.note_word(at));
     }
 
+    /// For an array that the packer itself reads.
+    pub(in crate::packed) fn note_elements(&mut self, cx: &Context, array: Word) {
+        if cx.code().extension.as_ref().is_some_and(|extension| extension.bodies.is_some()) {
+            self.note_reachable(cx, array, false);
+        }
+    }
+
     pub(super) fn note_value(&mut self, cx: &Context, reference: Word) {
         let is_looked_into =
             |object: Obj| !object.has(Flag::Interned) && cx.layout(object.ty()).sharing != Sharing::Identity;
