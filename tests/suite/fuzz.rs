@@ -34,5 +34,5 @@ targets! {
     seexpl: 400,
     adapter: 600,
     programs: 16,
-    machines: 24,
+    machines: 16,
 }

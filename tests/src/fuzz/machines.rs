@@ -161,11 +161,13 @@ pub fn generate(dice: &mut Dice) -> (String, String) {
         })
     };
     let mut members: String = parts.iter().map(|part| part.declaration).collect();
+    members += &fill(dice, "static IEnumerable<int> Some => Enumerable.Range(0, 3).Where(i => <guard>);");
+    let domains = dice.pick(&[["", ""], ["", "[Domain(\"Some\")]"]]);
     for rule in 0..=RULES {
-        let body = dice.pick(&BODIES);
+        let (body, domain) = (dice.pick(&BODIES), dice.pick(&domains));
         // The last rule is an alternative to the first.
         members += &format!(
-            "\n[Rule(Action = \"R{}(i)\")] static void Rule{rule}(int i) {{ {} }}",
+            "\n[Rule(Action = \"R{}(i)\")] static void Rule{rule}({domain} int i) {{ {} }}",
             rule % RULES,
             fill(dice, body)
         );

@@ -1,6 +1,6 @@
 //! Long but ordinary code compiles, and code that would expand without end is refused.
 
-use mvm::Model;
+use mvm::{Engine, Model};
 use mvm_tests::ok;
 
 use super::{messages, result};
@@ -168,5 +168,18 @@ fn a_host_can_allow_deeper_nesting() {
         assert!(messages(&source)[0].contains("nested more than 256"));
         let model = ok(Model::builder().text("Test.cs", source).max_nesting(4096).build());
         assert_eq!(ok(model.eval("Test.Run()")), "1");
+    }
+}
+
+#[test]
+fn a_chain_of_300_000_objects_is_an_ordinary_state() {
+    let csharp = "class Link { public Link Next; } static class M { static Link head;
+        [Microsoft.Modeling.Rule] static void Build() { head = null; for (int i = 0; i < 300000; i++) head = new Link { Next = head }; } }";
+    let cord =
+        "config C { action abstract static void S.Build(); } machine P() : C { construct model program }";
+    for engine in [Engine::Interp, Engine::Jit] {
+        let model = ok(Model::builder().text("M.cs", csharp).text("C.cord", cord).engine(engine).build());
+        let counts = ok(ok(model.machine("P")).graph()).counts();
+        assert_eq!((counts.states, counts.transitions), (2, 2));
     }
 }
