@@ -16,9 +16,10 @@ const CACHED_COST: f64 = 120.0;
 /// So a short run learns nothing.
 const FIRST_ALLOWANCE: f64 = -6e6;
 
-/// The way that seems slower is tried again for one round in so many.
+/// A round is timed as a whole, and has at least this much work.
 const ROUND: Duration = Duration::from_micros(400);
 const ROUND_STATES: usize = 64;
+/// The way that seems slower is tried again for one round in so many.
 const ROUNDS_BETWEEN_TRIALS: u64 = 40;
 
 #[derive(Clone, Default)]
@@ -84,15 +85,20 @@ impl Economy {
         // A round in which code was compiled, or the thread had no processor, is too slow to say much.
         *cost = ((3.0 * *cost + latest.min(1.5 * *cost)) / 4.0).min(1.25 * latest);
         let [plain, cached] = self.costs.map(|cost| cost.unwrap_or(0.0));
-        let saved = if self.uses_cache && self.has_learnt { (plain - cached).max(0.0) * states } else { 0.0 };
+        let saved = if self.uses_cache { (plain - cached).max(0.0) * states } else { 0.0 };
         let share =
             ((1.0 - CACHED_COST / plain) / 2.0).clamp(*LEARNING_SHARES.start(), *LEARNING_SHARES.end());
         self.allowance += share * time + saved;
         self.rounds += u64::from(self.has_learnt);
         // The cache must be used to be filled, so it wins a tie.
-        // Early on, the code is still getting faster.
-        let is_trial = self.rounds.is_multiple_of(ROUNDS_BETWEEN_TRIALS)
-            || self.rounds > 2 && self.rounds < ROUNDS_BETWEEN_TRIALS && self.rounds.is_power_of_two();
-        self.uses_cache = self.has_learnt && (cached < 1.05 * plain) != is_trial;
+        self.uses_cache = self.has_learnt && (cached < 1.05 * plain) != self.is_trial();
+    }
+
+    /// Trials come more often at first, while the code is still getting faster.
+    fn is_trial(&self) -> bool {
+        match self.rounds {
+            early @ ..ROUNDS_BETWEEN_TRIALS => early > 2 && early.is_power_of_two(),
+            late => late.is_multiple_of(ROUNDS_BETWEEN_TRIALS),
+        }
     }
 }

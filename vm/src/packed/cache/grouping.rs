@@ -8,6 +8,7 @@ use super::economy::{CHECKED, Economy};
 use super::table::{Entry, Table, hash};
 use super::trace::Tracer;
 use crate::fault::Stop;
+use crate::packed::Verdict;
 use crate::scalar::Word;
 
 /// Moves are grouped after so many states, and anew whenever that number has doubled.
@@ -62,6 +63,35 @@ fn variety(sample: &[Word], mask: &[Word]) -> usize {
     once + twice + more + once * once.saturating_sub(1) / (2 * (twice + 1))
 }
 
+/// Divides the moves with these masks into groups of at most so many entries, and those left over.
+fn partition(
+    masks: &[Mask],
+    most: usize,
+    mut variety: impl FnMut(&Mask) -> usize,
+) -> (Vec<(Mask, Vec<usize>)>, Vec<usize>) {
+    let (mut groups, mut uncached) = (Vec::<(Mask, Vec<usize>)>::new(), Vec::new());
+    let mut widest_first: Vec<_> = masks.iter().enumerate().collect();
+    widest_first.sort_by_key(|(_, mask)| Reverse(size(mask)));
+    for (position, mask) in widest_first {
+        let growth =
+            |group: &Mask| group.iter().zip(mask).map(|(had, own)| (own & !had).count_ones()).sum::<u32>();
+        let nearest = groups.iter_mut().min_by_key(|group| growth(&group.0));
+        match nearest.map(|group| (union(&group.0, mask), group)) {
+            Some((both, group)) if both == group.0 || variety(&both) <= most / MERGED_PART => {
+                group.0 = both;
+                group.1.push(position);
+            }
+            _ if variety(mask) <= most => groups.push((mask.clone(), vec![position])),
+            _ => uncached.push(position),
+        }
+    }
+    // Moves that run alone are slower than those that run together.
+    if uncached.len() > masks.len() / 2 {
+        groups.clear();
+    }
+    (groups, uncached)
+}
+
 impl Grouping {
     pub fn new(control: usize) -> Grouping {
         Grouping {
@@ -84,17 +114,19 @@ impl Grouping {
 
     /// Counts a state. True if it is time to regroup.
     #[inline(always)]
-    pub fn visit(&mut self, state: &[Word]) -> bool {
+    pub fn visit(&mut self, state: &[Word], bytes: &mut usize) -> bool {
         self.visits += 1;
-        self.visits > self.next_sampled && self.take_sample(state)
+        self.visits > self.next_sampled && self.take_sample(state, bytes)
     }
 
     #[inline(never)]
-    fn take_sample(&mut self, state: &[Word]) -> bool {
+    fn take_sample(&mut self, state: &[Word], bytes: &mut usize) -> bool {
+        *bytes -= size_of_val(&*self.sample);
         if self.sample.len() >= 2 * SAMPLED_STATES as usize * state.len() {
             self.sample.drain(..SAMPLED_STATES as usize * state.len());
         }
         self.sample.extend_from_slice(state);
+        *bytes += size_of_val(&*self.sample);
         self.next_sampled = self.visits + self.next_grouping / 2 / SAMPLED_STATES;
         self.visits >= self.next_grouping
     }
@@ -102,6 +134,7 @@ impl Grouping {
     pub fn regroup(&mut self, tracer: &mut Tracer<'_, '_>, economy: &Economy) -> Result<(), Stop> {
         let (sample, moves) = (std::mem::take(&mut self.sample), tracer.moves(self.control));
         self.next_grouping = 2 * self.visits;
+        *tracer.bytes -= size_of_val(&*sample);
         let most = economy.worthwhile_entries(self.visits, moves + 1).min(MOST_ENTRIES);
         if most < 2 * TRACED_SAMPLES && !CHECKED || tracer.is_error(&sample)? {
             return Ok(());
@@ -110,30 +143,10 @@ impl Grouping {
         let mut varieties = HashMap::<Mask, usize>::default();
         let mut variety =
             |mask: &Mask| *varieties.entry(mask.clone()).or_insert_with(|| variety(&sample, mask));
-
-        let (mut planned, mut uncached) = (Vec::<(Mask, Vec<usize>)>::new(), Vec::new());
-        let mut widest_first: Vec<usize> = (0..moves).collect();
-        widest_first.sort_by_key(|&position| Reverse(size(&self.masks[position])));
-        for position in widest_first {
-            let mask = &self.masks[position];
-            let growth = |group: &&mut (Mask, Vec<usize>)| size(&union(&group.0, mask)) - size(&group.0);
-            let nearest = planned.iter_mut().min_by_key(growth).map(|group| (union(&group.0, mask), group));
-            match nearest {
-                Some((both, group)) if both == group.0 || variety(&both) <= most / MERGED_PART => {
-                    group.0 = both;
-                    group.1.push(position);
-                }
-                _ if variety(mask) <= most => planned.push((mask.clone(), vec![position])),
-                _ => uncached.push(position),
-            }
-        }
-        // Moves that run alone are slower than those that run together.
-        if uncached.len() > moves / 2 {
-            planned.clear();
-        }
+        let (planned, uncached) = partition(&self.masks[..moves], most, &mut variety);
         let conditions = &self.masks[moves];
-        let check = (tracer.has_conditions() && variety(conditions) <= most)
-            .then(|| (conditions.clone(), Vec::new()));
+        let is_checked = tracer.has_conditions() && variety(conditions) <= most;
+        let check = is_checked.then(|| (conditions.clone(), Vec::new()));
 
         let mut old: Vec<Group> = self.groups.drain(..).chain(self.check.take()).collect();
         let mut group = |(mask, mut positions): (Mask, Vec<usize>)| {
@@ -167,7 +180,7 @@ impl Grouping {
         }
         let untraced = if self.is_cached() { self.uncached.clone() } else { (0..moves).collect() };
         for state in sample.chunks(width).step_by((sample.len() / width).div_ceil(TRACED_SAMPLES)) {
-            if tracer.check(state, &mut self.masks[moves])? != crate::packed::Verdict::Error {
+            if tracer.check(state, &mut self.masks[moves])? != Verdict::Error {
                 for &position in &untraced {
                     tracer.make(state, self.control, position, &mut self.masks[position])?;
                 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::bytecode::{BlockId, Function, Op};
+use ahash::HashSet;
+
+use crate::bytecode::{BlockId, Function, Inlined, Op};
 use crate::code::{Code, Extension};
 use crate::context::Context;
 use crate::heap::Addr;
@@ -51,11 +53,16 @@ pub(in crate::packed) fn traced_copy(vm: &Vm, cells: u32) -> Vm {
 }
 
 fn instrument(original: &Code, function: Function, cells: u32, first_report: u32) -> Function {
+    let lookups: HashSet<_> =
+        original.constants().iter().flat_map(|known| known.replacements.values()).collect();
+    // It reads only its table of memoised results.
+    let is_lookup = |inlined: &Inlined| lookups.contains(&inlined.callee);
     let mut code = Assembler { function, current: BlockId(0) };
     for at in 0..code.function.blocks.len() {
         code.current = BlockId(at as u32);
         for instr in std::mem::take(&mut code.function.blocks[at].instrs) {
             let report = match instr.op {
+                Op::Load { .. } if instr.site.inlined_calls().next().is_some_and(is_lookup) => None,
                 Op::LoadStatic { slot, .. } | Op::StoreStatic { slot, .. } if slot >= cells => None,
                 Op::ContentEqual { a, b, .. } | Op::ContentOrder { a, b, .. } => {
                     Some((Report::Values, vec![a, b]))

@@ -89,7 +89,7 @@ impl Cache {
     ) -> Result<Verdict, Stop> {
         let place = self.place(state);
         let grouping = &mut self.groupings[place];
-        if grouping.visit(state) && self.is_possible && self.economy.may_learn() {
+        if self.is_possible && grouping.visit(state, &mut self.bytes) && self.economy.may_learn() {
             let mut tracer = Tracer { expansion, bytes: &mut self.bytes };
             self.economy.learn(|economy| grouping.regroup(&mut tracer, economy))?;
         }
