@@ -63,20 +63,8 @@ fn a_step_that_throws_leads_to_an_error_state() {
 #[test]
 fn a_search_over_snapshots_finds_what_the_explorer_does() {
     let machine = shelf();
-    let mut walker = ok(machine.walker());
-    let (mut seen, mut open) = (HashSet::from([walker.snapshot()]), vec![walker.snapshot()]);
-    let mut transitions = 0;
-    while let Some(state) = open.pop() {
-        ok(walker.restore(&state));
-        for step in 0..ok(walker.steps()).len() {
-            ok(walker.restore(&state));
-            ok(walker.take(step));
-            transitions += 1;
-            open.extend(seen.insert(walker.snapshot()).then(|| walker.snapshot()));
-        }
-    }
     let graph = ok(machine.graph());
-    assert_eq!((seen.len() as u64, transitions), (graph.counts().states, graph.counts().transitions));
+    assert_eq!(mvm_tests::fuzz::search(&machine), graph.counts());
     assert_eq!(graph.to_petgraph().edge_count(), graph.steps().len());
 }
 

@@ -58,6 +58,8 @@ pub struct Worker {
     differences: Region,
     check: Option<FuncId>,
     cache: Cache,
+    /// Its memory and its cache may then be in any state.
+    has_given_up: bool,
 }
 
 impl From<Stop> for Interrupt {
@@ -87,7 +89,7 @@ impl Worker {
         let check =
             (machine.plan.invariants.len() + machine.plan.accepting.len() > 0).then(|| machine.check());
         let cache = Cache::new(&machine, &encoding, economy);
-        Some(Worker { differences: Worker::differences(&machine, &encoding), machine, cx, check, cache })
+        Some(Worker { differences: Worker::differences(&machine, &encoding), machine, cx, check, cache, has_given_up: false })
     }
 
     fn differences(machine: &Machine, encoding: &Encoding) -> Region {
@@ -143,6 +145,15 @@ impl Worker {
         successors: &mut Vec<Word>,
         expanded: &mut Vec<Expanded>,
     ) -> Result<(), Interrupt> {
+        let outcome = match self.has_given_up {
+            true => Err(Interrupt::GiveUp),
+            false => self.expand_batch(parents, successors, expanded),
+        };
+        self.has_given_up = outcome == Err(Interrupt::GiveUp);
+        outcome
+    }
+
+    fn expand_batch(&mut self, parents: &[Word], successors: &mut Vec<Word>, expanded: &mut Vec<Expanded>) -> Result<(), Interrupt> {
         let (width, first, started) = (self.width(), self.differences.start, Instant::now());
         let (machine, check, cache) = (&*self.machine, self.check, &mut self.cache);
         self.cx.with_stack(|cx| {

@@ -22,7 +22,6 @@ use std::time::Duration;
 
 use ahash::HashMap;
 
-use self::economy::CHECKED;
 use self::grouping::{Group, Grouping};
 use self::table::{Entry, Gathered};
 use self::trace::Tracer;
@@ -96,12 +95,7 @@ impl Cache {
         let start = successors.len();
         if grouping.is_cached() && self.economy.uses_cache() {
             if let Some(verdict) = self.recall(place, expansion, state, successors)? {
-                if CHECKED {
-                    let mut expected = Vec::new();
-                    let plain = expansion.run(state, &mut expected)?;
-                    let agrees = (plain, &expected[..]) == (verdict, &successors[start..]);
-                    assert!(agrees || expansion.has_overflowed(), "the cache and the rules disagree");
-                }
+                debug_assert!(agrees(expansion, state, verdict, &successors[start..]), "the cache and the rules disagree");
                 return Ok(verdict);
             }
             self.gathered.clear();
@@ -179,4 +173,9 @@ fn look_up(
         None if economy.may_learn() => economy.learn(|_| group.learn(&mut tracer, control, state)).map(Some),
         entry => Ok(entry),
     }
+}
+
+fn agrees(expansion: &mut Expansion<'_>, state: &[Word], verdict: Verdict, successors: &[Word]) -> bool {
+    let mut expected = Vec::new();
+    expansion.run(state, &mut expected) == Ok(verdict) && expected == successors || expansion.has_overflowed()
 }
