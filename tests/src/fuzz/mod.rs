@@ -18,6 +18,7 @@ use std::path::PathBuf;
 
 pub use dice::Dice;
 use mvm::{Error, Limits, Model, ModelBuilder, Report};
+pub use walks::search;
 
 pub struct Target {
     pub name: &'static str,

@@ -89,7 +89,14 @@ impl Worker {
         let check =
             (machine.plan.invariants.len() + machine.plan.accepting.len() > 0).then(|| machine.check());
         let cache = Cache::new(&machine, &encoding, economy);
-        Some(Worker { differences: Worker::differences(&machine, &encoding), machine, cx, check, cache, has_given_up: false })
+        Some(Worker {
+            differences: Worker::differences(&machine, &encoding),
+            machine,
+            cx,
+            check,
+            cache,
+            has_given_up: false,
+        })
     }
 
     fn differences(machine: &Machine, encoding: &Encoding) -> Region {
@@ -153,7 +160,12 @@ impl Worker {
         outcome
     }
 
-    fn expand_batch(&mut self, parents: &[Word], successors: &mut Vec<Word>, expanded: &mut Vec<Expanded>) -> Result<(), Interrupt> {
+    fn expand_batch(
+        &mut self,
+        parents: &[Word],
+        successors: &mut Vec<Word>,
+        expanded: &mut Vec<Expanded>,
+    ) -> Result<(), Interrupt> {
         let (width, first, started) = (self.width(), self.differences.start, Instant::now());
         let (machine, check, cache) = (&*self.machine, self.check, &mut self.cache);
         self.cx.with_stack(|cx| {

@@ -95,7 +95,10 @@ impl Cache {
         let start = successors.len();
         if grouping.is_cached() && self.economy.uses_cache() {
             if let Some(verdict) = self.recall(place, expansion, state, successors)? {
-                debug_assert!(agrees(expansion, state, verdict, &successors[start..]), "the cache and the rules disagree");
+                debug_assert!(
+                    agrees(expansion, state, verdict, &successors[start..]),
+                    "the cache and the rules disagree"
+                );
                 return Ok(verdict);
             }
             self.gathered.clear();
