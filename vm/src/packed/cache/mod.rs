@@ -48,6 +48,8 @@ pub(super) struct Cache {
     last: Option<((Word, Word), usize)>,
     groupings: Vec<Grouping>,
     bytes: usize,
+    /// For the state at hand.
+    entries: Vec<Entry>,
     gathered: Gathered,
 }
 
@@ -66,6 +68,7 @@ impl Cache {
             last: None,
             groupings: Vec::new(),
             bytes: 0,
+            entries: Vec::new(),
             gathered: Gathered::new(machine.most_moves(), encoding.width),
         }
     }
@@ -93,15 +96,15 @@ impl Cache {
             self.economy.learn(|economy| grouping.regroup(&mut tracer, economy))?;
         }
         let start = successors.len();
-        if grouping.is_cached() && self.economy.uses_cache() {
-            if let Some(verdict) = self.recall(place, expansion, state, successors)? {
-                debug_assert!(
-                    agrees(expansion, state, verdict, &successors[start..]),
-                    "the cache and the rules disagree"
-                );
-                return Ok(verdict);
-            }
-            self.gathered.clear();
+        if grouping.is_cached()
+            && self.economy.uses_cache()
+            && let Some(verdict) = self.recall(place, expansion, state, successors)?
+        {
+            debug_assert!(
+                agrees(expansion, state, verdict, &successors[start..]),
+                "the cache and the rules disagree"
+            );
+            return Ok(verdict);
         }
         expansion.run(state, successors)
     }
@@ -131,7 +134,7 @@ impl Cache {
         state: &[Word],
         successors: &mut Vec<Word>,
     ) -> Result<Option<Verdict>, Stop> {
-        let Cache { groupings, gathered, economy, bytes, .. } = self;
+        let Cache { groupings, entries, gathered, economy, bytes, .. } = self;
         let Grouping { control, check, groups, uncached, .. } = &mut groupings[place];
         let own = match check {
             Some(group) => match look_up(group, *control, state, economy, Tracer { expansion, bytes })? {
@@ -143,10 +146,15 @@ impl Cache {
         if own == Verdict::Error {
             return Ok(Some(own));
         }
-        for group in groups {
+        // Looking all up first lets their cache misses overlap.
+        entries.clear();
+        for group in &mut *groups {
             let Some(entry) = look_up(group, *control, state, economy, Tracer { expansion, bytes })? else {
                 return Ok(None);
             };
+            entries.push(entry);
+        }
+        for (group, &entry) in groups.iter().zip(&*entries) {
             group.table.apply(entry, state, gathered);
         }
         if !uncached.is_empty() {

@@ -50,7 +50,7 @@ impl Shift {
     }
 }
 
-/// A verdict, or where a list of effects starts.
+/// A verdict; or where a list of effects starts, under its counts without and with shifts, 16 bits each.
 #[derive(Clone, Copy)]
 pub(super) struct Entry(pub Word);
 
@@ -60,8 +60,8 @@ pub(super) struct Table {
     rows: Vec<Word>,
     index_bits: u32,
     length: usize,
-    /// Each list has the counts of the effects without and with shifts, and then those effects. Each
-    /// is its position, over the range of its shifts, and then its flips.
+    /// Each is its position, under the range of its shifts, and then its flips. In a list, those
+    /// without shifts come first.
     effects: Vec<Word>,
     shifts: Vec<Shift>,
 }
@@ -142,29 +142,28 @@ impl Table {
     }
 
     pub fn store(&mut self, mut effects: Vec<Effect>) -> Entry {
-        let start = Entry(self.effects.len() as Word);
+        let start = self.effects.len() as Word;
         effects.sort_by_key(|effect| effect.shifts.is_some());
         let plain = effects.partition_point(|effect| effect.shifts.is_none());
-        self.effects.push(plain as Word | ((effects.len() - plain) as Word) << 32);
+        let entry = Entry(start | (plain as Word) << 32 | ((effects.len() - plain) as Word) << 48);
         for Effect { position, shifts, flips } in effects {
             let (first, shifts) = (self.shifts.len(), shifts.unwrap_or_default());
             self.effects.push((position | shifts.len() << 16) as Word | (first as Word) << 32);
             self.effects.extend(flips);
             self.shifts.extend(shifts);
         }
-        start
+        entry
     }
 
     #[inline(always)]
     pub fn apply(&self, entry: Entry, state: &[Word], gathered: &mut Gathered) {
-        let (width, counts) = (state.len(), self.effects[entry.0 as usize]);
-        let list = &self.effects[entry.0 as usize + 1..];
-        let (plain, rest) = list.split_at(counts as u32 as usize * (width + 1));
+        let (width, list) = (state.len(), &self.effects[entry.0 as u32 as usize..]);
+        let (plain, rest) = list.split_at((entry.0 >> 32) as u16 as usize * (width + 1));
         for effect in plain.chunks_exact(width + 1) {
             let successor = gathered.slot(effect[0] as u16 as usize, width);
             (0..width).for_each(|at| successor[at] = state[at] ^ effect[at + 1]);
         }
-        for effect in rest[..(counts >> 32) as usize * (width + 1)].chunks_exact(width + 1) {
+        for effect in rest[..(entry.0 >> 48) as usize * (width + 1)].chunks_exact(width + 1) {
             let successor = gathered.slot(effect[0] as u16 as usize, width);
             successor.copy_from_slice(&effect[1..]);
             let shifts = &self.shifts[(effect[0] >> 32) as usize..][..(effect[0] >> 16) as u16 as usize];
@@ -176,10 +175,6 @@ impl Table {
 impl Gathered {
     pub fn new(moves: usize, width: usize) -> Gathered {
         Gathered { enabled: vec![0; moves.div_ceil(64)], states: vec![0; moves * width] }
-    }
-
-    pub fn clear(&mut self) {
-        self.enabled.fill(0);
     }
 
     /// Where the successor by this move is to be written.
