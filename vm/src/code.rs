@@ -113,7 +113,7 @@ impl Code {
 
     /// Gives a function a body that needs no more work, unless it has one.
     pub fn define(&self, func: FuncId, body: impl FnOnce() -> Function) -> &Function {
-        self.forms[func.index()].optimized.get_or_init(body)
+        self.forms[func.index()].optimized.get_or_init(|| optimize::enforce_kinds(&self.image, body()))
     }
 
     #[inline(always)]

@@ -30,6 +30,8 @@ pub(crate) struct Image {
     pub profile: Profile,
     /// The message for a virtual call that finds no method.
     pub no_method: StringId,
+    /// The message for an instruction whose operand is of the wrong kind.
+    pub wrong_kind: StringId,
     dispatch: HashMap<Selector, Dispatch>,
     instances: Vec<OnceLock<Box<[Word]>>>,
 }
@@ -43,11 +45,14 @@ struct Dispatch {
 /// Stands in a dispatch table for a type that lacks the method.
 pub(crate) const NO_METHOD: Word = u32::MAX as Word;
 pub(crate) const NO_METHOD_MESSAGE: &str = "this object has no such method in mvm's library";
+const WRONG_KIND_MESSAGE: &str = "mvm compiled invalid bytecode here: it mixes up numbers and references";
 
 impl Image {
     pub fn new(mut program: Program, natives: &Natives, options: Options) -> Image {
-        let no_method = StringId(program.strings.len() as u32);
-        program.strings.push(NO_METHOD_MESSAGE.encode_utf16().collect());
+        let [no_method, wrong_kind] = [NO_METHOD_MESSAGE, WRONG_KIND_MESSAGE].map(|message| {
+            program.strings.push(message.encode_utf16().collect());
+            StringId(program.strings.len() as u32 - 1)
+        });
         let types = || (0..program.types.len() as u32).map(TypeId);
         let mut dispatch = HashMap::<Selector, Dispatch>::default();
         for ty in types() {
@@ -78,6 +83,7 @@ impl Image {
             profile: Profile::default(),
             instances: types().map(|_| OnceLock::new()).collect(),
             no_method,
+            wrong_kind,
             dispatch,
             options,
             program,

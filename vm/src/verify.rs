@@ -1,7 +1,8 @@
 //! Checks that a program is well formed before anything runs it unchecked.
 //!
-//! It covers every index and arity. That a register holds the type that an instruction expects is
-//! the compiler's promise: bytecode is not a file format, so it has no other source.
+//! It covers every index and arity, and `optimize::kinds` later tells numbers from references. The
+//! exact type of an object is the compiler's promise: bytecode is not a file format, so it has no
+//! other source.
 
 use crate::bytecode::{Block, Function, Op};
 use crate::context::MAX_CALL_WORDS;
@@ -109,6 +110,7 @@ impl Check<'_> {
             Op::CallNative { native, .. } => native.index() < program.natives.len(),
             Op::Switch { keys, targets, .. } => keys.len() == targets.len(),
             Op::Return { values } => values.len() == self.function.results as usize,
+            Op::Pointer { .. } | Op::Pinned { .. } => false,
             _ => true,
         }
     }

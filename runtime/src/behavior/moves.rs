@@ -122,8 +122,8 @@ impl Call {
         let mut by_reference = call.arguments.iter().filter(|argument| argument.passing != Passing::Value);
         for (place, argument) in call.lowered(cx)?.args.into_iter().enumerate() {
             words.push(match argument {
-                packed::Argument::Word(word) => word,
-                packed::Argument::Variable(value) => {
+                packed::Argument::Word(word) | packed::Argument::Interned(word) => word,
+                packed::Argument::Variable(_, value) => {
                     variables.push(Variable { place, ty: by_reference.next()?.ty, value });
                     0
                 }

@@ -119,8 +119,8 @@ impl Call {
             let mut words = cx.write_term(ty, value).ok()?;
             cx.intern_all(ty, &mut words).ok()?.then_some(())?;
             match passing {
-                Passing::Value => args.extend(words.into_iter().map(packed::Argument::Word)),
-                Passing::Out | Passing::Ref => args.push(packed::Argument::Variable(words.to_vec())),
+                Passing::Value => args.extend(packed::Argument::of_value(cx.program(), ty, &words)),
+                Passing::Out | Passing::Ref => args.push(packed::Argument::Variable(ty, words.to_vec())),
             }
         }
         Some(packed::Call { func: self.function, args })

@@ -1,6 +1,7 @@
 //! The ways of running a model must agree: unoptimised, interpreted and compiled; general and packed.
 
 mod corners;
+mod kinds;
 mod limits;
 mod packed;
 mod reference;

@@ -116,6 +116,19 @@ impl Site {
     }
 }
 
+/// What sort of word a register holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// Zero, which is both a number and null.
+    Zero,
+    Number,
+    /// It points at an object's header, or is null.
+    Reference,
+    /// It points at any other word.
+    Address,
+    Unknown,
+}
+
 /// What an instruction does with a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -229,6 +242,8 @@ ops! {
     Const { dst: Reg as Def, value: Word };
     /// Loads a string of the program.
     Literal { dst: Reg as Def, string: StringId };
+    /// Loads a reference to an interned value, or a fixed address. Only the VM emits it.
+    Pointer { dst: Reg as Def, kind: Kind, value: Word };
     /// Copies a word.
     Move { dst: Reg as Def, src: Reg as Pass };
     /// Arithmetic in `ty`, which is `I32` or wider.
@@ -249,6 +264,8 @@ ops! {
     StoreStatic { slot: u32, src: Reg as Pass };
     /// The address of the `words` statics that start at `slot`.
     StaticAddr { dst: Reg as Def, slot: u32, words: u32 };
+    /// A reference to the object that those statics hold in a packed machine. Only the VM emits it.
+    Pinned { dst: Reg as Def, slot: u32, words: u32 };
     /// The address of the `words` consecutive registers that start at `first`.
     RegAddr { dst: Reg as Def, first: Reg, words: u32 };
 

@@ -2,9 +2,27 @@
 
 use smallvec::SmallVec;
 
-use super::{Block, BlockId, Function, Instr, Op, Reg, Role};
+use super::{Block, BlockId, Function, Instr, Kind, Op, Reg, Role};
+use crate::scalar::Word;
 
 impl Op {
+    /// Loads a word of a known kind.
+    pub(crate) fn fixed(dst: Reg, kind: Kind, value: Word) -> Op {
+        match kind {
+            Kind::Zero | Kind::Number => Op::Const { dst, value },
+            _ if value == 0 => Op::Const { dst, value },
+            _ => Op::Pointer { dst, kind, value },
+        }
+    }
+
+    /// The register that it gives a fixed word, and that word.
+    pub(crate) fn constant(&self) -> Option<(Reg, Word)> {
+        match *self {
+            Op::Const { dst, value } | Op::Pointer { dst, value, .. } => Some((dst, value)),
+            _ => None,
+        }
+    }
+
     /// Whether it only computes its outputs, and cannot fail.
     pub(crate) fn is_pure(&self) -> bool {
         match *self {
@@ -12,12 +30,14 @@ impl Op {
             Op::Convert { checked, .. } => !checked,
             Op::Const { .. }
             | Op::Literal { .. }
+            | Op::Pointer { .. }
             | Op::Move { .. }
             | Op::Compare { .. }
             | Op::ContentEqual { .. }
             | Op::ContentOrder { .. }
             | Op::LoadStatic { .. }
             | Op::StaticAddr { .. }
+            | Op::Pinned { .. }
             | Op::RegAddr { .. }
             | Op::IsInstance { .. } => true,
             _ => false,

@@ -120,10 +120,6 @@ impl Interner {
         !self.store().all.by_id[ty.index()].is_empty()
     }
 
-    pub fn holds(&self, address: Addr) -> bool {
-        self.store().arena.holds(address)
-    }
-
     pub fn bytes(&self) -> usize {
         let store = self.store();
         store.arena.bytes() + store.all.by_content.capacity() * 17

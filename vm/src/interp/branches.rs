@@ -61,7 +61,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn is_constant(&self, instr: &Instr) -> bool {
-        matches!(instr.op, Op::Const { dst, .. } if self.usage.constant(dst).is_some())
+        instr.op.constant().is_some_and(|(dst, _)| self.usage.constant(dst).is_some())
     }
 
     /// Whether a copy of `target` is better than a jump to it: it is short, and returns or closes a loop.

@@ -176,8 +176,12 @@ impl<'a> Lowering<'a> {
     fn inline(&mut self, op: &Op) -> Option<()> {
         let image = &self.code.image;
         let (run, operands, wide): (Handler, _, _) = match *op {
-            Op::Const { dst, .. } if self.usage.constant(dst).is_some() => return Some(()),
-            Op::Const { dst, value } => (handlers::constant, [dst.0, 0, 0, 0], value),
+            Op::Const { dst, .. } | Op::Pointer { dst, .. } if self.usage.constant(dst).is_some() => {
+                return Some(());
+            }
+            Op::Const { dst, value } | Op::Pointer { dst, value, .. } => {
+                (handlers::constant, [dst.0, 0, 0, 0], value)
+            }
             Op::Literal { dst, string } => {
                 (handlers::constant, [dst.0, 0, 0, 0], image.literal(string)?.word())
             }
@@ -198,7 +202,9 @@ impl<'a> Lowering<'a> {
             }
             Op::LoadStatic { dst, slot } => (handlers::load_static, [dst.0, slot, 0, 0], 0),
             Op::StoreStatic { slot, src } => (handlers::store_static, [self.reg(src), slot, 0, 0], 0),
-            Op::StaticAddr { dst, slot, .. } => (handlers::static_addr, [dst.0, slot, 0, 0], 0),
+            Op::StaticAddr { dst, slot, .. } | Op::Pinned { dst, slot, .. } => {
+                (handlers::static_addr, [dst.0, slot, 0, 0], 0)
+            }
             Op::RegAddr { dst, first, .. } => (handlers::reg_addr, [dst.0, first.0, 0, 0], 0),
             Op::New { dst, ty } => {
                 let words = image.layout(ty).words(0);

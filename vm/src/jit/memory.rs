@@ -25,7 +25,9 @@ impl<'a> Translator<'a> {
     pub(super) fn memory(&mut self, op: &'a Op) -> bool {
         let (dst, value) = match *op {
             Op::LoadStatic { dst, slot } => (dst, self.load(self.statics, slot)),
-            Op::StaticAddr { dst, slot, .. } => (dst, self.offset(self.statics, slot)),
+            Op::StaticAddr { dst, slot, .. } | Op::Pinned { dst, slot, .. } => {
+                (dst, self.offset(self.statics, slot))
+            }
             Op::RegAddr { dst, first, .. } => (dst, self.address_of(first)),
             Op::New { dst, ty } if self.code.image.layout(ty).words(0) <= LARGEST_INLINE_OBJECT => {
                 (dst, self.allocate(op, ty))

@@ -169,7 +169,9 @@ impl<'a> Translator<'a> {
         };
         let (addressed, buffer) = (slot(addressed_words), slot(buffer_words as u32));
         let static_address = |instr: &Instr| match instr.op {
-            Op::StaticAddr { dst, slot, .. } if usage.is_single(dst) => Some((dst, slot)),
+            Op::StaticAddr { dst, slot, .. } | Op::Pinned { dst, slot, .. } if usage.is_single(dst) => {
+                Some((dst, slot))
+            }
             _ => None,
         };
         Translator {
@@ -235,7 +237,7 @@ impl<'a> Translator<'a> {
 
     fn translate(&mut self, op: &'a Op) {
         let handled = match *op {
-            Op::Const { dst, value } => {
+            Op::Const { dst, value } | Op::Pointer { dst, value, .. } => {
                 if self.constant(dst).is_none() {
                     let value = self.word(value);
                     self.set(dst, value);

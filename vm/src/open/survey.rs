@@ -1,19 +1,23 @@
 //! Runs a rule on a state of which little is known, to learn what bounds it puts on its arguments.
 
 use super::{Cell, Cells, Cut, Domain, Term, tagged};
+use crate::context::Context;
 use crate::program::TypeId;
 use crate::scalar::Word;
 
 /// Arguments with no more values than this need no tighter bounds.
 const FEW: u128 = 16;
 
-impl Cells {
+impl Context {
     /// A word that stands for any value of a type. It makes this run a survey.
     pub(crate) fn unknown(&mut self, ty: TypeId) -> Word {
-        self.goals.is_survey = true;
-        tagged(self.add(Cell::free(ty, "state".into(), Domain::all(&self.program, ty))))
+        self.cells.goals.is_survey = true;
+        let cell = self.cells.add(Cell::free(ty, "state".into(), Domain::all(self.program(), ty)));
+        tagged(cell)
     }
+}
 
+impl Cells {
     /// Comes before `term` is given a value. A survey ends once it has learnt enough, and where it
     /// would have to guess an object.
     pub(super) fn continue_survey(&self, term: &Term) -> Result<(), Cut> {

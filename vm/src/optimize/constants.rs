@@ -2,6 +2,7 @@
 
 use ahash::HashMap;
 
+use crate::bytecode::Kind;
 use crate::program::FuncId;
 use crate::scalar::Word;
 
@@ -9,7 +10,7 @@ use crate::scalar::Word;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Known {
     /// A number, null, or an interned value.
-    Word(Word),
+    Word(Kind, Word),
     /// An object that lies among the statics.
     Pinned { slot: u32, words: u32 },
 }
@@ -28,6 +29,6 @@ impl Constants {
     }
 
     pub fn word(&self, slot: u32) -> Option<Word> {
-        if let Known::Word(word) = self.get(slot)? { Some(word) } else { None }
+        if let Known::Word(_, word) = self.get(slot)? { Some(word) } else { None }
     }
 }

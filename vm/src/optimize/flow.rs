@@ -112,12 +112,11 @@ pub(super) fn thread_jumps(function: &mut Function) -> bool {
             let mut copy = test.instrs.clone();
             // Constants get registers of their own, so that each is still written once.
             for position in 0..copy.len() {
-                if let Op::Const { dst, value } = copy[position].op
+                if let Some((dst, _)) = copy[position].op.constant()
                     && usage.is_temporary(dst)
                     && copy.iter().any(|instr| instr.op.inputs().contains(&dst))
                 {
                     let fresh = function.new_reg();
-                    copy[position].op = Op::Const { dst: fresh, value };
                     copy.iter_mut().for_each(|instr| {
                         instr.op.each_reg_mut(|reg, _| *reg = if *reg == dst { fresh } else { *reg })
                     });
@@ -138,13 +137,14 @@ fn decides(usage: &Usage, block: &Block, test: &Block) -> bool {
         Op::Switch { src, .. } => (src, None),
         _ => return false,
     };
-    let cheap =
-        |instr: &Instr| instr.op.is_terminator() || matches!(instr.op, Op::Const { .. } | Op::Move { .. });
+    let cheap = |instr: &Instr| {
+        instr.op.is_terminator()
+            || matches!(instr.op, Op::Const { .. } | Op::Pointer { .. } | Op::Move { .. })
+    };
     let last_write = block.instrs.iter().rev().take(16).find(|instr| instr.op.outputs().contains(&flag));
     test.instrs.iter().all(cheap)
         && other.is_none_or(|other| usage.constant(other).is_some())
         && last_write.is_some_and(|instr| {
-            matches!(instr.op, Op::Const { .. })
-                || (other.is_some() && matches!(instr.op, Op::Compare { .. }))
+            instr.op.constant().is_some() || (other.is_some() && matches!(instr.op, Op::Compare { .. }))
         })
 }

@@ -2,7 +2,7 @@
 
 use super::Known;
 use super::propagate::{Fact, Facts};
-use crate::bytecode::{Op, Reg};
+use crate::bytecode::{Kind, Op, Reg};
 use crate::code::Code;
 use crate::heap::{FIRST_ELEMENT, Form, LENGTH, Obj};
 use crate::program::TypeId;
@@ -45,15 +45,18 @@ impl Folder<'_> {
         !matches!(self.facts.get(reg), Fact::Unknown | Fact::Const(0) | Fact::Copy(_) | Fact::Test { .. })
     }
 
-    /// A constant of a reference type is an interned value, which never changes. In code that a type
-    /// test will prove dead it may be any number, so it is looked up.
+    /// A constant reference is to an interned value, which never changes.
     fn interned(&self, reg: Reg) -> Option<Obj> {
-        Obj::from_word(self.facts.constant(reg)?).filter(|value| self.code.image.interner.holds(value.0))
+        if let Fact::Pointer(Kind::Reference, value) = self.facts.get(reg) {
+            Obj::from_word(value)
+        } else {
+            None
+        }
     }
 
     /// A word of the pinned object in `reg` that nothing writes.
     fn pinned_word(&self, reg: Reg, offset: usize) -> Option<Word> {
-        let Fact::Static { slot, .. } = self.facts.get(reg) else {
+        let Fact::Static { slot, is_object: true, .. } = self.facts.get(reg) else {
             return None;
         };
         self.code.constants()?.word(slot + offset as u32)
@@ -62,27 +65,29 @@ impl Folder<'_> {
     fn exact_type(&self, reg: Reg) -> Option<TypeId> {
         match self.facts.get(reg) {
             Fact::Object(ty) => Some(ty),
-            Fact::Const(_) => self.interned(reg).map(Obj::ty),
+            Fact::Pointer(..) => self.interned(reg).map(Obj::ty),
             _ => self.pinned_word(reg, 0).map(|header| TypeId(header as u32)),
         }
     }
 
     fn value(&self, op: &Op) -> Option<Op> {
         let constant = |reg| self.facts.constant(reg);
+        let interned = |dst, value: Obj| Op::fixed(dst, Kind::Reference, value.word());
         let (dst, value) = match *op {
-            Op::Literal { dst, string } => (dst, self.code.image.literal(string)?.word()),
+            Op::Literal { dst, string } => return Some(interned(dst, self.code.image.literal(string)?)),
             Op::NewArray { dst, ty, length } if constant(length) == Some(0) => {
-                (dst, self.code.image.empty(ty)?.word())
+                return Some(interned(dst, self.code.image.empty(ty)?));
             }
-            Op::Move { dst, src } => match self.facts.get(src) {
-                Fact::Static { slot, words } => return Some(Op::StaticAddr { dst, slot, words }),
-                _ => (dst, constant(src)?),
-            },
-            Op::Binary { op, ty, dst, a, b } => match (constant(a), constant(b)) {
-                (Some(a), Some(b)) => (dst, op.apply(ty, a, b).ok()?),
-                (None, Some(b)) if !ty.is_float() => return self.identity(op, ty, dst, a, b),
-                _ => return None,
-            },
+            Op::Move { dst, src } => return self.copy(dst, src),
+            Op::Binary { op, ty, dst, a, b } => {
+                return match (self.facts.fixed(a), constant(b)?) {
+                    (Some((kind, a)), b) => {
+                        Some(Op::fixed(dst, kind.after(op, ty), op.apply(ty, a, b).ok()?))
+                    }
+                    (None, b) if !ty.is_float() => self.identity(op, ty, dst, a, b),
+                    _ => None,
+                };
+            }
             Op::Convert { from, to, dst, src, .. } if from.fits_in(to) => return Some(Op::Move { dst, src }),
             Op::Convert { from, to, checked, dst, src } => {
                 (dst, from.convert(to, checked, constant(src)?).ok()?)
@@ -115,6 +120,14 @@ impl Folder<'_> {
         Some(Op::Const { dst, value })
     }
 
+    fn copy(&self, dst: Reg, src: Reg) -> Option<Op> {
+        match self.facts.get(src) {
+            Fact::Static { slot, words, is_object: true } => Some(Op::Pinned { dst, slot, words }),
+            Fact::Static { slot, words, is_object: false } => Some(Op::StaticAddr { dst, slot, words }),
+            _ => self.facts.fixed(src).map(|(kind, value)| Op::fixed(dst, kind, value)),
+        }
+    }
+
     fn identity(&self, op: BinOp, ty: Scalar, dst: Reg, a: Reg, b: Word) -> Option<Op> {
         use BinOp::{Add, Div, Mul, Or, Shl, Shr, Sub, Xor};
         match (op, b) {
@@ -127,7 +140,9 @@ impl Folder<'_> {
     fn outcome(&self, cmp: Cmp, a: Reg, b: Reg) -> Option<bool> {
         let equality = matches!(cmp, Cmp::Eq | Cmp::Ne);
         match (self.facts.get(a), self.facts.get(b)) {
-            (Fact::Const(a), Fact::Const(b)) => Some(cmp.holds(a, b)),
+            (Fact::Const(a) | Fact::Pointer(_, a), Fact::Const(b) | Fact::Pointer(_, b)) => {
+                Some(cmp.holds(a, b))
+            }
             (_, Fact::Const(0)) if equality && self.is_not_null(a) => Some(cmp == Cmp::Ne),
             (Fact::Static { slot: a, .. }, Fact::Static { slot: b, .. }) if equality => {
                 Some(cmp.holds(a.into(), b.into()))
@@ -162,19 +177,21 @@ impl Folder<'_> {
     fn access(&self, op: &Op) -> Option<Op> {
         Some(match *op {
             Op::LoadStatic { dst, slot } => match self.code.constants()?.get(slot)? {
-                Known::Word(value) => Op::Const { dst, value },
-                Known::Pinned { slot, words } => Op::StaticAddr { dst, slot, words },
+                Known::Word(kind, value) => Op::fixed(dst, kind, value),
+                Known::Pinned { slot, words } => Op::Pinned { dst, slot, words },
             },
             Op::Load { dst, base, offset } => match self.facts.get(base) {
-                Fact::Const(_) => Op::Const { dst, value: self.interned_word(self.interned(base)?, offset)? },
-                Fact::Static { slot, words } if offset < words => Op::LoadStatic { dst, slot: slot + offset },
+                Fact::Pointer(..) => self.interned_word(dst, self.interned(base)?, offset as usize)?,
+                Fact::Static { slot, words, .. } if offset < words => {
+                    Op::LoadStatic { dst, slot: slot + offset }
+                }
                 Fact::Register(first) => Op::Move { dst, src: Reg(first.0 + offset) },
                 Fact::Field { base, offset: outer, .. } => Op::Load { dst, base, offset: outer + offset },
                 Fact::Element { array, index, ty } => Op::LoadElem { dst, array, index, offset, ty },
                 _ => return None,
             },
             Op::Store { base, offset, src, .. } => match self.facts.get(base) {
-                Fact::Static { slot, words } if offset < words => {
+                Fact::Static { slot, words, .. } if offset < words => {
                     Op::StoreStatic { slot: slot + offset, src }
                 }
                 Fact::Register(first) => Op::Move { dst: Reg(first.0 + offset), src },
@@ -210,9 +227,10 @@ impl Folder<'_> {
     }
 
     /// Code behind a type test that is not yet folded may ask for a word that the value lacks.
-    fn interned_word(&self, value: Obj, offset: u32) -> Option<Word> {
-        (self.code.image.layout(value.ty()).size(value) > offset as usize)
-            .then(|| value.0.get(offset as usize))
+    fn interned_word(&self, dst: Reg, value: Obj, offset: usize) -> Option<Op> {
+        let layout = self.code.image.layout(value.ty());
+        (layout.size(value) > offset)
+            .then(|| Op::fixed(dst, Kind::of_word(layout, offset), value.0.get(offset)))
     }
 
     fn control(&self, op: &Op) -> Option<Op> {

@@ -10,6 +10,7 @@ mod flow;
 mod fold;
 mod garbage;
 mod inline;
+mod kinds;
 mod liveness;
 mod objects;
 mod propagate;
@@ -21,6 +22,7 @@ pub(crate) use constants::{Constants, Known};
 pub(crate) use flow::predecessor_counts;
 pub(crate) use flow::tidy;
 pub(crate) use inline::{splice, split};
+pub(crate) use kinds::enforce as enforce_kinds;
 #[cfg(feature = "jit")]
 pub(crate) use liveness::Liveness;
 pub(crate) use usage::Usage;

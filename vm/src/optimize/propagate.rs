@@ -4,7 +4,7 @@ use super::Usage;
 use super::available::{Available, Location};
 use super::flow::predecessor_counts;
 use super::fold::{Folded, Folder};
-use crate::bytecode::{BlockId, Function, Op, Reg, Role};
+use crate::bytecode::{BlockId, Function, Kind, Op, Reg, Role};
 use crate::code::Code;
 use crate::program::TypeId;
 use crate::scalar::{Cmp, Word};
@@ -13,7 +13,10 @@ use crate::scalar::{Cmp, Word};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Fact {
     Unknown,
+    /// A number, or null.
     Const(Word),
+    /// An interned value, or a fixed address.
+    Pointer(Kind, Word),
     Copy(Reg),
     /// The outcome of a comparison.
     Test {
@@ -27,6 +30,7 @@ pub(super) enum Fact {
     Static {
         slot: u32,
         words: u32,
+        is_object: bool,
     },
     Register(Reg),
     Field {
@@ -65,7 +69,9 @@ impl Fact {
             Op::Move { src, .. } => Fact::Copy(src),
             Op::Compare { cmp, a, b, .. } => Fact::Test { cmp, a, b },
             Op::New { ty, .. } | Op::NewArray { ty, .. } => Fact::Object(ty),
-            Op::StaticAddr { slot, words, .. } => Fact::Static { slot, words },
+            Op::StaticAddr { slot, words, .. } => Fact::Static { slot, words, is_object: false },
+            Op::Pinned { slot, words, .. } => Fact::Static { slot, words, is_object: true },
+            Op::Pointer { kind, value, .. } => Fact::Pointer(kind, value),
             Op::RegAddr { first, .. } => Fact::Register(first),
             Op::FieldAddr { base, offset, owner, .. } => Fact::Field { base, offset, owner },
             Op::ElemAddr { array, index, ty, .. } => Fact::Element { array, index, ty },
@@ -94,7 +100,16 @@ impl Facts {
     }
 
     pub fn constant(&self, reg: Reg) -> Option<Word> {
-        if let Fact::Const(value) = self.get(reg) { Some(value) } else { None }
+        self.fixed(reg).map(|(_, value)| value)
+    }
+
+    /// A constant with its kind.
+    pub fn fixed(&self, reg: Reg) -> Option<(Kind, Word)> {
+        match self.get(reg) {
+            Fact::Const(value) => Some((Kind::Number, value)),
+            Fact::Pointer(kind, value) => Some((kind, value)),
+            _ => None,
+        }
     }
 
     /// A register that already holds what `load` would read.

@@ -25,7 +25,9 @@ impl Usage {
                 Role::Read | Role::Pass => registers[reg.index()].reads += 1,
             });
             match instr.op {
-                Op::Const { dst, value } => registers[dst.index()].constant = Some(value),
+                Op::Const { dst, value } | Op::Pointer { dst, value, .. } => {
+                    registers[dst.index()].constant = Some(value)
+                }
                 Op::RegAddr { first, words, .. } => {
                     registers[first.index()..][..words as usize]
                         .iter_mut()

@@ -1,6 +1,6 @@
 //! A small builder for the bytecode that a packed machine generates.
 
-use crate::bytecode::{BlockId, Function, Instr, Op, Reg};
+use crate::bytecode::{BlockId, Function, Instr, Kind, Op, Reg};
 use crate::heap::Addr;
 use crate::scalar::{BinOp, Cmp, Scalar, Word};
 use crate::span::Span;
@@ -44,6 +44,10 @@ impl Assembler {
 
     pub fn constant(&mut self, value: Word) -> Reg {
         self.value(|dst| Op::Const { dst, value })
+    }
+
+    pub fn fixed(&mut self, (kind, value): (Kind, Word)) -> Reg {
+        self.value(|dst| Op::fixed(dst, kind, value))
     }
 
     pub fn binary(&mut self, op: BinOp, a: Reg, b: Reg) -> Reg {
@@ -92,11 +96,11 @@ impl Assembler {
     /// Runs `body` on the words of each of so many rows. The table must outlive the function.
     pub fn each_row(&mut self, table: &[Word], rows: usize, body: impl FnOnce(&mut Assembler, Vec<Reg>)) {
         if rows == 1 {
-            let words = table.iter().map(|&word| self.constant(word)).collect();
+            let words = table.iter().map(|&word| self.fixed((Kind::Unknown, word))).collect();
             return body(self, words);
         }
         let (first, stride) = (Addr::of(table.as_ptr()), table.len() / rows);
-        let (row, top, done) = (self.constant(first.0), self.block(), self.block());
+        let (row, top, done) = (self.fixed((Kind::Address, first.0)), self.block(), self.block());
         self.push(Op::Jump { target: top });
         self.current = top;
         let words = (0..stride as u32).map(|offset| self.load(row, offset)).collect();

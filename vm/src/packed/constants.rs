@@ -38,7 +38,7 @@ impl Constants {
             };
             let target = Obj::from_word(cx.statics.start.get(at)).filter(|_| slot.is_reference());
             if self.0.writes_static(at as u32) || !target.is_none_or(is_fixed) {
-                let word = cx.cells.unknown(slot.ty);
+                let word = cx.unknown(slot.ty);
                 cx.statics.start.set(at, word);
             }
         }

@@ -47,10 +47,7 @@ struct Writes {
 
 /// The words that `calls` pass, which are a body's parameters.
 pub(super) fn argument_words(calls: &[Call]) -> Vec<Word> {
-    let word = |arg: &Argument| {
-        if let Argument::Word(word) = *arg { Some(word) } else { None }
-    };
-    calls.iter().flat_map(|call| &call.args).filter_map(word).collect()
+    calls.iter().flat_map(|call| &call.args).filter_map(Argument::fixed).map(|(_, word)| word).collect()
 }
 
 impl Generator<'_> {
@@ -88,10 +85,11 @@ impl Generator<'_> {
         let (mut params, mut places, filtered) = (code.params().into_iter(), Vec::new(), code.block());
         for call in calls {
             let mut pass = |arg: &Argument| match *arg {
-                Argument::Word(_) => params.next().unwrap_or_default(),
-                Argument::Variable(ref values) => {
+                Argument::Word(_) | Argument::Interned(_) => params.next().unwrap_or_default(),
+                Argument::Variable(ty, ref values) => {
                     let first = Reg(code.function.registers);
-                    values.iter().for_each(|&value| _ = code.constant(value));
+                    let parts = Argument::of_value(&self.code.image.program, ty, values);
+                    parts.iter().filter_map(Argument::fixed).for_each(|part| _ = code.fixed(part));
                     let words = values.len() as u32;
                     code.value(|dst| Op::RegAddr { dst, first, words })
                 }
@@ -107,10 +105,11 @@ impl Generator<'_> {
         self.finish(func, code.function, places)
     }
 
-    /// A body for just these argument words.
-    pub fn specialize(&self, func: FuncId, body: &Function, words: &[Word]) -> Function {
+    /// A body for just the argument words of `calls`.
+    pub fn specialize(&self, func: FuncId, body: &Function, calls: &[Call]) -> Function {
         let mut code = Assembler::new(&body.name, 0, 0);
-        let args = words.iter().map(|&word| code.constant(word)).collect();
+        let words = calls.iter().flat_map(|call| &call.args).filter_map(Argument::fixed);
+        let args = words.map(|word| code.fixed(word)).collect();
         let (block, position) = code.push(Op::Call { func, args, results: Vec::new() });
         code.push(Op::Return { values: Vec::new() });
         optimize::splice(&mut code.function, block, position, func, body);
@@ -221,7 +220,9 @@ impl Generator<'_> {
         let function = &code.function;
         let (usage, fresh) = (Usage::of(function), fresh_objects(function));
         let pinned = |op: &Op| match *op {
-            Op::StaticAddr { dst, slot, words } if usage.is_single(dst) && words <= MOST_PATCHED_ELEMENTS => {
+            Op::StaticAddr { dst, slot, words } | Op::Pinned { dst, slot, words }
+                if usage.is_single(dst) && words <= MOST_PATCHED_ELEMENTS =>
+            {
                 Some((dst, slot..slot + words))
             }
             _ => None,

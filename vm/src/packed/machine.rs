@@ -88,7 +88,7 @@ pub(super) struct Shared {
 
 fn without_words(calls: &[Call]) -> Vec<Call> {
     let blank = |arg: &Argument| {
-        if let Argument::Word(_) = arg { Argument::Word(0) } else { arg.clone() }
+        if let Argument::Variable(..) = arg { arg.clone() } else { Argument::Word(0) }
     };
     calls.iter().map(|call| Call { func: call.func, args: call.args.iter().map(blank).collect() }).collect()
 }
@@ -122,7 +122,9 @@ impl Machine {
         let outside_the_state = image.program.types.iter().any(|def| def.kind == TypeKind::Opaque)
             || image.untracked_slots.iter().any(|slot| slot.may_hold_objects(&image.program));
         let is_value = |waiting: &Waiting| image.layout(waiting.object.ty()).sharing == Sharing::Value;
-        let spells_out_values = image.interner.is_closed() && cx.walk.queue.iter().any(is_value);
+        let spells_out_values = image.interner.is_closed()
+            && (cx.walk.queue.iter().any(is_value)
+                || image.untracked_slots.iter().any(|slot| slot.is_reference()));
         if outside_the_state
             || spells_out_values
             || !cx.exposed().is_empty()
@@ -270,7 +272,7 @@ impl Machine {
                 if body.has_loop() { MOST_SPECIALIZED_WITH_LOOPS } else { MOST_SPECIALIZED_INSTRUCTIONS };
             let fits = body.size() * self.rows_of_rule[rule] <= most || words.is_empty();
             let special = fits
-                .then(|| generator.specialize(body_id, body, &words))
+                .then(|| generator.specialize(body_id, body, calls))
                 .filter(|special| generator.can_embed(special));
             special.map(|special| code.define(own, || generator.step(body_id, &special))).is_some()
         };

@@ -36,8 +36,10 @@ pub use domains::MOST_DOMAIN_VALUES;
 pub(crate) use packer::Packer;
 pub use worker::{Expanded, Interrupt, Stored, Verdict, Worker};
 
+use crate::bytecode::Kind;
+use crate::heap::{Slot, slots_of};
 use crate::open::Term;
-use crate::program::FuncId;
+use crate::program::{FuncId, Program, TypeId};
 use crate::scalar::Word;
 
 /// A machine whose steps are known calls with known arguments.
@@ -98,8 +100,30 @@ pub struct Call {
 /// One word of a call.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
-    /// A number, null or an interned value.
+    /// A number.
     Word(Word),
-    /// The address of these words, for a `ref` or `out` parameter.
-    Variable(Vec<Word>),
+    /// An interned value, or null.
+    Interned(Word),
+    /// The address of a variable of this type with these words, for a `ref` or `out` parameter.
+    Variable(TypeId, Vec<Word>),
+}
+
+impl Argument {
+    /// The words of a value of type `ty` whose references are all interned.
+    pub fn of_value(program: &Program, ty: TypeId, words: &[Word]) -> Vec<Argument> {
+        let pass = |(slot, &word): (Slot, &Word)| match slot.is_reference() {
+            true => Argument::Interned(word),
+            false => Argument::Word(word),
+        };
+        slots_of(program, ty).into_iter().zip(words).map(pass).collect()
+    }
+
+    /// The word that it passes, unless it is a variable.
+    fn fixed(&self) -> Option<(Kind, Word)> {
+        match *self {
+            Argument::Word(word) => Some((Kind::Number, word)),
+            Argument::Interned(word) => Some((Kind::Reference, word)),
+            Argument::Variable(..) => None,
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use ahash::HashMap;
 
 use super::effects::Effects;
+use crate::bytecode::Kind;
 use crate::context::Context;
 use crate::heap::{Addr, Flag, Obj, Sharing, Slot, SlotKind};
 use crate::optimize::Known;
@@ -62,9 +63,12 @@ impl Pinning {
         while let Some(&Cell { slot, initial, .. }) = pinning.cells.get(at) {
             let object =
                 Obj::from_word(initial).filter(|object| slot.is_reference() && !object.has(Flag::Interned));
+            let untracked = image.untracked_slots.get(at).filter(|_| slot.kind == SlotKind::Transient);
+            let is_reference = untracked.unwrap_or(&slot).is_reference();
             pinning.cells[at].known = match object {
                 _ if !fixed[at] => None,
-                None => Some(Known::Word(initial)),
+                None if is_reference => Some(Known::Word(Kind::Reference, initial)),
+                None => Some(Known::Word(Kind::Number, initial)),
                 Some(object) if pinned.contains_key(&object) => pinned.get(&object).copied(),
                 Some(object) if pins && slot.kind == SlotKind::Reference => {
                     let known = pinning.pin(cx, effects, object, places[&object], &mut fixed);
