@@ -12,7 +12,7 @@ use crate::fault::Stop;
 use crate::heap::{Addr, Arena, Layout, Obj, Region, Seen};
 use crate::image::Image;
 use crate::interp::{self, SAMPLE_TICKS};
-use crate::open::Cells;
+use crate::open::{Cells, Tag};
 use crate::packed::Packer;
 use crate::program::{FuncId, Program, Selector, TypeId};
 use crate::scalar::Word;
@@ -174,6 +174,11 @@ impl Context {
         results
     }
 
+    /// Calls a function on the state as it is, in the mode that this needs.
+    pub(crate) fn call_on_state(&mut self, func: FuncId, args: &[Word]) -> Result<Words, Stop> {
+        if self.cells.tag == Tag::NONE { self.call(func, args) } else { self.call_open(func, args) }
+    }
+
     /// Calls the method that the first argument's type has for `selector`.
     pub fn call_virtual(&mut self, selector: Selector, args: &[Word]) -> Result<Words, Stop> {
         let receiver = self.object(args[0])?;
@@ -229,6 +234,11 @@ impl Context {
             self.stack.start..self.stack_end,
             Addr((self.native_stack_limit - NATIVE_RESERVE_BYTES) as Word)..self.native_stack_top,
         ]
+    }
+
+    /// The registers of the interpreted calls that wait for a native.
+    pub(crate) fn registers(&self) -> &[Word] {
+        self.stack.start.slice(self.stack_top.words_since(self.stack.start))
     }
 
     /// Clears the status that a call left.

@@ -174,7 +174,8 @@ impl Context {
     }
 
     fn message_of(&mut self, exception: Obj) -> Option<String> {
-        let message = self.call(self.program().hooks.exception_message?, &[exception.word()]).ok()?[0];
+        let message =
+            self.call_on_state(self.program().hooks.exception_message?, &[exception.word()]).ok()?[0];
         Obj::from_word(self.concrete(message).ok()?).map(|message| Str(message).to_string())
     }
 }

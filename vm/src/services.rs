@@ -89,7 +89,8 @@ fn call_native(cx: &mut Context, id: NativeId, args: &[Word], results: &mut [Wor
     };
     if cx.open && !native.takes_open_values {
         let args = args.iter().map(|&arg| cx.concrete(arg)).collect::<Result<Words, Stop>>()?;
-        return native.serve(cx, &args, results);
+        native.serve(cx, &args, results)?;
+        return results.iter().try_for_each(|&result| cx.plain(result).map(drop));
     }
     native.serve(cx, args, results)
 }

@@ -151,10 +151,9 @@ impl Attempt<'_> {
     }
 
     /// Runs something that is no step, and follows only the first way through it.
-    fn once<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Result<Result<T, Box<Fault>>> {
+    fn once<T>(&mut self, work: impl FnMut(&mut Self) -> Flow<T>) -> Result<Result<T, Box<Fault>>> {
         self.cx.cells.trail.clear();
-        self.restart();
-        match work(self) {
+        match self.try_once(work) {
             Ok(value) => Ok(Ok(value)),
             Err(Halt::Fatal(error)) => Err(*error),
             Err(Halt::Fault(fault)) => Ok(Err(fault)),

@@ -27,6 +27,7 @@ impl<'m> Attempt<'m> {
             self.restart();
             let early = self.cx.cells.goals.expanded_early.len();
             let outcome = match body(self) {
+                _ if self.cx.cells.trail.repeats() => Ok(()),
                 Err(Halt::Fault(fault)) => on_fault(self, *fault),
                 outcome => outcome,
             };
@@ -71,6 +72,18 @@ impl<'m> Attempt<'m> {
         })))
     }
 
+    /// Runs `body` along the trail as it stands.
+    pub(super) fn try_once<T>(&mut self, mut body: impl FnMut(&mut Self) -> Flow<T>) -> Flow<T> {
+        loop {
+            self.restart();
+            let outcome = body(self);
+            if !self.cx.cells.trail.repeats() {
+                return outcome;
+            }
+            self.cx.cells.trail.advance();
+        }
+    }
+
     /// Reports, at the place of one of its paths, an expansion that has too many rows.
     fn overflow(
         &mut self,
@@ -79,8 +92,7 @@ impl<'m> Attempt<'m> {
         report: impl FnOnce(&mut Self) -> Flow<()>,
     ) -> Result<()> {
         self.cx.cells.trail = path.trail();
-        self.restart();
-        _ = body(self);
+        _ = self.try_once(body);
         (self.symbol, self.cx.cells.candidate) = (None, None);
         match report(self) {
             Err(Halt::Fatal(error)) => Err(*error),

@@ -160,6 +160,7 @@ impl Found {
         reached: Reached,
         labels: Option<&mut Labels>,
     ) -> Flow<()> {
+        super::require(!attempt.cx.cells.trail.repeats())?;
         let structure: SmallVec<[u32; 8]> =
             attempt.cx.cells.trail.taken(|fork| fork == Fork::Structure).collect();
         let limit = attempt.cx.cells.goals.settings.limit;

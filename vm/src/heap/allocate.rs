@@ -20,7 +20,7 @@ impl Context {
     /// A word that a native read from the heap, made concrete.
     #[inline]
     pub fn concrete(&mut self, word: Word) -> Result<Word, Stop> {
-        if open::is_open(word) { open::resolve(self, word) } else { Ok(word) }
+        if self.cells.is_open(word) { open::resolve(self, word) } else { Ok(word) }
     }
 
     #[inline]

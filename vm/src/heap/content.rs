@@ -45,8 +45,8 @@ impl Context {
                 x == y
                     || slot.kind == SlotKind::Transient
                     || (slot.is_reference()
-                        && !open::is_open(x)
-                        && !open::is_open(y)
+                        && !open::may_be_open(x)
+                        && !open::may_be_open(y)
                         && deeply(|| self.content_equal(x, y)))
             })
         };
@@ -63,7 +63,7 @@ impl Context {
     }
 
     fn hash_to_depth(&self, value: Word, depth: u32) -> u64 {
-        let Some(value) = Obj::from_word(value).filter(|_| !open::is_open(value)) else {
+        let Some(value) = Obj::from_word(value).filter(|_| !open::may_be_open(value)) else {
             return 0;
         };
         let (layout, ty) = (self.layout(value.ty()), Word::from(value.ty().0));
@@ -85,7 +85,7 @@ impl Context {
 
     /// Null comes first, then types by name. Objects go by exposed number; the unexposed tie.
     pub fn content_order(&self, a: Word, b: Word) -> Ordering {
-        if a == b || a == 0 || b == 0 || open::is_open(a) || open::is_open(b) {
+        if a == b || a == 0 || b == 0 || open::may_be_open(a) || open::may_be_open(b) {
             return a.cmp(&b);
         }
         let (a, b) = (Obj(Addr(a)), Obj(Addr(b)));

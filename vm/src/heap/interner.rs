@@ -10,10 +10,11 @@ use hashbrown::HashTable;
 
 use super::{Addr, Arena, Flag, Form, Layout, Obj, Sharing, SlotKind, mix, slots_of};
 use crate::context::Context;
+use crate::deeply;
 use crate::fault::Stop;
+use crate::open::TakenTags;
 use crate::program::TypeId;
 use crate::scalar::Word;
-use crate::{deeply, open};
 
 const CLOSING_BYTES: usize = 16 << 20;
 
@@ -22,6 +23,7 @@ pub(crate) struct Interner {
     /// For each type, how many values there were when the list was closed. Set under the lock.
     closed_at: OnceLock<Vec<usize>>,
     may_close: bool,
+    pub taken_tags: TakenTags,
 }
 
 /// Whether a value that is not yet interned must be.
@@ -77,7 +79,7 @@ impl Seen {
 impl Interner {
     pub fn new(types: usize, may_close: bool) -> Interner {
         let store = Mutex::new(Store { arena: Arena::new(usize::MAX), all: Seen::new(types) });
-        Interner { store, closed_at: OnceLock::new(), may_close }
+        Interner { store, closed_at: OnceLock::new(), may_close, taken_tags: TakenTags::default() }
     }
 
     fn store(&self) -> MutexGuard<'_, Store> {
@@ -112,6 +114,7 @@ impl Interner {
         let copy = Obj(prefix.plus(1));
         copy.0.copy_from(value.0, words);
         copy.0.set(0, Word::from(value.ty().0) | Flag::Interned as Word | Flag::Frozen as Word);
+        self.taken_tags.note(copy.0.slice(words));
         store.all.add(copy);
         Some(copy)
     }
@@ -193,8 +196,8 @@ impl Context {
         for record in layout.records(value) {
             for (at, slot) in layout.slots.iter().enumerate() {
                 let mut word = record.get(at);
-                if open::is_open(word) {
-                    let Some(known) = self.cells.known(word) else {
+                if self.cells.is_open(word) {
+                    let Some(known) = self.known(word)? else {
                         return Ok(false);
                     };
                     (word, settled) = (known, true);

@@ -5,7 +5,6 @@ use super::{Cursor, Handler};
 use crate::context::Context;
 use crate::fault::{Fault, Stop};
 use crate::heap::{Addr, FIRST_ELEMENT, Flag, LENGTH, Obj, Str};
-use crate::open;
 use crate::scalar::{BinOp, Cmp, Scalar, Word};
 
 /// Evaluates `$body` with `$name` as a constant equal to `$value`, so that each case gets a
@@ -339,7 +338,7 @@ pub(super) fn resume(c: Cursor, cx: &mut Context) -> Cursor {
 
 /// Makes register `a` concrete.
 pub(super) fn resolve(c: Cursor, cx: &mut Context) -> Cursor {
-    if open::is_open(c.get(c.inst().a)) { resolve_open(c, cx) } else { c.next(cx) }
+    if cx.cells.is_open(c.get(c.inst().a)) { resolve_open(c, cx) } else { c.next(cx) }
 }
 
 #[inline(never)]

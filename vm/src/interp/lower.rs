@@ -6,9 +6,10 @@ use crate::bytecode::{BlockId, Function, Instr, Op, Reg, Role};
 use crate::code::Code;
 use crate::heap::{Addr, LENGTH};
 use crate::natives::Native;
+use crate::open;
 use crate::optimize::Usage;
 use crate::program::{FuncId, TypeId};
-use crate::scalar::{BinOp, Cmp, Scalar, Word};
+use crate::scalar::{BinOp, Scalar, Word};
 use crate::services::plain_native;
 
 pub(super) struct Lowering<'a> {
@@ -36,42 +37,10 @@ impl Threaded {
 
     /// The same handlers, on unoptimised bytecode whose branches never see an open value.
     pub(crate) fn open(code: &Code, func: FuncId) -> Threaded {
-        let function = with_explicit_tests(code.source(func).clone());
+        let function = super::open::prepare(code.source(func).clone());
         let threaded = Lowering::run(code, func, &function, true);
         Threaded { _function: Some(function), ..threaded }
     }
-}
-
-/// Turns each branch, and each case of a switch, into a `Compare` and a branch on its result.
-fn with_explicit_tests(mut function: Function) -> Function {
-    let (holds, constant) = (function.new_reg(), function.new_reg());
-    let test = |like: &Instr, cmp, a, b, then, otherwise| {
-        [
-            Op::Compare { cmp, dst: holds, a, b },
-            Op::Const { dst: constant, value: 0 },
-            Op::Branch { cmp: Cmp::Ne, a: holds, b: constant, then, otherwise },
-        ]
-        .map(|op| like.with(op))
-    };
-    for at in 0..function.blocks.len() {
-        let Some(last) = function.blocks[at].instrs.pop() else {
-            continue;
-        };
-        let tail = match last.op {
-            Op::Branch { cmp, a, b, then, otherwise } => test(&last, cmp, a, b, then, otherwise).to_vec(),
-            Op::Switch { src, ref keys, ref targets, mut otherwise } => {
-                for (&value, &target) in keys.iter().zip(targets).rev() {
-                    let mut instrs = vec![last.with(Op::Const { dst: constant, value })];
-                    instrs.extend(test(&last, Cmp::Eq, src, constant, target, otherwise));
-                    otherwise = function.push_block(instrs, function.blocks[at].handler);
-                }
-                vec![last.with(Op::Jump { target: otherwise })]
-            }
-            _ => vec![last],
-        };
-        function.blocks[at].instrs.extend(tail);
-    }
-    function
 }
 
 impl<'a> Lowering<'a> {
@@ -159,7 +128,7 @@ impl<'a> Lowering<'a> {
 
     pub fn instr(&mut self, instr: &'a Instr) {
         self.origin.instr = Addr::of(instr);
-        let inspects_open_values = crate::open::computes(&instr.op);
+        let inspects_open_values = open::computes(&instr.op);
         if self.open && !inspects_open_values {
             instr.op.each_reg(|reg, role| {
                 if role == Role::Read && self.usage.constant(*reg).is_none() {

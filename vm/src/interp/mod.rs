@@ -5,6 +5,7 @@ mod calls;
 mod fusions;
 mod handlers;
 mod lower;
+mod open;
 
 pub(crate) use calls::invoke;
 

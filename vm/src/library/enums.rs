@@ -45,6 +45,7 @@ fn values(cx: &mut Context, ty: TypeId) -> Result<Word, Stop> {
     let Ok(array) = array_type(cx.program(), |element| element == ty) else {
         return Ok(0);
     };
+    words.iter().try_for_each(|&word| cx.plain(word).map(drop))?;
     let array = cx.new_array(array, words.len())?;
     cx.elements_mut(array).copy_from_slice(&words);
     Ok(array.word())

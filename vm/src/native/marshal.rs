@@ -243,6 +243,7 @@ impl<T: IntoModel> IntoModel for Vec<T> {
         let mut item_words = vec![0; T::WORDS];
         for (index, item) in self.into_iter().enumerate() {
             item.write(cx, &mut item_words)?;
+            item_words.iter().try_for_each(|&word| cx.plain(word).map(drop))?;
             cx.elements_mut(array)[index * T::WORDS..][..T::WORDS].copy_from_slice(&item_words);
         }
         words[0] = array.word();

@@ -7,8 +7,9 @@ use ahash::HashMap;
 use super::cell::Content;
 use super::classes::KnownClasses;
 use super::formula::Formula;
-use super::{Candidate, Cell, CellId, CellList, Domain, Fork, Goals, Term, Trail};
+use super::{Candidate, Cell, CellId, CellList, Domain, Fork, Goals, Tag, Term, Trail};
 use crate::program::{Program, TypeId, TypeKind};
+use crate::scalar::Word;
 use crate::vm::Vm;
 
 /// Why a run ends early.
@@ -48,6 +49,11 @@ pub struct Cells {
     pub(super) program: Types,
     pub(super) cells: Vec<Cell>,
     pub trail: Trail,
+    /// That of the open words in memory, if it has held any since the last restore.
+    pub(crate) tag: Tag,
+    pub(super) spare_tag: Tag,
+    /// Numbers that look open, and that the host may hold.
+    pub(super) handed_out: Vec<Word>,
     /// The types of the exposed objects.
     pub(super) objects: Vec<TypeId>,
     pub goals: Goals,
@@ -75,6 +81,9 @@ impl Cells {
             program: Types(vm),
             cells: Vec::new(),
             trail: Trail::default(),
+            tag: Tag::NONE,
+            spare_tag: Tag::FIRST,
+            handed_out: Vec::new(),
             objects: Vec::new(),
             goals: Goals::default(),
             assumed: Vec::new(),
@@ -98,6 +107,22 @@ impl Cells {
         self.candidate = None;
         self.start_captures();
         self.live.clear();
+    }
+
+    /// Memory has been replaced by a state whose open words have this tag.
+    #[inline(always)]
+    pub(crate) fn restored(&mut self, tag: Tag) {
+        self.tag = tag;
+        self.handed_out.clear();
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_open(&self, word: Word) -> bool {
+        self.tag.is_on(word)
+    }
+
+    pub(super) fn cell_of(&self, word: Word) -> Option<CellId> {
+        self.tag.cell_of(word)
     }
 
     /// From now on requirements are noted, and none has been.

@@ -1,7 +1,7 @@
 //! Moves terms to and from the heap.
 
+use super::Term;
 use super::term::is_unordered;
-use super::{Term, cell_of, is_open, tagged};
 use crate::bytecode::FIRST_FIELD;
 use crate::context::{Context, Words};
 use crate::deeply;
@@ -29,7 +29,9 @@ impl Context {
     fn read_variable(&mut self, ty: TypeId, at: Addr, depth: u32) -> Result<Term, Stop> {
         let kind = &self.image().program.ty(ty).kind;
         match kind.scalar() {
-            Some(scalar) => Ok(cell_of(at.get(0)).map_or(Term::scalar(scalar, at.get(0)), Term::Cell)),
+            Some(scalar) => {
+                Ok(self.cells.cell_of(at.get(0)).map_or(Term::scalar(scalar, at.get(0)), Term::Cell))
+            }
             None if kind.is_reference() => self.read_reference(at.get(0), depth),
             None => self.read_record(ty, at, depth),
         }
@@ -45,7 +47,7 @@ impl Context {
     }
 
     pub(super) fn read_reference(&mut self, word: Word, depth: u32) -> Result<Term, Stop> {
-        if let Some(cell) = cell_of(word) {
+        if let Some(cell) = self.cells.cell_of(word) {
             return Ok(Term::Cell(cell));
         }
         let Some(object) = Obj::from_word(word) else {
@@ -87,9 +89,10 @@ impl Context {
         let program = &self.image().program;
         let word = match self.cells.head(term).clone() {
             Term::Null => 0,
-            Term::Int(value) => value as Word,
-            Term::Float(word) | Term::Unexposed(word) => word,
-            Term::Cell(cell) => tagged(cell),
+            Term::Int(value) => self.hand_out(value as Word)?,
+            Term::Float(word) => self.hand_out(word)?,
+            Term::Unexposed(word) => word,
+            Term::Cell(cell) => self.open_word(cell),
             Term::Object(number) => self.exposed()[number as usize].word(),
             Term::Text(units) => self.new_string(&units)?,
             Term::Record(ty, fields) if program.ty(ty).kind.is_reference() => {
@@ -135,8 +138,8 @@ impl Context {
 
     /// Whether a reference is open, or is a value with an open part.
     pub(super) fn holds_open(&self, word: Word) -> bool {
-        if is_open(word) || self.cells.is_empty() {
-            return is_open(word);
+        if self.cells.is_open(word) || self.cells.is_empty() {
+            return self.cells.is_open(word);
         }
         let Some(value) = Obj::from_word(word).filter(|value| !value.has(Flag::Interned)) else {
             return false;
@@ -145,7 +148,7 @@ impl Context {
         let is_open_in = |record: Addr| {
             layout.slots.iter().enumerate().any(|(at, slot)| match slot.is_reference() {
                 true => deeply(|| self.holds_open(record.get(at))),
-                false => is_open(record.get(at)),
+                false => self.cells.is_open(record.get(at)),
             })
         };
         layout.sharing != Sharing::Identity && layout.records(value).any(is_open_in)

@@ -23,6 +23,7 @@ mod region;
 mod sieve;
 mod split;
 mod survey;
+mod tag;
 mod term;
 mod trail;
 mod unify;
@@ -38,24 +39,6 @@ pub(crate) use execute::{compute, computes, resolve};
 pub use goal::{Goals, Settings, Strategy, too_many_rows};
 pub use natives::{CHOICE_NATIVES, COMBINATION_NATIVES, register};
 pub use split::UNBOUNDED;
+pub(crate) use tag::{Tag, TakenTags, may_be_open};
 pub use term::{CellId, CellList, Term};
 pub use trail::{Fork, Trail};
-
-use crate::scalar::Word;
-
-/// The top 40 bits of an open word: a signalling NaN, no address, and no likely `long`.
-const TAG: Word = 0x7FF4_A5C3_9E00_0000;
-const CELL_BITS: u32 = 24;
-
-#[inline(always)]
-pub(crate) fn is_open(word: Word) -> bool {
-    word >> CELL_BITS == TAG >> CELL_BITS
-}
-
-fn tagged(cell: CellId) -> Word {
-    TAG | Word::from(cell)
-}
-
-fn cell_of(word: Word) -> Option<CellId> {
-    is_open(word).then_some((word ^ TAG) as CellId)
-}

@@ -1,6 +1,6 @@
 //! The natives behind `Condition`, `Combination`, `Choice`, `Probability`, `Requirement` and `State`.
 
-use super::{Capture, Cells, Cut, Strategy, Term, cell_of, is_open};
+use super::{Capture, Cells, Cut, Strategy, Term};
 use crate::context::Context;
 use crate::fault::{FailureKind, Stop};
 use crate::heap::{mix, slots_of};
@@ -42,11 +42,11 @@ pub fn register(natives: &mut Natives) {
 fn is_value_open(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     let ty = call.type_args[0];
     let any_open = |cx: &Context| match &cx.program().ty(ty).kind {
-        kind if kind.scalar().is_some() => is_open(call.args[0]),
+        kind if kind.scalar().is_some() => cx.cells.is_open(call.args[0]),
         kind if kind.is_reference() => cx.holds_open(call.args[0]),
         _ => {
             let mut words = slots_of(cx.program(), ty).into_iter().zip(call.args);
-            words.any(|(slot, &word)| is_open(word) || (slot.is_reference() && cx.holds_open(word)))
+            words.any(|(slot, &word)| cx.cells.is_open(word) || (slot.is_reference() && cx.holds_open(word)))
         }
     };
     call.results[0] = (!cx.cells.is_empty() && any_open(cx)).into();
@@ -68,7 +68,7 @@ fn fix(_: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 
 /// `bool AssumeIfOpen(bool condition)`: whether it was open. The step is disabled if it cannot hold.
 fn assume(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
-    let open = cell_of(call.args[0]);
+    let open = cx.cells.cell_of(call.args[0]);
     call.results[0] = open.is_some().into();
     open.map_or(Ok(()), |truth| cx.solve(|cells| cells.assume(truth)))
 }

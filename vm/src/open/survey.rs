@@ -1,6 +1,6 @@
 //! Runs a rule on a state of which little is known, to learn what bounds it puts on its arguments.
 
-use super::{Cell, Cells, Cut, Domain, Term, tagged};
+use super::{Cell, Cells, Cut, Domain, Term};
 use crate::context::Context;
 use crate::program::TypeId;
 use crate::scalar::Word;
@@ -13,7 +13,7 @@ impl Context {
     pub(crate) fn unknown(&mut self, ty: TypeId) -> Word {
         self.cells.goals.is_survey = true;
         let cell = self.cells.add(Cell::free(ty, "state".into(), Domain::all(self.program(), ty)));
-        tagged(cell)
+        self.open_word(cell)
     }
 }
 

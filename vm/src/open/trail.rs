@@ -26,6 +26,8 @@ pub struct Trail {
     position: usize,
     /// How many of them [`Trail::advance`] leaves alone.
     fixed: usize,
+    /// This run counts for nothing, and the next makes the same choices.
+    repeats: bool,
 }
 
 impl Trail {
@@ -44,7 +46,16 @@ impl Trail {
 
     pub fn clear(&mut self) {
         self.choices.clear();
-        (self.position, self.fixed) = (0, 0);
+        (self.position, self.fixed, self.repeats) = (0, 0, false);
+    }
+
+    pub(super) fn repeat(&mut self) {
+        self.repeats = true;
+    }
+
+    /// Whether the outcome of this run must be dropped, as [`Trail::advance`] will stay at its leaf.
+    pub fn repeats(&self) -> bool {
+        self.repeats
     }
 
     pub(super) fn rewound(&self) -> Trail {
@@ -60,6 +71,9 @@ impl Trail {
     /// Moves to the next leaf; false if there is none.
     pub fn advance(&mut self) -> bool {
         self.position = 0;
+        if std::mem::take(&mut self.repeats) {
+            return true;
+        }
         while self.choices.len() > self.fixed {
             match self.choices.last_mut() {
                 Some(last) if last.taken + 1 < last.count => {
@@ -84,7 +98,7 @@ impl Trail {
         let mut choices = self.choices.clone();
         choices.push(given(row.len()));
         choices.extend(row.iter().copied().map(given));
-        Trail { fixed: choices.len(), position: 0, choices }
+        Trail { fixed: choices.len(), position: 0, choices, repeats: false }
     }
 
     pub(super) fn given_row(&mut self) -> Option<Vec<usize>> {

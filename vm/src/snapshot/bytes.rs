@@ -2,15 +2,20 @@
 
 use super::{INTERNED, NULL, Place, Sink, Source};
 use crate::context::Context;
+use crate::fault::Stop;
 use crate::heap::{Need, Obj, Slot};
-use crate::open;
+use crate::open::{CellId, Tag};
 use crate::program::TypeId;
 use crate::scalar::Word;
+
+/// Starts an open value, whose cell follows. No number is written like this, as its top bits would be zero.
+const OPEN_VALUE: [u8; 2] = [0x80, 0];
 
 pub(super) struct Writer<'a> {
     pub out: &'a mut Vec<u8>,
     /// Makes input for a hash instead: no ids, and no open values renamed.
     pub by_content: bool,
+    pub tag: Tag,
 }
 
 impl Sink for Writer<'_> {
@@ -27,7 +32,13 @@ impl Sink for Writer<'_> {
 
     #[inline(always)]
     fn scalar(&mut self, word: Word) {
-        self.structure((word << 1) ^ (word as i64 >> 63) as u64);
+        match self.tag.cell_of(word) {
+            Some(cell) => {
+                self.out.extend(OPEN_VALUE);
+                self.structure(cell.into());
+            }
+            None => self.structure((word << 1) ^ (word as i64 >> 63) as u64),
+        }
     }
 
     #[inline(always)]
@@ -42,13 +53,13 @@ impl Sink for Writer<'_> {
     }
 
     #[inline(always)]
-    fn canonical(&self, cx: &mut Context, word: Word) -> Word {
-        if !open::is_open(word) {
-            word
+    fn canonical(&self, cx: &mut Context, word: Word) -> Result<Word, Stop> {
+        if !self.tag.is_on(word) {
+            Ok(word)
         } else if self.by_content {
-            cx.cells.known(word).unwrap_or(0)
+            Ok(cx.known(word)?.unwrap_or(0))
         } else {
-            cx.cells.canonical(word)
+            cx.canonical(word)
         }
     }
 }
@@ -56,6 +67,24 @@ impl Sink for Writer<'_> {
 pub(super) struct Reader<'a> {
     pub bytes: &'a [u8],
     pub position: usize,
+    /// What it gives open values.
+    tag: Tag,
+    pub met_open_value: bool,
+    /// It has met a number that has that tag.
+    pub met_tag: bool,
+}
+
+impl Reader<'_> {
+    pub fn new(bytes: &[u8], tag: Tag) -> Reader<'_> {
+        Reader { bytes, position: 0, tag, met_open_value: false, met_tag: false }
+    }
+
+    #[cold]
+    fn open_value(&mut self) -> Word {
+        self.position += OPEN_VALUE.len();
+        self.met_open_value = true;
+        self.tag.word(self.structure() as CellId)
+    }
 }
 
 impl Source for Reader<'_> {
@@ -75,8 +104,16 @@ impl Source for Reader<'_> {
 
     #[inline(always)]
     fn scalar(&mut self, _: Place) -> Word {
-        let number = self.structure();
-        (number >> 1) ^ (number & 1).wrapping_neg()
+        let signed = |number: u64| (number >> 1) ^ (number & 1).wrapping_neg();
+        if self.bytes[self.position] < 0x80 {
+            return signed(self.structure());
+        }
+        if self.bytes[self.position..].starts_with(&OPEN_VALUE) {
+            return self.open_value();
+        }
+        let word = signed(self.structure());
+        self.met_tag |= self.tag.is_on(word);
+        word
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ use super::Root;
 use crate::context::Context;
 use crate::fault::Stop;
 use crate::heap::Addr;
+use crate::open::Tag;
 use crate::scalar::Word;
 
 #[derive(Default)]
@@ -14,7 +15,16 @@ pub(crate) struct Checkpoint {
     statics: Vec<Word>,
     heap: Vec<Word>,
     exposed: usize,
+    /// That of its open values.
+    tag: Tag,
     pub(super) roots: Vec<Root>,
+}
+
+impl Checkpoint {
+    /// Makes the next restore decode its snapshot, even if it is this one's.
+    pub fn forget_snapshot(&mut self) {
+        self.bytes.clear();
+    }
 }
 
 /// The states of small models are not worth a call of `memcpy`.
@@ -45,8 +55,13 @@ impl Context {
         self.checkpoint.bytes.clear();
         // A heap that has outgrown its chunk fits the one that `clear` makes next.
         for _ in 0..2 {
-            self.arena.clear();
-            let length = self.decode_state(bytes)?;
+            let length = loop {
+                self.arena.clear();
+                if let Some(length) = self.decode_state(bytes)? {
+                    break length;
+                }
+            };
+            self.checkpoint.tag = self.cells.tag;
             if self.arena.is_contiguous() {
                 self.checkpoint.statics.resize(self.image().static_slots.len(), 0);
                 self.checkpoint.heap.resize(self.arena.next.words_since(self.arena.start()), 0);
@@ -70,12 +85,13 @@ impl Context {
     /// Goes back to the checkpoint.
     #[inline]
     pub fn revert(&mut self) -> Result<(), Stop> {
-        let Checkpoint { exists: true, statics, heap, exposed, .. } = &self.checkpoint else {
+        let Checkpoint { exists: true, statics, heap, exposed, tag, .. } = &self.checkpoint else {
             return Err(self.out_of_memory());
         };
         copy(statics, self.statics.start.slice_mut(statics.len()));
         copy(heap, self.arena.start().slice_mut(heap.len()));
         self.exposed.truncate(*exposed);
+        self.cells.restored(*tag);
         self.arena.rewind(self.end_of_checkpoint());
         self.draws = 0;
         Ok(())

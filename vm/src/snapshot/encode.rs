@@ -41,8 +41,8 @@ pub(crate) trait Sink {
     }
 
     /// What stands for a word that may be an open value.
-    fn canonical(&self, _cx: &mut Context, word: Word) -> Word {
-        word
+    fn canonical(&self, _cx: &mut Context, word: Word) -> Result<Word, Stop> {
+        Ok(word)
     }
 }
 
@@ -126,7 +126,7 @@ impl<S: Sink> Encoder<'_, S> {
         self.sink.visit(record.plus(at));
         let prefix = match slot.kind {
             SlotKind::Scalar(_) => {
-                self.sink.scalar(self.sink.canonical(self.cx, word));
+                self.sink.scalar(self.sink.canonical(self.cx, word)?);
                 return Ok(());
             }
             SlotKind::Reference => None,
@@ -139,8 +139,8 @@ impl<S: Sink> Encoder<'_, S> {
     /// With `prefix`, the reference is the only one to an array, of which that many elements count.
     #[inline(always)]
     pub fn reference(&mut self, slot: Slot, word: Word, prefix: Option<usize>) -> Result<(), Stop> {
-        let word = self.sink.canonical(self.cx, word);
-        if open::is_open(word) {
+        let word = self.sink.canonical(self.cx, word)?;
+        if open::may_be_open(word) {
             self.sink.structure(OPEN);
             self.sink.scalar(word);
             return Ok(());
@@ -206,7 +206,7 @@ impl<S: Sink> Encoder<'_, S> {
         slots.iter().enumerate().fold(0, |hash, (at, slot)| {
             let word = record.get(at);
             let part = match (slot.kind, Obj::from_word(word)) {
-                _ if open::is_open(word) => 1,
+                _ if self.cx.cells.is_open(word) => 1,
                 (SlotKind::Scalar(_), _) => word,
                 (SlotKind::Reference, Some(object)) => self.object_shape(object, usize::MAX, depth),
                 (SlotKind::Prefix { count }, Some(array)) => {

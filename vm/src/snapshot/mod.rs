@@ -21,6 +21,7 @@ use walk::{KNOWN_OBJECT, NEW_OBJECT, NewObject, OPEN};
 use crate::context::{Context, Words};
 use crate::fault::Stop;
 use crate::heap::{Addr, Obj, Slot, SlotKind, mix, slots_of};
+use crate::open::Tag;
 use crate::program::{Storage, TypeId};
 use crate::scalar::Word;
 
@@ -40,8 +41,8 @@ impl Context {
     }
 
     fn encode_state(&mut self, roots: &[Root], out: &mut Vec<u8>, by_content: bool) -> Result<(), Stop> {
-        let (image, statics) = (self.image(), self.statics.start);
-        Encoder::run(self, &mut Writer { out, by_content }, |encoder| {
+        let (image, statics, tag) = (self.image(), self.statics.start, self.cells.tag);
+        Encoder::run(self, &mut Writer { out, by_content, tag }, |encoder| {
             encoder.sink.structure(encoder.cx.exposed.len() as u64);
             for at in 0..encoder.cx.exposed.len() {
                 encoder.reference(EXPOSED, encoder.cx.exposed[at].word(), None)?;
@@ -55,17 +56,19 @@ impl Context {
         })
     }
 
-    fn decode_state(&mut self, bytes: &[u8]) -> Result<usize, Stop> {
-        let (image, statics) = (self.image(), self.statics.start);
+    /// None if a number in the state has the tag that its open values got. The next try has another.
+    fn decode_state(&mut self, bytes: &[u8]) -> Result<Option<usize>, Stop> {
+        let (image, statics, tag) = (self.image(), self.statics.start, self.spare_tag());
+        let mut met_tag = false;
         statics.slice_mut::<Word>(image.static_slots.len()).fill(0);
         self.exposed.clear();
         self.checkpoint.roots.clear();
         if let Some(untracked) = image.untracked.get() {
-            Decoder::run(self, &mut Reader { bytes: untracked, position: 0 }, |decoder| {
-                decoder.record(&image.untracked_slots, statics)
-            })?;
+            let mut reader = Reader::new(untracked, tag);
+            Decoder::run(self, &mut reader, |decoder| decoder.record(&image.untracked_slots, statics))?;
+            met_tag = reader.met_tag;
         }
-        let mut reader = Reader { bytes, position: 0 };
+        let mut reader = Reader::new(bytes, tag);
         Decoder::run(self, &mut reader, |decoder| {
             for _ in 0..decoder.source.structure() {
                 let mut object = [0];
@@ -82,7 +85,12 @@ impl Context {
             }
             Ok(())
         })?;
-        Ok(reader.position)
+        if reader.met_open_value && (met_tag || reader.met_tag) {
+            self.reject_spare_tag();
+            return Ok(None);
+        }
+        self.cells.restored(if reader.met_open_value { tag } else { Tag::NONE });
+        Ok(Some(reader.position))
     }
 
     /// The roots of the state last restored.
@@ -94,9 +102,11 @@ impl Context {
         let (image, statics) = (self.image(), self.statics.start);
         if image.program.statics.iter().any(|field| field.storage == Storage::Untracked) {
             let mut bytes = Vec::new();
-            Encoder::run(self, &mut Writer { out: &mut bytes, by_content: false }, |encoder| {
-                encoder.record(&image.untracked_slots, statics)
-            })?;
+            Encoder::run(
+                self,
+                &mut Writer { out: &mut bytes, by_content: false, tag: Tag::NONE },
+                |encoder| encoder.record(&image.untracked_slots, statics),
+            )?;
             image.untracked.get_or_init(|| bytes);
         }
         Ok(())

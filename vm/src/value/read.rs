@@ -7,11 +7,11 @@ use ahash::HashMap;
 use super::Value;
 use crate::bytecode::FIRST_FIELD;
 use crate::context::Context;
+use crate::deeply;
 use crate::fault::Stop;
 use crate::heap::{Addr, Obj, Str};
 use crate::program::{Field, FuncId, Storage, TypeId, TypeKind};
 use crate::scalar::{Scalar, Word};
-use crate::{deeply, open};
 
 /// Values nest no deeper, so that hosts may recurse over them.
 const MAX_NESTING: u32 = 48;
@@ -94,7 +94,9 @@ impl Reader<'_> {
             return self.record(ty, at);
         }
         let first = at.get(0);
-        let Some(word) = (if open::is_open(first) { self.cx.cells.known(first) } else { Some(first) }) else {
+        let Some(word) =
+            (if self.cx.cells.is_open(first) { self.cx.cells.known(first) } else { Some(first) })
+        else {
             return Ok(self.cx.cells.describe(first));
         };
         Ok(match &def.kind {
@@ -181,7 +183,7 @@ impl Reader<'_> {
         {
             let copy = self.cx.new_object(ty)?;
             copy.0.plus(FIRST_FIELD as usize).copy_from(record, self.cx.layout(ty).slots.len());
-            let shown = self.cx.call_open(to_string, &[copy.word()])?[0];
+            let shown = self.cx.call_on_state(to_string, &[copy.word()])?[0];
             text = Obj::from_word(self.cx.concrete(shown)?).map(|shown| Str(shown).to_string().into());
         }
         Ok(Value::Struct { ty: def.full_name.as_str().into(), fields, text })

@@ -16,7 +16,9 @@ impl Context {
     /// enum goes by its number, a struct's missing fields are zero, and an object must be exposed.
     pub fn write(&mut self, ty: TypeId, value: &Value) -> Result<Option<Words>, Stop> {
         let mut words = Words::new();
-        Ok(self.append(&mut words, ty, value)?.then_some(words))
+        let fits = self.append(&mut words, ty, value)?;
+        words.iter().try_for_each(|&word| self.hand_out(word).map(drop))?;
+        Ok(fits.then_some(words))
     }
 
     /// The same, at the end of `words`.
@@ -45,13 +47,14 @@ impl Context {
             (TypeKind::Native, Value::Native { text, .. } | Value::String(text)) => {
                 let parsed = image.natives.codecs.get(&def.full_name).and_then(|codec| codec.parse(text));
                 let fitting = parsed.filter(|words| words.len() == image.program.words(ty) as usize);
+                fitting.iter().flatten().try_for_each(|&word| self.plain(word).map(drop))?;
                 return Ok(fitting.map(|words| at.slice_mut(words.len()).copy_from_slice(&words)).is_some());
             }
             (kind, Value::Null) => kind.is_reference().then_some(0),
             (kind, _) if kind.is_reference() => deeply(|| self.write_object(ty, value))?.map(Obj::word),
             (kind, _) => kind.scalar().and_then(|scalar| value.as_scalar(scalar)),
         };
-        Ok(word.map(|word| at.set(0, word)).is_some())
+        Ok(word.map(|word| self.plain(word)).transpose()?.map(|word| at.set(0, word)).is_some())
     }
 
     fn write_fields(
