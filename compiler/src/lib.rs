@@ -18,4 +18,6 @@ mod workspace;
 
 pub use diagnostic::{Diagnostic, Report};
 pub use project::{Input, Project};
-pub use workspace::{Linked, LinkedExpression, LinkedFunction, LinkedFunctions, MachineInfo, Workspace};
+pub use workspace::{
+    Linked, LinkedExpression, LinkedFunction, LinkedFunctions, LinkedParameter, MachineInfo, Workspace,
+};

@@ -20,11 +20,13 @@ fn path(folder: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder)
 }
 
+#[allow(unsafe_code)]
 fn load(folder: &str, machine: &str) -> Vm {
     let (registry, input) = (Registry::standard(), Input { path: Some(path(folder)), ..Input::default() });
     let workspace = Project::read(&input).and_then(|project| Workspace::load(project, &registry));
     let linked = workspace.and_then(|workspace| workspace.link(machine, &[])).unwrap();
-    Vm::new(linked.program, registry.natives(), Options::default()).unwrap()
+    // SAFETY: the program comes from the compiler, and its rules are called with numbers alone.
+    unsafe { Vm::new(linked.program, registry.natives(), Options::default()) }.unwrap()
 }
 
 fn operations(criterion: &mut Criterion) {

@@ -5,10 +5,17 @@ use std::time::Duration;
 use mvm::explore::{Exploration, Keep, Options};
 use mvm::{Benchmark, Engine, Model};
 use mvm_compiler::{Input, Project, Workspace};
-use mvm_vm::Vm;
 use mvm_vm::native::Registry;
+use mvm_vm::{Natives, Program, Vm};
 
 use crate::ok;
+
+/// For a test that works below the public interface, and so answers for the words that it passes.
+#[allow(unsafe_code)]
+pub fn load(program: Program, natives: &Natives, engine: Engine) -> Vm {
+    // SAFETY: the callers' programs come from the compiler, or have only faults that the VM traps.
+    unsafe { Vm::new(program, natives, mvm_vm::Options { engine, ..Default::default() }) }.unwrap()
+}
 
 /// Evaluates in open mode, which runs bytecode as the compiler emitted it.
 pub fn eval_unoptimized(source: &str, expression: &str) -> String {
@@ -18,10 +25,10 @@ pub fn eval_unoptimized(source: &str, expression: &str) -> String {
         .and_then(|project| Workspace::load(project, &registry))
         .and_then(|workspace| workspace.link_expression(expression))
         .unwrap_or_else(|report| panic!("{}", report.render(false)));
-    let mut cx = Vm::new(linked.program, registry.natives(), mvm_vm::Options::default()).unwrap().context();
+    let mut cx = load(linked.program, registry.natives(), Engine::Auto).context();
     cx.initialize().unwrap();
     let text = cx.call_open(linked.function, &[]).unwrap()[0];
-    cx.string(text).unwrap().to_string()
+    cx.text(text).unwrap()
 }
 
 /// Explores the machine `Main`.

@@ -263,12 +263,12 @@ impl Context {
     }
 
     /// The objects that labels have shown, oldest first. They are part of the state.
-    pub fn exposed(&self) -> &[Obj] {
+    pub(crate) fn exposed(&self) -> &[Obj] {
         &self.exposed
     }
 
     /// Exposes an object, and gives its number among the exposed ones of its type.
-    pub fn expose(&mut self, object: Obj) -> u32 {
+    pub(crate) fn expose(&mut self, object: Obj) -> u32 {
         if !self.exposed.contains(&object) {
             self.exposed.push(object);
         }

@@ -1,4 +1,6 @@
 //! The virtual machine of mvm: bytecode, its two tiers, the heap and snapshots.
+//!
+//! It is the inside of the `mvm` crate, and trusts its caller: see [`Vm::new`].
 
 pub mod bytecode;
 mod code;
@@ -32,7 +34,7 @@ pub use bytecode::{Block, BlockId, FIRST_FIELD, Function, Instr, Op, Reg};
 pub use context::{Context, Words};
 pub use disassemble::Listing;
 pub use fault::{Failure, FailureKind, Fault, Stop, TraceFrame};
-pub use heap::{Obj, Str};
+pub(crate) use heap::{Obj, Str};
 pub use natives::{Native, NativeCall, NativeCodec, Natives};
 pub use options::{Console, Engine, Limits, Options};
 pub use program::{

@@ -1,12 +1,13 @@
 //! The table of Rust functions that bytecode can call, and of the native types that labels can show.
 
 use std::borrow::Cow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use ahash::HashMap;
 
 use crate::context::Context;
-use crate::fault::Stop;
+use crate::fault::{FailureKind, Stop};
 use crate::program::TypeId;
 use crate::scalar::Word;
 
@@ -26,6 +27,8 @@ pub struct Native {
     pub(crate) takes_open_values: bool,
     pub(crate) observes_state: bool,
     pub(crate) tests_for_open_values: bool,
+    /// How many words it takes and gives, if its declaration is not the library's own.
+    pub(crate) words: Option<(usize, usize)>,
     /// Those of the import that it is bound to.
     pub(crate) type_args: Vec<TypeId>,
 }
@@ -41,8 +44,19 @@ impl Native {
             takes_open_values: false,
             observes_state: false,
             tests_for_open_values: false,
+            words: None,
             type_args: Vec::new(),
         }
+    }
+
+    /// It runs the host's code, and takes and gives so many `words`. A panic in it aborts the call.
+    pub(crate) fn of_host(self, what: String, words: (usize, usize)) -> Native {
+        let body = Arc::clone(&self.body);
+        let guarded = Native::new(move |cx, call| {
+            without_unwinding(|| body(cx, call))
+                .unwrap_or_else(|| Err(cx.abort(FailureKind::Unsupported, format!("{what} panicked"))))
+        });
+        Native { body: guarded.body, words: Some(words), ..self }
     }
 
     /// It writes through an address, or to elements of an array that it is given. If it is generic,
@@ -69,6 +83,12 @@ impl Native {
     pub fn observing_state(self) -> Native {
         Native { observes_state: true, ..self }
     }
+}
+
+/// None if the host's code panics, which must not unwind through compiled code.
+#[inline(always)]
+pub(crate) fn without_unwinding<T>(work: impl FnOnce() -> T) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
 /// Turns the words of a native type into round-trip text and back.

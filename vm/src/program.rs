@@ -53,6 +53,8 @@ pub struct TypeDef {
     /// With namespace and enclosing types: `System.Int32`, `Shop.Model.Door`.
     pub full_name: String,
     pub kind: TypeKind,
+    /// The class library or the host declares it, and not the model.
+    pub is_from_library: bool,
     /// Of a struct or class, inherited ones first. An auto-property's field has the property's name.
     pub fields: Vec<Field>,
     pub type_args: Vec<TypeId>,

@@ -6,6 +6,7 @@
 
 use crate::bytecode::{Block, Function, Op};
 use crate::context::MAX_CALL_WORDS;
+use crate::natives::Natives;
 use crate::program::{Program, TypeId, TypeKind};
 use crate::scalar::BinOp;
 
@@ -16,13 +17,13 @@ pub struct VerifyError {
     pub problem: String,
 }
 
-pub(crate) fn verify(program: &Program) -> Result<(), VerifyError> {
+pub(crate) fn verify(program: &Program, natives: &Natives) -> Result<(), VerifyError> {
     if program.types.get(program.hooks.string.index()).is_none_or(|def| def.kind != TypeKind::String) {
         return Err(VerifyError { function: "the program".into(), problem: "it has no string type".into() });
     }
     let statics = program.extent(&program.statics);
     for function in &program.functions {
-        let check = Check { program, function, statics };
+        let check = Check { program, natives, function, statics };
         check.function().map_err(|problem| VerifyError { function: function.name.clone(), problem })?;
     }
     Ok(())
@@ -30,6 +31,7 @@ pub(crate) fn verify(program: &Program) -> Result<(), VerifyError> {
 
 struct Check<'a> {
     program: &'a Program,
+    natives: &'a Natives,
     function: &'a Function,
     statics: u32,
 }
@@ -107,7 +109,12 @@ impl Check<'_> {
                 .get(func.index())
                 .is_some_and(|callee| takes(callee, args.len(), results.len())),
             Op::CallVirtual { args, .. } => !args.is_empty(),
-            Op::CallNative { native, .. } => native.index() < program.natives.len(),
+            Op::CallNative { native, args, results } => {
+                program.natives.get(native.index()).is_some_and(|import| {
+                    let words = self.natives.functions.get(&*import.name).and_then(|native| native.words);
+                    words.is_none_or(|words| words == (args.len(), results.len()))
+                })
+            }
             Op::Switch { keys, targets, .. } => keys.len() == targets.len(),
             Op::Return { values } => values.len() == self.function.results as usize,
             Op::Pointer { .. } | Op::Pinned { .. } => false,

@@ -25,8 +25,15 @@ pub struct JitStats {
 }
 
 impl Vm {
-    pub fn new(program: Program, natives: &Natives, options: Options) -> Result<Vm, VerifyError> {
-        verify(&program)?;
+    /// The one way to a [`Context`], and so to everything that reads memory by a word.
+    ///
+    /// # Safety
+    /// The program must be well typed, and each native must keep to the signature under which it is
+    /// imported. Each word and snapshot that this `Vm` is later given must be of the type that is asked
+    /// for, and must have come from it: a reference since its context was last restored.
+    #[allow(unsafe_code)]
+    pub unsafe fn new(program: Program, natives: &Natives, options: Options) -> Result<Vm, VerifyError> {
+        verify(&program, natives)?;
         let image = Arc::new(Image::new(program, natives, options));
         Ok(Vm { code: Arc::new(Code::new(image, None)) })
     }

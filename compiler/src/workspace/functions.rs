@@ -7,7 +7,7 @@ use crate::cord::ends_with_name;
 use crate::csharp::{Compiler, Member, MemberClass, Sources, Ty};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::source::SourceMap;
-use crate::syntax::ast::{Code, Modifiers, Parsed};
+use crate::syntax::ast::{Code, Modifiers, Parsed, Passing};
 use crate::syntax::parse_expression;
 
 pub struct LinkedExpression {
@@ -28,9 +28,16 @@ pub struct LinkedFunction {
     /// `Namespace.Class.Method`.
     pub name: String,
     pub id: FuncId,
-    pub parameters: Vec<TypeId>,
+    pub parameters: Vec<LinkedParameter>,
     /// `None` for `void`.
     pub result: Option<TypeId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LinkedParameter {
+    pub ty: TypeId,
+    /// It is `ref` or `out`, and so takes an address.
+    pub is_variable: bool,
 }
 
 impl Workspace {
@@ -102,7 +109,14 @@ fn linked(compiler: &mut Compiler<'_>, name: &str, member: Member) -> Result<Lin
     Ok(LinkedFunction {
         name: name.to_owned(),
         id: compiler.func_id(member),
-        parameters: signature.params.iter().map(|parameter| compiler.type_id(parameter.ty)).collect(),
+        parameters: signature
+            .params
+            .iter()
+            .map(|parameter| LinkedParameter {
+                ty: compiler.type_id(parameter.ty),
+                is_variable: matches!(parameter.passing, Passing::Ref | Passing::Out),
+            })
+            .collect(),
         result: (signature.returns != Ty::VOID).then(|| compiler.type_id(signature.returns)),
     })
 }

@@ -1,9 +1,10 @@
 //! A parsed project, from which any number of threads can link programs.
 
 mod functions;
+mod registry;
 mod units;
 
-pub use functions::{LinkedExpression, LinkedFunction, LinkedFunctions};
+pub use functions::{LinkedExpression, LinkedFunction, LinkedFunctions, LinkedParameter};
 
 use mvm_vm::Program;
 use mvm_vm::native::Registry;

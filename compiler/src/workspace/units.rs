@@ -8,7 +8,7 @@ use crate::csharp::{Compiler, LibraryName, ProjectId, Sources};
 use crate::diagnostic::Diagnostic;
 use crate::project::Assembly;
 use crate::source::{FileId, SourceMap};
-use crate::syntax::ast::Unit;
+use crate::syntax::ast::{Modifiers, Namespace, Unit};
 use crate::syntax::{parse_unit, with_nesting};
 use crate::{parallel, prelude};
 
@@ -50,9 +50,17 @@ impl Units {
         }
         for native in registry.types() {
             let file = sources.add(format!("<native>/{}.cs", native.name), native.declaration());
-            library.push((file, OnceLock::new()));
+            let unit = native.is_changed_by_host().then(|| {
+                let (unit, errors) = parse_unit(&sources, file, &[], max_nesting);
+                diagnostics.extend(errors);
+                unit
+            });
+            library.push((file, unit.map_or_else(OnceLock::new, OnceLock::from)));
         }
-        Self { sources, assemblies, user, library, registry: registry.clone(), max_nesting }
+        let units = Self { sources, assemblies, user, library, registry: registry.clone(), max_nesting };
+        let is_static_class = |file, name: &str| declares_static_class(&units.library_unit(file).root, name);
+        diagnostics.extend(super::registry::check(registry, is_static_class));
+        units
     }
 
     pub fn projects(&self) -> ProjectId {
@@ -63,6 +71,11 @@ impl Units {
     pub fn compile<'w, T>(&'w self, work: impl FnOnce(Compiler<'w>) -> T) -> T {
         with_nesting(self.max_nesting, || work(Compiler::new(self)))
     }
+}
+
+fn declares_static_class(namespace: &Namespace, name: &str) -> bool {
+    namespace.types.iter().any(|ty| *ty.name.name == *name && ty.modifiers.has(Modifiers::STATIC))
+        || namespace.namespaces.iter().any(|inner| declares_static_class(inner, name))
 }
 
 impl Drop for Units {

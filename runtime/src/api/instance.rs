@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ahash::HashMap;
-use mvm_compiler::LinkedFunction;
 use mvm_compiler::source::SourceMap;
+use mvm_compiler::{LinkedFunction, LinkedParameter};
 use mvm_vm::{Context, Stop, Value, Vm, Words};
 
 use super::{Arguments, FromValue};
@@ -41,7 +41,7 @@ impl Instance {
     }
 
     /// Calls the method whose full name is or ends with `name`. Of overloads it takes the first
-    /// that the arguments fit.
+    /// that the arguments fit. A `ref` or `out` parameter gets a copy of its argument.
     #[inline]
     pub fn call<R: FromValue>(&mut self, name: &str, arguments: impl Arguments) -> Result<R> {
         let (cx, methods) = (self.context.get_mut().unwrap_or_else(PoisonError::into_inner), &*self.methods);
@@ -105,9 +105,16 @@ impl Methods {
                 continue;
             }
             let mut words = Words::new();
-            for (&ty, argument) in function.parameters.iter().zip(arguments) {
+            for (&LinkedParameter { ty, is_variable }, argument) in function.parameters.iter().zip(arguments)
+            {
+                let start = words.len();
                 if !cx.append(&mut words, ty, argument)? {
                     continue 'overloads;
+                }
+                if is_variable {
+                    let address = cx.new_variable(&words[start..])?;
+                    words.truncate(start);
+                    words.push(address);
                 }
             }
             let misfit = |value| Failure::Misfit(Box::new((value, std::any::type_name::<R>())));
@@ -137,7 +144,7 @@ impl Methods {
 
     fn mismatch(&self, cx: &Context, name: &str, arguments: &[Value]) -> Error {
         let signature = |function: &LinkedFunction| {
-            let types = function.parameters.iter().map(|&ty| &*cx.program().ty(ty).full_name);
+            let types = function.parameters.iter().map(|parameter| &*cx.program().ty(parameter.ty).full_name);
             format!("{}({})", function.name, types.collect::<Vec<_>>().join(", "))
         };
         let offered: Vec<String> = match self.overloads.contains_key(name) {

@@ -4,11 +4,13 @@ mod builder;
 mod convert;
 mod instance;
 mod json;
+mod load;
 mod machine;
 mod model;
 
 pub use builder::ModelBuilder;
 pub use convert::{Arguments, FromValue, IntoValue};
 pub use instance::Instance;
+pub(crate) use load::load;
 pub use machine::Machine;
 pub use model::Model;

@@ -11,8 +11,8 @@ use mvm_vm::native::Registry;
 use mvm_vm::{FuncId, Program, Vm};
 
 use super::{Instance, Machine, ModelBuilder};
+use crate::Result;
 use crate::behavior::CompiledMachine;
-use crate::{Error, Result};
 
 /// A model's sources, parsed and indexed. Threads can share it.
 pub struct Model {
@@ -104,7 +104,7 @@ impl Model {
         let text = (|| {
             cx.initialize()?;
             let words = cx.call(linked.function, &[])?;
-            Ok(cx.string(words[0])?.to_string())
+            cx.text(words[0])
         })();
         text.map_err(|stop| super::instance::explain(stop, &mut cx, &linked.report.sources))
     }
@@ -118,8 +118,7 @@ impl Model {
     }
 
     fn load(&self, program: Program) -> Result<Vm> {
-        Vm::new(program, self.registry.natives(), self.options.clone())
-            .map_err(|error| Error::NoVerdict(format!("mvm compiled invalid bytecode: {error}")))
+        super::load(program, self.registry.natives(), self.options.clone())
     }
 }
 

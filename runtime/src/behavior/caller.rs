@@ -27,19 +27,12 @@ pub(super) fn run(
             let value = cx.write_term(argument.ty, filled.as_ref().unwrap_or(&argument.value))?;
             match argument.passing {
                 Passing::Value => words.extend(value),
-                Passing::Out | Passing::Ref => words.push(variable(cx, &value)?),
+                Passing::Out | Passing::Ref => words.push(cx.new_variable(&value)?),
             }
         }
         if is_open { cx.call_open(call.function, &words) } else { cx.call(call.function, &words) }?;
     }
     Ok(())
-}
-
-/// The address of a copy of `value`, to pass by reference.
-pub(super) fn variable(cx: &mut Context, value: &[u64]) -> Result<u64, Stop> {
-    let address = cx.new_variable(value.len())?;
-    cx.referent(address, value.len()).copy_from_slice(value);
-    Ok(address)
 }
 
 impl Openings {

@@ -35,8 +35,7 @@ pub struct CompiledMachine {
 impl CompiledMachine {
     pub fn new(linked: Linked, natives: &Natives, options: mvm_vm::Options) -> Result<CompiledMachine> {
         let Linked { program, machine, report } = linked;
-        let vm = Vm::new(program, natives, options)
-            .map_err(|error| Error::NoVerdict(format!("mvm compiled invalid bytecode: {error}")))?;
+        let vm = crate::api::load(program, natives, options)?;
         let (mut cx, mut data) = (vm.context(), Vec::new());
         if cx.initialize().and_then(|()| cx.snapshot(&[], &mut data)).is_err() {
             return Err(Error::of(&cx.failure(), &report.sources));

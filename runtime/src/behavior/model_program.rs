@@ -219,9 +219,5 @@ pub(super) fn receivers(predicate: &Predicate, cx: &mut Context) -> Result<Small
     let Some(class) = predicate.receiver else {
         return Ok(smallvec![None]);
     };
-    let objects = cx.reachable_objects()?.into_iter();
-    Ok(objects
-        .filter(|object| cx.program().is_subtype(object.ty(), class))
-        .map(|object| Some(object.word()))
-        .collect())
+    Ok(cx.instances_of(class)?.into_iter().map(Some).collect())
 }

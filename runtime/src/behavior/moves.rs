@@ -11,7 +11,7 @@ use mvm_vm::{Context, FuncId, Stop, TypeId, Value, Vm, Word, Words, packed};
 use super::direct::{all_hold, push};
 use super::machine::programs;
 use super::plan::{self, Acceptance, Plan};
-use super::{CompiledMachine, caller, state};
+use super::{CompiledMachine, state};
 use crate::explore::Rows;
 
 /// A machine's plan, ready to run. All its walkers share it.
@@ -144,7 +144,7 @@ impl Call {
     fn make_with_outputs(&self, cx: &mut Context, outputs: &mut Vec<Value>) -> Result<(), Stop> {
         let mut words = self.words.clone();
         for variable in &self.variables {
-            words[variable.place] = caller::variable(cx, &variable.value)?;
+            words[variable.place] = cx.new_variable(&variable.value)?;
         }
         cx.call_for_value(self.function, &words, self.result, |result| outputs.push(result))?;
         for variable in &self.variables {

@@ -186,7 +186,7 @@ impl Rule {
                 words.extend(value);
                 continue;
             }
-            let address = super::caller::variable(attempt.cx, &value);
+            let address = attempt.cx.new_variable(&value);
             let address = attempt.check(address)?;
             words.push(address);
             written.push((parameter, address, value.len()));

@@ -1,4 +1,5 @@
 //! The embedding API.
 
+mod boundary;
 mod calls;
 mod walking;

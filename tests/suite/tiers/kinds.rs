@@ -1,8 +1,8 @@
 //! Numbers, references and addresses are never taken for one another.
 
 use mvm::Engine;
-use mvm_tests::tiers::assert_packed_agrees;
-use mvm_vm::{Block, Function, Instr, Natives, Op, Options, Program, Reg, Span, TypeDef, TypeKind, Vm};
+use mvm_tests::tiers::{assert_packed_agrees, load};
+use mvm_vm::{Block, Function, Instr, Natives, Op, Program, Reg, Span, TypeDef, TypeKind};
 
 /// The states of a model whose one action is `Put`.
 fn states(members: &str, parameters: &str) -> u64 {
@@ -87,8 +87,7 @@ fn bytecode_that_follows_a_number_stops_with_an_error() {
         ..Program::default()
     };
     for engine in [Engine::Interp, Engine::Jit] {
-        let options = Options { engine, ..Options::default() };
-        let mut cx = Vm::new(program.clone(), &Natives::default(), options).unwrap().context();
+        let mut cx = load(program.clone(), &Natives::default(), engine).context();
         assert!(cx.initialize().is_err());
         assert!(cx.failure().message.contains("mixes up numbers and references"));
     }

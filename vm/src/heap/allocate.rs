@@ -13,7 +13,7 @@ const WORDS_PER_FUEL: usize = 16;
 impl Context {
     /// The object that a word of a reference type stands for. Null throws, and an open value is resolved.
     #[inline]
-    pub fn object(&mut self, word: Word) -> Result<Obj, Stop> {
+    pub(crate) fn object(&mut self, word: Word) -> Result<Obj, Stop> {
         Obj::from_word(self.concrete(word)?).ok_or_else(|| self.fault(Fault::NullReference))
     }
 
@@ -24,8 +24,13 @@ impl Context {
     }
 
     #[inline]
-    pub fn string(&mut self, word: Word) -> Result<Str, Stop> {
+    pub(crate) fn string(&mut self, word: Word) -> Result<Str, Stop> {
         self.object(word).map(Str)
+    }
+
+    /// A copy of the string that a call has returned.
+    pub fn text(&mut self, word: Word) -> Result<String, Stop> {
+        self.string(word).map(|text| text.to_string())
     }
 
     #[inline(always)]
@@ -38,13 +43,13 @@ impl Context {
 
     /// A zeroed object or box.
     #[inline]
-    pub fn new_object(&mut self, ty: TypeId) -> Result<Obj, Stop> {
+    pub(crate) fn new_object(&mut self, ty: TypeId) -> Result<Obj, Stop> {
         self.allocate(ty, self.layout(ty).words(0))
     }
 
     /// A zeroed array, string or immutable collection.
     #[inline]
-    pub fn new_array(&mut self, ty: TypeId, length: usize) -> Result<Obj, Stop> {
+    pub(crate) fn new_array(&mut self, ty: TypeId, length: usize) -> Result<Obj, Stop> {
         if length > i32::MAX as usize {
             return Err(self.out_of_memory());
         }
@@ -55,25 +60,29 @@ impl Context {
 
     /// A string of `length` units, which `fill` writes.
     #[inline]
-    pub fn new_string_with(&mut self, length: usize, fill: impl FnOnce(&mut [u16])) -> Result<Word, Stop> {
+    pub(crate) fn new_string_with(
+        &mut self,
+        length: usize,
+        fill: impl FnOnce(&mut [u16]),
+    ) -> Result<Word, Stop> {
         let string = self.new_array(self.program().hooks.string, length)?;
         fill(string.elements().slice_mut(length));
         Ok(string.word())
     }
 
     #[inline]
-    pub fn new_string(&mut self, units: &[u16]) -> Result<Word, Stop> {
+    pub(crate) fn new_string(&mut self, units: &[u16]) -> Result<Word, Stop> {
         self.new_string_with(units.len(), |string| string.copy_from_slice(units))
     }
 
-    pub fn new_str(&mut self, text: &str) -> Result<Word, Stop> {
+    pub(crate) fn new_str(&mut self, text: &str) -> Result<Word, Stop> {
         self.new_string_with(text.encode_utf16().count(), |string| {
             string.iter_mut().zip(text.encode_utf16()).for_each(|(slot, unit)| *slot = unit);
         })
     }
 
     /// A shallow copy of any object.
-    pub fn clone_object(&mut self, object: Obj) -> Result<Obj, Stop> {
+    pub(crate) fn clone_object(&mut self, object: Obj) -> Result<Obj, Stop> {
         let words = self.layout(object.ty()).size(object);
         let copy = self.allocate(object.ty(), words)?;
         copy.0.plus(1).copy_from(object.0.plus(1), words - 1);
@@ -82,20 +91,20 @@ impl Context {
 
     /// The words of all elements of an array or an immutable collection.
     #[inline]
-    pub fn elements(&self, array: Obj) -> &[Word] {
+    pub(crate) fn elements(&self, array: Obj) -> &[Word] {
         array.elements().slice(array.length() * self.layout(array.ty()).slots.len())
     }
 
     /// The same for writing. An immutable collection must be new.
     #[inline]
-    pub fn elements_mut(&mut self, array: Obj) -> &mut [Word] {
+    pub(crate) fn elements_mut(&mut self, array: Obj) -> &mut [Word] {
         array.elements().slice_mut(array.length() * self.layout(array.ty()).slots.len())
     }
 
     /// Copies `count` elements, also within one array. A range out of bounds throws, as do elements
     /// that `to` cannot hold.
     #[inline]
-    pub fn copy_elements(
+    pub(crate) fn copy_elements(
         &mut self,
         from: Obj,
         start: usize,
@@ -138,14 +147,16 @@ impl Context {
         }
     }
 
-    /// The words behind a `ref` or `out` argument, or the `this` of a struct.
+    /// The words of a variable that [`Context::new_variable`] has made.
     #[inline]
     pub fn referent(&mut self, address: Word, words: usize) -> &mut [Word] {
         Addr(address).slice_mut(words)
     }
 
-    /// The address of zeroed words that last until the next restore, to pass as `ref` or `out`.
-    pub fn new_variable(&mut self, words: usize) -> Result<Word, Stop> {
-        self.allocate(TypeId(0), words + 1).map(|holder| holder.0.plus(1).0)
+    /// The address of a copy of `value` that lasts until the next restore, to pass as `ref` or `out`.
+    pub fn new_variable(&mut self, value: &[Word]) -> Result<Word, Stop> {
+        let address = self.allocate(TypeId(0), value.len() + 1)?.0.plus(1).0;
+        self.referent(address, value.len()).copy_from_slice(value);
+        Ok(address)
     }
 }

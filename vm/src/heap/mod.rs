@@ -14,5 +14,4 @@ pub(crate) use content::mix;
 pub(crate) use interner::{Interner, Need, Seen};
 pub(crate) use layout::{Form, Layout, Sharing, Slot, SlotKind, slots_of};
 pub(crate) use memory::{Addr, Region};
-pub(crate) use object::{FIRST_ELEMENT, Flag, LENGTH};
-pub use object::{Obj, Str};
+pub(crate) use object::{FIRST_ELEMENT, Flag, LENGTH, Obj, Str};

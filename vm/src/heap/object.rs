@@ -30,39 +30,39 @@ pub(crate) enum Flag {
 
 /// A reference that is not null. It is valid until its context is next restored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Obj(pub(crate) Addr);
+pub(crate) struct Obj(pub(crate) Addr);
 
 impl Obj {
     /// `word` must be of a reference type, and concrete.
     #[inline(always)]
-    pub fn from_word(word: Word) -> Option<Obj> {
+    pub(crate) fn from_word(word: Word) -> Option<Obj> {
         (word != 0).then_some(Obj(Addr(word)))
     }
 
     #[inline(always)]
-    pub fn word(self) -> Word {
+    pub(crate) fn word(self) -> Word {
         self.0.0
     }
 
     #[inline(always)]
-    pub fn ty(self) -> TypeId {
+    pub(crate) fn ty(self) -> TypeId {
         TypeId(self.0.get(0) as u32)
     }
 
     /// A word of a field or of a boxed value, by `Field::offset`.
     #[inline(always)]
-    pub fn field(self, offset: u32) -> Word {
+    pub(crate) fn field(self, offset: u32) -> Word {
         self.0.get((FIRST_FIELD + offset) as usize)
     }
 
     #[inline(always)]
-    pub fn set_field(self, offset: u32, word: Word) {
+    pub(crate) fn set_field(self, offset: u32, word: Word) {
         self.0.set((FIRST_FIELD + offset) as usize, word);
     }
 
     /// Of an array, a string or an immutable collection.
     #[inline(always)]
-    pub fn length(self) -> usize {
+    pub(crate) fn length(self) -> usize {
         self.0.get(LENGTH) as usize
     }
 
@@ -106,7 +106,7 @@ impl Obj {
 
 /// A C# string, which derefs to its UTF-16 units. It stays readable while the context allocates.
 #[derive(Clone, Copy)]
-pub struct Str(pub Obj);
+pub(crate) struct Str(pub(crate) Obj);
 
 impl Str {
     /// The units as they are packed. The last word is padded with zeros.

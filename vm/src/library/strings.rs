@@ -44,7 +44,8 @@ pub fn install(natives: &mut Natives) {
         typed(|cx, text: Option<String>| {
             cx.print(&text.unwrap_or_default());
             Ok(())
-        }),
+        })
+        .of_host("the host's console".into(), (1, 0)),
     );
 }
 

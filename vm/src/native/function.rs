@@ -1,5 +1,6 @@
 //! Rust closures as natives. Their arguments are a tuple, and their result may be one.
 
+use super::check::RustType;
 use super::marshal::type_of;
 use super::{FromModel, IntoModel, ModelType, Representation};
 use crate::{Context, Native, Stop, TypeId, Word};
@@ -44,10 +45,15 @@ macro_rules! tuples {
     ($(($($part:ident $index:tt)*))*) => {$(
         impl<$($part: ModelType),*> ModelType for ($($part,)*) {
             const WORDS: usize = 0 $(+ $part::WORDS)*;
+            const IS_REFERENCE: bool = Self::WORDS == 1 && (false $(|| $part::IS_REFERENCE)*);
             const OBSERVES_STATE: bool = false $(|| $part::OBSERVES_STATE)*;
 
             fn describe(_names: &mut Vec<&'static str>) {
                 $($part::describe(_names);)*
+            }
+
+            fn native_types(_found: &mut Vec<RustType>) {
+                $($part::native_types(_found);)*
             }
 
             fn parameters(_types: &mut Vec<String>) {

@@ -1,5 +1,6 @@
 //! Rust values as the words of a native call.
 
+use super::check::RustType;
 use super::{Exception, NativeType};
 use crate::{Context, Obj, Stop, Str, TypeId, Word};
 
@@ -16,6 +17,10 @@ pub trait ModelType {
     /// Adds its full C# name. A tuple adds one for each part.
     #[doc(hidden)]
     fn describe(names: &mut Vec<&'static str>);
+
+    /// Adds the native types that it is made of.
+    #[doc(hidden)]
+    fn native_types(_found: &mut Vec<RustType>) {}
 
     /// The C# type of a parameter or a result.
     #[doc(hidden)]
@@ -158,6 +163,10 @@ impl<T: NativeType> ModelType for T {
     fn describe(names: &mut Vec<&'static str>) {
         names.push(T::NAME);
     }
+
+    fn native_types(found: &mut Vec<RustType>) {
+        found.push(RustType::of::<T>());
+    }
 }
 
 impl<T: NativeType> FromModel for T {
@@ -179,9 +188,14 @@ impl<T: NativeType> IntoModel for T {
 /// A reference that may be null, or a `Nullable`.
 impl<T: ModelType> ModelType for Option<T> {
     const WORDS: usize = T::WORDS + !T::IS_REFERENCE as usize;
+    const IS_REFERENCE: bool = T::IS_REFERENCE;
 
     fn describe(names: &mut Vec<&'static str>) {
         T::describe(names);
+    }
+
+    fn native_types(found: &mut Vec<RustType>) {
+        T::native_types(found);
     }
 
     fn parameters(types: &mut Vec<String>) {
@@ -213,6 +227,10 @@ impl<T: ModelType> ModelType for Vec<T> {
 
     fn describe(_: &mut Vec<&'static str>) {}
 
+    fn native_types(found: &mut Vec<RustType>) {
+        T::native_types(found);
+    }
+
     fn parameters(types: &mut Vec<String>) {
         types.push(type_of::<T>() + "[]");
     }
@@ -235,8 +253,11 @@ impl<T: IntoModel> IntoModel for Vec<T> {
         let mut names = Vec::new();
         T::describe(&mut names);
         let program = cx.program();
-        let is_element =
-            |ty| names == [program.ty(ty).full_name.as_str()] && program.words(ty) as usize == T::WORDS;
+        // The model may have a type of the same name.
+        let is_element = |ty| {
+            let def = program.ty(ty);
+            def.is_from_library && names == [def.full_name.as_str()] && program.words(ty) as usize == T::WORDS
+        };
         let ty = crate::library::array_type(program, is_element);
         let ty = ty.map_err(|error| error.raise(cx))?;
         let array = cx.new_array(ty, self.len())?;
@@ -253,9 +274,14 @@ impl<T: IntoModel> IntoModel for Vec<T> {
 
 impl<T: ModelType> ModelType for Result<T, Exception> {
     const WORDS: usize = T::WORDS;
+    const IS_REFERENCE: bool = T::IS_REFERENCE;
 
     fn describe(names: &mut Vec<&'static str>) {
         T::describe(names);
+    }
+
+    fn native_types(found: &mut Vec<RustType>) {
+        T::native_types(found);
     }
 
     fn parameters(types: &mut Vec<String>) {

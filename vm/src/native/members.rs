@@ -3,20 +3,22 @@
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hasher};
 use std::marker::PhantomData;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use super::check::{RustType, is_identifier, is_operator};
 use super::marshal::{parameters_of, type_of};
 use super::{
     Declared, FromModel, HostFunction, ModelType, NativeType, Registry, Representation, split_name, typed,
 };
-use crate::{FailureKind, NativeCodec, Natives, Word};
+use crate::natives::without_unwinding;
+use crate::{NativeCodec, Natives, Word};
 
 /// Adds members to the native type `T`. The function of an instance member takes a `T` first.
 pub struct Members<'a, T> {
     full_name: &'a str,
     declared: &'a mut Declared,
     natives: &'a mut Natives,
+    problems: &'a mut Vec<String>,
     ty: PhantomData<T>,
 }
 
@@ -29,9 +31,12 @@ struct Call {
 
 impl<'a, T> Members<'a, T> {
     pub(super) fn of(registry: &'a mut Registry, full_name: &'a str) -> Self {
+        let declared = registry.types.entry(full_name.into()).or_default();
+        declared.is_changed_by_host = true;
         Members {
             full_name,
-            declared: registry.types.entry(full_name.into()).or_default(),
+            declared,
+            problems: &mut registry.problems,
             natives: &mut registry.natives,
             ty: PhantomData,
         }
@@ -39,28 +44,33 @@ impl<'a, T> Members<'a, T> {
 
     /// A static method.
     pub fn function<A: FromModel>(self, name: &str, function: impl HostFunction<A>) -> Self {
-        self.member(false, function, |call| format!("static {} {name}({})", call.returns, call.parameters))
+        self.named(name).static_method(name, function)
     }
 
     /// A static property.
     pub fn constant<A: FromModel>(self, name: &str, function: impl HostFunction<A>) -> Self {
-        self.member(false, function, |call| format!("static {} {name}", call.returns))
+        self.named(name).member(false, function, |call| format!("static {} {name}", call.returns))
     }
 
     pub fn method<A: FromModel>(self, name: &str, function: impl HostFunction<A>) -> Self {
-        self.member(true, function, |call| format!("{} {name}({})", call.returns, call.parameters))
+        self.named(name)
+            .reserve::<A>(name)
+            .member(true, function, |call| format!("{} {name}({})", call.returns, call.parameters))
     }
 
     pub fn property<R>(self, name: &str, getter: impl HostFunction<(T,), Output = R>) -> Self
     where
         T: FromModel,
     {
-        self.member(true, getter, |call| format!("{} {name}", call.returns))
+        self.named(name).reserve::<(T,)>(name).member(true, getter, |call| format!("{} {name}", call.returns))
     }
 
     /// A unary or binary operator, such as `+`.
     pub fn operator<A: FromModel>(self, symbol: &str, function: impl HostFunction<A>) -> Self {
-        self.function(&format!("operator {symbol}"), function)
+        if !is_operator(symbol) {
+            self.problems.push(format!("`{symbol}` is not a C# operator"));
+        }
+        self.static_method(&format!("operator {symbol}"), function)
     }
 
     /// An implicit conversion to or from the type.
@@ -76,20 +86,60 @@ impl<'a, T> Members<'a, T> {
     pub fn constructor<A: FromModel>(mut self, function: impl HostFunction<A>) -> Self {
         let call = self.bind(false, function);
         let name = split_name(self.full_name).1;
-        self.csharp(&format!("public {name}({}) {{ this = {}; }}", call.parameters, call.expression))
+        self.with_csharp(&format!("public {name}({}) {{ this = {}; }}", call.parameters, call.expression))
     }
 
     /// Members written in C#: overloads, optional and `out` parameters, and the like.
-    pub fn csharp(self, members: &str) -> Self {
+    ///
+    /// # Safety
+    /// They become part of the class library, which the compiler trusts and does not fully check. They must be
+    /// valid C#, declare no instance field and nothing `extern`, and use only the library's public members.
+    #[allow(unsafe_code)]
+    pub unsafe fn csharp(self, members: &str) -> Self {
+        self.with_csharp(members)
+    }
+
+    /// Names a C# interface that the members implement.
+    ///
+    /// # Safety
+    /// It must be a public interface, and the members must have the signatures that it declares.
+    #[allow(unsafe_code)]
+    pub unsafe fn implements(self, interface: &str) -> Self {
+        self.with_interface(interface)
+    }
+
+    pub(super) fn with_csharp(self, members: &str) -> Self {
         self.declared.members.push_str(members);
         self.declared.members.push('\n');
         self
     }
 
-    /// Names a C# interface that the members implement.
-    pub fn implements(self, interface: &str) -> Self {
+    pub(super) fn with_interface(self, interface: &str) -> Self {
         self.declared.interfaces.push(interface.into());
         self
+    }
+
+    fn named(self, name: &str) -> Self {
+        if !is_identifier(name) {
+            self.problems.push(format!("`{name}` is not the name of a C# member"));
+        }
+        self
+    }
+
+    /// A second instance method like this one could be called in its place, with another type of result.
+    fn reserve<A: ModelType>(self, name: &str) -> Self {
+        let types = parameters_of::<A>();
+        let method =
+            format!("{name}({})", types.get(1..).unwrap_or_default().join(", ").replace("global::", ""));
+        if self.declared.methods.contains(&method) {
+            self.problems.push(format!("`{}.{method}` is declared twice", self.full_name));
+        }
+        self.declared.methods.push(method);
+        self
+    }
+
+    fn static_method<A: FromModel>(self, name: &str, function: impl HostFunction<A>) -> Self {
+        self.member(false, function, |call| format!("static {} {name}({})", call.returns, call.parameters))
     }
 
     fn conversion<A: FromModel>(self, kind: &str, function: impl HostFunction<(A,)>) -> Self {
@@ -105,19 +155,15 @@ impl<'a, T> Members<'a, T> {
         head: impl FnOnce(&Call) -> String,
     ) -> Self {
         let call = self.bind(has_this, function);
-        self.csharp(&format!("public {} => {};", head(&call), call.expression))
+        self.with_csharp(&format!("public {} => {};", head(&call), call.expression))
     }
 
     fn bind<A: FromModel, F: HostFunction<A>>(&mut self, has_this: bool, function: F) -> Call {
         let name = format!("{}#{}", self.full_name, self.declared.natives);
-        let owner = self.full_name.to_owned();
-        // A panic must not unwind through compiled code.
-        let native = typed(move |cx, args: A| {
-            catch_unwind(AssertUnwindSafe(|| function.call(args))).map_err(|_| {
-                let message = format!("a host function of `{owner}` panicked");
-                cx.abort(FailureKind::Unsupported, message)
-            })
-        });
+        let native = typed(move |_, args: A| Ok(function.call(args)))
+            .of_host(format!("a host function of `{}`", self.full_name), (A::WORDS, F::Output::WORDS));
+        A::native_types(&mut self.declared.uses);
+        F::Output::native_types(&mut self.declared.uses);
         let call = self.declared.add_extern(&name, has_this, &parameters_of::<A>(), type_of::<F::Output>());
         self.natives.add(name, native);
         call
@@ -145,7 +191,10 @@ impl Declared {
 
 impl<'a, T: NativeType> Members<'a, T> {
     pub(super) fn declare(registry: &'a mut Registry) -> Self {
-        registry.types.insert(T::NAME.into(), Declared::default());
+        let rust_type = RustType::of::<T>();
+        let declared = Declared { rust_type: Some(rust_type), ..Declared::default() };
+        let replaced = registry.types.insert(T::NAME.into(), declared).and_then(|old| old.rust_type);
+        registry.problems.extend(replaced.and_then(|old| rust_type.clash_with(old)));
         let mut members = Members::<T>::of(registry, T::NAME);
         members.declared.kind = "public struct";
         if T::Repr::from_plain(&vec![0; T::WORDS]).is_some() {
@@ -154,14 +203,16 @@ impl<'a, T: NativeType> Members<'a, T> {
             members.natives.add_codec(T::NAME, codec);
         }
         for (at, ty) in parameters_of::<T::Repr>().iter().enumerate() {
-            members = members.csharp(&format!("readonly {ty} part{at};"));
+            members = members.with_csharp(&format!("readonly {ty} part{at};"));
         }
         let name = split_name(T::NAME).1;
         members
-            .implements(&format!("IEquatable<{name}>"))
+            .with_interface(&format!("IEquatable<{name}>"))
             .method("Equals", |a: T, b: T| a == b)
+            .reserve::<(T,)>("GetHashCode")
+            .reserve::<(T,)>("ToString")
             .member(true, hash_code::<T>, |_| "override int GetHashCode()".into())
-            .csharp(&format!(
+            .with_csharp(&format!(
                 "public override bool Equals(object obj) => obj is {name} && Equals(({name})obj);
                 public static bool Equals({name} a, {name} b) => a.Equals(b);
                 public static bool operator ==({name} a, {name} b) => a.Equals(b);
@@ -177,14 +228,14 @@ impl<'a, T: NativeType> Members<'a, T> {
     {
         let name = split_name(T::NAME).1;
         let members = self
-            .implements(&format!("IComparable, IComparable<{name}>"))
+            .with_interface(&format!("IComparable, IComparable<{name}>"))
             .method("CompareTo", |a: T, b: T| a.cmp(&b) as i32)
-            .csharp(&format!(
+            .with_csharp(&format!(
                 "public int CompareTo(object obj) => global::Mvm.Equality.OrderBoxed<{name}>(this, obj);
                 public static int Compare({name} a, {name} b) => a.CompareTo(b);"
             ));
         ["<", "<=", ">", ">="].iter().fold(members, |members, op| {
-            members.csharp(&format!(
+            members.with_csharp(&format!(
                 "public static bool operator {op}({name} a, {name} b) => a.CompareTo(b) {op} 0;"
             ))
         })
@@ -201,7 +252,8 @@ struct Codec<T>(PhantomData<fn() -> T>);
 
 impl<T: NativeType> NativeCodec for Codec<T> {
     fn format(&self, words: &[Word]) -> String {
-        T::Repr::from_plain(words).map_or_else(String::new, |repr| T::unpack(repr).to_string())
+        let shown = without_unwinding(|| T::Repr::from_plain(words).map(|repr| T::unpack(repr).to_string()));
+        shown.flatten().unwrap_or_else(|| format!("<a {} that cannot be shown>", T::NAME))
     }
 
     fn parse(&self, text: &str) -> Option<Vec<Word>> {

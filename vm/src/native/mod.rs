@@ -1,8 +1,9 @@
 //! The registry through which a host gives models Rust types and functions.
 //!
 //! Each registration yields a C# declaration for the compiler and a native for the VM, so the two
-//! cannot disagree.
+//! cannot disagree. The traits that convert values cannot be named, and so not implemented, outside this crate.
 
+mod check;
 mod function;
 mod marshal;
 mod members;
@@ -16,18 +17,18 @@ use std::str::FromStr;
 use indexmap::IndexMap;
 
 use crate::Natives;
-pub use function::HostFunction;
-pub(crate) use function::{typed, typed_generic};
-pub use marshal::{Entropy, FromModel, IntoModel, ModelType, Now, Representation};
+use check::RustType;
+pub(crate) use function::{HostFunction, typed, typed_generic};
+pub(crate) use marshal::{Entropy, FromModel, IntoModel, ModelType, Now, Representation};
 pub use members::Members;
 
 /// A Rust type that models use as an immutable C# struct.
 ///
 /// `Display` is how its values show in labels, and `FromStr` must read that back.
 pub trait NativeType: Eq + Hash + Display + FromStr + 'static {
-    /// The full C# name, such as `Shop.Money`.
+    /// The full C# name, such as `Shop.Money`. No other type of the registry or the class library may have it.
     const NAME: &'static str;
-    /// What a state holds. Two states are the same if these are; `default` in C# is all zero.
+    /// What a state holds: a number, a tuple of numbers, or a `String`. Two states are the same if these are; `default` in C# is all zero.
     type Repr: Representation;
 
     fn pack(&self) -> Self::Repr;
@@ -87,6 +88,8 @@ impl Exception {
 pub struct Registry {
     natives: Natives,
     types: IndexMap<String, Declared>,
+    /// What was found wrong while members were added.
+    problems: Vec<String>,
 }
 
 #[derive(Clone, Default)]
@@ -97,6 +100,13 @@ struct Declared {
     members: String,
     /// How many natives the members call, which numbers the next one.
     natives: usize,
+    rust_type: Option<RustType>,
+    /// The native types in the members' signatures.
+    uses: Vec<RustType>,
+    /// The name and the parameters of each method.
+    methods: Vec<String>,
+    is_standard: bool,
+    is_changed_by_host: bool,
 }
 
 /// A registered type, as the compiler sees it.
@@ -110,14 +120,21 @@ pub struct Declaration<'a> {
 impl Registry {
     /// The class library, with `DateTime`, `TimeSpan`, `Guid` and `decimal`.
     pub fn standard() -> Registry {
-        let mut registry = Registry { natives: Natives::default(), types: IndexMap::new() };
+        let mut registry =
+            Registry { natives: Natives::default(), types: IndexMap::new(), problems: Vec::new() };
         crate::library::install(&mut registry.natives);
         standard::register(&mut registry);
+        for declared in registry.types.values_mut() {
+            (declared.is_standard, declared.is_changed_by_host) = (true, false);
+        }
         registry
     }
 
     /// Adds a static method under its full name, such as `Host.Checksums.Crc32`. Its class is made
     /// if need be, and a name may be overloaded.
+    ///
+    /// It may have up to eight parameters. They and the result may be `bool`, numbers, `String`, a registered
+    /// [`NativeType`], and `Option`, `Vec` and tuples of those. The result may also be a `Result` with an [`Exception`].
     ///
     /// # Panics
     /// If the name has no class before the method.
@@ -154,6 +171,19 @@ impl Default for Registry {
 }
 
 impl Declaration<'_> {
+    pub fn is_added_by_host(&self) -> bool {
+        !self.declared.is_standard
+    }
+
+    /// Whether the host has added it, or any of its members.
+    pub fn is_changed_by_host(&self) -> bool {
+        self.declared.is_changed_by_host
+    }
+
+    pub fn is_static_class(&self) -> bool {
+        self.declared.kind.is_empty()
+    }
+
     /// A C# compilation unit that declares the type.
     pub fn declaration(&self) -> String {
         let Declared { kind, members, .. } = self.declared;

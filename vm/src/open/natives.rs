@@ -172,10 +172,9 @@ fn draw(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 
 /// `TArray Instances<T, TArray>()`
 fn instances(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
-    let mut objects = cx.reachable_objects()?;
-    objects.retain(|object| cx.program().is_subtype(object.ty(), call.type_args[0]));
+    let objects = cx.instances_of(call.type_args[0])?;
     let array = cx.new_array(call.type_args[1], objects.len())?;
-    cx.elements_mut(array).iter_mut().zip(objects).for_each(|(slot, object)| *slot = object.word());
+    cx.elements_mut(array).copy_from_slice(&objects);
     call.results[0] = array.word();
     Ok(())
 }

@@ -125,9 +125,11 @@ impl Context {
         Ok(mix(mix(mix(0, self.image().options.seed), self.content_hash()?), self.draws))
     }
 
-    /// Every object with identity that the state reaches, in canonical order.
-    pub fn reachable_objects(&mut self) -> Result<Vec<Obj>, Stop> {
+    /// Every object of a class that the state reaches, in canonical order.
+    pub fn instances_of(&mut self, class: TypeId) -> Result<Vec<Word>, Stop> {
         self.encode_state(&[], &mut Vec::new(), true)?;
-        Ok(self.walk.numbered.clone())
+        let objects =
+            self.walk.numbered.iter().filter(|object| self.program().is_subtype(object.ty(), class));
+        Ok(objects.map(|object| object.word()).collect())
     }
 }

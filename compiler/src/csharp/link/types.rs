@@ -88,6 +88,7 @@ impl Linker<'_> {
         let mut def = TypeDef {
             name: self.sym().label_name(ty),
             full_name: self.sym().runtime_name(ty),
+            is_from_library: self.sym().is_from_library(ty),
             ..TypeDef::default()
         };
         if let Class::Declared(_) = class {

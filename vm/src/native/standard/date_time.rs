@@ -71,7 +71,7 @@ pub fn register(registry: &mut Registry) {
         .function("ParseExactOrNull", |text: Option<String>, format: String| {
             DateTime::parse_exact(&text?, &format).ok()
         })
-        .csharp(OVERLOADS);
+        .with_csharp(OVERLOADS);
     for (unit, ticks, _) in UNITS {
         members = members.method(&format!("Add{unit}s"), move |at: DateTime, count: f64| {
             let count = if count.is_nan() { f64::INFINITY } else { count };

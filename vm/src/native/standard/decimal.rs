@@ -74,7 +74,7 @@ pub fn register(registry: &mut Registry) {
         .function("ParseStyledOrNull", |text: Option<String>, style: u32| {
             Decimal::parse(&text?, Style(style)).ok()
         })
-        .csharp(OVERLOADS);
+        .with_csharp(OVERLOADS);
     let conversions = [
         integer::<i8>,
         integer::<u8>,

@@ -39,7 +39,7 @@ pub fn register(registry: &mut Registry) {
         })
         .function("NewGuid", |random: Entropy| Guid(Builder::from_random_bytes(random.0.to_le_bytes()).into_uuid()))
         .method("ToByteArray", |guid: Guid| guid.0.to_bytes_le().to_vec())
-        .csharp(
+        .with_csharp(
             "public static Guid Empty => default(Guid);
             public Guid(int a, short b, short c, byte d, byte e, byte f, byte g, byte h, byte i, byte j, byte k)
                 : this(a, b, c, new byte[] { d, e, f, g, h, i, j, k }) { }

@@ -19,7 +19,7 @@ impl<T: NativeType<Err = Exception>> Members<'_, T> {
     /// .NET's overloads of `Parse`, `TryParse` and `ToString`. No format is the empty one.
     fn with_text(self, format: fn(&T, &str) -> Result<String, Exception>) -> Self {
         let name = T::NAME;
-        self.implements("IFormattable")
+        self.with_interface("IFormattable")
             .method("ToString", move |value: T, spec: Option<String>| {
                 format(&value, &spec.unwrap_or_default())
             })
@@ -27,7 +27,7 @@ impl<T: NativeType<Err = Exception>> Members<'_, T> {
             .function("ParseOrNull", |text: Option<String>| {
                 text?.parse::<T>().ok()
             })
-            .csharp(&format!(
+            .with_csharp(&format!(
                 "public string ToString(IFormatProvider provider) => ToString();
                 public string ToString(string format, IFormatProvider provider) => ToString(format);
                 public static {name} Parse(string s, IFormatProvider provider) => Parse(s);

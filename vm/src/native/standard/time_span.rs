@@ -54,7 +54,7 @@ pub fn register(registry: &mut Registry) {
         .operator("-", |a: TimeSpan, b: TimeSpan| checked(a.0.checked_sub(b.0)))
         .operator("*", |span: TimeSpan, factor: f64| from_real((span.0 as f64 * factor).round_ties_even()))
         .operator("/", |span: TimeSpan, divisor: f64| from_real((span.0 as f64 / divisor).round_ties_even()))
-        .csharp(
+        .with_csharp(
             "public TimeSpan(int hours, int minutes, int seconds) : this(0, hours, minutes, seconds, 0) { }
             public TimeSpan(int days, int hours, int minutes, int seconds) : this(days, hours, minutes, seconds, 0) { }
             public static TimeSpan Zero => default(TimeSpan);
@@ -76,7 +76,7 @@ pub fn register(registry: &mut Registry) {
         members = members
             .property(&format!("{unit}s"), move |span: TimeSpan| (span.0 / ticks % per_next) as i32)
             .function(&format!("From{unit}s"), move |count: f64| from_real(count * ticks as f64))
-            .csharp(&format!(
+            .with_csharp(&format!(
                 "public const long TicksPer{unit} = {ticks};
                 public double Total{unit}s => (double)Ticks / TicksPer{unit};"
             ));
