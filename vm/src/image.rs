@@ -78,7 +78,7 @@ impl Image {
             static_slots: Slot::of_fields(&program, &program.statics, Storage::State),
             untracked_slots: Slot::of_fields(&program, &program.statics, Storage::Untracked),
             untracked: OnceLock::new(),
-            interner: Interner::new(program.types.len(), !draws),
+            interner: Interner::new(program.types.len(), !draws && !program.strings_keep_identity()),
             clock: OnceLock::new(),
             profile: Profile::default(),
             instances: types().map(|_| OnceLock::new()).collect(),

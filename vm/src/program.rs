@@ -65,6 +65,14 @@ pub struct TypeDef {
     /// The model's own `ToString` override, for a struct or compound value that a label, a probe or
     /// the host may show. It takes the object, or a box of the struct.
     pub to_string: Option<FuncId>,
+    /// It is equal by content, but code can change its instances or compare their references. States
+    /// then keep which of them are one object.
+    pub keeps_identity: bool,
+    /// An array of table entries, each with its key first, whose order is no part of the state.
+    pub is_unordered: bool,
+    pub is_record: bool,
+    /// The sources derive another record from this one.
+    pub is_base_record: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -84,7 +92,7 @@ pub enum TypeKind {
     /// A class, interface or delegate: its objects have identity.
     #[default]
     Class,
-    /// A `CompoundValue`: immutable, and equal by content.
+    /// A `CompoundValue` or a record: equal by content.
     Compound,
     /// A class under `[assembly: NativeType]`: a write to it lasts until the end of its step.
     Opaque,
@@ -155,7 +163,7 @@ impl Program {
         ty == of || self.ty(ty).supertypes.contains(&of)
     }
 
-    /// Whether a value of this type may be, or hold, a mutable object or array.
+    /// Whether a value of this type may be, or hold, something whose identity counts.
     pub fn may_hold_objects(&self, ty: TypeId) -> bool {
         let mut types = IndexSet::from([ty]);
         let mut done = 0;
@@ -164,6 +172,7 @@ impl Program {
             let def = self.ty(ty);
             match def.kind {
                 TypeKind::Class | TypeKind::Opaque | TypeKind::Array(_) => return true,
+                _ if def.keeps_identity && def.kind.is_reference() => return true,
                 TypeKind::Compound => types.extend(
                     (0..self.types.len() as u32).map(TypeId).filter(|&other| self.is_subtype(other, ty)),
                 ),
@@ -172,6 +181,11 @@ impl Program {
             types.extend(def.fields.iter().map(|field| field.ty));
         }
         false
+    }
+
+    /// Whether code can tell a string that it has made from an equal literal.
+    pub fn strings_keep_identity(&self) -> bool {
+        self.types.get(self.hooks.string.index()).is_some_and(|string| string.keeps_identity)
     }
 
     /// The words that a variable of this type takes.

@@ -30,9 +30,6 @@ namespace System.Collections.Generic
                 if (dictionary.IsLive(slot)) Add(dictionary.entries[slot].Key, dictionary.entries[slot].Value);
         }
 
-        static bool KeepsOrder => !Vm.MayBeState<Dictionary<K, V>>()
-            || Vm.IsUpcast<Dictionary<K, V>>() || Vm.IsUpcast<KeyCollection>() || Vm.IsUpcast<ValueCollection>();
-
         public V this[K key]
         {
             get
@@ -103,11 +100,7 @@ namespace System.Collections.Generic
 
         public bool Remove(K key, out V value) => TryGetValue(key, out value) && Remove(key);
 
-        public Enumerator GetEnumerator()
-        {
-            ObserveOrder(this);
-            return new Enumerator(this);
-        }
+        public Enumerator GetEnumerator() => new Enumerator(this);
 
         int FindKey(K key)
         {
@@ -142,13 +135,16 @@ namespace System.Collections.Generic
         {
             readonly Dictionary<K, V> dictionary;
             [Transient] readonly int version;
+            [Stamp] readonly object stamp;
             int next;
             KeyValuePair<K, V> current;
 
             internal Enumerator(Dictionary<K, V> dictionary)
             {
+                Vm.ShowOrder<Entry>();
                 this.dictionary = dictionary;
                 version = dictionary.version;
+                stamp = dictionary.stamp;
                 next = 0;
                 current = default(KeyValuePair<K, V>);
             }
@@ -157,6 +153,7 @@ namespace System.Collections.Generic
 
             public bool MoveNext()
             {
+                Stamps.Check(stamp, dictionary.stamp);
                 next = dictionary.NextLive(next, version);
                 if (next >= dictionary.used) return false;
                 current = new KeyValuePair<K, V>(dictionary.entries[next].Key, dictionary.entries[next].Value);

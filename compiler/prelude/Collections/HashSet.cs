@@ -16,10 +16,8 @@ namespace System.Collections.Generic
             UnionWith(collection);
         }
 
-        // The overloads on HashSet<T> spare the conversion that would make the order part of the state.
+        // The overloads on HashSet<T> spare the enumeration that would make the order part of the state.
         public HashSet(HashSet<T> collection) : base(null) { UnionWith(collection); }
-
-        static bool KeepsOrder => !Vm.MayBeState<HashSet<T>>() || Vm.IsUpcast<HashSet<T>>();
 
         public bool Contains(T item) => Find(item) >= 0;
 
@@ -46,6 +44,7 @@ namespace System.Collections.Generic
 
         public int RemoveWhere(Predicate<T> match)
         {
+            Vm.Sweep<Entry>();
             int before = Count;
             foreach (T item in Members())
                 if (match(item)) Remove(item);
@@ -86,15 +85,11 @@ namespace System.Collections.Generic
 
         public void CopyTo(T[] array, int index)
         {
-            ObserveOrder(this);
+            Vm.ShowOrder<Entry>();
             Arrays.CopyChecked<T>(Members(), 0, array, index, Count);
         }
 
-        public Enumerator GetEnumerator()
-        {
-            ObserveOrder(this);
-            return new Enumerator(this);
-        }
+        public Enumerator GetEnumerator() => new Enumerator(this);
 
         T[] Members()
         {
@@ -152,13 +147,16 @@ namespace System.Collections.Generic
         {
             readonly HashSet<T> members;
             [Transient] readonly int version;
+            [Stamp] readonly object stamp;
             int next;
             T current;
 
             internal Enumerator(HashSet<T> members)
             {
+                Vm.ShowOrder<Entry>();
                 this.members = members;
                 version = members.version;
+                stamp = members.stamp;
                 next = 0;
                 current = default(T);
             }
@@ -167,6 +165,7 @@ namespace System.Collections.Generic
 
             public bool MoveNext()
             {
+                Stamps.Check(stamp, members.stamp);
                 next = members.NextLive(next, version);
                 if (next >= members.used) return false;
                 current = members.entries[next++].Key;

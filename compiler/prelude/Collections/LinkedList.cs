@@ -16,6 +16,7 @@ namespace System.Collections.Generic
     public class LinkedList<T> : ICollection<T>, IReadOnlyCollection<T>
     {
         [Transient] int version;
+        [Stamp] object stamp = Stamps.New();
 
         public LinkedList() { }
         public LinkedList(IEnumerable<T> collection) { foreach (T item in collection) AddLast(item); }
@@ -81,13 +82,17 @@ namespace System.Collections.Generic
 
         public IEnumerator<T> GetEnumerator()
         {
-            int expected = version;
+            var expected = new Revision { Version = version, Stamp = stamp };
             for (LinkedListNode<T> node = First; node != null; node = node.Next)
             {
                 yield return node.Value;
-                if (version != expected) throw Errors.Modified();
+                if (version != expected.Version) throw Errors.Modified();
+                Stamps.Check(expected.Stamp, stamp);
             }
         }
+
+        [Stamp]
+        void Restamp() { stamp = Stamps.New(); }
 
         bool ICollection<T>.IsReadOnly => false;
         void ICollection<T>.Add(T item) { AddLast(item); }
@@ -121,6 +126,7 @@ namespace System.Collections.Generic
             if (after == null) Last = before;
             else after.Previous = before;
             version++;
+            Restamp();
         }
     }
 }

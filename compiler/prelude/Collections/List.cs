@@ -9,6 +9,7 @@ namespace System.Collections.Generic
         [LivePrefix("count")] internal T[] items;
         internal int count;
         [Transient] internal int version;
+        [Stamp] internal object stamp = Stamps.New();
 
         public List() { items = new T[4]; }
         public List(IEnumerable<T> collection) { Adopt(Arrays.From<T>(collection)); }
@@ -40,6 +41,7 @@ namespace System.Collections.Generic
                 Errors.CheckIndex(index, count);
                 items[index] = value;
                 version++;
+                Restamp();
             }
         }
 
@@ -48,6 +50,7 @@ namespace System.Collections.Generic
             if (count == items.Length) items = Arrays.Grown<T>(items, count, 0);
             items[count++] = item;
             version++;
+            Restamp();
         }
 
         public void AddRange(IEnumerable<T> collection) { InsertRange(count, collection); }
@@ -183,6 +186,7 @@ namespace System.Collections.Generic
             Errors.CheckSlice(index, count, this.count);
             Arrays.Reverse<T>(items, index, count);
             version++;
+            Restamp();
         }
 
         public void Sort() { Sort(0, count, null); }
@@ -194,6 +198,7 @@ namespace System.Collections.Generic
             Errors.CheckSlice(index, count, this.count);
             Sorting.Unstable<T>(items, index, count, comparer);
             version++;
+            Restamp();
         }
 
         public int BinarySearch(T item) => BinarySearch(item, null);
@@ -223,6 +228,7 @@ namespace System.Collections.Generic
         {
             count = length;
             version++;
+            Restamp();
         }
 
         void MakeRoom(int index, int room)
@@ -231,13 +237,19 @@ namespace System.Collections.Generic
             if (count + room > items.Length) items = Arrays.Grown<T>(items, count, count + room);
             Arrays.Copy<T>(items, index, items, index + room, count - index);
             count += room;
-            if (room > 0) version++;
+            if (room == 0) return;
+            version++;
+            Restamp();
         }
+
+        [Stamp]
+        void Restamp() { stamp = Stamps.New(); }
 
         public struct Enumerator : IEnumerator<T>
         {
             readonly List<T> list;
             [Transient] readonly int version;
+            [Stamp] readonly object stamp;
             int next;
             T current;
 
@@ -245,6 +257,7 @@ namespace System.Collections.Generic
             {
                 this.list = list;
                 version = list.version;
+                stamp = list.stamp;
                 next = 0;
                 current = default(T);
             }
@@ -254,6 +267,7 @@ namespace System.Collections.Generic
             public bool MoveNext()
             {
                 if (version != list.version) throw Errors.Modified();
+                Stamps.Check(stamp, list.stamp);
                 if (next >= list.count)
                 {
                     current = default(T);

@@ -10,6 +10,7 @@ namespace System.Collections.Generic
         // Stays zero in a queue that may be state, where a moving start would split equal states.
         int start;
         [Transient] int version;
+        [Stamp] object stamp = Stamps.New();
 
         public Queue() { items = new T[4]; }
         public Queue(int capacity) : this() { Errors.CheckNotNegative(capacity, "capacity"); }
@@ -28,6 +29,7 @@ namespace System.Collections.Generic
             if (end == items.Length) items = Arrays.Grown<T>(items, end, 0);
             items[end++] = item;
             version++;
+            Restamp();
         }
 
         public T Peek()
@@ -48,6 +50,7 @@ namespace System.Collections.Generic
             }
             start = next;
             version++;
+            Restamp();
             return head;
         }
 
@@ -69,6 +72,7 @@ namespace System.Collections.Generic
             start = 0;
             end = 0;
             version++;
+            Restamp();
         }
 
         public T[] ToArray() => Arrays.Slice<T>(items, start, Count);
@@ -79,16 +83,21 @@ namespace System.Collections.Generic
         IEnumerator<T> IEnumerable<T>.GetEnumerator() => GetEnumerator();
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
+        [Stamp]
+        void Restamp() { stamp = Stamps.New(); }
+
         public struct Enumerator : IEnumerator<T>
         {
             readonly Queue<T> queue;
             [Transient] readonly int version;
+            [Stamp] readonly object stamp;
             int index;
 
             internal Enumerator(Queue<T> queue)
             {
                 this.queue = queue;
                 version = queue.version;
+                stamp = queue.stamp;
                 index = queue.start - 1;
             }
 
@@ -97,6 +106,7 @@ namespace System.Collections.Generic
             public bool MoveNext()
             {
                 if (version != queue.version) throw Errors.Modified();
+                Stamps.Check(stamp, queue.stamp);
                 return ++index < queue.end;
             }
 
@@ -111,6 +121,7 @@ namespace System.Collections.Generic
         [LivePrefix("count")] T[] items;
         int count;
         [Transient] int version;
+        [Stamp] object stamp = Stamps.New();
 
         public Stack() { items = new T[4]; }
         public Stack(int capacity) : this() { Errors.CheckNotNegative(capacity, "capacity"); }
@@ -129,6 +140,7 @@ namespace System.Collections.Generic
             if (count == items.Length) items = Arrays.Grown<T>(items, count, 0);
             items[count++] = item;
             version++;
+            Restamp();
         }
 
         public T Peek()
@@ -142,6 +154,7 @@ namespace System.Collections.Generic
             T top = Peek();
             count--;
             version++;
+            Restamp();
             return top;
         }
 
@@ -162,6 +175,7 @@ namespace System.Collections.Generic
         {
             count = 0;
             version++;
+            Restamp();
         }
 
         public T[] ToArray()
@@ -178,16 +192,21 @@ namespace System.Collections.Generic
         IEnumerator<T> IEnumerable<T>.GetEnumerator() => GetEnumerator();
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
+        [Stamp]
+        void Restamp() { stamp = Stamps.New(); }
+
         public struct Enumerator : IEnumerator<T>
         {
             readonly Stack<T> stack;
             [Transient] readonly int version;
+            [Stamp] readonly object stamp;
             int index;
 
             internal Enumerator(Stack<T> stack)
             {
                 this.stack = stack;
                 version = stack.version;
+                stamp = stack.stamp;
                 index = stack.count;
             }
 
@@ -196,6 +215,7 @@ namespace System.Collections.Generic
             public bool MoveNext()
             {
                 if (version != stack.version) throw Errors.Modified();
+                Stamps.Check(stamp, stack.stamp);
                 return --index >= 0;
             }
 

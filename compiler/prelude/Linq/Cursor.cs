@@ -12,6 +12,7 @@ namespace Mvm
         readonly int count;
         readonly List<T> list;
         [Transient] readonly int version;
+        [Stamp] readonly object stamp;
         readonly IEnumerator<T> others;
         int next;
         T current;
@@ -25,6 +26,7 @@ namespace Mvm
                 items = list.items;
                 count = list.count;
                 version = list.version;
+                stamp = list.stamp;
                 return;
             }
             items = source is ImmutableItems<T> ? Vm.Items<T>(source) : source as T[];
@@ -37,7 +39,11 @@ namespace Mvm
 
         public bool MoveNext()
         {
-            if (list != null && list.version != version) throw Errors.Modified();
+            if (list != null)
+            {
+                if (list.version != version) throw Errors.Modified();
+                Stamps.Check(stamp, list.stamp);
+            }
             if (next < count)
             {
                 current = items[next];

@@ -126,8 +126,10 @@ namespace System.Linq
 namespace Mvm
 {
     /// <summary>Not a HashSet, so that queries have no bearing on how a model's own sets are kept.</summary>
-    internal sealed class KeySet<K> : Table<K, ValueTuple>
+    internal sealed class KeySet<K> : Table<K, KeySet<K>.Nothing>
     {
+        internal struct Nothing { }
+
         internal KeySet(IEnumerable<K> keys, IEqualityComparer<K> comparer) : base(comparer)
         {
             foreach (K key in keys) Add(key);
@@ -136,7 +138,7 @@ namespace Mvm
         internal bool Add(K key)
         {
             if (Find(key) >= 0) return false;
-            Insert(key, default(ValueTuple), true);
+            Insert(key, default(Nothing), true);
             return true;
         }
 

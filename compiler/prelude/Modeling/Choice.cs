@@ -13,6 +13,8 @@ namespace Microsoft.Modeling
 
         public static T Some<T>(params T[] alternatives)
         {
+            // An open value would be a copy, and a record may be changed or compared by reference.
+            if (Vm.IsRecordClass<T>()) return alternatives[Some<int>(Enumerable.Range(0, alternatives.Length))];
             T value = Some<T>();
             Condition.In<T>(value, alternatives);
             return value;

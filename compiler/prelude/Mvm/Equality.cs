@@ -20,6 +20,9 @@ namespace Mvm
             return a.Equals(b);
         }
 
+        /// <summary>For numbers whose bits differ. An open one is equal only by its bits, so that it can stay open.</summary>
+        internal static bool Alike<T>(T a, T b) => !Vm.IsOpen<T>(a) && !Vm.IsOpen<T>(b) && EqualByInterface<T>(a, b);
+
         internal static int Hash<T>(T value) => value == null ? 0 : value.GetHashCode();
         internal static int Mix(int hash, int next) => hash * -1521134295 + next;
 
@@ -47,7 +50,7 @@ namespace Mvm
         }
 
         static bool EqualByInterface<T>(T a, T b) where T : IEquatable<T> => a.Equals(b);
-        static int OrderByInterface<T>(T a, T b) where T : IComparable<T> => a.CompareTo(b);
+        internal static int OrderByInterface<T>(T a, T b) where T : IComparable<T> => a.CompareTo(b);
         static bool ValuesEqual<N>(N a, N b) where N : INullable<N> => a.ValueEquals(b);
         static int OrderValues<N>(N a, N b) where N : INullable<N> => a.ValueOrder(b);
     }

@@ -4,6 +4,7 @@ using System.Collections.Generic;
 
 namespace Mvm
 {
+    [Scratch]
     internal static class Errors
     {
         internal static void CheckIndex(int index, int count)

@@ -2,7 +2,8 @@
 //
 // Where the program can see a table's order, entries lie as on .NET: a new one takes the slot freed
 // last, else the next at the end. Elsewhere they lie in the content order of their keys, without
-// holes, so the order of insertion is not state. The index is never state: it is built on demand.
+// holes, and snapshots order the objects that tie, so the order of insertion is not state. The index
+// is never state: it is built on demand.
 using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
@@ -15,9 +16,12 @@ namespace Mvm
         {
             internal K Key;
             internal V Value;
-            /// <summary>Zero in a live entry. In a hole, one more than what `free` was before it.</summary>
-            internal int Hole;
+            /// <summary>In a hole, one more than what `free` was before it. Else the key's `MarkOf` when it was added.</summary>
+            internal int Mark;
         }
+
+        /// <summary>The mark of a key that has the default hash, which on .NET no other object shares.</summary>
+        const int ByIdentity = -1;
 
         [LivePrefix("used")] internal Entry[] entries = new Entry[2];
         internal int used;
@@ -33,6 +37,7 @@ namespace Mvm
         [Transient] uint buckets;
         [Transient] int scans;
         [Transient] internal int version;
+        [Stamp] internal object stamp = Stamps.New();
 
         internal Table(IEqualityComparer<K> comparer) { this.comparer = comparer; }
 
@@ -49,10 +54,9 @@ namespace Mvm
             DropIndex();
         }
 
-        /// <summary>The conversion of the argument is what tells Vm.IsUpcast that order can be seen.</summary>
-        internal static void ObserveOrder(object collection) { }
+        internal static bool KeepsOrder => !Vm.MayBeState<Entry>() || Vm.IsOrderSeen<Entry>();
 
-        internal bool IsLive(int slot) => entries[slot].Hole == 0;
+        internal bool IsLive(int slot) => entries[slot].Mark <= 0;
 
         /// <summary>The key's slot, or -1.</summary>
         internal int Find(K key) => InSpan(key) ? index[Vm.As<K, int>(key)] : Search(key);
@@ -60,15 +64,18 @@ namespace Mvm
         /// <summary>Adds a key that is absent.</summary>
         internal void Insert(K key, V value, bool keepsOrder)
         {
+            Vm.Grow<Entry>();
             version++;
+            Restamp();
             int slot = free - 1;
             if (keepsOrder && slot >= 0)
             {
-                free = entries[slot].Hole - 1;
+                free = entries[slot].Mark - 1;
                 holes--;
             }
             else slot = Extend(key, keepsOrder);
             entries[slot] = new Entry { Key = key, Value = value };
+            if (Vm.MayHoldObjects<K>()) entries[slot].Mark = MarkOf(key);
             if (InSpan(key)) index[Vm.As<K, int>(key)] = slot;
             else if (span != 0 || Vm.IsOpen<K>(key)) DropIndex();
             else if (buckets != 0) Link(slot);
@@ -85,7 +92,7 @@ namespace Mvm
             else
             {
                 if (Vm.MayBeState<Table<K, V>>()) entries[slot] = default(Entry);
-                entries[slot].Hole = free + 1;
+                entries[slot].Mark = free + 1;
                 free = slot + 1;
                 holes++;
             }
@@ -98,6 +105,9 @@ namespace Mvm
             while (slot < used && !IsLive(slot)) slot++;
             return slot;
         }
+
+        [Stamp]
+        void Restamp() { stamp = Stamps.New(); }
 
         [MethodImpl(MethodImplOptions.NoInlining)]
         void CloseGap(int slot)
@@ -132,15 +142,16 @@ namespace Mvm
             return low;
         }
 
-        [MethodImpl(MethodImplOptions.NoInlining)]
+        [MethodImpl(MethodImplOptions.NoInlining), Scratch]
         int Search(K key)
         {
+            int mark = Vm.MayHoldObjects<K>() ? MarkOf(key) : 0;
             if (!Vm.IsOpen<K>(key))
             {
                 if (buckets != 0)
                 {
-                    int link = index[Bucket(key)];
-                    while (link >= 0 && !Matches(entries[link].Key, key)) link = index[link];
+                    int link = index[Bucket(key, mark)];
+                    while (link >= 0 && !Matches(link, key, mark)) link = index[link];
                     return link;
                 }
                 if (span != 0) return -1;
@@ -148,11 +159,37 @@ namespace Mvm
                 if ((used > Vm.ScanLimit || !Vm.MayBeState<Table<K, V>>()) && ++scans > Vm.ScanLimit) BuildIndex();
             }
             for (int slot = 0; slot < used; slot++)
-                if (IsLive(slot) && Matches(entries[slot].Key, key)) return slot;
+                if (IsLive(slot) && Matches(slot, key, mark)) return slot;
             return -1;
         }
 
-        bool Matches(K held, K key) => comparer == null ? Equality.Equal<K>(held, key) : comparer.Equals(held, key);
+        bool Matches(int slot, K key, int mark)
+        {
+            K held = entries[slot].Key;
+            if (Vm.MayHoldObjects<K>())
+            {
+                if (entries[slot].Mark != mark) return false;
+                if (!Vm.IsValueType<K>() && mark == ByIdentity && (object)held != (object)key) return false;
+            }
+            return comparer == null ? Equality.Equal<K>(held, key) : comparer.Equals(held, key);
+        }
+
+        /// <summary>
+        /// As on .NET, an entry remembers its hash, so a key that has changed is no longer found. The mark
+        /// is negative, or zero where no hash can change.
+        /// </summary>
+        int MarkOf(K key)
+        {
+            if (comparer == null && !Vm.HashMayChange<K>()) return 0;
+            int hash = Hash(key);
+            return IsIdentity(key, hash) ? ByIdentity : -2 - (int)((uint)hash % int.MaxValue);
+        }
+
+        int Hash(K key) => key == null ? 0 : comparer == null ? key.GetHashCode() : comparer.GetHashCode(key);
+
+        static bool IsIdentity(K key, int hash) =>
+            !Vm.IsValueType<K>() && !Vm.Is<K, string>() && key != null && hash == Identity.Hash(key);
+
         bool InSpan(K key) => Vm.IsInteger<K>() && !Vm.IsOpen<K>(key) && Vm.As<K, ulong>(key) < span;
 
         void DropIndex()
@@ -187,7 +224,7 @@ namespace Mvm
         [MethodImpl(MethodImplOptions.NoInlining)]
         void Link(int slot)
         {
-            int bucket = Bucket(entries[slot].Key);
+            int bucket = Bucket(entries[slot].Key, entries[slot].Mark);
             index[slot] = index[bucket];
             index[bucket] = slot;
         }
@@ -195,19 +232,18 @@ namespace Mvm
         [MethodImpl(MethodImplOptions.NoInlining)]
         void Unlink(int slot)
         {
-            int link = Bucket(entries[slot].Key);
+            int link = Bucket(entries[slot].Key, entries[slot].Mark);
             while (link >= 0 && index[link] != slot) link = index[link];
-            // The slot is missing from its chain if the key has changed since it was added.
+            // The slot is missing from its chain if a comparer has changed its mind since the key was added.
             if (link < 0) DropIndex();
             else index[link] = index[slot];
         }
 
         /// <summary>The place in the index of the key's bucket.</summary>
-        int Bucket(K key)
+        int Bucket(K key, int mark)
         {
-            int hash = key == null ? 0 : comparer == null ? key.GetHashCode() : comparer.GetHashCode(key);
-            if (!Vm.IsValueType<K>() && !Vm.Is<K, string>() && key != null && hash == Identity.Hash(key))
-                hash = Identity.Address(key);
+            int hash = Vm.MayHoldObjects<K>() && mark < ByIdentity ? mark : Hash(key);
+            if (IsIdentity(key, hash)) hash = Identity.Address(key);
             // The high bits of a product depend on all bits of the hash.
             return entries.Length + (int)((ulong)((uint)hash * 2654435769u) * buckets >> 32);
         }

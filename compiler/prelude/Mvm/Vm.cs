@@ -27,15 +27,26 @@ namespace Mvm
         internal static extern bool IsPrimitive<T>();
         internal static extern bool IsInteger<T>();
         internal static extern bool IsNullable<T>();
+        internal static extern bool IsRecordClass<T>();
         internal static extern bool MayHoldObjects<T>();
         internal static extern bool Is<A, B>();
         internal static extern int TypeId<T>();
         internal static extern int TypeIdOf(object value);
 
         // Constants of the linked program.
-        /// <summary>Whether any code converts a T to an interface or to object.</summary>
-        internal static extern bool IsUpcast<T>();
+        /// <summary>Whether code that can run sees the order of a table with these entries.</summary>
+        internal static extern bool IsOrderSeen<TEntry>();
+        /// <summary>Whether a T may hold an object whose `Equals` or `GetHashCode` is not that of its identity.</summary>
+        internal static extern bool HashMayChange<T>();
         internal static extern bool MayBeState<T>();
+
+        // What the linker needs to know about a table with these entries.
+        /// <summary>The calling method shows their order.</summary>
+        internal static extern void ShowOrder<TEntry>();
+        /// <summary>The calling method shows their order to the delegates that it calls, if those can tell.</summary>
+        internal static extern void Sweep<TEntry>();
+        /// <summary>The calling method adds one.</summary>
+        internal static extern void Grow<TEntry>();
 
         internal static extern D Multicast<D>(D[] parts);
         /// <summary>Null unless the delegate is multicast.</summary>
@@ -73,6 +84,15 @@ namespace Mvm
 
     /// <summary>The field is no part of the state, and is zero after a restore.</summary>
     internal sealed class TransientAttribute : Attribute { }
+
+    /// <summary>
+    /// On a field: it is state only if a state may hold a struct with such a field, which is an enumerator.
+    /// On a method: otherwise it is not called, and gives null.
+    /// </summary>
+    internal sealed class StampAttribute : Attribute { }
+
+    /// <summary>The method or class, and all that the library does for it, writes nothing that its caller could notice.</summary>
+    internal sealed class ScratchAttribute : Attribute { }
 
     /// <summary>Only as many elements of the array are state as the named field says.</summary>
     internal sealed class LivePrefixAttribute : Attribute

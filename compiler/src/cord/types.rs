@@ -212,10 +212,11 @@ impl<'w> Linker<'w> {
         Ok(ty)
     }
 
-    /// Whether a value of the type consists of its fields, as that of a struct or a `CompoundValue` does.
+    /// Whether a value of the type consists of its fields, as that of a struct, a record or a `CompoundValue` does.
     pub(super) fn is_record(&self, ty: Ty) -> bool {
         let compound = self.compiler.type_named("Microsoft.Modeling.CompoundValue", &[]);
         self.compiler.type_info(ty).class == TypeClass::Struct
+            || self.compiler.is_value_record(ty)
             || compound.is_some_and(|compound| self.compiler.converts(ty, compound))
     }
 

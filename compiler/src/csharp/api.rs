@@ -170,6 +170,11 @@ impl<'w> Compiler<'w> {
         self.sym().enumerated_type(ty)
     }
 
+    /// Whether it is a record class whose instances are values.
+    pub fn is_value_record(&self, ty: Ty) -> bool {
+        self.sym().is_value_record(ty)
+    }
+
     pub fn converts(&self, from: Ty, to: Ty) -> bool {
         self.sym().converts_implicitly(from, to)
     }
@@ -287,16 +292,16 @@ impl<'w> Compiler<'w> {
         match def.kind {
             MemberKind::Property { getter: Some(getter), .. } => self.func_id(member.sibling(getter)),
             MemberKind::Method(_, Implementation::Source(_)) if def.is_static() && !takes_in => {
-                self.linker.func(Target::Code(member.into()))
+                self.linker.entry(Target::Code(member.into()))
             }
-            _ => self.linker.func(Target::Entry(member)),
+            _ => self.linker.entry(Target::Entry(member)),
         }
     }
 
     pub fn setter_id(&mut self, member: Member) -> Option<FuncId> {
         match self.sym().member(member.id).kind {
             MemberKind::Property { setter, .. } => Some(self.func_id(member.sibling(setter?))),
-            MemberKind::Field { .. } => Some(self.linker.func(Target::FieldSetter(member))),
+            MemberKind::Field { .. } => Some(self.linker.entry(Target::FieldSetter(member))),
             _ => None,
         }
     }
@@ -325,7 +330,7 @@ impl<'w> Compiler<'w> {
     pub fn function(&mut self, function: Synthetic) -> Result<(FuncId, Ty), Diagnostic> {
         let returns = function.returns.map_or(Returns::Inferred, Returns::Declared);
         let member = self.script(&function.name, function.scope, &function.params, returns, function.code)?;
-        Ok((self.linker.func(Target::Code(member.into())), self.signature(member)?.returns))
+        Ok((self.linker.entry(Target::Code(member.into())), self.signature(member)?.returns))
     }
 
     /// A function that gives the expression's value as `Console.WriteLine` prints it. The program is then
@@ -333,7 +338,7 @@ impl<'w> Compiler<'w> {
     pub fn printer(&mut self, scope: Scope, value: &ast::Expr) -> Result<FuncId, Diagnostic> {
         let member = self.script("eval", scope, &[], Returns::Printed, &ast::Code::Expr(value.clone()))?;
         self.linker.is_evaluation = true;
-        Ok(self.linker.func(Target::Code(member.into())))
+        Ok(self.linker.entry(Target::Code(member.into())))
     }
 
     /// Links all that has been asked for. There is no program if any diagnostic is an error.

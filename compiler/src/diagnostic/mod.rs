@@ -11,6 +11,8 @@ use crate::source::{Location, SourceMap, Span};
 pub enum Severity {
     Error,
     Warning,
+    /// Worth knowing about a program that is right as it stands.
+    Note,
 }
 
 /// One problem in the input. It is one pointer wide, so `Result<T, Diagnostic>` stays small.
@@ -157,7 +159,9 @@ impl Report {
 
     pub fn render(&self, styled: bool) -> String {
         let mut parts = Vec::new();
-        for (severity, noun) in [(Severity::Warning, "warnings"), (Severity::Error, "errors")] {
+        for (severity, noun) in
+            [(Severity::Note, "notes"), (Severity::Warning, "warnings"), (Severity::Error, "errors")]
+        {
             let mut matching = self.diagnostics.iter().filter(|d| d.severity() == severity);
             let shown = matching.by_ref().take(Self::MOST_RENDERED);
             parts.extend(shown.map(|d| d.render(&self.sources, styled)));

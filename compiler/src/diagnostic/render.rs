@@ -9,6 +9,7 @@ pub(super) fn render(problem: &Problem, sources: &SourceMap, styled: bool) -> St
     let level = match problem.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
     };
     let primary = problem.span.and_then(|span| snippet(sources, span, None));
     let related = problem.related.iter();

@@ -1,7 +1,7 @@
 //! The library's types as model state: equal contents are one state, and different futures are two.
 
-use mvm::explore::{Keep, Options};
-use mvm::{Engine, Model};
+use mvm::explore::{Exploration, Keep, Options};
+use mvm::{Engine, Machine, Model};
 use mvm_tests::ok;
 
 const CORD: &str = "
@@ -14,20 +14,62 @@ config Main
 }
 machine Program() : Main { construct model program from Main }";
 
-/// Explores `Step(x)` for 0, 1 and 2, with and without a graph, on both tiers.
+/// A machine that calls `Step(x)` for 0, 1 and 2. `members` and `step` start on the second line.
 #[track_caller]
-fn assert_states(members: &str, step: &str, expected: u64) {
+fn machine(members: &str, step: &str, engine: Engine) -> Machine {
     let source = format!(
         "using System; using System.Collections.Generic; using System.Linq; using System.Text; using Microsoft.Modeling;
-        static class Model {{ {members} [Rule] static void Step(int x) {{ {step} }} }}"
+        static class Model {{ {members} [Rule] static void Step(int x) {{ {step} }}
+        static void Check(bool holds) {{ if (!holds) throw new InvalidOperationException(); }} }}"
     );
-    for (engine, keep) in [(Engine::Interp, Keep::Contents), (Engine::Jit, Keep::Verdict)] {
-        let builder = Model::builder().engine(engine).text("Model.cs", &source);
-        let machine = ok(ok(builder.text("Config.cord", CORD).build()).machine("Program"));
-        let exploration = ok(machine.explore(&Options { keep, ..Options::default() }));
-        assert_eq!(exploration.error_count, 0, "{step}");
-        assert_eq!(exploration.counts.states, expected, "{step} on {engine:?}");
+    let builder = Model::builder().engine(engine).text("Model.cs", &source);
+    ok(ok(builder.text("Config.cord", CORD).build()).machine("Program"))
+}
+
+/// With and without a graph, on both tiers.
+#[track_caller]
+fn explorations(members: &str, step: &str) -> [Exploration; 2] {
+    [(Engine::Interp, Keep::Contents), (Engine::Jit, Keep::Verdict)].map(|(engine, keep)| {
+        ok(machine(members, step, engine).explore(&Options { keep, ..Options::default() }))
+    })
+}
+
+/// Gives the number of states.
+#[track_caller]
+pub fn assert_holds(members: &str, step: &str) -> u64 {
+    let [recorded, fast] = explorations(members, step);
+    for exploration in [&recorded, &fast] {
+        assert!(
+            exploration.is_complete() && exploration.error_count == 0,
+            "{members} {step} {}",
+            exploration.summary()
+        );
     }
+    assert_eq!(recorded.counts.states, fast.counts.states, "{members} {step}");
+    fast.counts.states
+}
+
+#[track_caller]
+pub fn assert_states(members: &str, step: &str, expected: u64) {
+    assert_eq!(assert_holds(members, step), expected, "{members} {step}");
+}
+
+/// The shortest way to an `InvalidOperationException` has so many calls.
+#[track_caller]
+pub fn assert_fails(members: &str, step: &str, calls: usize) {
+    for exploration in explorations(members, step) {
+        let finding = exploration.errors.first().unwrap_or_else(|| panic!("no error in {members} {step}"));
+        assert!(
+            finding.fault.message.contains("InvalidOperationException"),
+            "{step}: {}",
+            finding.fault.message
+        );
+        assert_eq!(mvm::explore::transitions(&finding.trace).len(), calls, "{members} {step}");
+    }
+}
+
+pub fn diagnostics(members: &str, step: &str) -> String {
+    machine(members, step, Engine::Interp).warnings().render(false)
 }
 
 /// Of at most two elements, each 0, 1 or 2.

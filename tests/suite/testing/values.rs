@@ -7,6 +7,8 @@ use super::{assert_passed, both_ways, failure, machine, offline, system};
 
 const TYPES: &str = "public enum Color { Red, Green }
     [Flags] public enum Access { Read = 1, Write = 2 }
+    public record Sale(int Count, Point At);
+    public record Pet(int Age); public record Cat(int Age) : Pet(Age); public record Home(Pet Pet);
     public struct Point { public int X; public Color Tint; }";
 
 /// Checks how a value is sent, which other spellings of it are read, and which are refused.
@@ -48,6 +50,15 @@ fn scalars() {
     check("decimal", "1.50m", json!(1.5), &[json!("1.500")], &[json!(1.51)]);
     check("char", "'é'", json!("é"), &[], &[json!(233)]);
     check("string", "null", json!(null), &[], &[json!("")]);
+}
+
+#[test]
+fn records() {
+    let sale = |count: i32| json!({"Count": count, "At": {"X": 0, "Tint": "Red"}});
+    check("Sale", "new Sale(2, default)", sale(2), &[], &[sale(3), json!("a handle")]);
+    let pet = |ty: &str| json!({"$type": ty, "Age": 4});
+    check("Pet", "new Cat(4)", pet("Cat"), &[], &[pet("Pet"), json!({"Age": 4})]);
+    check("Home", "new Home(new Pet(4))", json!({"Pet": pet("Pet")}), &[], &[json!({"Pet": pet("Cat")})]);
 }
 
 #[test]

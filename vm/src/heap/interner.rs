@@ -115,6 +115,9 @@ impl Interner {
         copy.0.copy_from(value.0, words);
         copy.0.set(0, Word::from(value.ty().0) | Flag::Interned as Word | Flag::Frozen as Word);
         self.taken_tags.note(copy.0.slice(words));
+        if is_unusual(layout, copy) {
+            copy.raise(Flag::UNUSUAL);
+        }
         store.all.add(copy);
         Some(copy)
     }
@@ -127,6 +130,14 @@ impl Interner {
         let store = self.store();
         store.arena.bytes() + store.all.by_content.capacity() * 17
     }
+}
+
+fn is_unusual(layout: &Layout, value: Obj) -> bool {
+    let differs = |record: Addr, at: usize| match layout.slots[at].is_reference() {
+        true => Obj::from_word(record.get(at)).is_some_and(|part| part.has(Flag::UNUSUAL)),
+        false => layout.likeness[at].normal(record, at) != record.get(at),
+    };
+    layout.records(value).any(|record| (0..layout.slots.len()).any(|at| differs(record, at)))
 }
 
 #[inline]
@@ -175,6 +186,16 @@ impl Context {
             None => return Err(self.out_of_memory()),
         }
         Ok(shared)
+    }
+
+    /// A string from a script or the host, which counts as a literal.
+    pub(crate) fn new_literal(&mut self, units: &[u16]) -> Result<Word, Stop> {
+        let word = self.new_string(units)?;
+        let Some(string) = Obj::from_word(word).filter(|_| self.program().strings_keep_identity()) else {
+            return Ok(word);
+        };
+        let shared = self.image().interner.share(self.layout(string.ty()), string, Need::Always);
+        shared.map(Obj::word).ok_or_else(|| self.out_of_memory())
     }
 
     /// Replaces each reference among the words of a `ty` by its shared copy. True if all have one.

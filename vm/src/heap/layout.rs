@@ -1,6 +1,6 @@
 //! What each word of an object means, derived once from its type.
 
-use super::{Addr, FIRST_ELEMENT, Obj};
+use super::{Addr, FIRST_ELEMENT, Likeness, Obj};
 use crate::bytecode::FIRST_FIELD;
 use crate::program::{Field, Program, Storage, TypeId, TypeKind};
 use crate::scalar::Scalar;
@@ -34,7 +34,7 @@ pub(crate) enum Form {
 pub(crate) enum Sharing {
     /// Mutable, and equal only to itself.
     Identity,
-    /// A boxed struct: equal by content, yet an interface call can change it.
+    /// Equal by content, yet code can tell two equal ones apart, as with boxes of a struct.
     Boxed,
     /// Immutable, and equal by content.
     Value,
@@ -45,7 +45,9 @@ pub(crate) struct Layout {
     pub sharing: Sharing,
     /// Of the record, or of one element.
     pub slots: Vec<Slot>,
-    /// For a set or a map: how many leading slots of an element order it.
+    /// For each slot.
+    pub(super) likeness: Vec<Likeness>,
+    /// For a set, a map or the entries of an unordered table: how many leading slots of an element order it.
     pub key_slots: Option<usize>,
     /// Its keys may hold objects, whose order is settled only by a snapshot.
     pub has_unordered_keys: bool,
@@ -102,6 +104,7 @@ impl Layout {
         let sharing = match def.kind {
             TypeKind::Class | TypeKind::Opaque | TypeKind::Array(_) => Sharing::Identity,
             TypeKind::Struct | TypeKind::Nullable => Sharing::Boxed,
+            _ if def.keeps_identity => Sharing::Boxed,
             _ => Sharing::Value,
         };
         let (form, slots) = match def.kind.element() {
@@ -112,14 +115,29 @@ impl Layout {
             }
             None => (Form::Record, slots_of(program, ty)),
         };
+        let likeness = match def.kind.element() {
+            Some(element) => Likeness::of(program, element),
+            None if def.kind.is_reference() => Likeness::of_fields(program, &def.fields),
+            None => Likeness::of(program, ty),
+        };
+        let first_field = |pair| program.ty(pair).fields.first().map(|key| program.words(key.ty) as usize);
         let key_slots = match def.kind {
             TypeKind::Set(_) => Some(slots.len()),
-            TypeKind::Map(pair) => program.ty(pair).fields.first().map(|key| program.words(key.ty) as usize),
+            TypeKind::Map(pair) => first_field(pair),
+            TypeKind::Array(entry) if def.is_unordered => first_field(entry),
             _ => None,
         };
         let has_unordered_keys =
             slots[..key_slots.unwrap_or(0)].iter().any(|slot| slot.may_hold_objects(program));
-        Layout { has_unordered_keys, form, sharing, slots, key_slots, opaque: def.kind == TypeKind::Opaque }
+        Layout {
+            has_unordered_keys,
+            form,
+            sharing,
+            slots,
+            likeness,
+            key_slots,
+            opaque: def.kind == TypeKind::Opaque,
+        }
     }
 
     /// An object's size with its header. A record ignores `length`.

@@ -136,7 +136,7 @@ impl<'a> Translator<'a> {
         self.either(object, false, test, |this| this.word(0))
     }
 
-    /// Two interned values are equal only if they are the same one.
+    /// Two interned values are equal only if they are the same one, unless one is unusual.
     fn content_equal(&mut self, op: &'a Op, a: Reg, b: Reg) -> Value {
         let same = self.test(Cmp::Eq, a, b);
         let same = self.builder.ins().uextend(I64, same);
@@ -149,7 +149,11 @@ impl<'a> Translator<'a> {
         });
         let headers = self.builder.ins().band(a, b);
         let both_interned = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, headers, 0);
-        self.either(both_interned, false, |_| same, |this| this.service(op)[0])
+        let flags = self.builder.ins().bor(a, b);
+        let unusual = self.builder.ins().band_imm_s(flags, Flag::UNUSUAL as Word as i64);
+        let both_usual = self.builder.ins().icmp_imm_s(IntCC::Equal, unusual, 0);
+        let is_decided = self.builder.ins().band(both_interned, both_usual);
+        self.either(is_decided, false, |_| same, |this| this.service(op)[0])
     }
 
     fn length(&mut self, array: Reg) -> Value {

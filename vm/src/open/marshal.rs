@@ -4,9 +4,8 @@ use super::Term;
 use super::term::is_unordered;
 use crate::bytecode::FIRST_FIELD;
 use crate::context::{Context, Words};
-use crate::deeply;
 use crate::fault::{FailureKind, Stop};
-use crate::heap::{Addr, Flag, Obj, Sharing, Str};
+use crate::heap::{Addr, Obj, Str};
 use crate::program::{Storage, TypeId, TypeKind};
 use crate::scalar::Word;
 
@@ -94,7 +93,7 @@ impl Context {
             Term::Unexposed(word) => word,
             Term::Cell(cell) => self.open_word(cell),
             Term::Object(number) => self.exposed()[number as usize].word(),
-            Term::Text(units) => self.new_string(&units)?,
+            Term::Text(units) => self.new_literal(&units)?,
             Term::Record(ty, fields) if program.ty(ty).kind.is_reference() => {
                 let object = self.new_object(ty)?;
                 self.write_record(ty, &fields, object.0.plus(FIRST_FIELD as usize))?;
@@ -141,17 +140,7 @@ impl Context {
         if self.cells.is_open(word) || self.cells.is_empty() {
             return self.cells.is_open(word);
         }
-        let Some(value) = Obj::from_word(word).filter(|value| !value.has(Flag::Interned)) else {
-            return false;
-        };
-        let layout = self.layout(value.ty());
-        let is_open_in = |record: Addr| {
-            layout.slots.iter().enumerate().any(|(at, slot)| match slot.is_reference() {
-                true => deeply(|| self.holds_open(record.get(at))),
-                false => self.cells.is_open(record.get(at)),
-            })
-        };
-        layout.sharing != Sharing::Identity && layout.records(value).any(is_open_in)
+        self.any_part(word, &|part| self.cells.is_open(part))
     }
 
     /// The term with its bindings followed and its objects exposed, so that it outlasts a restore.

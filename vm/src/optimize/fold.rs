@@ -100,9 +100,10 @@ impl Folder<'_> {
                         .and_then(|(test, negated)| comparison(dst, test, negated));
                 }
             },
-            // Two constants are equal only if they are the same interned value.
+            // Two constants are equal only if they are the same interned value, unless one is unusual.
             Op::ContentEqual { dst, a, b }
-                if [a, b].map(constant).contains(&Some(0)) || constant(a).and(constant(b)).is_some() =>
+                if [a, b].map(constant).contains(&Some(0))
+                    || [a, b].iter().all(|&reg| self.interned(reg).is_some_and(Obj::is_usual_value)) =>
             {
                 return Some(Op::Compare { cmp: Cmp::Eq, dst, a, b });
             }

@@ -127,6 +127,7 @@ impl Machine {
                 || image.untracked_slots.iter().any(|slot| slot.is_reference()));
         if outside_the_state
             || spells_out_values
+            || image.program.strings_keep_identity()
             || !cx.exposed().is_empty()
             || !effects.spares(&cx, &Effects::of(&cx, plan.assumes.iter().copied())?)
         {

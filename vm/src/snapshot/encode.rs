@@ -78,6 +78,9 @@ impl<S: Sink> Encoder<'_, S> {
             let layout = &self.layouts[object.ty().index()];
             if layout.form == Form::Text {
                 Str(object).words().iter().for_each(|&word| self.sink.structure(word));
+            } else if layout.has_unordered_keys && layout.sharing == Sharing::Identity {
+                self.entries(layout, object, records as usize)?;
+                continue;
             } else if layout.has_unordered_keys && !object.has(Flag::Interned) {
                 self.sort(layout, object);
             }
@@ -199,6 +202,18 @@ impl<S: Sink> Encoder<'_, S> {
     #[inline(never)]
     fn sort(&self, layout: &Layout, collection: Obj) {
         self.cx.sort_elements(collection, |element| self.shape(&layout.slots, element, SHAPE_DEPTH));
+    }
+
+    /// Encodes the entries of a table in order. They stay where they lie, since its index points at them.
+    #[inline(never)]
+    fn entries(&mut self, layout: &Layout, table: Obj, count: usize) -> Result<(), Stop> {
+        let sorted =
+            self.cx.sorted_records(table, count, |entry| self.shape(&layout.slots, entry, SHAPE_DEPTH));
+        let mut encode = |entry| self.record(&layout.slots, entry);
+        match sorted {
+            Some(entries) => entries.into_iter().try_for_each(encode),
+            None => layout.records(table).take(count).try_for_each(&mut encode),
+        }
     }
 
     /// A hash of what a record looks like, which tells apart most objects that tie in a set's order.

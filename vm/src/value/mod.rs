@@ -54,6 +54,9 @@ pub enum Value {
 }
 
 impl Value {
+    /// The first field of a record in a place that may hold other types. It has the record's simple name.
+    pub const TYPE_FIELD: &str = "$type";
+
     pub fn single(value: f32) -> Value {
         Value::Single(value.to_bits())
     }
@@ -84,6 +87,11 @@ impl Value {
 fn simple_name(full_name: &str) -> &str {
     let plain = full_name.find('<').unwrap_or(full_name.len());
     &full_name[full_name[..plain].rfind(['.', '+']).map_or(0, |dot| dot + 1)..]
+}
+
+/// The same without type arguments.
+fn bare_name(full_name: &str) -> &str {
+    simple_name(full_name).split('<').next().unwrap_or_default()
 }
 
 fn list<T>(
@@ -135,7 +143,10 @@ impl Display for Value {
             | Value::Open(text) => f.write_str(text),
             Value::Struct { ty, fields, text: None } => {
                 f.write_str(simple_name(ty))?;
-                list(f, ['(', ')'], fields, |f, (name, value)| write!(f, "{name}={value}"))
+                let named = fields.first().is_some_and(|(name, _)| &**name == Value::TYPE_FIELD);
+                list(f, ['(', ')'], &fields[usize::from(named)..], |f, (name, value)| {
+                    write!(f, "{name}={value}")
+                })
             }
             Value::Array(items) | Value::Sequence(items) => list(f, ['[', ']'], items, |f, item| item.fmt(f)),
             Value::Set(items) => list(f, ['{', '}'], items, |f, item| item.fmt(f)),

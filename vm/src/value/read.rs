@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ahash::HashMap;
 
-use super::Value;
+use super::{Value, bare_name};
 use crate::bytecode::FIRST_FIELD;
 use crate::context::Context;
 use crate::deeply;
@@ -36,6 +36,8 @@ struct Reader<'a> {
     cx: &'a mut Context,
     listing: Option<Listing>,
     nesting: u32,
+    /// The mutable records that are being read, which may lead back to themselves.
+    enclosing: Vec<Obj>,
 }
 
 impl Listing {
@@ -118,8 +120,20 @@ impl Reader<'_> {
                 },
                 None => self.record(ty, at)?,
             },
-            _ => Obj::from_word(word).map_or(Ok(Value::Null), |object| self.object(object))?,
+            _ => Obj::from_word(word).map_or(Ok(Value::Null), |object| self.object_as(ty, object))?,
         })
+    }
+
+    fn object_as(&mut self, declared: TypeId, object: Obj) -> Result<Value, Stop> {
+        let (def, mut value) = (self.cx.image().program.ty(object.ty()), self.object(object)?);
+        if let Value::Struct { fields, .. } = &mut value
+            && def.is_record
+            && (def.is_base_record || object.ty() != declared)
+            && self.listing.is_none()
+        {
+            fields.insert(0, (Value::TYPE_FIELD.into(), Value::String(bare_name(&def.full_name).into())));
+        }
+        Ok(value)
     }
 
     fn object(&mut self, object: Obj) -> Result<Value, Stop> {
@@ -127,8 +141,15 @@ impl Reader<'_> {
         let def = self.cx.image().program.ty(ty);
         Ok(match def.kind {
             TypeKind::String => Value::String(Str(object).to_string().into()),
-            TypeKind::Compound => self.record(ty, fields)?,
-            TypeKind::Class | TypeKind::Opaque => {
+            TypeKind::Compound if !def.keeps_identity => self.record(ty, fields)?,
+            TypeKind::Compound if self.enclosing.contains(&object) => Value::Open("...".into()),
+            TypeKind::Compound if self.listing.is_none() => {
+                self.enclosing.push(object);
+                let value = self.record(ty, fields);
+                self.enclosing.pop();
+                value?
+            }
+            TypeKind::Class | TypeKind::Opaque | TypeKind::Compound => {
                 let number = match &mut self.listing {
                     Some(listing) => listing.number(object),
                     None => self.cx.expose(object),
@@ -194,7 +215,8 @@ impl Context {
     /// A value as a label shows it. The objects in it become exposed.
     pub fn read(&mut self, ty: TypeId, words: &[Word]) -> Result<Value, Stop> {
         assert_eq!(words.len(), self.program().words(ty) as usize, "wrong number of words");
-        Reader { cx: self, listing: None, nesting: 0 }.value(ty, Addr::of(words.as_ptr()))
+        Reader { cx: self, listing: None, nesting: 0, enclosing: Vec::new() }
+            .value(ty, Addr::of(words.as_ptr()))
     }
 
     /// Calls a function with concrete arguments, and hands its `result` to `take`, or null if it has none.
@@ -220,7 +242,7 @@ impl Context {
         let (program, statics) = (&self.image().program, self.statics.start);
         let mut listing = Listing::default();
         self.exposed.iter().for_each(|&object| _ = listing.number(object));
-        let mut reader = Reader { cx: self, listing: Some(listing), nesting: 0 };
+        let mut reader = Reader { cx: self, listing: Some(listing), nesting: 0, enclosing: Vec::new() };
         let mut contents =
             Contents { statics: reader.fields(&program.statics, statics)?, objects: Vec::new() };
         while let Some(&object) =

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Value;
+use super::{Value, bare_name};
 use crate::bytecode::FIRST_FIELD;
 use crate::context::{Context, Words};
 use crate::deeply;
 use crate::fault::Stop;
-use crate::heap::{Addr, LENGTH, Obj, Slot};
+use crate::heap::{Addr, LENGTH, Obj};
 use crate::program::{TypeDef, TypeId, TypeKind};
 use crate::scalar::{Scalar, Word};
 
@@ -63,7 +63,7 @@ impl Context {
         values: &[(Arc<str>, Value)],
         record: Addr,
     ) -> Result<bool, Stop> {
-        for (name, value) in values {
+        for (name, value) in values.iter().filter(|(name, _)| &**name != Value::TYPE_FIELD) {
             match def.fields.iter().find(|field| field.name == **name) {
                 Some(field) if self.write_at(field.ty, value, record.plus(field.offset as usize))? => {}
                 _ => return Ok(false),
@@ -80,7 +80,7 @@ impl Context {
         let def = program.ty(ty);
         let object = match (&def.kind, value) {
             (TypeKind::String, Value::String(text)) => {
-                return self.new_str(text).map(Obj::from_word);
+                return self.new_literal(&text.encode_utf16().collect::<Vec<_>>()).map(Obj::from_word);
             }
             (TypeKind::Class | TypeKind::Opaque, Value::Object { number, .. }) => {
                 return Ok(self
@@ -137,9 +137,16 @@ impl Context {
         if program.ty(wanted).full_name == name {
             return Some(wanted);
         }
-        let named = (0..program.types.len() as u32)
-            .map(TypeId)
-            .find(|&ty| program.ty(ty).full_name == name && program.is_subtype(ty, wanted));
+        let mut subtypes =
+            (0..program.types.len() as u32).map(TypeId).filter(|&ty| program.is_subtype(ty, wanted));
+        if let Value::Struct { fields, .. } = value
+            && name.is_empty()
+            && let Some((_, Value::String(bare))) =
+                fields.iter().find(|(name, _)| &**name == Value::TYPE_FIELD)
+        {
+            return subtypes.find(|&ty| bare_name(&program.ty(ty).full_name) == &**bare);
+        }
+        let named = subtypes.find(|&ty| program.ty(ty).full_name == name);
         named.or((!matches!(program.ty(wanted).kind, TypeKind::Class | TypeKind::Opaque)).then_some(wanted))
     }
 
@@ -165,14 +172,8 @@ impl Context {
     /// Keeps the first of each run of equal keys in a new, sorted set or map.
     fn drop_repeated_keys(&self, collection: Obj) {
         let layout = self.layout(collection.ty());
-        let keys = &layout.slots[..layout.key_slots.unwrap_or(0)];
         let mut kept: Vec<Addr> = layout.records(collection).collect();
-        kept.dedup_by(|a, b| {
-            let same = |(at, slot): (usize, &Slot)| {
-                a.get(at) == b.get(at) || (slot.is_reference() && self.content_equal(a.get(at), b.get(at)))
-            };
-            keys.iter().enumerate().all(same)
-        });
+        kept.dedup_by(|a, b| self.keys_equal(layout, *a, *b));
         layout.records(collection).zip(&kept).for_each(|(to, from)| to.copy_from(*from, layout.slots.len()));
         collection.0.set(LENGTH, kept.len() as Word);
     }

@@ -61,13 +61,9 @@ impl Binder<'_, '_> {
         Ok(())
     }
 
-    fn is_record(&self, ty: Ty) -> bool {
-        self.sym.def_of(ty).is_some_and(|def| self.sym.header(def).is_record)
-    }
-
     /// What the base record's own `name` gives, if there is a base record.
     fn inherited(&mut self, ty: Ty, name: &str, args: &[&Expr]) -> Res<Option<Expr>> {
-        let Some(base) = self.sym.base_class(ty).filter(|&base| self.is_record(base)) else {
+        let Some(base) = self.sym.base_class(ty).filter(|&base| self.sym.is_record(base)) else {
             return Ok(None);
         };
         let takes_base = |method: &Member| {
@@ -85,7 +81,7 @@ impl Binder<'_, '_> {
         let (mut tests, mut setup) = (vec![self.is_instance(other.duplicate(), ty)], Vec::new());
         let other = self.spill(self.reference_cast(other, ty), &mut setup);
         tests.push(self.sequence(setup, self.truth(true)));
-        if self.is_record(ty) {
+        if self.sym.is_record(ty) {
             let this = self.this_value()?;
             let equal = self.call_named(this, "Equals", vec![other])?;
             tests.push(self.convert_value(equal, Ty::BOOL)?);

@@ -1,6 +1,7 @@
 //! Virtual calls: each method that is called is linked for each class that is instantiated.
 
-use ahash::{HashMap, HashSet};
+use ahash::HashMap;
+use indexmap::IndexSet;
 use mvm_vm::{FuncId, Selector, TypeId, TypeKind};
 
 use super::subtypes::SubtypeIndex;
@@ -18,10 +19,10 @@ enum Demand {
 #[derive(Default)]
 pub(super) struct Dispatch {
     selectors: HashMap<Member, Selector>,
-    methods: Vec<Member>,
+    pub(super) methods: Vec<Member>,
     pub(super) implementations: Vec<Vec<FuncId>>,
-    instantiated: HashSet<TypeId>,
-    exported: HashSet<Ty>,
+    pub(super) instantiated: IndexSet<TypeId, ahash::RandomState>,
+    pub(super) exported: IndexSet<Ty, ahash::RandomState>,
     index: SubtypeIndex<TypeId, Demand>,
 }
 
@@ -96,10 +97,6 @@ impl Linker<'_> {
         }
     }
 
-    pub(super) fn instantiated_subtypes(&self, ty: Ty) -> impl Iterator<Item = Ty> {
-        self.dispatch.index.offers_of(self.sym(), ty).into_iter().map(|id| self.class(id).seen_as())
-    }
-
     fn meet(&mut self, id: TypeId, demand: Demand) {
         match demand {
             Demand::Call(selector) => {
@@ -121,7 +118,7 @@ impl Linker<'_> {
                 let to_string = sym.declared_named(Ty::OBJECT, "ToString").pop();
                 let own = to_string.filter(|&method| is_the_users(sym.implementation(ty, method)));
                 let target = own.and_then(|method| self.implementation(id, method));
-                self.program.types[id.index()].to_string = target.map(|target| self.func(target));
+                self.program.types[id.index()].to_string = target.map(|target| self.entry(target));
                 self.export(ty);
             }
             Demand::Print => {}

@@ -124,6 +124,7 @@ impl Linker<'_> {
             || sym.is_delegate(ty)
             || sym.is_interface(ty)
             || sym.shape(ty).is_some()
+            || sym.is_value_record(ty)
     }
 
     /// Whether an object with identity may be reached from a value of this type.
@@ -134,7 +135,7 @@ impl Linker<'_> {
             next += 1;
             let is_value = self.sym().is_value_type(ty)
                 || ty == Ty::STRING
-                || (self.sym().shape(ty).is_some() && self.sym().is_final(ty));
+                || (self.is_immutable_class(ty) && self.sym().is_final(ty));
             if !is_value || !self.check_size(ty) {
                 return true;
             }
@@ -145,6 +146,12 @@ impl Linker<'_> {
             }
         }
         false
+    }
+
+    fn is_immutable_class(&self, ty: Ty) -> bool {
+        let sym = self.sym();
+        sym.shape(ty).is_some()
+            || (sym.is_record(ty) && !sym.is_mutable_record(ty) && !self.is_declared_native(ty))
     }
 
     /// The types of the fields and the elements.

@@ -1,7 +1,12 @@
 //! Links a closed program: starting from what is asked for, it lowers all code that can run.
 
 mod dispatch;
+mod equality;
+mod held;
 mod layout;
+mod notes;
+mod order;
+mod reach;
 mod statics;
 mod subtypes;
 mod types;
@@ -13,6 +18,7 @@ use indexmap::IndexSet;
 use mvm_vm::{FuncId, Function, NativeId, NativeImport, Op, Program, Span, StringId, TypeId};
 
 pub(super) use layout::WordKind;
+pub(super) use notes::{Notes, Question, TableUse};
 pub(super) use types::Class;
 
 use super::bind::Semantics;
@@ -50,8 +56,7 @@ pub(super) enum Target {
     /// `Invoke` of a delegate class that has no code in the source.
     Invoke(TypeId),
     Iterator(IteratorMethod, Code, TypeId),
-    /// Gives whether any code converts this type to an interface or to `object`.
-    IsUpcast(Ty),
+    Answer(Question),
     Initializer,
 }
 
@@ -72,15 +77,19 @@ pub(super) struct Linker<'w> {
     instances: HashMap<(MemberId, FunctionId), u32>,
     /// A stack, so that an endless expansion reaches its limit before it spreads.
     pending: Vec<(Target, FuncId)>,
-    /// Functions whose code depends on all the others.
-    last: Vec<(Target, FuncId)>,
+    /// Their functions are made when all the others are.
+    questions: Vec<(Question, FuncId)>,
+    /// The questions whose answer is yes.
+    pub affirmed: HashSet<Question>,
+    /// For each function.
+    notes: Vec<Notes>,
+    entries: IndexSet<FuncId, ahash::RandomState>,
     strings: IndexSet<Rc<[u16]>, ahash::RandomState>,
     natives: HashMap<(String, Vec<TypeId>), NativeId>,
     types: types::Types,
     layouts: layout::Layouts,
     dispatch: dispatch::Dispatch,
     statics: statics::Statics,
-    upcast: HashSet<Ty>,
     /// Whether an array may be seen as one of a base type, so that stores must be checked.
     has_covariant_arrays: bool,
     checked_members: HashSet<MemberId>,
@@ -100,14 +109,16 @@ impl<'w> Linker<'w> {
             functions: HashMap::default(),
             instances: HashMap::default(),
             pending: Vec::new(),
-            last: Vec::new(),
+            questions: Vec::new(),
+            affirmed: HashSet::default(),
+            notes: Vec::new(),
+            entries: IndexSet::default(),
             strings: IndexSet::default(),
             natives: HashMap::default(),
             types: types::Types::default(),
             layouts: layout::Layouts::default(),
             dispatch: dispatch::Dispatch::default(),
             statics: statics::Statics::default(),
-            upcast: HashSet::default(),
             has_covariant_arrays: false,
             checked_members: HashSet::default(),
             checked_types: HashSet::default(),
@@ -151,9 +162,11 @@ impl<'w> Linker<'w> {
         }
         let id = FuncId(self.program.functions.len() as u32);
         self.program.functions.push(Function::default());
+        self.notes.push(Notes::default());
         self.functions.insert(target, id);
         match target {
-            Target::IsUpcast(_) | Target::Initializer => self.last.push((target, id)),
+            Target::Answer(question) => self.questions.push((question, id)),
+            Target::Initializer => {}
             _ => self.pending.push((target, id)),
         }
         if let Target::Code(Code { member, function }) = target {
@@ -221,7 +234,7 @@ impl<'w> Linker<'w> {
     pub fn link_hooks(&mut self, op: &Op) {
         let mut hook = |name| {
             let method = self.library_method("Mvm.Exceptions", name)?;
-            Some(self.func(Target::Code(method.into())))
+            Some(self.entry(Target::Code(method.into())))
         };
         match op {
             Op::Throw { .. } => self.program.hooks.exception_message = hook("Message"),
@@ -233,18 +246,32 @@ impl<'w> Linker<'w> {
     /// Notes that a reference of one static type is given another.
     pub fn note_cast(&mut self, from: Ty, to: Ty) {
         let sym = &self.semantics.symbols;
-        if !sym.is_interface(from) && (to == Ty::OBJECT || sym.is_interface(to)) {
-            self.upcast.insert(from);
-        }
         let element = |ty| sym.array_shape(ty).map(|(element, _)| element);
         let seen_through = |ty| element(ty).or_else(|| element(from).and(sym.args(ty).first().copied()));
         self.has_covariant_arrays |=
             seen_through(to).is_some_and(|seen| element(from) != Some(seen) && !sym.is_sealed(seen));
     }
 
-    pub fn is_upcast(&self, ty: Ty) -> bool {
-        self.upcast.contains(&ty)
-            || self.instantiated_subtypes(ty).any(|subtype| self.upcast.contains(&subtype))
+    fn lower(&mut self, target: Target, id: FuncId) {
+        let semantics = self.semantics.clone();
+        let (function, notes) = lower::function(self, &semantics, target);
+        (self.program.functions[id.index()], self.notes[id.index()]) = (function, notes);
+    }
+
+    /// Decides what depends on the whole program.
+    fn settle(&mut self) {
+        let reach = reach::Reach::of(self);
+        let holders = held::Holders::of(self, &reach);
+        self.settle_order(&reach, &holders);
+        self.settle_identities(&reach);
+        self.warn_of_ignored_equals(&reach);
+        for (question, id) in std::mem::take(&mut self.questions) {
+            if let Question::HashMayChange(key) = question {
+                self.settle_hash(&reach, key);
+            }
+            self.lower(Target::Answer(question), id);
+        }
+        self.settle_stamps(&holders);
     }
 
     /// `None` if any error has been reported.
@@ -252,15 +279,18 @@ impl<'w> Linker<'w> {
         self.program.hooks.string = self.instantiate(Class::Declared(Ty::STRING));
         self.program.initializer = self.func(Target::Initializer);
         while !self.is_past_limit
-            && let Some((target, id)) = self.pending.pop().or_else(|| self.last.pop())
+            && let Some((target, id)) = self.pending.pop()
         {
-            let semantics = self.semantics.clone();
-            self.program.functions[id.index()] = lower::function(&mut self, &semantics, target);
+            self.lower(target, id);
+        }
+        if !self.is_past_limit {
+            self.lower(Target::Initializer, self.program.initializer);
         }
         self.diagnostics.extend(self.semantics.symbols.warnings.take());
         if self.diagnostics.iter().any(Diagnostic::is_error) {
             return (None, self.diagnostics);
         }
+        self.settle();
         self.list_supertypes();
         if !self.has_covariant_arrays {
             for block in self.program.functions.iter_mut().flat_map(|function| &mut function.blocks) {

@@ -49,6 +49,8 @@ impl Class {
 pub(super) struct Types {
     ids: HashMap<Class, TypeId>,
     entries: Vec<Entry>,
+    /// The fields marked `[Stamp]`, each by its type and its position there.
+    pub stamps: Vec<(TypeId, usize)>,
     /// The names after `[assembly: NativeType]`.
     native_names: OnceCell<Vec<String>>,
 }
@@ -94,6 +96,9 @@ impl Linker<'_> {
         if let Class::Declared(_) = class {
             def.type_args = self.sym().args(ty).iter().map(|&arg| self.type_id(arg)).collect();
             def.kind = self.kind_of(ty);
+            def.is_record = self.sym().is_record(ty);
+            def.is_base_record = def.is_record && !self.sym().is_final(ty);
+            def.keeps_identity = self.sym().is_mutable_record(ty);
         } else if self.sym().is_delegate(ty) {
             // Whether two equal delegates are one object must not tell states apart.
             def.kind = TypeKind::Compound;
@@ -132,6 +137,7 @@ impl Linker<'_> {
             _ if sym.is_from_library(ty) && sym.has_attribute(ty, "NativeValue") => TypeKind::Native,
             _ if sym.is_value_type(ty) => TypeKind::Struct,
             _ if self.is_declared_native(ty) => TypeKind::Opaque,
+            _ if sym.is_value_record(ty) => TypeKind::Compound,
             _ => TypeKind::Class,
         }
     }
@@ -148,7 +154,7 @@ impl Linker<'_> {
         members
     }
 
-    fn is_declared_native(&self, ty: Ty) -> bool {
+    pub(super) fn is_declared_native(&self, ty: Ty) -> bool {
         if self.sym().is_from_library(ty) {
             return false;
         }
@@ -174,7 +180,12 @@ impl Linker<'_> {
             let counter = text_argument(def.attributes, "LivePrefix").and_then(|name| {
                 layout.fields.iter().find(|other| *self.sym().member(other.field.id).name == name)
             });
+            let is_stamp = is_library && find_attribute(def.attributes, "Stamp").is_some();
+            if is_stamp {
+                self.types.stamps.push((id, self.program.ty(id).fields.len()));
+            }
             let storage = match counter {
+                _ if is_stamp => Storage::Transient,
                 Some(counter) if is_library => Storage::LivePrefix { count: counter.offset },
                 _ if is_library && find_attribute(def.attributes, "Transient").is_some() => {
                     Storage::Transient
@@ -197,8 +208,8 @@ impl Linker<'_> {
         offset
     }
 
-    pub fn has_class(&self, class: Class) -> bool {
-        self.types.ids.contains_key(&class)
+    pub fn known_class(&self, class: Class) -> Option<TypeId> {
+        self.types.ids.get(&class).copied()
     }
 
     pub(super) fn list_supertypes(&mut self) {

@@ -42,6 +42,9 @@ impl<'a> Lowering<'a, '_> {
             let member = Member { args: method.args, ..code.member };
             return self.call_target(Target::Code(Code { member, function }), args, ty);
         }
+        if let ([left, right], true) = (&call.args[..], self.is_reference_equals(method)) {
+            return self.reference_equals(left, right).into();
+        }
         let Some(receiver) = &call.receiver else {
             let args = self.arguments(method, &call.args);
             return self.call_directly(method, args);
@@ -71,13 +74,18 @@ impl<'a> Lowering<'a, '_> {
             self.linker.note_cast(receiver, method.owner);
         }
         if is_direct || !sym.member(method.id).is_virtual() {
+            self.note_conversion(sym.without_nullable(receiver), method.owner);
             Callee::Direct(method)
         } else if sym.is_sealed(receiver)
             && !sym.is_delegate(receiver)
             && sym.is_subtype(receiver, method.owner)
         {
-            Callee::Direct(sym.erased_member(sym.implementation(receiver, method)))
+            let found = sym.erased_member(sym.implementation(receiver, method));
+            self.note_conversion(receiver, found.owner);
+            self.note_adaptations(method, found);
+            Callee::Direct(found)
         } else {
+            self.note_conversion(sym.without_nullable(receiver), sym.erased(sym.original(method).owner));
             Callee::Virtual(method)
         }
     }

@@ -11,6 +11,9 @@ use crate::csharp::symbols::Ty;
 impl Lowering<'_, '_> {
     pub(super) fn cast(&mut self, value: Value, from: Ty, to: Ty) -> Value {
         let sym = self.sym;
+        if !sym.is_value_type(to) {
+            self.note_conversion(sym.without_nullable(from), to);
+        }
         match (sym.is_value_type(from), sym.is_value_type(to)) {
             _ if from == to => value,
             _ if from == Ty::NULL => self.default_of(to),

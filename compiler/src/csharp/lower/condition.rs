@@ -6,6 +6,7 @@ use super::Lowering;
 use crate::csharp::Constant;
 use crate::csharp::symbols::Ty;
 use crate::csharp::tree::{Comparison, Expr, ExprKind};
+use crate::syntax::ast::BinaryOp;
 
 impl<'a> Lowering<'a, '_> {
     pub(super) fn branch(&mut self, condition: &'a Expr, then: BlockId, otherwise: BlockId) {
@@ -33,6 +34,11 @@ impl<'a> Lowering<'a, '_> {
             ExprKind::Sequence(setup, last) => {
                 this.statements(setup);
                 this.branch(last, then, otherwise);
+            }
+            ExprKind::Compare(op, left, right) if let Some(same) = this.identity_test(left, right) => {
+                let (then, otherwise) =
+                    if *op == BinaryOp::Equal { (then, otherwise) } else { (otherwise, then) };
+                this.branch_unless_zero(same, then, otherwise);
             }
             ExprKind::Compare(op, left, right) => {
                 let comparison = Comparison::new(*op, left.ty.primitive());

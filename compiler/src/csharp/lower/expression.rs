@@ -10,6 +10,7 @@ use crate::csharp::link::Class;
 use crate::csharp::problem::with_stack;
 use crate::csharp::symbols::Ty;
 use crate::csharp::tree::{Comparison, Expr, ExprKind};
+use crate::syntax::ast::BinaryOp;
 
 impl<'a> Lowering<'a, '_> {
     /// No later code changes the registers, and the caller must not.
@@ -86,6 +87,9 @@ impl<'a> Lowering<'a, '_> {
                 let (a, b) = (self.value(left).reg(), self.value(right).reg());
                 let ty = ty.primitive().filter(|scalar| scalar.bits() >= 32).unwrap_or(Scalar::I32);
                 self.define(|dst| Op::Binary { op: *op, ty, dst, a, b }).into()
+            }
+            ExprKind::Compare(op, left, right) if let Some(same) = self.identity_test(left, right) => {
+                Value::from(if *op == BinaryOp::Equal { same } else { self.is_zero(same) })
             }
             ExprKind::Compare(op, left, right) => {
                 let comparison = Comparison::new(*op, left.ty.primitive());
@@ -170,7 +174,7 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn new_object(&mut self, class: Class, fields: Value) -> Reg {
         let ty = self.linker.instantiate(class);
         let object = self.define(|dst| Op::New { dst, ty });
-        self.store(Place::in_object(object, ty, 0, fields.words), fields);
+        self.initialize(Place::in_object(object, ty, 0, fields.words), fields);
         object
     }
 
@@ -184,7 +188,7 @@ impl<'a> Lowering<'a, '_> {
         let (array, class) = (self.new_array(ty, length), self.linker.type_id(ty));
         for (index, item) in (0..).zip(items) {
             let (value, index) = (self.value(item), self.number(index));
-            self.store(Place::in_array(array, index, class, value.words), value);
+            self.initialize(Place::in_array(array, index, class, value.words), value);
         }
         array
     }

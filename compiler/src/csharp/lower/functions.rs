@@ -208,7 +208,7 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn closure(&mut self, function: FunctionId, delegate: Ty) -> Reg {
         let code = self.code.expect("a lambda is part of a member's code");
         let class = Class::Closure(Code { function, ..code }, delegate);
-        if !self.linker.has_class(class) {
+        if self.linker.known_class(class).is_none() {
             let id = self.linker.class_id(class);
             for &local in &self.body.functions[function].captures {
                 self.linker.add_field(id, &self.body.locals[local].name, self.capture_class(local));
@@ -225,6 +225,7 @@ impl<'a> Lowering<'a, '_> {
         if receiver.is_some_and(|ty| !self.sym.is_value_type(ty)) && !self.sym.member(method.id).is_static() {
             self.emit(Op::CheckNull { object: target.reg() });
             // Delegates of one method and one object are equal, whatever type the object was seen as.
+            self.note_conversion(receiver.unwrap_or(method.owner), method.owner);
             receiver = Some(method.owner);
         }
         self.new_object(Class::Method { delegate, method, receiver, is_direct: call.is_direct }, target)

@@ -6,9 +6,11 @@
 mod call;
 mod cast;
 mod condition;
+mod content;
 mod emit;
 mod expression;
 mod functions;
+mod identity;
 mod intrinsic;
 mod iterator;
 mod place;
@@ -19,24 +21,30 @@ use ahash::HashMap;
 use mvm_vm::{BlockId, Function, Span};
 
 use super::bind::Semantics;
-use super::link::{Code, Linker, Target};
+use super::link::{Code, Linker, Notes, Target};
 use super::symbols::{LIBRARY, Member, Subst, Symbols, Ty};
 use super::tree::{Body, LabelId, LocalId};
 
-pub(super) fn function<'w>(linker: &mut Linker<'w>, semantics: &Semantics<'w>, target: Target) -> Function {
+pub(super) fn function<'w>(
+    linker: &mut Linker<'w>,
+    semantics: &Semantics<'w>,
+    target: Target,
+) -> (Function, Notes) {
     let sym = &semantics.symbols;
     let code = match target {
         Target::Code(code) | Target::Lambda(code, _) | Target::Iterator(_, code, _) => Some(code),
         _ => None,
     };
     let body = code.map(|code| semantics.body(code.member.id)).unwrap_or_default();
+    let is_users = code.is_some_and(|code| sym.project_of(sym.member(code.member.id).scope) != LIBRARY);
     let mut lowering = Lowering {
         linker,
         semantics,
         sym,
         body: &body,
         code,
-        is_users: code.is_some_and(|code| sym.project_of(sym.member(code.member.id).scope) != LIBRARY),
+        is_users,
+        notes: Notes { member: code.map(|code| code.member), is_users, ..Notes::default() },
         subst: code.map(|code| sym.member_subst(code.member)).unwrap_or_default(),
         function: Function::default(),
         is_reached: Vec::new(),
@@ -59,10 +67,11 @@ pub(super) fn function<'w>(linker: &mut Linker<'w>, semantics: &Semantics<'w>, t
         Target::Entry(member) => lowering.entry_stub(member),
         Target::FieldSetter(field) => lowering.field_setter_stub(field),
         Target::Invoke(class) => lowering.invoke_stub(class),
-        Target::IsUpcast(ty) => lowering.upcast_stub(ty),
+        Target::Answer(question) => lowering.answer_stub(question),
         Target::Initializer => lowering.initializer_stub(),
     }
-    lowering.end()
+    let notes = std::mem::take(&mut lowering.notes);
+    (lowering.end(), notes)
 }
 
 struct Lowering<'a, 'w> {
@@ -73,6 +82,7 @@ struct Lowering<'a, 'w> {
     /// `None` for a stub, which has no source.
     code: Option<Code>,
     is_users: bool,
+    notes: Notes,
     subst: Subst,
     function: Function,
     /// For each block, whether anything leads to it.
@@ -91,6 +101,19 @@ struct Lowering<'a, 'w> {
 impl Lowering<'_, '_> {
     fn concrete(&self, ty: Ty) -> Ty {
         self.sym.erased(self.sym.substitute(ty, self.subst))
+    }
+
+    fn note_conversion(&mut self, from: Ty, to: Ty) {
+        if from != to {
+            self.notes.conversions.push((from, to, self.span));
+        }
+    }
+
+    /// Notes the conversions that it takes for a call of `called` to run `run`.
+    fn note_adaptations(&mut self, called: Member, run: Member) {
+        for (from, to) in self.linker.adaptations(called, run) {
+            self.note_conversion(from, to);
+        }
     }
 
     fn concrete_member(&self, member: Member) -> Member {

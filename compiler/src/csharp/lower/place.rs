@@ -175,6 +175,11 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn store(&mut self, place: Place, value: Value) {
         self.before_write(place);
+        self.initialize(place, value);
+    }
+
+    /// A store into what has just been allocated.
+    pub(super) fn initialize(&mut self, place: Place, value: Value) {
         for (src, offset) in value.regs().zip(place.offset..) {
             self.emit(match place.root {
                 Root::Registers => Op::Move { dst: Reg(offset), src },
@@ -237,12 +242,20 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn before_write(&mut self, place: Place) {
+        self.notes.writes |= match place.root {
+            // A write through an address counts where the address is taken.
+            Root::Registers | Root::Address(_) => false,
+            Root::Object(_, owner, true) => {
+                !matches!(self.linker.class(owner), Class::Declared(ty) if !self.sym.is_value_type(ty))
+            }
+            _ => true,
+        };
         let Root::Object(object, owner, false) = place.root else {
             return;
         };
         let class = self.linker.program.ty(owner);
         match class.kind {
-            TypeKind::Compound => self.emit(Op::CheckMutable { object }),
+            TypeKind::Compound if !class.is_record => self.emit(Op::CheckMutable { object }),
             TypeKind::Opaque => {
                 let message = format!(
                     "this write lasts only until the end of its step, since `{}` is a native type",

@@ -64,6 +64,7 @@ impl<'a> Lowering<'a, '_> {
             }
             Stmt::Yield(value) => self.yield_value(value),
             Stmt::Catch(body, caught, handler) => {
+                self.notes.catches = true;
                 self.guarded(body, &[], |this| this.catch(*caught, handler))
             }
             Stmt::Finally(body, finally) => self.guarded(body, finally, |this| {

@@ -6,7 +6,7 @@ use super::Lowering;
 use super::call::Callee;
 use super::emit::Value;
 use super::place::Place;
-use crate::csharp::link::Class;
+use crate::csharp::link::{Class, Question};
 use crate::csharp::symbols::{Member, MemberKind, Param, Ty};
 use crate::syntax::ast::Passing;
 
@@ -124,11 +124,19 @@ impl Lowering<'_, '_> {
         let invoke = self.sym.invoke_method(class.seen_as()).expect("the class is a delegate");
         self.name_after(invoke);
         let (object, mut args) = (self.parameter(1).reg(), self.forwarded(invoke));
+        if let Class::Method { method, .. } = class {
+            self.note_adaptations(invoke, method);
+        }
         let result = match class {
             Class::Method { method, receiver: None, .. } => self.call_directly(method, args),
             Class::Method { method, receiver: Some(ty), is_direct, .. } => {
                 let target = Place::in_object(object, id, 0, self.linker.words(ty));
                 if self.sym.member(method.id).is_static() {
+                    for first in
+                        self.sym.signature(method).iter().flat_map(|signature| signature.params.first())
+                    {
+                        self.note_conversion(ty, self.sym.erased(first.ty));
+                    }
                     args.splice(..0, self.load(target).regs());
                     self.call_directly(method, args)
                 } else {
@@ -159,9 +167,9 @@ impl Lowering<'_, '_> {
         result
     }
 
-    pub(super) fn upcast_stub(&mut self, ty: Ty) {
-        "Mvm.Vm.IsUpcast".clone_into(&mut self.function.name);
-        let holds = self.number(self.linker.is_upcast(ty).into());
+    pub(super) fn answer_stub(&mut self, question: Question) {
+        "a constant of the program".clone_into(&mut self.function.name);
+        let holds = self.number(self.linker.affirmed.contains(&question).into());
         self.conclude(holds.into());
     }
 

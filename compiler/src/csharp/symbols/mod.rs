@@ -14,6 +14,7 @@ mod members;
 mod missing;
 pub(super) mod names;
 mod overrides;
+mod records;
 mod resolve;
 mod scopes;
 mod synthesize;

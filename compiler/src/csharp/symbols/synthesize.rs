@@ -97,11 +97,8 @@ impl<'w> Declarer<'_, 'w> {
 
     fn record_members(&mut self, site: (Span, Scope)) {
         let (this, symbols) = (self.header.this, self.symbols);
-        let base_records: Vec<Ty> = symbols
-            .base_chain(this)
-            .skip(1)
-            .filter(|&base| symbols.def_of(base).is_some_and(|id| symbols.header(id).is_record))
-            .collect();
+        let base_records: Vec<Ty> =
+            symbols.base_chain(this).skip(1).filter(|&base| symbols.is_record(base)).collect();
         self.equality_members(site);
         self.imply(site, "Equals", Modifiers::VIRTUAL, Synthesized::EqualsSameType, &[this], Ty::BOOL);
         for &base in &base_records {

@@ -134,6 +134,9 @@ namespace Mvm.Testing
             return new KeyValuePair<string, Pattern>(name, Pattern.Of(value));
         }
 
+        /// <summary>Not a field: the simple name of a record that could be of another type.</summary>
+        private const string TypeField = "$type";
+
         public static Pattern Record(string typeName, params KeyValuePair<string, Pattern>[] fields)
         {
             return new Pattern
@@ -142,6 +145,7 @@ namespace Mvm.Testing
                 IsFixed = bindings => fields.All(it => it.Value.IsFixed(bindings)),
                 Fits = (value, bindings) => value != null && fields.All(it =>
                 {
+                    if (it.Key == TypeField) return it.Value.Matches(value.GetType().Name.Split('`')[0], bindings);
                     FieldInfo field = FieldOf(value.GetType(), it.Key);
                     return field != null && it.Value.Matches(field.GetValue(value), bindings);
                 }),
@@ -152,7 +156,7 @@ namespace Mvm.Testing
 #pragma warning disable SYSLIB0050 // The replacement is missing from the .NET Framework.
                     object value = System.Runtime.Serialization.FormatterServices.GetUninitializedObject(type);
 #pragma warning restore SYSLIB0050
-                    foreach (var it in fields)
+                    foreach (var it in fields.Where(it => it.Key != TypeField))
                     {
                         FieldInfo field = FieldOf(type, it.Key);
                         if (field == null) throw new MissingFieldException(type.FullName, it.Key);
