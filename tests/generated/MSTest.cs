@@ -1,4 +1,5 @@
-// Stand-ins for MSTest, and a runner: `Suite CLASS [--log]` runs that class's tests and fails if one does.
+// Stand-ins for MSTest, and a runner: `Suite CLASS [--log]` runs that class's tests and fails if one does,
+// with exit code 3 if that test is inconclusive.
 
 using System;
 using System.Linq;
@@ -13,6 +14,11 @@ namespace Microsoft.VisualStudio.TestTools.UnitTesting
     public class ClassInitializeAttribute : Attribute { }
     public class ClassCleanupAttribute : Attribute { }
     public class TestContext { }
+
+    public class AssertInconclusiveException : Exception
+    {
+        public AssertInconclusiveException(string message) : base(message) { }
+    }
 
     static class Runner
     {
@@ -38,7 +44,7 @@ namespace Microsoft.VisualStudio.TestTools.UnitTesting
             catch (TargetInvocationException failure)
             {
                 console.WriteLine(failure.InnerException);
-                return 1;
+                return failure.InnerException is AssertInconclusiveException ? 3 : 1;
             }
             console.WriteLine($"{suite}: {tests.Length} passed");
             return tests.Length > 0 && suite.IsDefined(typeof(TestClassAttribute)) ? 0 : 1;

@@ -36,7 +36,18 @@ cp "$shop/Shop.cs" "$shop/Types.cs" "$support/ModelingCollections.cs" "$work/sui
 "$MVM" generate "$root/examples/cache" --out "$work/suites" --adapter
 "$MVM" init "$work/mailbox" > "$work/log"
 "$MVM" generate "$work/mailbox" --out "$work/suites" --adapter
+variant Cut --switch PathDepthBound=3
+variant CutStatic --switch PathDepthBound=3 --switch GenerateStaticTestMethods=true \
+    --switch TestMethodReturnType=string --switch 'TestFailedReturnValue=""failed""'
 build "$work/suites"
+for class in Shop.Tests.Cut Shop.Tests.CutStatic; do
+    dotnet "$work/suites/bin/Suite.dll" $class > "$work/log" && code=0 || code=$?
+    if [ $code != 3 ]; then
+        cat "$work/log"
+        echo "$class is not inconclusive where a bound cut it"
+        exit 1
+    fi
+done
 for class in Shop.Tests.Visits Shop.Tests.Ptf Shop.Tests.Dynamic Shop.Tests.DynamicPtf Shop.Tests.Static; do
     dotnet "$work/suites/bin/Suite.dll" $class
     for bug in price refuses ticket lost doubled; do
@@ -60,7 +71,7 @@ build "$work/skeleton"
 echo "Python"
 "$MVM" generate "$shop" --out "$work/python" --lang python --adapter
 for file in "$work"/python/test_*.py "$work/python/conftest.py" "$root/runtime/src/cli/starter/adapter.py" \
-    "$root"/examples/*/adapter.py "$shop/adapter.py" "$shop/../unruly.py"; do
+    "$root"/examples/*/adapter.py "$shop/adapter.py" "$shop"/../*.py; do
     MYPYPATH=$support mypy --strict --cache-dir "$work/mypy" --no-error-summary "$file"
 done
 ruff check --quiet --no-cache "$work/python"

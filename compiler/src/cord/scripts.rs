@@ -137,7 +137,10 @@ fn check(setting: &Setting) -> Option<Diagnostic> {
     let SwitchValue::Text(text) = substituted(name, &setting.value, "") else {
         return None;
     };
-    let variable = text.split('$').nth(1).filter(|_| text.matches('$').count() > 1)?;
+    // Each test case gets its own hash code when its suite is written.
+    let is_per_case = ["TestCaseName", "TestMethodAttribute"].iter().any(|it| it.eq_ignore_ascii_case(name));
+    let is_undefined = |variable: &&str| !(is_per_case && variable.eq_ignore_ascii_case("TestCaseHashCode"));
+    let variable = text.rsplit_once('$')?.0.split('$').skip(1).step_by(2).find(is_undefined)?;
     Some(Diagnostic::warning(
         setting.value_span,
         format!("`${variable}$` is not defined, and stays as it is"),

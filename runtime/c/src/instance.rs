@@ -44,7 +44,10 @@ pub unsafe extern "C" fn mvm_instance_call(
 ) -> MvmStatus {
     // SAFETY: the caller's promise.
     let (name, arguments) = unsafe { (borrowed(name), borrowed(arguments)) };
-    produce(json, || Ok(owned(given(instance)?.0.call::<Json>(name?, arguments_in(arguments?)?)?)))
+    produce(json, || {
+        let result = given(instance)?.0.call::<Json>(name?, arguments_in(arguments?)?)?;
+        Ok(owned(mvm::testing::write_json(&result)))
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -72,7 +72,8 @@ pub unsafe fn borrowed<'a>(pointer: *const c_char) -> Result<&'a str> {
 }
 
 pub fn parsed<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json)
+    let read = mvm::testing::read_json(json);
+    read.and_then(|json| serde_json::from_value(json).map_err(|error| error.to_string()))
         .map_err(|error| Error::Usage(format!("an argument is the wrong JSON: {error}")))
 }
 

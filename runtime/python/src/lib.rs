@@ -35,7 +35,8 @@ impl From<Limits> for mvm::Limits {
 }
 
 fn arguments_in(json: &str) -> PyResult<Vec<mvm::Value>> {
-    let arguments = serde_json::from_str::<Vec<Json>>(json);
+    let arguments = testing::read_json(json).map_err(PyValueError::new_err)?;
+    let arguments = serde_json::from_value::<Vec<Json>>(arguments);
     let arguments = arguments.map_err(|error| PyValueError::new_err(error.to_string()))?;
     Ok(arguments.into_iter().map(IntoValue::into_value).collect())
 }
@@ -95,7 +96,7 @@ struct Instance(Mutex<mvm::Instance>);
 impl Instance {
     fn call(&self, py: Python<'_>, name: &str, arguments: &str) -> PyResult<String> {
         let arguments = arguments_in(arguments)?;
-        in_turn(py, &self.0, |instance| Ok(instance.call::<Json>(name, arguments)?.to_string()))
+        in_turn(py, &self.0, |instance| Ok(testing::write_json(&instance.call::<Json>(name, arguments)?)))
     }
 }
 
@@ -132,12 +133,10 @@ impl Machine {
         py: Python<'_>,
         bridge: Py<PyAny>,
         on_the_fly: bool,
-        seed: u64,
         max_steps: Option<u64>,
     ) -> PyResult<(String, String)> {
         let interrupt = Interrupt::default();
         let options = testing::Options {
-            seed,
             max_steps,
             cancel: interrupt.cancel.clone(),
             ..testing::Options::of(self.0.switches())

@@ -41,9 +41,16 @@ impl Adapter for System {
 
     fn call(&mut self, call: &Invocation) -> Result<Reply, AdapterError> {
         let broken = |error: serde_json::Error| AdapterError::Broken(error.to_string());
-        let call = serde_json::to_string(call).map_err(broken)?;
+        let call = testing::write_json(&serde_json::to_value(call).map_err(broken)?);
         let reply: String = self.run(|bridge| bridge.call_method1("call", (call,))?.extract())?;
-        serde_json::from_str(&reply).map_err(broken)
+        serde_json::from_value(testing::read_json(&reply).map_err(AdapterError::Broken)?).map_err(broken)
+    }
+
+    /// Python only notices a signal while it runs, which it does not while a test waits.
+    fn while_waiting(&mut self) {
+        if let Err(cause) = Python::attach(|py| py.check_signals()) {
+            self.interrupt.by(cause);
+        }
     }
 }
 
@@ -55,7 +62,7 @@ pub fn describe(report: &Report) -> String {
         _ => None,
     });
     let reason = failure.chain(report.aborted.clone()).chain(doubts).take(1);
-    let verdict = format!("{}: {}", report.machine, report.verdict());
+    let verdict = format!("{}: {}", report.machine, report.qualified_verdict());
     let parts = [verdict].into_iter().chain(reason).chain([report.coverage.to_string()]);
     Vec::from_iter(parts.map(|part| part.trim_end().to_owned())).join("\n")
 }
@@ -66,7 +73,9 @@ pub struct Events(testing::Events);
 #[pymethods]
 impl Events {
     fn push(&self, event: &str) -> PyResult<()> {
-        let event = serde_json::from_str(event).map_err(|error| PyValueError::new_err(error.to_string()))?;
+        let event = testing::read_json(event).map_err(PyValueError::new_err)?;
+        let event =
+            serde_json::from_value(event).map_err(|error| PyValueError::new_err(error.to_string()))?;
         self.0.push(event);
         Ok(())
     }

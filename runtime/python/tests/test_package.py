@@ -3,10 +3,14 @@
 import signal
 import tempfile
 import threading
+import time
 import unittest
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from datetime import timedelta
+from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import mvm
@@ -116,6 +120,55 @@ class PackageTest(unittest.TestCase):
             raise KeyboardInterrupt
 
         self.assertRaises(KeyboardInterrupt, self.machine.test, interrupted)
+
+    def test_ctrl_c_ends_the_wait_for_an_event(self) -> None:
+        machine, start = self.model.machine("Tank", QuiescenceTimeout=60_000), time.monotonic()
+        with self.assertRaises(KeyboardInterrupt):
+            threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+            machine.test(Pump, subscribe=lambda _pump, _events: None)
+        self.assertLess(time.monotonic() - start, 30)
+
+    def test_a_report_names_the_bound_that_cut_the_graph(self) -> None:
+        report = self.model.machine("Tank", PathDepthBound=2).test(Pump, subscribe=subscribe)
+        self.assertEqual(report.details["stopped_by"], "PathDepthBound")
+        self.assertIn("PathDepthBound", str(report))
+
+
+def machine_of(rule: str, action: str) -> mvm.Machine:
+    texts = {
+        "Model.cs": f"using System; using Microsoft.Modeling; static class M {{ [Rule] {rule} }}",
+        "Config.cord": f"""using System; config A {{ action abstract static {action}; }}
+            machine M() : A {{ construct model program from A }}""",
+    }
+    return mvm.Model(texts=texts).machine("M")
+
+
+@dataclass
+class Constant:
+    value: object
+
+    def get(self) -> object:
+        return self.value
+
+
+class ValueTest(unittest.TestCase):
+    def test_values_that_json_lacks_are_converted(self) -> None:
+        for kind, expression, value in [
+            ("double", "double.NaN", float("nan")),
+            ("decimal", "1m / 3", Decimal(1) / 3),
+            ("TimeSpan", "TimeSpan.FromHours(-25.5)", timedelta(hours=-25.5)),
+            ("string", r'"a\ud800"', "a\ud800"),
+        ]:
+            machine = machine_of(f"static {kind} Get() => {expression};", f"{kind} S.Get()")
+            report = machine.test(partial(Constant, value))
+            self.assertTrue(report, report)
+
+    def test_the_seed_reaches_the_model(self) -> None:
+        machine = machine_of("static int Get() => new Random().Next();", "int S.Get()")
+        reports = [machine.test(lambda: Constant(-1), seed=seed) for seed in (1, 1, 2)]
+        first, again, other = [it.details["cases"][0]["failure"]["expected"] for it in reports]
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, other)
 
 
 COUNTER = {

@@ -64,7 +64,23 @@ convert! {
     bool: |truth| Value::Bool(truth), Value::Bool(truth) => Some(*truth);
     f32: |number| Value::single(number), Value::Single(bits) => Some(f32::from_bits(*bits));
     f64: |number| Value::double(number), Value::Double(bits) => Some(f64::from_bits(*bits));
-    String: |text| Value::String(text.into()), Value::String(text) => Some(text.to_string());
+}
+
+impl IntoValue for String {
+    fn into_value(self) -> Value {
+        Value::String(self.into())
+    }
+}
+
+/// A lone surrogate becomes U+FFFD.
+impl FromValue for String {
+    fn from_value(value: Value) -> Result<Self, Value> {
+        match value {
+            Value::String(text) => Ok(text.to_string()),
+            Value::Utf16(units) => Ok(Self::from_utf16_lossy(&units)),
+            other => Err(other),
+        }
+    }
 }
 
 impl IntoValue for Value {

@@ -4,11 +4,17 @@ use mvm_vm::Value;
 use serde_json::Value as Json;
 
 use super::{FromValue, IntoValue};
-use crate::testing::Pattern;
+use crate::testing::{Pattern, wire};
 
 /// An array stands for an array, a `Sequence` or a `Set`, and an object for a struct.
 impl IntoValue for Json {
     fn into_value(self) -> Value {
+        if let Some(units) = wire::broken_string(&self) {
+            return Value::Utf16(units.into());
+        }
+        if let Some(digits) = wire::long_number(&self) {
+            return Value::double(digits.parse().unwrap_or(f64::NAN));
+        }
         match self {
             Json::Null => Value::Null,
             Json::Bool(truth) => Value::Bool(truth),

@@ -32,6 +32,11 @@ impl Machine {
         &self.compiled
     }
 
+    /// The same code under the bounds of `switches`, which must otherwise be its own.
+    pub(crate) fn with_bounds_of(&self, switches: Switches) -> Self {
+        Self::new(self.compiled.with_bounds_of(switches))
+    }
+
     /// What a system is tested against: for `construct test cases for B` that is `B`.
     pub(crate) fn test_basis(&self) -> (Self, TestOptions) {
         match self.compiled.test_basis() {

@@ -100,6 +100,14 @@ impl CompiledMachine {
         }
     }
 
+    /// It shares no graph with this machine, since bounds shape the graphs that constructs derive.
+    pub fn with_bounds_of(&self, switches: Switches) -> CompiledMachine {
+        let mut definition = self.shared.definition.clone();
+        definition.switches = switches;
+        let shared = Arc::new(Shared::new(definition, self.vm().clone(), self.report()));
+        CompiledMachine { root: build::behavior(&self.body, &shared), shared, ..self.clone() }
+    }
+
     /// For `construct test cases for B`: the machine `B`, and the options.
     pub fn test_basis(&self) -> Option<(CompiledMachine, TestOptions)> {
         let mut body = Expression::clone(&self.body);

@@ -5,13 +5,16 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use super::arguments::parse_size;
+use super::arguments::{ModelArgs, parse_size};
 use super::session::Session;
-use crate::Machine;
 use crate::testing::{Options, Process};
+use crate::{Machine, Result, SwitchValue};
 
 #[derive(clap::Args)]
 pub(super) struct AdapterArgs {
+    /// Decides the random choices of the tester and of the model [default: the switch RandomSeed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Write the verdicts as JUnit XML
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
@@ -27,6 +30,14 @@ pub(super) struct AdapterArgs {
 }
 
 impl AdapterArgs {
+    /// Opens the model with the seed as its switch `RandomSeed`, where the tester finds it too.
+    pub fn open(&self, model: &ModelArgs) -> Result<Session> {
+        let mut model = model.clone();
+        let seed = self.seed.map(|seed| SwitchValue::Number(seed.cast_signed().into()));
+        model.switches.extend(seed.map(|seed| ("RandomSeed".to_owned(), seed)));
+        model.open()
+    }
+
     pub fn options(&self, session: &Session, machine: &Machine) -> Options {
         let usual = Options::of(machine.switches());
         let max_message = self.max_message.map(|bytes| bytes.try_into().unwrap_or(usize::MAX));

@@ -37,6 +37,8 @@ struct Generated {
     folder: PathBuf,
     files: Vec<File>,
     tests: usize,
+    /// The bound that cut the graph, if any.
+    stopped_by: Option<&'static str>,
     actions: Vec<Arc<Action>>,
 }
 
@@ -69,7 +71,9 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         |name, threads| generate(&session, args, name, threads),
         |name, generated| match generated {
             // `TestEnabled` is true by default, also for a scenario that only slices a model.
-            Err(Error::Usage(why)) if !is_asked_for(name) => {
+            Err(Error::Usage(why) | Error::NoVerdict(why))
+                if !is_asked_for(name) && !session.cancel().is_cancelled() =>
+            {
                 terminal::note(format_args!("warning: {name} gets no suite: {why}"));
             }
             generated => {
@@ -105,22 +109,37 @@ fn generate(session: &Session, args: &Args, name: &str, threads: usize) -> Resul
         folder: args.out.clone().unwrap_or_else(usual),
         files,
         tests,
+        stopped_by: suite.exploration().stopped_by.first().map(|stop| stop.name()),
         actions: cases.header.actions.clone(),
     })
 }
 
 impl Written {
     fn add(&mut self, args: &Args, name: &str, generated: Generated) -> Result<()> {
-        let Generated { folder, tests, .. } = generated;
+        let Generated { folder, tests, stopped_by, .. } = generated;
         let path = folder.join(&generated.files[0].name);
         let shown = path.to_string_lossy();
         if let Some(other) = self.machines.insert(shown.to_lowercase(), name.into()) {
             return Err(Error::Usage(format!("{other} and {name} would both be written to {shown}")));
         }
         (generated.files.iter()).try_for_each(|file| replace(&folder, file))?;
+        let cut = stopped_by.map(|bound| format!(", for a graph that is incomplete because of {bound}"));
         terminal::say(match args.model.json {
-            true => json!({"machine": name, "tests": tests, "file": shown}).to_string(),
-            false => format!("{name}: wrote {} to {shown}", counted(tests as u64, "test")),
+            true => json!({
+                "machine": name,
+                "tests": tests,
+                "file": shown,
+                "complete": stopped_by.is_none(),
+                "stopped_by": stopped_by,
+            })
+            .to_string(),
+            false => {
+                format!(
+                    "{name}: wrote {} to {shown}{}",
+                    counted(tests as u64, "test"),
+                    cut.unwrap_or_default()
+                )
+            }
         });
         let actions = self.actions.entry(folder).or_default();
         for action in generated.actions {

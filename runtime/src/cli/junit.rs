@@ -29,8 +29,13 @@ pub(super) fn text(report: &Report, details: impl Fn(&Case, &Failure) -> String)
     }
     suite.add_test_cases(report.aborted.iter().map(|why| TestCase::new("adapter", error(why))));
     suite.set_time(report.cases.iter().map(|case| case.time).sum());
-    suite.set_system_out(report.coverage.to_string());
+    suite.set_system_out(format!("{}\n{}", report.qualified_verdict(), report.coverage));
+    if let Some(stop) = report.stopped_by.first() {
+        suite.add_properties([("complete", "false"), ("stopped_by", stop.name())]);
+    }
     let mut junit = quick_junit::Report::new("mvm");
     junit.add_test_suite(suite);
-    junit.to_string().expect("XML can be written to memory")
+    let text = junit.to_string().expect("XML can be written to memory");
+    // The writer drops control characters, but lets these pass, which XML cannot hold either.
+    text.replace('\u{fffe}', "\\ufffe").replace('\u{ffff}', "\\uffff")
 }

@@ -3,6 +3,7 @@
 mod adapter;
 mod arguments;
 mod bench;
+mod browser;
 mod files;
 mod generate;
 mod init;
@@ -15,6 +16,7 @@ mod run;
 mod saved;
 mod session;
 mod shell;
+mod signals;
 mod terminal;
 mod test;
 mod threads;
@@ -87,7 +89,15 @@ impl From<Exit> for ExitCode {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    threads::with_full_stack(|| execute(Cli::parse().command).unwrap_or_else(|error| fail(&error))).into()
+    let exit = threads::with_full_stack(|| match Cli::try_parse() {
+        Ok(cli) => execute(cli.command).unwrap_or_else(|error| fail(&error)),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => {
+            terminal::check_written(help.print());
+            Exit::Done
+        }
+    });
+    if terminal::has_lost_results() { Exit::BadInput } else { exit }.into()
 }
 
 fn execute(command: Command) -> Result<Exit> {

@@ -23,7 +23,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let log = read(&args.trace)?;
-    let session = args.model.open()?;
+    let session = args.adapter.open(&args.model)?;
     let machine = session.machine(&machine_to_test(&session)?)?;
     let options = args.adapter.options(&session, &machine);
     match args.adapter.process(&machine, &options) {

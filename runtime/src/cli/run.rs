@@ -8,7 +8,7 @@ use super::session::{Gate, Session};
 use super::threads::in_parallel;
 use super::{Exit, ModelArgs, fail, saved, terminal};
 use crate::explore::{Keep, Options};
-use crate::export::{self, Format};
+use crate::export::Format;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -79,7 +79,7 @@ fn explore_all(args: &ModelArgs, gate: Gate, outputs: &[(&Path, Format)]) -> Res
         let (time, mut files) = (start.elapsed(), Vec::new());
         for &(path, format) in outputs {
             let path = if names.len() > 1 { named_for(path, name) } else { path.to_owned() };
-            export::write(&exploration, format, &path)?;
+            super::files::export(&exploration, format, &path)?;
             files.push(path);
         }
         exploration.graph.take_if(|_| names.len() > 1);

@@ -8,7 +8,7 @@ pub(super) const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" }
 
 /// The options that change what a model is, and so go with it into another command.
 const MODEL_OPTIONS: [&str; 3] = ["--source", "--switch", "--now"];
-const ADAPTER_OPTIONS: [&str; 2] = ["--reply-timeout", "--max-message"];
+const ADAPTER_OPTIONS: [&str; 3] = ["--seed", "--reply-timeout", "--max-message"];
 
 pub(super) fn view_command(model: &Path, machine: &str) -> String {
     format!("mvm view {} -m {machine}{}", word(model), given(&MODEL_OPTIONS))

@@ -1,22 +1,40 @@
-//! Standard output and error, the progress line and Ctrl-C.
+//! Standard output and error, and the progress line.
 
 use std::fmt::Display;
-use std::io::{Write, stderr, stdout};
+use std::io::{self, Write, stderr, stdout};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, HumanCount, MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::explore::{Cancel, Progress};
+pub(super) use super::signals::interrupt;
+use crate::explore::Progress;
 
 /// A shorter run shows no progress.
 const QUIET_FOR: Duration = Duration::from_millis(300);
 
 static PROGRESS_LINES: OnceLock<MultiProgress> = OnceLock::new();
+static HAS_LOST_RESULTS: AtomicBool = AtomicBool::new(false);
 
-/// Prints a line of results. A reader that has gone away, as after `| head`, is no error.
+/// Prints a line of results.
 pub(super) fn say(line: impl Display) {
-    above_progress(|| _ = writeln!(stdout(), "{line}"));
+    check_written(above_progress(|| writeln!(stdout(), "{line}")));
+}
+
+/// Reports the first failed write of results. A reader that has gone away, as after `| head`, is
+/// no error.
+pub(super) fn check_written(outcome: io::Result<()>) {
+    if let Err(error) = outcome
+        && error.kind() != io::ErrorKind::BrokenPipe
+        && !HAS_LOST_RESULTS.swap(true, Relaxed)
+    {
+        note(format_args!("error: cannot write to standard output: {error}"));
+    }
+}
+
+pub(super) fn has_lost_results() -> bool {
+    HAS_LOST_RESULTS.load(Relaxed)
 }
 
 /// Prints a diagnostic, unless it is empty.
@@ -27,7 +45,7 @@ pub(super) fn note(text: impl Display) {
     }
 }
 
-fn above_progress(print: impl FnOnce()) {
+fn above_progress<T>(print: impl FnOnce() -> T) -> T {
     match PROGRESS_LINES.get() {
         Some(lines) => lines.suspend(print),
         None => print(),
@@ -40,21 +58,6 @@ pub(super) fn styles_notes() -> bool {
 
 pub(super) fn styles_results() -> bool {
     console::colors_enabled()
-}
-
-/// What the first Ctrl-C cancels. The second ends the process.
-pub(super) fn interrupt() -> &'static Cancel {
-    static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
-    INTERRUPT.get_or_init(|| {
-        let cancel = Cancel::default();
-        let own = cancel.clone();
-        // Without a handler, Ctrl-C only ends the process sooner.
-        let _ = ctrlc::set_handler(move || match own.is_cancelled() {
-            true => std::process::exit(3),
-            false => own.cancel(),
-        });
-        cancel
-    })
 }
 
 /// Shows an exploration's progress on a terminal, until it is dropped.

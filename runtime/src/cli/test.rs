@@ -19,9 +19,6 @@ pub(super) struct Args {
     /// Walk the model in lockstep with the system, instead of running a suite
     #[arg(long)]
     on_the_fly: bool,
-    /// Repeat an earlier run's choices [default: the switch RandomSeed]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
     /// End after this time, such as 90s or 5m [default: at full coverage, or after 30s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration, requires = "on_the_fly")]
     max_time: Option<Duration>,
@@ -48,11 +45,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let session = args.model.open()?;
+    let session = args.adapter.open(&args.model)?;
     let machine = session.machine(&machine_to_test(&session)?)?;
     let usual = args.adapter.options(&session, &machine);
     let options = Options {
-        seed: args.seed.unwrap_or(usual.seed),
         max_time: args.max_time.or(usual.max_time),
         max_steps: args.max_steps,
         max_tests: args.max_tests.or(usual.max_tests),

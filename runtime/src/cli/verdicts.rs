@@ -132,7 +132,7 @@ fn print(report: &Report, replays: &[Replay]) {
     terminal::say(format_args!(
         "{}: {}{tally}; ran {} in {}\n{}",
         report.machine,
-        report.verdict(),
+        report.qualified_verdict(),
         counted(report.steps, "step"),
         counted(report.tests, "test"),
         coverage.trim_end(),

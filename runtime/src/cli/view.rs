@@ -1,11 +1,10 @@
 //! `mvm view`: writes the viewer's page for a machine or a `.seexpl` file, and opens it.
 
 use std::env;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
 
 use super::arguments::parse_size;
-use super::{Exit, ModelArgs, terminal};
+use super::{Exit, ModelArgs, browser, files, terminal};
 use crate::explore::{Exploration, Keep};
 use crate::export::{self, Format};
 use crate::{Error, Result};
@@ -48,7 +47,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             {
                 return Err(Error::Usage("--out names the file to be read".to_owned()));
             }
-            export::write(&exploration, format, path)?;
+            files::export(&exploration, format, path)?;
             path.to_owned()
         }
         None => write_page(&exploration, saved_page)?,
@@ -58,7 +57,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         false => terminal::say(file.display()),
     }
     let opens = out.is_none() && !args.no_open && !args.model.json;
-    if opens && open_in_browser(&file).is_none() {
+    if opens && !browser::open(&file) {
         terminal::note("note: no browser could be started; open that file in one");
     }
     Ok(Exit::Done)
@@ -76,23 +75,4 @@ fn write_page(exploration: &Exploration, saved_page: Option<PathBuf>) -> Result<
     folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     let folder = folder.prefix("mvm-view-").tempdir();
     write(folder.map_err(Error::io(env::temp_dir()))?.keep().join("graph.html"))
-}
-
-fn open_in_browser(page: &Path) -> Option<()> {
-    let has_display = || ["DISPLAY", "WAYLAND_DISPLAY"].map(env::var_os) != [None, None];
-    let program = match env::var_os("BROWSER") {
-        Some(browser) => browser,
-        None if cfg!(windows) => "explorer".into(),
-        None if cfg!(target_os = "macos") => "open".into(),
-        None => has_display().then(|| "xdg-open".into())?,
-    };
-    let mut command = Command::new(program);
-    let page = std::path::absolute(page).ok()?;
-    // Explorer parts its arguments at each comma outside quotes, and no path holds a quote.
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::raw_arg(&mut command, format!("\"{}\"", page.display()));
-    #[cfg(not(windows))]
-    command.arg(page);
-    (command.stdin(Stdio::null()).stdout(Stdio::null())).stderr(Stdio::null());
-    command.spawn().ok().map(drop)
 }

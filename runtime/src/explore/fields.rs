@@ -34,6 +34,7 @@ impl Writer<'_> {
             Value::Double(bits) => json!(f64::from_bits(*bits)),
             Value::Char(unit) => json!(String::from_utf16_lossy(&[*unit])),
             Value::String(text) => json!(text),
+            Value::Utf16(units) => json!(String::from_utf16_lossy(units)),
             Value::Array(items) | Value::Sequence(items) | Value::Set(items) => {
                 items.iter().map(part).collect()
             }

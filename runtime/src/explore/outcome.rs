@@ -130,7 +130,7 @@ impl Stop {
     }
 
     /// The causes of the stop flags in `flags`, where one flag stands for all that are not repeatable.
-    pub(super) fn of_flags(flags: Flags, unrepeatable: Self) -> impl Iterator<Item = Self> {
+    pub(crate) fn of_flags(flags: Flags, unrepeatable: Self) -> impl Iterator<Item = Self> {
         let causes = [
             unrepeatable,
             Self::ErrorBound,

@@ -1,10 +1,11 @@
 //! Watches a running exploration for interrupts, time and memory, and reports its progress.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::{Bounds, Options, Progress, Stop};
+use super::{Bounds, Options, Progress, Stop, cgroup};
 
 /// How often memory is measured and progress reported. A shorter run pays for neither.
 const PERIOD: Duration = Duration::from_millis(20);
@@ -93,12 +94,10 @@ fn resident_bytes(system: &mut System) -> u64 {
 
 fn default_limit(system: &mut System) -> u64 {
     system.refresh_memory();
-    let in_container = system.cgroup_limits();
-    let in_container = in_container.map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    match system.available_memory().min(in_container.unwrap_or(u64::MAX)) {
-        0 => u64::MAX,
-        free => resident_bytes(system) + free / 5 * 4,
-    }
+    // A system that does not tell what is free says 0.
+    let available = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    let free = available.into_iter().chain(cgroup::free_memory(Path::new("/"))).min();
+    free.map_or(u64::MAX, |free| resident_bytes(system) + free / 5 * 4)
 }
 
 /// The address space that a `ulimit` allows.

@@ -58,6 +58,11 @@ impl Format {
         })
     }
 
+    /// Why the usual reader of this format will refuse the graph, if it will.
+    pub fn caveat(self, graph: &Graph) -> Option<String> {
+        (self == Self::Mermaid).then(|| text::mermaid_caveat(graph))?
+    }
+
     /// What an exploration must keep for this format.
     pub fn keep(self) -> Keep {
         match self {

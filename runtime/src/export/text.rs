@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter, Write as _};
 use std::io::{self, Write};
 
 use super::picture::{Look, Picture};
-use crate::graph::{Graph, StepKind};
+use crate::graph::{Graph, StateId, StepKind};
 
 pub(super) fn write_dot(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
     let picture = Picture(graph);
@@ -50,7 +50,8 @@ impl Display for DotText<'_> {
                 '"' | '\\' => write!(f, "\\{c}")?,
                 '&' => f.write_str("&amp;")?,
                 '\n' => f.write_str("\\n")?,
-                _ if c.is_control() => f.write_char(' ')?,
+                // Graphviz would copy the last two into its SVG, where XML forbids them.
+                _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => f.write_char(' ')?,
                 _ => f.write_char(c)?,
             }
         }
@@ -58,9 +59,26 @@ impl Display for DotText<'_> {
     }
 }
 
+pub(super) fn mermaid_caveat(graph: &Graph) -> Option<String> {
+    /// Only the site that draws a chart can raise this, not the chart.
+    const MOST_EDGES: usize = 500;
+
+    let steps: usize = Picture(graph).states().map(|state| graph.steps_from(state).len()).sum();
+    let edges = graph.initial().len() + steps;
+    (edges > MOST_EDGES).then(|| {
+        format!(
+            "the chart has {edges} edges, and Mermaid draws at most {MOST_EDGES} unless its settings \
+             maxEdges and maxTextSize are raised; .html and .dot have no such limit"
+        )
+    })
+}
+
 pub(super) fn write_mermaid(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
     let picture = Picture(graph);
     writeln!(out, "flowchart TD")?;
+    if let Some(caveat) = mermaid_caveat(graph) {
+        writeln!(out, "  %% {caveat}")?;
+    }
     for (class, look, more) in [
         ("error", Look::Error, ""),
         ("deadEnd", Look::DeadEnd, ""),
@@ -105,16 +123,22 @@ impl Display for MermaidText<'_> {
     }
 }
 
-/// Atomic steps. The format has one initial state, so several get a common root.
+/// Atomic steps. The format has one initial state, which its readers expect to be 0, so several
+/// get a common root.
 pub(super) fn write_aut(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
-    let (states, steps) = (graph.states().len(), graph.steps().len());
-    if let [initial] = graph.initial() {
-        writeln!(out, "des ({initial}, {steps}, {states})")?;
+    let (states, steps, initial) = (graph.states().len(), graph.steps().len(), graph.initial());
+    let number = |state: StateId| match *initial {
+        [only] if state == only => 0,
+        [only] if state == 0 => only,
+        [_] => state,
+        _ => state + 1,
+    };
+    if initial.len() == 1 {
+        writeln!(out, "des (0, {steps}, {states})")?;
     } else {
-        let steps = steps + graph.initial().len();
-        writeln!(out, "des ({states}, {steps}, {})", states + 1)?;
-        for state in graph.initial() {
-            writeln!(out, "({states}, \"tau\", {state})")?;
+        writeln!(out, "des (0, {}, {})", steps + initial.len(), states + 1)?;
+        for &state in initial {
+            writeln!(out, "(0, \"tau\", {})", number(state))?;
         }
     }
     let texts: Vec<String> = (graph.labels().iter())
@@ -125,7 +149,7 @@ pub(super) fn write_aut(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
         .collect();
     for step in graph.steps() {
         let text = &texts[step.label as usize];
-        writeln!(out, "({}, \"{text}\", {})", step.source, step.target)?;
+        writeln!(out, "({}, \"{text}\", {})", number(step.source), number(step.target))?;
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::{File, MARK};
 use crate::graph::{self, Action, Flags, Graph, StateId};
-use crate::testing::{Pattern, Step, case_names, protocol};
+use crate::testing::{Pattern, Step, case_names, protocol, write_json};
 
 const VERSION: u64 = 1;
 
@@ -46,7 +46,7 @@ pub(super) fn skeleton(actions: &[Arc<Action>]) -> File {
 }
 
 fn lines(items: impl Iterator<Item = Json>) -> String {
-    let lines: Vec<String> = items.map(|item| format!("\n    {item}")).collect();
+    let lines: Vec<String> = items.map(|item| format!("\n    {}", write_json(&item))).collect();
     format!("[{}\n  ]", lines.join(","))
 }
 

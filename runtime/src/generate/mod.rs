@@ -15,7 +15,7 @@ use std::sync::Arc;
 use mvm_compiler::cord::Switches;
 
 pub(crate) use self::rust::rust_step;
-use crate::graph::{Action, Graph};
+use crate::graph::{Action, Graph, Header};
 use crate::{Result, transform};
 
 /// The words by which the first lines of a file say that it may be written over.
@@ -53,7 +53,7 @@ impl File {
 pub fn suite(cases: &Graph, switches: &Switches, language: Language) -> Result<Vec<File>> {
     let routines = outline::routines(cases, switches)?;
     Ok(match language {
-        Language::Csharp => csharp::suite(&cases.header, &routines, switches),
+        Language::Csharp => csharp::suite(cases, &routines, switches),
         Language::Python => python::suite(&cases.header, &routines, switches),
         Language::Rust => vec![rust::suite(&cases.header, &routines, switches)],
         Language::Json => vec![json::suite(cases, switches)],
@@ -74,6 +74,11 @@ pub fn adapter(actions: &[Arc<Action>], language: Language) -> Vec<File> {
         Language::Rust => vec![rust::skeleton(actions)],
         Language::Json => vec![json::skeleton(actions)],
     }
+}
+
+/// How long a test waits for an event before a call and at its end, in milliseconds.
+fn proceed_timeout(header: &Header, switches: &Switches) -> u64 {
+    if header.has_events() { switches.proceed_control_timeout } else { 0 }
 }
 
 /// The module that Python adapters build on.

@@ -52,6 +52,9 @@ pub(super) trait Notation {
             Pattern::Single(value) => real("single", format!("{value:?}")),
             Pattern::Double(value) => real("double", format!("{value:?}")),
             Pattern::Text(text) => named("text", text),
+            Pattern::Utf16(units) => {
+                self.apply("utf16", self.several(units.iter().map(u16::to_string).collect()))
+            }
             Pattern::Member(name, number) => self.apply("member", [self.string(name), number.to_string()]),
             Pattern::Decimal(digits) => named("decimal", digits),
             Pattern::Native(text) => named("native", text),

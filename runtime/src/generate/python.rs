@@ -6,7 +6,7 @@ use mvm_compiler::cord::Switches;
 
 use super::notation::{Names, Notation, join, quoted, snake_case};
 use super::outline::{Exit, GIVE_UP, Routine, Statement};
-use super::{File, MARK, python_adapter_support};
+use super::{File, MARK, proceed_timeout, python_adapter_support};
 use crate::graph::{Action, ActionKind, DataType, Header, Passing, Receiver, Shape};
 use crate::testing::Pattern;
 
@@ -52,7 +52,7 @@ import pytest
 def t(adapter: mvm_adapter.Adapter) -> m.Tester:
     return m.Tester(adapter, proceed_ms={}, quiescence_ms={})
 "#,
-        switches.proceed_control_timeout,
+        proceed_timeout(header, switches),
         switches.quiescence_timeout,
         machine = header.machine,
     );

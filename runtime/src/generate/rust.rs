@@ -6,7 +6,7 @@ use mvm_compiler::cord::Switches;
 
 use super::notation::{Names, Notation, join, snake_case};
 use super::outline::{Exit, GIVE_UP, Routine, Statement};
-use super::{File, MARK};
+use super::{File, MARK, proceed_timeout};
 use crate::graph::{Action, ActionKind, DataType, Header, Passing, Receiver, Shape};
 use crate::testing::{Pattern, Step};
 
@@ -50,7 +50,7 @@ fn start() -> Tester {{
     Tester::new(adapter::create(), {}, {})
 }}
 ",
-        switches.proceed_control_timeout,
+        proceed_timeout(header, switches),
         switches.quiescence_timeout,
         machine = header.machine,
     );

@@ -50,6 +50,10 @@ pub struct Header {
 }
 
 impl Header {
+    pub fn has_events(&self) -> bool {
+        self.actions.iter().any(|action| action.kind == ActionKind::Event)
+    }
+
     /// The value of a switch. Names ignore case.
     pub fn switch(&self, name: &str) -> Option<&str> {
         let mut switches = self.switches.iter();

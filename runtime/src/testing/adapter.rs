@@ -19,6 +19,10 @@ pub trait Adapter {
     fn log(&mut self) -> String {
         String::new()
     }
+
+    /// Called several times a second while a test waits for an event. A host can look for its own
+    /// signals here, and cancel the run.
+    fn while_waiting(&mut self) {}
 }
 
 /// A call to the system, or an event from it.

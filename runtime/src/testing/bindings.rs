@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use ahash::HashMap;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
-use super::Pattern;
+use super::{Pattern, wire};
 
 /// What the model's objects and variables stand for in one test.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -71,6 +71,7 @@ impl Bindings {
                 _ => Json::from(&**digits),
             },
             Pattern::Text(text) | Pattern::Member(text, _) | Pattern::Native(text) => Json::from(&**text),
+            Pattern::Utf16(units) => wire::string(units),
             Pattern::Record(_, fields) => {
                 let encode =
                     |(name, field): &(Arc<str>, Pattern)| Some((name.to_string(), self.encode(field)?));
@@ -128,11 +129,17 @@ impl Attempt<'_> {
             }
             (Pattern::Double(expected), _) => real(json).is_some_and(|x| same_real(x, *expected)),
             (Pattern::Text(expected), Json::String(text)) => **expected == **text,
+            (Pattern::Utf16(expected), _) => {
+                wire::broken_string(json).is_some_and(|units| *units == **expected)
+            }
             (Pattern::Member(name, number), _) => {
                 json.as_str().is_some_and(|text| same_flags(name, text)) || integer(json) == Some(*number)
             }
             (Pattern::Decimal(digits), Json::Number(number)) => {
                 same_text(digits, &number.to_string()) || digits.parse().ok() == number.as_f64()
+            }
+            (Pattern::Decimal(expected), Json::Object(_)) => {
+                wire::long_number(json).is_some_and(|digits| same_decimal(expected, digits))
             }
             (Pattern::Decimal(expected) | Pattern::Native(expected), Json::String(text)) => {
                 same_text(expected, text)
@@ -142,6 +149,12 @@ impl Attempt<'_> {
                 .all(|(name, field)| self.matches(field, values.get(&**name).unwrap_or(&Json::Null))),
             (Pattern::List(items), Json::Array(values)) => self.matches_all(items, values),
             (Pattern::Set(items), Json::Array(values)) => self.matches_unordered(items, values),
+            // A map whose keys are strings may be written as an object.
+            (Pattern::Set(items), Json::Object(members)) => {
+                let pairs = Vec::from_iter(members.iter().map(|(key, value)| json!([key, value])));
+                items.iter().all(|item| matches!(item, Pattern::List(_)))
+                    && self.matches_unordered(items, &pairs)
+            }
             (Pattern::Object(_) | Pattern::Variable(_), _) => self.bind(pattern, json),
             (Pattern::OneOf(options), _) => options.iter().any(|one| self.matches(one, json)),
             (Pattern::NoneOf(options), _) => {
@@ -207,7 +220,11 @@ fn integer(json: &Json) -> Option<i128> {
             (real.fract() == 0.0).then_some(real as i128)
         }),
         Json::String(digits) => digits.parse().ok(),
-        _ => None,
+        _ => {
+            let digits = wire::long_number(json)?;
+            let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+            whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+        }
     }
 }
 
@@ -223,7 +240,15 @@ fn real_to_json(value: f64) -> Json {
 
 fn real(json: &Json) -> Option<f64> {
     let named = || json.as_str()?.parse().ok().filter(|x: &f64| !x.is_finite());
-    json.as_f64().or_else(named)
+    json.as_f64().or_else(named).or_else(|| wire::long_number(json)?.parse().ok())
+}
+
+/// A number with no more digits than a `double` prints may have been rounded to one.
+fn same_decimal(expected: &str, digits: &str) -> bool {
+    const DIGITS_OF_A_DOUBLE: usize = 17;
+    let significant = wire::significant_digits(digits);
+    expected.parse::<f64>().ok() == digits.parse().ok()
+        && (significant.len() <= DIGITS_OF_A_DOUBLE || significant == wire::significant_digits(expected))
 }
 
 fn same_real(left: f64, right: f64) -> bool {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::Exchange;
 use super::protocol::excerpt;
+use super::{Exchange, write_json};
 use crate::graph::{Label, StepKind};
 
 /// Of a longer trace, only the end is printed.
@@ -90,7 +90,7 @@ impl Failure {
             Some(Exchange::Event(event)) => &event.action,
             _ => self.last_call(),
         };
-        format!("{action}: {}", self.reason)
+        format!("{action}: {}", self.reason.to_string().lines().next().unwrap_or_default())
     }
 
     /// The rules and requirements at stake are those of the expected steps, and of the last call
@@ -153,7 +153,10 @@ impl Failure {
                 text += if label.kind == StepKind::Return { label.outputs() } else { &label.text };
                 let values = label.arguments.iter().chain(&label.result).zip(exchange.values());
                 let values = values.filter(|(value, _)| value.is_symbolic());
-                seen.extend(values.map(|(value, json)| excerpt(format!("{value} is {json}").as_bytes())));
+                seen.extend(
+                    values
+                        .map(|(value, json)| excerpt(format!("{value} is {}", write_json(json)).as_bytes())),
+                );
             }
             match seen.is_empty() {
                 true => text,

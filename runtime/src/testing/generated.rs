@@ -207,6 +207,7 @@ patterns! {
     single(digits: &str) => Pattern::Single(digits.parse().unwrap_or(f32::NAN));
     double(digits: &str) => Pattern::Double(digits.parse().unwrap_or(f64::NAN));
     text(value: &str) => Pattern::Text(value.into());
+    utf16<const N>(units: [u16; N]) => Pattern::Utf16(units.into());
     member(name: &str, number: i128) => Pattern::Member(name.into(), number);
     decimal(digits: &str) => Pattern::Decimal(digits.into());
     native(text: &str) => Pattern::Native(text.into());

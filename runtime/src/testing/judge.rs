@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::bindings::{Bindings, Fresh};
 use super::failure::{Expected, Failure, Reason, TraceStep};
 use super::space::{Edge, EdgeId, Move, NodeId, Space};
-use super::{AdapterError, Exchange, Invocation, Pattern, Step, open_argument};
+use super::{AdapterError, Exchange, Invocation, Pattern, Step, open_argument, write_json};
 use crate::Error;
 use crate::graph::{Flags, StepKind};
 
@@ -360,13 +360,13 @@ fn bound_values(action: &Move, bindings: &Bindings, rejected: Option<&Exchange>)
         if let Pattern::Object(name) | Pattern::Variable(name) = pattern
             && !action.step.binds.contains(name)
         {
-            bound.extend(bindings.get(pattern).map(|json| format!("{name} is {json}")));
+            bound.extend(bindings.get(pattern).map(|json| format!("{name} is {}", write_json(json))));
         }
     });
     if let (Some(Exchange::Return(reply)), Some(Pattern::Object(_))) = (rejected, &action.step.value)
         && let Some(owner) = bindings.owner(&reply.value)
     {
-        bound.push(format!("{} already stands for {owner}", reply.value));
+        bound.push(format!("{} already stands for {owner}", write_json(&reply.value)));
     }
     bound
 }

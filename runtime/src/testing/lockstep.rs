@@ -42,6 +42,8 @@ pub(super) struct Lockstep<'a> {
     pub cut_off: Option<Instant>,
     /// Whether a test that may end waits only briefly for the events that may still come.
     pub may_end_before_events: bool,
+    /// Zero for a model without events.
+    proceed_timeout: Duration,
     adapter: &'a mut dyn Adapter,
     events: Events,
     /// The events since the last call.
@@ -65,7 +67,12 @@ pub(super) enum Ending {
 }
 
 impl<'a> Lockstep<'a> {
-    pub(super) fn new(space: Space, adapter: &'a mut dyn Adapter, options: &'a Options) -> Self {
+    pub(super) fn new(
+        space: Space,
+        has_events: bool,
+        adapter: &'a mut dyn Adapter,
+        options: &'a Options,
+    ) -> Self {
         Self {
             judge: Judge::new(space),
             router: Router::default(),
@@ -75,6 +82,7 @@ impl<'a> Lockstep<'a> {
             steps: 0,
             cut_off: None,
             may_end_before_events: false,
+            proceed_timeout: if has_events { options.proceed_timeout } else { Duration::ZERO },
             adapter,
             events: Events::default(),
             chatter: 0,
@@ -264,7 +272,7 @@ impl<'a> Lockstep<'a> {
     /// flood only those count that are queued already, or no call would ever be made.
     fn brief_event(&mut self) -> Result<bool, Stop> {
         let spent = self.circling.unwrap_or_default();
-        let timeout = self.options.proceed_timeout.saturating_sub(spent);
+        let timeout = self.proceed_timeout.saturating_sub(spent);
         if self.chatter < CHATTER {
             return self.event_within(timeout);
         }
@@ -281,6 +289,7 @@ impl<'a> Lockstep<'a> {
         let mut head = self.events.take(Duration::ZERO)?;
         while matches!(head, Head::Empty) && waited < timeout && !self.is_cut_off()? {
             self.check_cancel()?;
+            self.adapter.while_waiting();
             let start = Instant::now();
             head = self.events.take((timeout - waited).min(INTERRUPT_INTERVAL))?;
             waited += start.elapsed();

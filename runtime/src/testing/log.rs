@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use super::failure::{Failure, Reason};
 use super::judge::{Judge, Stop};
 use super::protocol::{self, Message};
-use super::{AdapterError, Exchange, Invocation};
+use super::{AdapterError, Exchange, Invocation, write_json};
 use crate::graph::StepKind;
 use crate::{Error, Result};
 
@@ -79,7 +79,7 @@ impl Log {
                 }
                 continue;
             }
-            let read = protocol::parse(text.as_bytes())
+            let read = protocol::parse(text.as_bytes(), &mut |_, _| {})
                 .map_err(|fault| format!("this line {fault}"))
                 .and_then(|message| message.map_or(Ok(()), |it| reader.add(line, it)));
             read.map_err(|cause| (line, cause))?;
@@ -187,6 +187,6 @@ impl Failure {
         };
         let header = json!({HEADER: VERSION, "machine": machine});
         let lines = [header].into_iter().chain(messages).chain(ending);
-        lines.map(|line| format!("{line}\n")).collect()
+        lines.map(|line| write_json(&line) + "\n").collect()
     }
 }

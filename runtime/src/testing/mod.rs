@@ -5,6 +5,7 @@
 //! [`check_log`] judges a recorded [`Log`], and [`replay`] makes a log's calls again.
 
 mod adapter;
+mod basis;
 mod bindings;
 mod coverage;
 mod events;
@@ -13,6 +14,7 @@ pub mod generated;
 mod judge;
 mod lockstep;
 mod log;
+mod names;
 mod offline;
 mod options;
 mod pattern;
@@ -26,6 +28,7 @@ mod space;
 mod steer;
 mod step;
 mod walk;
+pub(crate) mod wire;
 
 use std::time::Instant;
 
@@ -34,47 +37,48 @@ pub use coverage::{Coverage, Uncovered};
 pub use events::Events;
 pub use failure::{Expected, Failure, Reason, TraceStep};
 pub use log::{Legality, Log};
+pub(crate) use names::{case_names, with_hash_code};
 pub use options::Options;
 pub use pattern::Pattern;
 pub use process::Process;
+#[cfg(feature = "cli")]
+pub(crate) use process::exit_with_adapters;
 pub use report::{Case, Report, Verdict};
 pub use serde_json::{Value as Json, json};
 pub(crate) use step::open_argument;
 pub use step::{Exchange, Step};
+pub use wire::{read_json, write_json};
 
+use self::basis::Basis;
 use self::judge::Judge;
 use self::lockstep::Lockstep;
 use self::space::Space;
 use crate::api::Machine;
-use crate::explore::{self, Expander, Exploration, Keep};
+use crate::explore::{self, Cancel, Exploration};
 use crate::graph::Graph;
 use crate::{Error, Result, transform};
 
 /// The test cases of a machine, with the graph that they are to cover.
 pub struct Suite {
-    /// For `construct test cases for B`, this is `B`: it, not a case, says what the system may do.
-    basis: Machine,
+    basis: Basis,
     exploration: Exploration,
     cases: Graph,
 }
 
 impl Suite {
-    /// Explores a machine, and makes a suite of it unless it is one.
+    /// Explores a machine, and makes a suite of it unless it is one. Only the bounds that are set
+    /// apply, and a machine that is too large for a suite is an [`Error::NoVerdict`].
     pub fn of(machine: &Machine, options: &explore::Options) -> Result<Self> {
-        let (basis, test_options) = machine.test_basis();
-        let exploration =
-            basis.explore(&explore::Options { keep: options.keep.max(Keep::Graph), ..options.clone() })?;
-        if let Some(stop) = exploration.stopped_by.iter().find(|it| !it.is_repeatable()) {
-            return Err(Error::NoVerdict(format!(
-                "exploring {} was stopped by {}; on-the-fly testing needs no exploration",
-                machine.name(),
-                stop.name()
-            )));
-        }
+        let basis = Basis::of(machine, options);
+        let exploration = basis.explore()?;
+        let too_large = |cause| {
+            let name = machine.name();
+            Error::NoVerdict(format!("{name} has no suite: {cause}\nhelp: mvm test --on-the-fly needs none"))
+        };
         let graph = graph_of(&exploration);
         let cases = match graph.header.is_test_suite {
             true => graph.clone(),
-            false => transform::test_cases(graph, &test_options)?.graph,
+            false => transform::test_cases(graph, &basis.test_options).map_err(too_large)?.graph,
         };
         Ok(Self { basis, exploration, cases })
     }
@@ -96,10 +100,12 @@ impl Suite {
 
     /// Runs each case, then steers toward the steps that the system's choices left out.
     pub fn run(&self, adapter: &mut dyn Adapter, options: &Options) -> Result<Report> {
-        let (space, origins) = Space::mirror(expander(&self.basis)?, self.graph())?;
-        let mut run = Lockstep::new(space, adapter, options);
+        let (space, origins) = Space::mirror(self.basis.expander()?, self.graph())?;
+        let mut run = Lockstep::new(space, self.basis.has_events(), adapter, options);
         let mut report =
             conclude(&self.basis, &mut run, |run, report| offline::run(run, &self.cases, report))?;
+        report.stopped_by.clone_from(&self.exploration.stopped_by);
+        report.coverage.complete &= report.stopped_by.is_empty();
         let edges = &run.judge.space.edges;
         let taken = (0..edges.len()).filter(|&edge| edges[edge].taken);
         report.covered_steps = taken.filter_map(|edge| origins.get(&edge).copied()).collect();
@@ -111,8 +117,9 @@ impl Suite {
 
 /// Walks a machine of any size in lockstep with the system, toward the steps that have not run.
 pub fn on_the_fly(machine: &Machine, adapter: &mut dyn Adapter, options: &Options) -> Result<Report> {
-    let mut run = Lockstep::new(space(machine)?, adapter, options);
-    let mut report = conclude(machine, &mut run, walk::run)?;
+    let (basis, space) = unexplored(machine, &options.cancel)?;
+    let mut run = Lockstep::new(space, basis.has_events(), adapter, options);
+    let mut report = conclude(&basis, &mut run, walk::run)?;
     let (covered, least) = (report.coverage.covered_requirements.len() as u64, options.min_requirements);
     if report.passed() && covered < least {
         let why =
@@ -124,10 +131,11 @@ pub fn on_the_fly(machine: &Machine, adapter: &mut dyn Adapter, options: &Option
 
 /// Finds the first step of a log that the machine does not allow.
 pub fn check_log(machine: &Machine, log: &Log) -> Result<Legality> {
-    let mut judge = Judge::new(space(machine)?);
+    let (basis, space) = unexplored(machine, &Cancel::default())?;
+    let mut judge = Judge::new(space);
     let (mut all_steps, mut all_accepted) = (0, true);
     for test in &log.tests {
-        match log::check(&mut judge, test)? {
+        match log::check(&mut judge, test).map_err(|error| basis.explain(error))? {
             Legality::Legal { steps, accepted } => {
                 all_steps += steps;
                 all_accepted &= accepted;
@@ -140,8 +148,9 @@ pub fn check_log(machine: &Machine, log: &Log) -> Result<Legality> {
 
 /// Makes the calls of a log again, up to its first illegal step, and judges what the system does now.
 pub fn replay(machine: &Machine, log: &Log, adapter: &mut dyn Adapter, options: &Options) -> Result<Report> {
-    let mut run = Lockstep::new(space(machine)?, adapter, options);
-    conclude(machine, &mut run, |run, report| {
+    let (basis, space) = unexplored(machine, &options.cancel)?;
+    let mut run = Lockstep::new(space, basis.has_events(), adapter, options);
+    conclude(&basis, &mut run, |run, report| {
         // A failure may need no call at all, and its trace is then empty.
         let none = [Vec::new()];
         let tests = if log.tests.is_empty() { &none[..] } else { &log.tests };
@@ -156,41 +165,30 @@ pub fn replay(machine: &Machine, log: &Log, adapter: &mut dyn Adapter, options: 
     })
 }
 
-/// The name of each case of a suite: `TestCaseName` and a count, or the machine and the state.
-pub(crate) fn case_names(suite: &Graph) -> Vec<String> {
-    let given = suite.header.switch("TestCaseName");
-    let given = given.filter(|name| !name.is_empty() && *name != "none");
-    let name = |(position, state)| match given {
-        Some(name) if position == 0 => name.to_owned(),
-        Some(name) => format!("{name}{position}"),
-        None => format!("{}S{state}", suite.header.machine),
-    };
-    suite.initial().iter().enumerate().map(name).collect()
-}
-
 fn graph_of(exploration: &Exploration) -> &Graph {
     exploration.graph.as_ref().expect("the graph was asked for")
 }
 
-fn expander(machine: &Machine) -> Result<Box<dyn Expander>> {
-    machine.compiled().expander(&explore::Options::default())
-}
-
-fn space(machine: &Machine) -> Result<Space> {
-    Space::new(expander(&machine.test_basis().0)?)
+/// A machine's basis, and its space with only the initial states.
+fn unexplored(machine: &Machine, cancel: &Cancel) -> Result<(Basis, Space)> {
+    let basis = Basis::of(machine, &explore::Options { cancel: cancel.clone(), ..Default::default() });
+    let space = Space::new(basis.expander()?).map_err(|error| basis.explain(error))?;
+    Ok((basis, space))
 }
 
 /// Runs tests and completes their report, also when the adapter or an interrupt cuts them short.
 fn conclude<'a>(
-    machine: &Machine,
+    basis: &Basis,
     run: &mut Lockstep<'a>,
     tests: impl FnOnce(&mut Lockstep<'a>, &mut Report) -> Result<()>,
 ) -> Result<Report> {
-    let mut report = Report { machine: machine.name().to_owned(), ..Report::default() };
-    match tests(run, &mut report) {
+    let mut report = Report { machine: basis.name().to_owned(), ..Report::default() };
+    match tests(run, &mut report).map_err(|error| basis.explain(error)) {
         Err(Error::NoVerdict(why)) => report.aborted = Some(why),
         other => other?,
     }
     report.coverage.keep_larger(Coverage::of(&run.judge.space));
+    report.stopped_by = run.judge.space.stopped_by();
+    report.coverage.complete &= report.stopped_by.is_empty();
     Ok(report)
 }

@@ -21,7 +21,7 @@ pub struct Options {
     pub reply_timeout: Option<Duration>,
     /// The longest line that an adapter process may write, in bytes.
     pub max_message: usize,
-    /// Decides the choices of an on-the-fly run.
+    /// Decides the tester's choices. The model's own come from the switch `RandomSeed`.
     pub seed: u64,
     /// Ends an on-the-fly run. With none of the three limits, full coverage or 30 s end it.
     pub max_time: Option<Duration>,

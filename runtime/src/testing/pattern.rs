@@ -18,6 +18,8 @@ pub enum Pattern {
     Double(f64),
     /// A string or a character.
     Text(Arc<str>),
+    /// A string or a character with a lone surrogate, as UTF-16 units.
+    Utf16(Arc<[u16]>),
     /// An enum value, by name and number.
     Member(Arc<str>, i128),
     /// A `decimal`, in digits.
@@ -66,8 +68,9 @@ impl From<&Value> for Pattern {
             Value::Int(value) => Self::Int(*value),
             Value::Single(bits) => Self::Single(f32::from_bits(*bits)),
             Value::Double(bits) => Self::Double(f64::from_bits(*bits)),
-            Value::Char(unit) => Self::Text(String::from_utf16_lossy(&[*unit]).into()),
+            Value::Char(unit) => Self::from(&Value::string(&[*unit])),
             Value::String(text) => Self::Text(text.clone()),
+            Value::Utf16(units) => Self::Utf16(units.clone()),
             Value::Enum { name, value, .. } => Self::Member(name.clone(), *value),
             Value::Struct { ty, fields, .. } => {
                 let fields = fields.iter().map(|(name, field)| (name.clone(), field.into()));

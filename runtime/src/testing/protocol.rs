@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::{AdapterError, Invocation, Reply};
+use super::wire::{self, Spellings};
+use super::{AdapterError, Invocation, Reply, write_json};
 use crate::graph::{Action, ActionKind, Passing};
 
 pub(crate) const VERSION: u64 = 1;
@@ -41,7 +42,28 @@ struct ErrorObject {
     #[serde(default)]
     code: i64,
     #[serde(default)]
-    message: String,
+    message: Json,
+    #[serde(default)]
+    data: Json,
+}
+
+impl From<ErrorObject> for AdapterError {
+    fn from(error: ErrorObject) -> Self {
+        /// Enough for the top of a stack trace.
+        const MOST_DATA_LINES: usize = 30;
+
+        let shown = |json: &Json| match json {
+            Json::Null => String::new(),
+            Json::String(text) => text.clone(),
+            other => write_json(other),
+        };
+        let mut text = shown(&error.message);
+        for (position, line) in shown(&error.data).lines().take(MOST_DATA_LINES).enumerate() {
+            let heading = if position == 0 { "data:" } else { "" };
+            text += &format!("\n  {heading:<14}{}", start_of(line.as_bytes(), 2_000));
+        }
+        if error.code == INCONCLUSIVE { Self::Inconclusive(text) } else { Self::Failed(text) }
+    }
 }
 
 /// Tells `"result": null` from no result.
@@ -49,19 +71,21 @@ fn present<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Json>, D:
     Json::deserialize(from).map(Some)
 }
 
-/// Reads a line, which may be blank. The error completes "a line that ...".
-pub(super) fn parse(line: &[u8]) -> Result<Option<Message>, String> {
+/// Reads a line, and shows `spelled` how its values are written. A blank line and an unknown
+/// notification are no message. The error completes "a line that ...".
+pub(super) fn parse(line: &[u8], spelled: &mut dyn FnMut(&Json, &str)) -> Result<Option<Message>, String> {
     let line = line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line);
     let line = line.trim_ascii();
     if line.is_empty() {
         return Ok(None);
     }
-    let envelope: Envelope = match serde_json::from_slice(line) {
-        Err(error) if !error.is_data() => return Err("is not JSON".into()),
-        _ if line[0] != b'{' => return Err("is not a JSON object".into()),
-        Err(error) => return Err(format!("is not a JSON-RPC message ({})", briefly(error))),
-        Ok(envelope) => envelope,
-    };
+    let json = str::from_utf8(line).ok().and_then(|line| wire::read(line, spelled).ok());
+    let json = json.ok_or("is not JSON")?;
+    if !json.is_object() {
+        return Err("is not a JSON object".into());
+    }
+    let envelope: Envelope = serde_json::from_value(json)
+        .map_err(|error| format!("is not a JSON-RPC message ({})", briefly(error)))?;
     let Envelope { id, params, .. } = envelope;
     let invocation = || {
         serde_json::from_value(params).map_err(|error| format!("has wrong \"params\" ({})", briefly(error)))
@@ -72,13 +96,11 @@ pub(super) fn parse(line: &[u8]) -> Result<Option<Message>, String> {
         Some("call") => Message::Call(invocation()?),
         Some("event") => Message::Event(invocation()?),
         Some("idle") => Message::Idle,
+        Some(_) if id.is_null() => return Ok(None),
         Some(_) => return Err("has an unknown \"method\"".into()),
         None => {
             let result = match (envelope.error, envelope.result) {
-                (Some(ErrorObject { code, message }), _) if code == INCONCLUSIVE => {
-                    Err(AdapterError::Inconclusive(message))
-                }
-                (Some(error), _) => Err(AdapterError::Failed(error.message)),
+                (Some(error), _) => Err(error.into()),
                 (None, Some(result)) => Ok(result),
                 (None, None) => return Err("has no \"method\", \"result\" or \"error\"".into()),
             };
@@ -95,7 +117,7 @@ pub(super) fn reply(result: Json) -> Result<Reply, String> {
             .map_err(|error| format!("the result of a call has wrong \"outs\": {}", briefly(error))),
         other => Err(format!(
             "the result of a call must be an object such as {{\"value\": 3}}, not {}",
-            excerpt(other.to_string().as_bytes())
+            excerpt(write_json(&other).as_bytes())
         )),
     }
 }
@@ -120,19 +142,21 @@ pub(crate) fn describe(actions: &[Arc<Action>]) -> Json {
     actions.iter().map(describe).collect()
 }
 
-/// Writes a request, with its line end, over `line`.
-pub(super) fn write_request(line: &mut Vec<u8>, id: u64, method: &str, params: &impl Serialize) {
-    #[derive(Serialize)]
-    struct Request<'a, P> {
-        jsonrpc: &'a str,
-        id: u64,
-        method: &'a str,
-        params: P,
+/// A request, with its line end. `params` is JSON text.
+pub(super) fn request(id: u64, method: &str, params: &str) -> String {
+    format!("{{\"jsonrpc\":\"2.0\",\"id\":{id},\"method\":\"{method}\",\"params\":{params}}}\n")
+}
+
+/// The `params` of a call, with each value as the adapter wrote it.
+pub(super) fn call_params(call: &Invocation, spellings: &Spellings) -> String {
+    let mut text = format!("{{\"action\":{}", json!(call.action));
+    if let Some(target) = &call.target {
+        text += ",\"target\":";
+        spellings.write(target, &mut text);
     }
-    line.clear();
-    let request = Request { jsonrpc: "2.0", id, method, params };
-    serde_json::to_writer(&mut *line, &request).expect("JSON values can be written to memory");
-    line.push(b'\n');
+    text += ",\"args\":";
+    spellings.write_array(&call.args, &mut text);
+    text + "}"
 }
 
 /// Such an error quotes the whole of a wrong string.
@@ -142,9 +166,12 @@ fn briefly(error: serde_json::Error) -> String {
 
 /// The start of foreign text, fit for a message on a terminal.
 pub(super) fn excerpt(text: &[u8]) -> String {
-    const LENGTH: usize = 200;
+    start_of(text, 200)
+}
+
+fn start_of(text: &[u8], length: usize) -> String {
     let text = text.trim_ascii();
-    let start = String::from_utf8_lossy(&text[..text.len().min(LENGTH)]);
-    let ellipsis = if text.len() > LENGTH { "..." } else { "" };
+    let start = String::from_utf8_lossy(&text[..text.len().min(length)]);
+    let ellipsis = if text.len() > length { "..." } else { "" };
     start.replace(char::is_control, "\u{fffd}") + ellipsis
 }

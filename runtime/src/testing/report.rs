@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde_json::{Value as Json, json};
 
 use super::{Coverage, Failure};
+use crate::explore::Stop;
 use crate::graph::StepId;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +37,8 @@ pub struct Report {
     /// The calls and events of those tests.
     pub steps: u64,
     pub coverage: Coverage,
+    /// The bounds that cut the machine's graph. What lies beyond them was not tested.
+    pub stopped_by: Vec<Stop>,
     /// Why the run ended early, such as an adapter that broke the protocol.
     pub aborted: Option<String>,
     /// For an offline run: the steps of the explored graph that ran, and those of the first failure.
@@ -79,6 +82,14 @@ impl Report {
         }
     }
 
+    /// The verdict, with the bounds that limit what it says.
+    pub fn qualified_verdict(&self) -> String {
+        match Vec::from_iter(self.stopped_by.iter().map(|stop| stop.name())).join(" and ") {
+            none if none.is_empty() => self.verdict().into(),
+            bounds => format!("{}, on a graph that is incomplete because of {bounds}", self.verdict()),
+        }
+    }
+
     pub fn to_json(&self) -> Json {
         let cases = self.cases.iter().map(|case| {
             let mut json = json!({"name": case.name, "verdict": case.verdict.name()});
@@ -92,6 +103,8 @@ impl Report {
         json!({
             "machine": self.machine,
             "verdict": self.verdict(),
+            "complete": self.stopped_by.is_empty(),
+            "stopped_by": self.stopped_by.first().map(|stop| stop.name()),
             "tests": self.tests,
             "steps": self.steps,
             "aborted": self.aborted,

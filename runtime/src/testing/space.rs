@@ -12,7 +12,7 @@ use indexmap::IndexSet;
 use super::bindings::Bindings;
 use super::{Invocation, Step};
 use crate::Result;
-use crate::explore::{Expander, Rows, Steps};
+use crate::explore::{Expander, Rows, Steps, Stop};
 use crate::graph::{Fault, Flags, Graph, Label, StepId, StepKind};
 
 pub(super) type NodeId = usize;
@@ -154,6 +154,11 @@ impl Space {
         let edge = &mut self.edges[edge];
         self.untaken -= usize::from(edge.wanted && !edge.taken);
         edge.taken = true;
+    }
+
+    /// The bounds that have cut the graphs of the machine's constructs.
+    pub(super) fn stopped_by(&self) -> Vec<Stop> {
+        Stop::of_flags(self.expander.stopped(), Stop::Interrupt).collect()
     }
 
     pub(super) fn untaken(&self) -> usize {

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::bindings::{Bindings, Fresh};
 use super::pattern::patterns;
-use super::{Invocation, Pattern, Reply};
+use super::{Invocation, Pattern, Reply, write_json};
 use crate::graph::{ActionKind, Constraint, Label, StepKind};
 
 /// One call, return or event that the model allows.
@@ -58,13 +58,13 @@ impl Exchange {
     /// Like a label, but with the adapter's own values.
     pub(super) fn describe(&self, pending_call: &str) -> String {
         let joined = |values: &[Json], prefix: &str| {
-            let values = values.iter().map(|value| format!("{prefix}{value}"));
+            let values = values.iter().map(|value| format!("{prefix}{}", write_json(value)));
             values.collect::<Vec<_>>().join(",")
         };
         let invocation = |word: &str, invocation: &Invocation| {
             let Invocation { action, args, .. } = invocation;
             let target = invocation.target.as_ref();
-            let target = target.map_or_else(String::new, |target| format!(" on {target}"));
+            let target = target.map_or_else(String::new, |target| format!(" on {}", write_json(target)));
             format!("{word} {}({}){target}", action.escape_debug(), joined(args, ""))
         };
         match self {
@@ -73,9 +73,9 @@ impl Exchange {
             Self::Return(Reply { value, outs }) => {
                 let member = pending_call.rsplit('.').next().unwrap_or_default();
                 match (joined(outs, "out ").as_str(), value) {
-                    ("", value) => format!("return {member}/{value}"),
+                    ("", value) => format!("return {member}/{}", write_json(value)),
                     (outs, Json::Null) => format!("return {member}/[{outs}]"),
-                    (outs, value) => format!("return {member}/[{outs}]:{value}"),
+                    (outs, value) => format!("return {member}/[{outs}]:{}", write_json(value)),
                 }
             }
         }

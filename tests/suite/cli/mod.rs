@@ -2,6 +2,8 @@
 
 mod commands;
 mod limits;
+#[cfg(unix)]
+mod outputs;
 mod saved;
 mod tutorial;
 

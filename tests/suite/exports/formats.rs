@@ -92,7 +92,7 @@ fn aut_has_a_line_for_each_step_and_one_root() {
     assert!(lines.lines().skip(1).all(|line| line.matches('"').count() == 2));
     assert_eq!(lines.lines().count(), 8);
     let suite = test_cases(&tree(3), &TestOptions::default()).unwrap().graph;
-    assert!(text(&explored(suite), "aut").starts_with("des (4, 4, 5)\n(4, \"tau\", 0)\n"));
+    assert!(text(&explored(suite), "aut").starts_with("des (0, 4, 5)\n(0, \"tau\", 1)\n"));
 }
 
 #[test]

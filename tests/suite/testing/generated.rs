@@ -3,6 +3,7 @@
 #[path = "../../../examples/cache/story.rs"]
 mod story;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
@@ -24,12 +25,7 @@ fn a_python_suite_passes_a_correct_system_and_fails_each_bug() {
         return;
     }
     let folder = shop();
-    let pytest = |bug| {
-        let mut command = Command::new(PYTHON);
-        command.args(["-m", "pytest", "-q", "-p", "no:cacheprovider", "out/tests"]);
-        command.env("SHOP_BUG", bug).env("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1");
-        Output::from(command.current_dir(folder.path()).output().unwrap())
-    };
+    let pytest = |bug| super::pytest(&folder, "out/tests", ["SHOP_BUG", bug]);
     generate(&folder, &["--lang=python", "--adapter"]);
     let unfilled = pytest("");
     assert!(unfilled.code == 0 && unfilled.stdout.contains("skipped"), "{unfilled:?}");
@@ -138,4 +134,29 @@ fn regenerating_changes_nothing_and_spares_what_a_person_wrote() {
     folder.write("Visits.json", "mine");
     assert_eq!(mvm(&folder, &[&["generate", "."], &json[..]].concat()).code, 2);
     assert_eq!(folder.read("Visits.json"), "mine");
+}
+
+#[test]
+fn a_case_keeps_its_hash_code_when_other_cases_come() {
+    let codes = |body: &str| {
+        let script = format!(
+            r#"config A {{
+                action abstract static void S.Press(int key);
+                switch TestCaseName = "T$TestCaseHashCode$";
+                switch TestMethodAttribute = "Fact, Id(\"$testcasehashcode$\")";
+            }}
+            machine M() : A {{ {body} }}"#
+        );
+        let folder = Folder::with(&[("Config.cord", &script)]);
+        let output = mvm(&folder, &["generate", ".", "--out=."]);
+        assert_eq!((output.code, output.stderr.as_str()), (0, ""));
+        let text = folder.read("M.cs");
+        let codes = text.split("[Fact, Id(\"").skip(1).map(|rest| rest.split('"').next().unwrap().to_owned());
+        let codes = BTreeSet::from_iter(codes);
+        assert!(codes.iter().all(|code| text.contains(&format!("void T{code}()"))), "{text}");
+        codes
+    };
+    let (before, after) = (codes("Press(2) | Press(3)"), codes("(Press(1); Press(1)) | Press(3) | Press(2)"));
+    assert_eq!((before.len(), after.len()), (2, 3));
+    assert!(before.is_subset(&after));
 }

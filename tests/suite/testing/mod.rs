@@ -1,11 +1,14 @@
 //! Testing real systems: the engine, adapter processes, the commands and generated suites.
 
+mod bounds;
 mod commands;
 mod engine;
 mod examples;
 mod generated;
 mod on_the_fly;
 mod process;
+mod protocol;
+mod python_values;
 mod values;
 
 use std::fs;
@@ -15,6 +18,8 @@ use std::time::Duration;
 use mvm::Machine;
 use mvm::testing::{self, Adapter, AdapterError, Events, Failure, Invocation, Options, Reply, Report, Suite};
 use mvm_tests::{Folder, model, ok, repository};
+
+use crate::cli::{Output, mvm};
 
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
@@ -36,6 +41,28 @@ pub fn shop() -> Folder {
         folder.write(name, fs::read(source.join(name)).unwrap());
     }
     folder
+}
+
+/// A folder with the model program `M` of these rules and clauses, and with `adapter.py`.
+fn project(rules: &str, clauses: &str, adapter: &str) -> Folder {
+    let csharp = format!("using System; using Microsoft.Modeling; {rules}");
+    let cord = format!(
+        "using System; config A {{ {clauses} }} machine M() : A {{ construct model program from A }}"
+    );
+    Folder::with(&[("Model.cs", &csharp), ("Config.cord", &cord), ("adapter.py", adapter)])
+}
+
+/// Runs `mvm test` on such a folder.
+fn test_project(folder: &Folder, options: &[&str]) -> Output {
+    mvm(folder, &[&["test", "."], options, &["--", PYTHON, "adapter.py"]].concat())
+}
+
+/// Runs the pytest suites in a folder, with a variable of the environment.
+fn pytest(folder: &Folder, tests: &str, [name, value]: [&str; 2]) -> Output {
+    let mut command = Command::new(PYTHON);
+    command.args(["-m", "pytest", "-q", "-p", "no:cacheprovider", tests]);
+    command.env(name, value).env("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1");
+    Output::from(command.current_dir(folder.path()).output().unwrap())
 }
 
 /// A system that is its state and one function. Unless it is `asynchronous`, no event is waited for.

@@ -112,15 +112,58 @@ fn a_batch_file_on_the_path_starts_by_its_bare_name() {
 }
 
 #[cfg(unix)]
-#[test]
-fn a_signal_ends_the_adapter_too() {
-    let folder = bell();
-    let mut mvm = test(&folder, &[], "hangs").stderr(std::process::Stdio::null()).spawn().unwrap();
-    while !std::fs::read_to_string(folder.path().join("pids")).is_ok_and(|it| it.ends_with('\n')) {
-        std::thread::sleep(std::time::Duration::from_millis(10));
+mod signals {
+    use std::process::{Child, Stdio};
+    use std::time::Duration;
+
+    use super::*;
+
+    fn await_adapter(folder: &Folder) {
+        while !std::fs::read_to_string(folder.path().join("pids")).is_ok_and(|it| it.ends_with('\n')) {
+            std::thread::sleep(Duration::from_millis(10));
+        }
     }
-    let signal = format!("kill -TERM {}", mvm.id());
-    assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
-    assert_eq!(mvm.wait().unwrap().code(), Some(3));
-    assert_all_ended(&folder);
+
+    /// Leaves the signal time to arrive, since two that wait count as one.
+    fn send(signal: &str, mvm: &Child) {
+        let line = format!("kill -{signal} {}", mvm.id());
+        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+        std::thread::sleep(Duration::from_millis(200));
+    }
+
+    #[test]
+    fn a_signal_ends_the_adapter_too() {
+        let folder = bell();
+        let mut mvm = test(&folder, &[], "hangs").stderr(Stdio::null()).spawn().unwrap();
+        await_adapter(&folder);
+        send("TERM", &mvm);
+        assert_eq!(mvm.wait().unwrap().code(), Some(3));
+        assert_all_ended(&folder);
+    }
+
+    #[test]
+    fn a_second_signal_ends_an_adapter_that_lingers() {
+        let folder = bell();
+        let mut mvm = test(&folder, &[], "lingers").stdout(Stdio::null()).spawn().unwrap();
+        while !folder.path().join("lingering").exists() {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        send("INT", &mvm);
+        send("INT", &mvm);
+        mvm.wait().unwrap();
+        assert_all_ended(&folder);
+    }
+
+    #[test]
+    fn a_run_under_nohup_outlives_a_hang_up() {
+        let folder = bell();
+        let plain = test(&folder, &[], "awaits-go");
+        let mut nohup = Command::new("nohup");
+        nohup.arg(plain.get_program()).args(plain.get_args()).current_dir(folder.path());
+        let mut mvm = nohup.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        await_adapter(&folder);
+        send("HUP", &mvm);
+        folder.write("go", "");
+        assert_eq!(mvm.wait().unwrap().code(), Some(0));
+    }
 }

@@ -22,6 +22,8 @@ pub enum Value {
     Double(u64),
     Char(u16),
     String(Arc<str>),
+    /// A string with a lone surrogate, which a `str` cannot hold, as its UTF-16 units.
+    Utf16(Arc<[u16]>),
     /// `name` is the member, flags joined by `|`, or else the number.
     Enum {
         ty: Arc<str>,
@@ -63,6 +65,12 @@ impl Value {
 
     pub fn double(value: f64) -> Value {
         Value::Double(value.to_bits())
+    }
+
+    /// The string of these UTF-16 units.
+    pub fn string(units: &[u16]) -> Value {
+        String::from_utf16(units)
+            .map_or_else(|_| Value::Utf16(units.into()), |text| Value::String(text.into()))
     }
 
     /// Whether `test` holds for this value or for any value inside it.
@@ -110,14 +118,15 @@ fn list<T>(
     write!(f, "{close}")
 }
 
-fn quoted(f: &mut Formatter<'_>, quote: char, text: &str) -> fmt::Result {
+fn quoted(f: &mut Formatter<'_>, quote: char, units: impl IntoIterator<Item = u16>) -> fmt::Result {
     write!(f, "{quote}")?;
-    for c in text.chars() {
+    for c in char::decode_utf16(units) {
         match c {
-            '\n' | '\r' | '\t' | '\0' | '\\' => write!(f, "{}", c.escape_debug())?,
-            _ if c == quote => write!(f, "\\{c}")?,
-            _ if c.is_control() => write!(f, "\\u{:04x}", c as u32)?,
-            _ => write!(f, "{c}")?,
+            Ok(c @ ('\n' | '\r' | '\t' | '\0' | '\\')) => write!(f, "{}", c.escape_debug())?,
+            Ok(c) if c == quote => write!(f, "\\{c}")?,
+            Ok(c) if c.is_control() => write!(f, "\\u{:04x}", c as u32)?,
+            Ok(c) => write!(f, "{c}")?,
+            Err(lone) => write!(f, "\\u{:04x}", lone.unpaired_surrogate())?,
         }
     }
     write!(f, "{quote}")
@@ -132,11 +141,9 @@ impl Display for Value {
             Value::Int(value) => write!(f, "{value}"),
             Value::Single(bits) => write!(f, "{}F", f32::from_bits(*bits)),
             Value::Double(bits) => write!(f, "{}", f64::from_bits(*bits)),
-            Value::Char(unit) => match char::from_u32(u32::from(*unit)) {
-                Some(c) => quoted(f, '\'', c.encode_utf8(&mut [0; 4])),
-                None => write!(f, "'\\u{unit:04x}'"),
-            },
-            Value::String(text) => quoted(f, '"', text),
+            Value::Char(unit) => quoted(f, '\'', [*unit]),
+            Value::String(text) => quoted(f, '"', text.encode_utf16()),
+            Value::Utf16(units) => quoted(f, '"', units.iter().copied()),
             Value::Enum { name: text, .. }
             | Value::Struct { text: Some(text), .. }
             | Value::Native { text, .. }

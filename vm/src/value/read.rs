@@ -140,7 +140,7 @@ impl Reader<'_> {
         let (ty, fields) = (object.ty(), object.0.plus(FIRST_FIELD as usize));
         let def = self.cx.image().program.ty(ty);
         Ok(match def.kind {
-            TypeKind::String => Value::String(Str(object).to_string().into()),
+            TypeKind::String => Value::string(&Str(object)),
             TypeKind::Compound if !def.keeps_identity => self.record(ty, fields)?,
             TypeKind::Compound if self.enclosing.contains(&object) => Value::Open("...".into()),
             TypeKind::Compound if self.listing.is_none() => {

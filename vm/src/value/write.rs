@@ -82,6 +82,9 @@ impl Context {
             (TypeKind::String, Value::String(text)) => {
                 return self.new_literal(&text.encode_utf16().collect::<Vec<_>>()).map(Obj::from_word);
             }
+            (TypeKind::String, Value::Utf16(units)) => {
+                return self.new_string(units).map(Obj::from_word);
+            }
             (TypeKind::Class | TypeKind::Opaque, Value::Object { number, .. }) => {
                 return Ok(self
                     .exposed
@@ -131,7 +134,7 @@ impl Context {
             Value::Single(_) => "System.Single",
             Value::Double(_) => "System.Double",
             Value::Char(_) => "System.Char",
-            Value::String(_) => "System.String",
+            Value::String(_) | Value::Utf16(_) => "System.String",
             _ => "",
         };
         if program.ty(wanted).full_name == name {

@@ -134,8 +134,9 @@ class Walker:
 class Machine:
     """A compiled Cord machine."""
 
-    def __init__(self, native: _native.Machine) -> None:
+    def __init__(self, native: _native.Machine, seeded: Callable[[int], _native.Machine]) -> None:
         self._native = native
+        self._seeded = seeded
 
     def explore(
         self,
@@ -163,15 +164,17 @@ class Machine:
         *,
         subscribe: Callable[[System, Events], object] | None = None,
         on_the_fly: bool = False,
-        seed: int = 0,
+        seed: int | None = None,
         max_steps: int | None = None,
     ) -> Report:
         """Test a plain object, which `make` creates afresh for each test.
 
         The action `Queue.TakeFirst` calls its method `TakeFirst` or `take_first`. If the
-        system has events, `subscribe` connects each new object to them.
+        system has events, `subscribe` connects each new object to them. `seed` takes the place of
+        the switch `RandomSeed`, for the tester and for the model.
         """
-        details, text = self._native.test(Bridge(make, subscribe), on_the_fly, seed, max_steps)
+        native = self._native if seed is None else self._seeded(seed)
+        details, text = native.test(Bridge(make, subscribe), on_the_fly, max_steps)
         parsed = json.loads(details)
         return Report(parsed["verdict"], text, parsed)
 
@@ -198,7 +201,12 @@ class Model:
     def machine(self, name: str, **switches: str | int | bool | None) -> Machine:
         """Compile a machine. Keywords override its switches, as in `StateBound=None`."""
         overrides = [(switch, str(value)) for switch, value in switches.items()]
-        return Machine(self._native.machine(name, overrides))
+
+        def seeded(seed: int) -> _native.Machine:
+            signed = (seed + 2**63) % 2**64 - 2**63
+            return self._native.machine(name, [*overrides, ("RandomSeed", str(signed))])
+
+        return Machine(self._native.machine(name, overrides), seeded)
 
     def instance(self, *names: str) -> Instance:
         """Compile the static methods with these names, or all of them."""

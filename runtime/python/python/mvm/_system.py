@@ -1,10 +1,14 @@
 """Lets a plain Python object be the system under test."""
 
 import dataclasses
+import datetime
+import decimal
 import enum
 import json
+import math
 import re
 import threading
+import uuid
 from collections.abc import Callable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from typing import Any, Generic, TypeVar
@@ -24,6 +28,29 @@ class Reply:
     outs: Sequence[object] = ()
 
 
+def _round_trip_text(value: object) -> str | None:
+    """The text of a value that JSON has no form for."""
+    match value:
+        case float() if not math.isfinite(value):
+            return json.dumps(value)
+        case decimal.Decimal():
+            return f"{value:f}"
+        case datetime.datetime():
+            return value.isoformat().replace("+00:00", "Z")
+        case datetime.date():
+            return f"{value.isoformat()}T00:00:00"
+        case datetime.timedelta():
+            size = abs(value)
+            minutes, seconds = divmod(size.seconds, 60)
+            start = ("-" if value != size else "") + (f"{size.days}." if size.days else "")
+            return (
+                f"{start}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}.{size.microseconds:06}"
+            )
+        case uuid.UUID():
+            return str(value)
+    return None
+
+
 class _Codec:
     """Writes values as the adapter protocol has them. Any other object travels as a handle."""
 
@@ -34,7 +61,9 @@ class _Codec:
 
     def encode(self, value: object) -> object:
         if isinstance(value, enum.Enum):
-            return value.name
+            return value.value if value.name is None else value.name
+        if (text := _round_trip_text(value)) is not None:
+            return text
         if value is None or isinstance(value, bool | int | float | str):
             return value
         if isinstance(value, Mapping):

@@ -6,14 +6,15 @@ use super::aliases::Aliases;
 use super::fixture::{Fixture, start_and_end};
 use super::{INDENT, PTF_BASE, attributes, escaped};
 use crate::generate::notation::{Names, identifier};
-use crate::generate::{File, MARK};
-use crate::graph::Header;
+use crate::generate::{File, MARK, proceed_timeout};
+use crate::graph::{Graph, StateId};
+use crate::testing::with_hash_code;
 
 pub(super) struct Class<'a> {
     pub switches: &'a Switches,
     pub aliases: Aliases,
     pub is_ptf: bool,
-    header: &'a Header,
+    graph: &'a Graph,
     namespace: &'a str,
     name: String,
     member_names: Names,
@@ -21,14 +22,15 @@ pub(super) struct Class<'a> {
 }
 
 impl<'a> Class<'a> {
-    pub fn new(header: &'a Header, switches: &'a Switches) -> Self {
+    pub fn new(graph: &'a Graph, switches: &'a Switches) -> Self {
+        let header = &graph.header;
         let namespace = unless_empty(&switches.generated_test_namespace, "GeneratedTests");
         let name = identifier(unless_empty(&switches.generated_test_class, &header.machine));
         Self {
             switches,
             aliases: Aliases::of(header, namespace, &name),
             is_ptf: switches.test_class_base.eq_ignore_ascii_case("ptf"),
-            header,
+            graph,
             namespace,
             member_names: Names::avoiding(&name),
             name,
@@ -41,10 +43,11 @@ impl<'a> Class<'a> {
     }
 
     /// A test that is static, or returns its verdict, has its steps in a method of their own.
-    pub fn add_test(&mut self, case: &str, body: &str) {
+    pub fn add_test(&mut self, case: &str, starts: &[StateId], body: &str) {
         let switches = self.switches;
         let name = escaped(&self.member_names.fresh(&identifier(case)));
         let marks = attributes("", &switches.test_method_attribute, "TestMethod").replace('\n', "\n        ");
+        let marks = with_hash_code(&marks, self.graph, starts);
         let modifier = if switches.generate_static_test_methods { "static " } else { "" };
         let result =
             switches.test_method_return_type.as_deref().map_or("void", |ty| unless_empty(ty, "void"));
@@ -71,7 +74,8 @@ impl<'a> Class<'a> {
         if let Some(failed) = failed {
             for ty in ["Mvm.Testing.ConformanceException", &switches.test_failed_exception_type] {
                 let handler = format!("global::System.Console.WriteLine(failure); return {failed};");
-                lines.push(format!("catch ({ty} failure) {{ {handler} }}"));
+                let filter = "when (!Mvm.Testing.Tester.IsInconclusive(failure))";
+                lines.push(format!("catch ({ty} failure) {filter} {{ {handler} }}"));
             }
         }
         lines.extend(is_static.then(|| format!("finally {{ suite.{end}(); }}")));
@@ -82,7 +86,8 @@ impl<'a> Class<'a> {
     }
 
     pub fn into_files(self) -> Vec<File> {
-        let Self { switches, header, namespace, name, methods, aliases, is_ptf, .. } = self;
+        let Self { switches, graph, namespace, name, methods, aliases, is_ptf, .. } = self;
+        let header = &graph.header;
         let base = match switches.test_class_base.as_str() {
             _ if is_ptf => format!(" : {PTF_BASE}"),
             base if base.is_empty() || base.eq_ignore_ascii_case("vs") => String::new(),
@@ -106,7 +111,11 @@ impl<'a> Class<'a> {
 ",
             aliases.directives(),
             attributes("    ", &switches.test_class_attribute, "TestClass"),
-            Fixture::of(&header.actions, &aliases).members(switches, is_ptf),
+            Fixture::of(&header.actions, &aliases).members(
+                switches,
+                proceed_timeout(header, switches),
+                is_ptf
+            ),
             machine = header.machine,
         );
         let file = unless_empty(&switches.generated_test_file, &header.machine).replace('\\', "/");

@@ -14,7 +14,7 @@ use crate::testing::Step;
 
 /// No two steps of a state of `graph` may look alike.
 pub fn dynamic_suite(graph: &Graph, switches: &Switches) -> Result<Vec<File>> {
-    let mut class = Class::new(&graph.header, switches);
+    let mut class = Class::new(graph, switches);
     let [start, end] = start_and_end(class.is_ptf);
     let name = format!("{}Traversal", graph.header.machine);
     let mut body = format!("{INDENT}var graph = new Mvm.Testing.Traversal();\n");
@@ -24,7 +24,7 @@ pub fn dynamic_suite(graph: &Graph, switches: &Switches) -> Result<Vec<File>> {
         quoted(&name),
         join(graph.initial().iter().map(StateId::to_string)),
     );
-    class.add_test(&name, &body);
+    class.add_test(&name, graph.initial(), &body);
     for state in graph.state_ids() {
         let body = describe(graph, state, &class)?;
         class.add_method(&format!("private void State{state}(Mvm.Testing.Traversal graph)"), &body);

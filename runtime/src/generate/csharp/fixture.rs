@@ -65,8 +65,8 @@ impl Fixture {
         );
     }
 
-    pub(super) fn members(&self, switches: &Switches, is_ptf: bool) -> String {
-        let (proceed, quiescence) = (switches.proceed_control_timeout, switches.quiescence_timeout);
+    pub(super) fn members(&self, switches: &Switches, proceed: u64, is_ptf: bool) -> String {
+        let quiescence = switches.quiescence_timeout;
         let mut start = match is_ptf {
             true => vec![
                 format!("SetSwitch(\"ProceedControlTimeout\", \"{proceed}\");"),

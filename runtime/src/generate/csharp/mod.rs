@@ -16,8 +16,8 @@ pub(super) use self::dynamic::dynamic_suite;
 use super::File;
 use super::notation::{Notation, identifier, quoted};
 use super::outline::{Exit, GIVE_UP, Routine, Statement};
-use crate::graph::{Action, Header, Label, Receiver};
-use crate::testing::{Pattern, Step};
+use crate::graph::{Action, Graph, Label, Receiver};
+use crate::testing::{Pattern, Step, wire};
 
 const MSTEST: &str = "Microsoft.VisualStudio.TestTools.UnitTesting";
 const PTF_BASE: &str = "Microsoft.Protocols.TestTools.PtfTestClassBase";
@@ -41,6 +41,7 @@ impl Notation for CSharp {
             Pattern::Bool(value) => value.to_string(),
             Pattern::Int(value) => value.to_string(),
             Pattern::Text(text) => quoted(text),
+            Pattern::Utf16(units) => wire::literal(units),
             _ => return None,
         })
     }
@@ -63,13 +64,19 @@ fn escaped(name: &str) -> String {
     }
 }
 
-pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) -> Vec<File> {
-    let mut class = Class::new(header, switches);
+pub(super) fn suite(cases: &Graph, routines: &[Routine], switches: &Switches) -> Vec<File> {
+    let mut class = Class::new(cases, switches);
     for routine in routines {
         let mut body = String::from_iter(routine.statements.iter().map(|it| statement(it, &class)));
         body += &format!("{INDENT}{};\n", exit(&routine.exit));
         match &routine.case {
-            Some(case) => class.add_test(case, &format!("{INDENT}test.Begin({});\n{body}", quoted(case))),
+            Some(case) => {
+                class.add_test(
+                    case,
+                    &[routine.state],
+                    &format!("{INDENT}test.Begin({});\n{body}", quoted(case)),
+                );
+            }
             None => class.add_method(&format!("private void State{}()", routine.state), &body),
         }
     }

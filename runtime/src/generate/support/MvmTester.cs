@@ -33,6 +33,13 @@ namespace Mvm.Testing
     /// </summary>
     public class Tester : IDisposable
     {
+        /// <summary>By name, so that this file needs no particular framework.</summary>
+        private static readonly string[] InconclusiveExceptions =
+        {
+            "Microsoft.VisualStudio.TestTools.UnitTesting.AssertInconclusiveException",
+            "NUnit.Framework.InconclusiveException",
+        };
+
         private readonly BlockingCollection<Observation> events = new BlockingCollection<Observation>();
         private readonly List<Action<object>> subscribers = new List<Action<object>>();
         private readonly List<object> adapters = new List<object>();
@@ -122,8 +129,20 @@ namespace Mvm.Testing
 
         public virtual void Fail(string reason) { throw new ConformanceException(reason); }
 
-        /// <summary>Ends the test without a verdict.</summary>
-        public virtual void GiveUp(string reason) { Log("inconclusive: " + reason); }
+        /// <summary>Ends the test without a verdict. A framework that has none such shows a pass.</summary>
+        public virtual void GiveUp(string reason)
+        {
+            Log("inconclusive: " + reason);
+            Type type = AppDomain.CurrentDomain.GetAssemblies()
+                .SelectMany(assembly => InconclusiveExceptions.Select(name => assembly.GetType(name)))
+                .FirstOrDefault(it => it != null);
+            if (type != null) throw (Exception)Activator.CreateInstance(type, reason);
+        }
+
+        public static bool IsInconclusive(Exception exception)
+        {
+            return InconclusiveExceptions.Contains(exception.GetType().FullName);
+        }
 
         public void Comment(string text) { if (Logs) Log(text); }
 

@@ -16,7 +16,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 import pytest
-from mvm_adapter import Adapter, Inconclusive, Json, encode
+from mvm_adapter import Adapter, Inconclusive, Json, encode, forget_objects
 
 __tracebackhide__ = True
 
@@ -119,6 +119,11 @@ def double(digits: str) -> Pattern:
     return _real(digits, float)
 
 
+def utf16(*units: int) -> str:
+    """A string with a lone surrogate."""
+    return struct.pack(f"<{len(units)}H", *units).decode("utf-16-le", "surrogatepass")
+
+
 def member(name: str, number: int) -> Pattern:
     def fits(value: Json) -> bool:
         flags = {flag.strip() for flag in str(value).split("|")}
@@ -162,6 +167,9 @@ def sequence(*items: Json) -> Pattern:
 
 def unordered(*items: Json) -> Pattern:
     def fits(value: Json, bindings: Bindings) -> bool:
+        # A map whose keys are strings may be written as an object.
+        if isinstance(value, dict):
+            value = [list(pair) for pair in value.items()]
         if not isinstance(value, list) or len(value) != len(items):
             return False
         left = list(value)
@@ -186,11 +194,18 @@ def variable(name: str) -> Pattern:
     )
 
 
+def _same_handle(left: Json, right: Json) -> bool:
+    """To Python, 1, 1.0 and True are equal; as handles they differ."""
+    return left == right and json.dumps(left, sort_keys=True) == json.dumps(right, sort_keys=True)
+
+
 def instance(name: str) -> Pattern:
     """A model object: like a variable, but never null, and never the same as another."""
 
     def fits(value: Json, bindings: Bindings) -> bool:
-        taken = any("#" in key and key != name and it == value for key, it in bindings.items())
+        if name in bindings:
+            return _same_handle(bindings[name], value)
+        taken = any("#" in key and _same_handle(it, value) for key, it in bindings.items())
         return value is not None and not taken and variable(name).fits(value, bindings)
 
     return dataclasses.replace(variable(name), fits=fits)
@@ -301,6 +316,7 @@ class Tester:
         self._changed = threading.Condition()
         self._idle = False
         adapter.connect(lambda _method, _params: None)
+        forget_objects()
         adapter.reset()
         adapter.connect(self._receive)
 

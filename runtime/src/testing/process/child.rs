@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::process::{self, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,18 @@ const LOG_BYTES: usize = 16 << 10;
 /// How long a process may take to exit once its input is closed.
 const EXIT_GRACE: Duration = Duration::from_secs(2);
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Every adapter that may be running.
+static TREES: Mutex<Vec<Weak<Mutex<Tree>>>> = Mutex::new(Vec::new());
+
+/// Ends this process, and the adapters that its destructors then cannot.
+#[cfg(feature = "cli")]
+pub(crate) fn exit_with_adapters(code: i32) -> ! {
+    // The lock stays held, so that no further one starts.
+    let trees = lock(&TREES);
+    trees.iter().filter_map(Weak::upgrade).for_each(|tree| lock(&tree).kill());
+    process::exit(code)
+}
 
 pub(super) struct Child {
     input: Option<ChildStdin>,
@@ -35,12 +47,15 @@ struct Tree {
 impl Child {
     pub(super) fn spawn(command: &mut Command) -> io::Result<(Self, ChildStdout)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut trees = lock(&TREES);
         let (mut root, group) = Group::spawn(command)?;
         let input = root.stdin.take();
         let output = root.stdout.take().expect("standard output is piped");
         let errors = root.stderr.take().expect("standard error is piped");
 
         let tree = Arc::new(Mutex::new(Tree { root, group, status: None, write_deadline: None }));
+        trees.retain(|tree| tree.strong_count() > 0);
+        trees.push(Arc::downgrade(&tree));
         let watched = Arc::clone(&tree);
         thread::spawn(move || watch(&watched));
         let log = Arc::default();

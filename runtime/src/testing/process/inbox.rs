@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 
 use super::lock;
 use crate::testing::protocol::{self, Message};
+use crate::testing::wire::Spellings;
 use crate::testing::{AdapterError, Events};
 
 /// The longest line that an adapter may write, and the most bytes of events that may wait.
@@ -18,6 +19,8 @@ pub(super) struct MessageLimit(pub(super) usize);
 pub(super) struct Inbox {
     state: Mutex<State>,
     changed: Condvar,
+    /// Those of the running test.
+    pub(super) spellings: Mutex<Spellings>,
 }
 
 #[derive(Default)]
@@ -128,7 +131,8 @@ impl Inbox {
     }
 
     fn accept(&self, line: &[u8], limit: MessageLimit) -> Result<(), String> {
-        let Some(message) = protocol::parse(line)? else {
+        let mut spellings = lock(&self.spellings);
+        let Some(message) = protocol::parse(line, &mut |json, text| spellings.note(json, text))? else {
             return Ok(());
         };
         let mut guard = lock(&self.state);
@@ -163,11 +167,12 @@ impl Inbox {
                 state.reply = Some(result);
                 if let Some(events) = state.next_events.take() {
                     state.events = Some(events);
+                    *spellings = Spellings::default();
                 }
             }
             _ => return Err("only mvm may write".into()),
         }
-        drop(guard);
+        drop((guard, spellings));
         self.changed.notify_all();
         Ok(())
     }

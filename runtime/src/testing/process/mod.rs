@@ -8,10 +8,11 @@ use std::process::Command;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use self::child::Child;
+#[cfg(feature = "cli")]
+pub(crate) use self::child::exit_with_adapters;
 use self::inbox::{Inbox, MessageLimit};
 use super::options::{INTERRUPT_INTERVAL, after};
 use super::{Adapter, AdapterError, Events, Invocation, Options, Reply, protocol};
@@ -29,7 +30,8 @@ const EAGER_WAIT: Duration = Duration::from_micros(200);
 /// ends the process and all that it started.
 pub struct Process {
     command: Command,
-    greeting: Json,
+    greeting: String,
+    has_events: bool,
     options: Options,
     connection: Option<Connection>,
 }
@@ -38,14 +40,16 @@ struct Connection {
     child: Child,
     inbox: Arc<Inbox>,
     last_id: u64,
-    line: Vec<u8>,
 }
 
 impl Process {
     pub fn new(command: Command, machine: &Machine, options: &Options) -> Self {
+        let header = machine.compiled().header();
+        let greeting = json!({"protocol": protocol::VERSION, "actions": protocol::describe(&header.actions)});
         Self {
             command,
-            greeting: json!({"protocol": protocol::VERSION, "actions": protocol::describe(&machine.compiled().header().actions)}),
+            greeting: greeting.to_string(),
+            has_events: header.has_events(),
             options: options.clone(),
             connection: None,
         }
@@ -67,7 +71,7 @@ impl Process {
             });
         });
         inbox.expect_reset(1, None);
-        let connection = self.connection.insert(Connection { child, inbox, last_id: 0, line: Vec::new() });
+        let connection = self.connection.insert(Connection { child, inbox, last_id: 0 });
         let timeout = self.options.reply_limit().max(START_TIMEOUT);
         let answer = connection.request("initialize", &self.greeting, timeout, &self.options)?;
         if answer["protocol"] != protocol::VERSION {
@@ -95,14 +99,15 @@ impl Adapter for Process {
         if fresh {
             self.start()?;
         }
+        let has_events = self.has_events;
         let (connection, options) = self.connection()?;
         if !fresh {
             connection.child.clear_log();
         }
         let id = connection.last_id + 1;
         connection.inbox.expect_reset(id, Some(events));
-        connection.request("reset", &json!({}), options.reply_limit(), options)?;
-        if fresh {
+        connection.request("reset", "{}", options.reply_limit(), options)?;
+        if fresh && has_events {
             connection.inbox.await_first_idle(FIRST_IDLE_TIMEOUT);
         }
         Ok(())
@@ -111,7 +116,8 @@ impl Adapter for Process {
     fn call(&mut self, call: &Invocation) -> Result<Reply, AdapterError> {
         let (connection, options) = self.connection()?;
         connection.inbox.expect_call(connection.last_id + 1);
-        let result = connection.request("call", call, options.reply_limit(), options)?;
+        let params = protocol::call_params(call, &lock(&connection.inbox.spellings));
+        let result = connection.request("call", &params, options.reply_limit(), options)?;
         protocol::reply(result).map_err(AdapterError::Broken)
     }
 
@@ -125,15 +131,15 @@ impl Connection {
     fn request(
         &mut self,
         method: &str,
-        params: &impl Serialize,
+        params: &str,
         timeout: Duration,
         options: &Options,
     ) -> Result<Json, AdapterError> {
         self.last_id += 1;
-        protocol::write_request(&mut self.line, self.last_id, method, params);
+        let line = protocol::request(self.last_id, method, params);
         let deadline = after(timeout);
         // A process that cannot be written to has ended or hangs, and the wait below tells which.
-        let _ = self.child.write(&self.line, deadline);
+        let _ = self.child.write(line.as_bytes(), deadline);
         let eager_until = after(EAGER_WAIT);
         let error = loop {
             if options.cancel.is_cancelled() {
