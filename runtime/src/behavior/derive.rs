@@ -7,7 +7,7 @@ use mvm_vm::Span;
 use super::shared::Shared;
 use super::stepper::Stepper;
 use super::{Halt, state};
-use crate::explore::{Bounds, Keep, Options, Recording, Rows, record};
+use crate::explore::{Bounds, Keep, Options, Recording, Rows, Stop, record};
 use crate::graph::{Flags, Graph, StateId};
 use crate::transform::{self, Derived, TransformError};
 use crate::{Error, Result};
@@ -47,8 +47,14 @@ impl Derivation {
     ) -> Result<Derivation> {
         let (switches, options) =
             (&machine.definition.switches, Options { keep: Keep::Graph, ..options.clone() });
-        let Recording { exploration, graph, states } =
-            record(&mut operand, machine.header(), &Bounds::of(switches), &options)?;
+        let bounds = Bounds::of(switches);
+        let mut within = |bounds: &Bounds| record(&mut operand, machine.header(), bounds, &options);
+        let Recording { exploration, graph, states } = match transform {
+            Transform::Completion if bounds.states.or(bounds.steps).is_none() => {
+                until_complete(bounds, within)?
+            }
+            _ => within(&bounds)?,
+        };
         if let Some(stop) = exploration.stopped_by.iter().find(|stop| !stop.is_repeatable()) {
             let name = &machine.definition.name;
             return Err(Error::NoVerdict(format!(
@@ -120,6 +126,23 @@ impl Transform {
             Transform::Completion => transform::shortest_completion(graph),
             Transform::Goals(_) => transform::paths_toward(graph, |state| continues[state as usize]),
         })
+    }
+}
+
+/// Records ever more of a completer, which may have no end, until every way through it accepts.
+fn until_complete(bounds: Bounds, mut record: impl FnMut(&Bounds) -> Result<Recording>) -> Result<Recording> {
+    let mut most_states = 128;
+    loop {
+        let recording = record(&Bounds { states: Some(most_states), ..bounds.clone() })?;
+        let ways = transform::shortest_completion(&recording.graph).graph;
+        let is_settled = |state| {
+            let flags = ways.flags(state);
+            !flags.has(Flags::STOPPED) && (flags.has(Flags::ACCEPTING) || !ways.steps_from(state).is_empty())
+        };
+        if !recording.exploration.stopped_by.contains(&Stop::StateBound) || ways.state_ids().all(is_settled) {
+            return Ok(recording);
+        }
+        most_states *= 8;
     }
 }
 

@@ -91,11 +91,15 @@ pub(super) fn machine_to_test(session: &Session) -> Result<String> {
 pub(super) fn suite(machine: &Machine, options: &explore::Options) -> Result<Suite> {
     let suite = Suite::of(machine, options)?;
     for stop in &suite.exploration().stopped_by {
+        let (cause, name) = (stop.name(), machine.name());
+        let help = match cause.ends_with("Bound") {
+            true => {
+                format!("help: --switch {cause}=none lifts the bound, and mvm test --on-the-fly needs none\n")
+            }
+            false => String::new(),
+        };
         terminal::note(format_args!(
-            "warning: {0} stopped the exploration of {1}, so its suite covers only a part\n\
-             help: --switch {0}=none lifts the bound, and mvm test --on-the-fly needs none\n",
-            stop.name(),
-            machine.name()
+            "warning: the graph of {name} is incomplete because of {cause}, so its suite covers only a part\n{help}"
         ));
     }
     if suite.cases().initial().is_empty() {

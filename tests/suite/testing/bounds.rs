@@ -88,6 +88,19 @@ fn the_verdict_json_and_junit_name_a_bound_that_is_set() {
     }
 }
 
+#[test]
+fn a_completer_without_an_end_is_explored_only_as_far_as_it_is_needed() {
+    let rules = "static class Stairs {
+        static int height;
+        [Rule] static int Climb() => ++height;
+        [AcceptingStateCondition] static bool IsOnLanding => height % 100 == 0;
+    }";
+    let body = r#"construct accept completion where Completer = "P" for (Climb || P)"#;
+    let report = offline(&machine(rules, CLIMB, body), &mut climber(100));
+    assert_passed(&report);
+    assert_eq!((report.steps, report.stopped_by.len()), (100, 0));
+}
+
 /// Few of its states fill the memory that a suite may take.
 const HOARD: &str = "static class Hoard {
     static string pile = string.Empty;
