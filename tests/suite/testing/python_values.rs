@@ -4,7 +4,7 @@ use super::{has_pytest, project, pytest, test_project};
 use crate::cli::mvm;
 
 /// A type and a value of the model, in the order of the fixture's `VALUES`.
-const VALUES: [(&str, &str); 18] = [
+const VALUES: [(&str, &str); 19] = [
     ("double", "double.NegativeInfinity"),
     ("ulong", "ulong.MaxValue"),
     ("decimal", "1m / 3"),
@@ -23,6 +23,7 @@ const VALUES: [(&str, &str); 18] = [
     ("DateTime", "new DateTime(2024, 2, 29, 1, 2, 3, 450, DateTimeKind.Utc)"),
     ("TimeSpan", "-new TimeSpan(1, 2, 3, 4, 500)"),
     ("Guid", r#"new Guid("0f8fad5b-d9cb-469f-a165-70867728950e")"#),
+    ("Shape", "new Circle(3)"),
 ];
 
 #[test]
@@ -39,6 +40,8 @@ fn each_kind_of_value_is_converted() {
         "public enum Color {{ Red, Green }}
          [Flags] public enum Access {{ Read = 1, Write = 2 }}
          public struct Point {{ public int X; public Color Tint; }}
+         public abstract record Shape;
+         public record Circle(int Radius) : Shape;
          public class Door {{ }}
          static class Model {{
             {rules}

@@ -72,7 +72,8 @@ class _Codec:
             return [self.encode(item) for item in value]
         if dataclasses.is_dataclass(value) and type(value).__eq__ is not object.__eq__:
             names = (field.name for field in dataclasses.fields(value))
-            return {name: self.encode(getattr(value, name)) for name in names}
+            fields = {name: self.encode(getattr(value, name)) for name in names}
+            return {"$type": type(value).__name__, **fields}
         with self._lock:
             handle = self._handles.setdefault(id(value), len(self._handles))
             self._objects[handle] = value

@@ -98,6 +98,7 @@ class Adapter:
         return {"value": result}
 
 
+_TYPE = "$type"
 _HANDLE = "$mvm_object"
 _objects: list[object] = []
 _handles: dict[int, int] = {}
@@ -152,7 +153,9 @@ def _plain(value: Any) -> Json:
         case tuple() if hasattr(value, "_fields"):
             return dict(zip(value._fields, map(_plain, value), strict=True))
         case _ if dataclasses.is_dataclass(value):
-            return {it.name: _plain(getattr(value, it.name)) for it in dataclasses.fields(value)}
+            fields = {it.name: _plain(getattr(value, it.name)) for it in dataclasses.fields(value)}
+            has_relatives = type(value).__base__ is not object or len(_family(type(value))) > 1
+            return {_TYPE: type(value).__name__, **fields} if has_relatives else fields
         case _ if _is_plain_collection(value):
             return [_plain(item) for item in value]
     return _handle(value)
@@ -238,11 +241,20 @@ def _typed(value: Json, annotation: Any) -> Any:
     if isinstance(value, str):
         return _from_text(value, kind)
     if isinstance(value, dict):
-        is_record = dataclasses.is_dataclass(kind) or hasattr(kind, "_fields")
-        hints = _hints(kind) if is_record else {}
-        fields = {name: _typed(it, hints.get(name, Any)) for name, it in value.items()}
-        return kind(**fields) if is_record else fields
+        return _typed_fields(value, kind)
     return _typed_items(value, kind, parts) if isinstance(value, list) else value
+
+
+def _family(kind: Any) -> list[type]:
+    return [kind, *(it for child in kind.__subclasses__() for it in _family(child))]
+
+
+def _typed_fields(values: dict[str, Json], kind: type) -> Any:
+    if not (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields")):
+        return {name: _typed(it, Any) for name, it in values.items()}
+    own = next((it for it in _family(kind) if it.__name__ == values.get(_TYPE)), kind)
+    hints, names = _hints(own), values.keys() - {_TYPE}
+    return own(**{name: _typed(values[name], hints.get(name, Any)) for name in names})
 
 
 def _typed_items(values: list[Json], kind: type, parts: Sequence[Any]) -> Any:
