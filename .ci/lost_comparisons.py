@@ -2,7 +2,8 @@
 
 Where an inlined function uses the result of `x == CONSTANT` and also returns it to a caller that
 branches on it, Rust 1.95's MIR pass SimplifyComparisonIntegral deletes the comparison, and the other
-use reads garbage. That shows in the MIR as a bool which is read and never written.
+use reads garbage. That shows in the MIR as a bool which is read and never written. It appears to be
+the miscompile reported as rust-lang/rust#158206.
 
 The arguments are files from `rustc --emit=mir`. To cure a finding, branch on the result in place.
 """
