@@ -72,6 +72,17 @@ fn sequences_return_new_values() {
 }
 
 #[test]
+fn a_group_serves_as_its_collection() {
+    assert_shows(
+        "var groups = new Sequence<int>(1, 2, 3, 5).GroupBy(n => n % 2); var odd = groups[0]; Sequence<int> plain = odd;
+        var low = new Set<int>(1, 2, 7).GroupBy(n => n < 5).Single(g => g.Key);
+        return Show(odd.Key, odd, plain, odd[1], odd.Add(7).Revert(), odd + groups[1], odd.Where(n => n > 1), odd == plain,
+            odd == groups[1], odd != null, low.Union(new Set<int>(0)), low <= new Set<int>(1, 2, 3));",
+        "1 | [1,3,5] | [1,3,5] | 3 | [7,5,3,1] | [1,3,5,2] | [3,5] | True | False | True | {0,1,2} | True",
+    );
+}
+
+#[test]
 fn maps_refuse_a_present_key() {
     assert_shows(
         r#"var m = new Map<string, int>().Add("b", 2).Add("a", 1);
