@@ -53,7 +53,7 @@ impl<'w> Linker<'w> {
                 if !self.is_reference(found) {
                     return Err(Diagnostic::error(class.span, "only a class has instances"));
                 }
-                Ok(Pattern::Instances(self.compiler.type_id(found)))
+                Ok(Pattern::OneOf(vec![Pattern::Null, Pattern::Instances(self.compiler.type_id(found))]))
             }
             ValueKind::Sized(collection, least, most) => {
                 let found = self.written_type(frame, collection, ty)?;

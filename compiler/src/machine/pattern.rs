@@ -44,7 +44,7 @@ pub enum Pattern {
     Range(Box<[Pattern; 2]>),
     /// `(. e .)` and `[Domain("Member")]`. The code returns the members as an array of the place's type.
     Members(Code),
-    /// `instances T`
+    /// The objects of `instances T`, without its `null`.
     Instances(TypeId),
     /// `Sequence<int>[1..3]`, inclusive.
     Sized(usize, usize),

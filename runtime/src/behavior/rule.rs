@@ -126,7 +126,13 @@ impl Rule {
 
     /// Applies the domains of its parameters.
     pub fn constrain(&self, program: &ModelProgram, attempt: &mut Attempt<'_>) -> Flow<()> {
-        self.taken().try_for_each(|parameter| parameter.constrain(program, attempt))
+        self.taken().try_for_each(|parameter| parameter.constrain(program, attempt))?;
+        // A domain may hold `null`, on which nothing can be called.
+        if let Some(this) = self.definition.receiver.filter(|_| self.parameters[0].is_object) {
+            let receiver = attempt.variable(this);
+            attempt.cells().restrict(&receiver, &Domain::among(vec![Term::Null]).complement())?;
+        }
+        Ok(())
     }
 
     /// The parameters through which it takes values.
