@@ -34,6 +34,9 @@ pub trait Sources {
     /// The projects that this one references directly.
     fn references(&self, project: ProjectId) -> &[ProjectId];
 
+    /// Whether the project's arithmetic is `checked` where its code does not say.
+    fn checks_overflow(&self, project: ProjectId) -> bool;
+
     /// The library's top-level types; a partial one once for each file.
     fn library_types(&self) -> Vec<LibraryName<'_>>;
 

@@ -2,11 +2,14 @@
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+use ahash::AHashMap;
 use indexmap::{IndexMap, IndexSet};
 
 use super::files::{self, has_extension};
-use super::items::ProjectFile;
+use super::listing::ProjectFile;
+use super::msbuild::Element;
 use super::{Input, Result, msbuild};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::{FileId, SourceMap};
@@ -25,6 +28,9 @@ pub struct Layout {
 pub struct Discovery {
     /// The project files read so far.
     pub sources: SourceMap,
+    /// The solution that was opened.
+    pub solution: Option<PathBuf>,
+    documents: AHashMap<PathBuf, Rc<Element>>,
     evaluated: IndexMap<PathBuf, ProjectFile>,
     working_folder: OnceCell<Option<PathBuf>>,
 }
@@ -33,6 +39,16 @@ impl Discovery {
     /// Records a text under its path from the working folder, if it lies there.
     pub fn add(&mut self, path: &Path, text: String) -> FileId {
         self.sources.add(self.shown(path).to_owned(), text)
+    }
+
+    /// The root element of a project file, or of a file that one imports.
+    pub fn document(&mut self, path: &Path) -> Result<Rc<Element>> {
+        if !self.documents.contains_key(path) {
+            let text = files::read(path)?;
+            let root = Element::parse(&text, path, self.add(path, text.clone()))?;
+            self.documents.insert(path.to_owned(), root);
+        }
+        Ok(self.documents[path].clone())
     }
 
     fn shown<'a>(&self, path: &'a Path) -> &'a Path {
@@ -58,7 +74,7 @@ impl Discovery {
         seen.extend(main.references.iter().cloned());
         layout.projects.push(main);
         while let Some(path) = seen.get_index(layout.projects.len()) {
-            let project = self.project(path)?.clone();
+            let project = msbuild::evaluate(path, layout.projects[0].framework.as_ref(), self)?;
             seen.extend(project.references.iter().cloned());
             layout.projects.push(project);
         }
@@ -86,6 +102,7 @@ impl Discovery {
             let found = listed.filter_map(|written| files::existing(&files::join(folder, written)));
             let projects = found.collect();
             self.add(path, text);
+            self.solution = Some(path.to_owned());
             self.model_among(projects, path)
         } else if has_extension(path, "cs") {
             Ok(ProjectFile::loose(vec![path.to_owned()]))
@@ -156,7 +173,7 @@ impl Discovery {
 
     fn project(&mut self, path: &Path) -> Result<&ProjectFile> {
         if !self.evaluated.contains_key(path) {
-            let project = msbuild::evaluate(path, self)?;
+            let project = msbuild::evaluate(path, None, self)?;
             self.evaluated.insert(path.to_owned(), project);
         }
         Ok(&self.evaluated[path])

@@ -71,6 +71,11 @@ pub fn existing(path: &Path) -> Option<PathBuf> {
     })
 }
 
+/// The file of this name in `folder`, or in the nearest folder above it that has one.
+pub fn above(folder: &Path, name: &str) -> Option<PathBuf> {
+    folder.ancestors().filter_map(|at| existing(&join(at, name))).find(|path| path.is_file())
+}
+
 /// What a folder holds, in order of name; nothing if it cannot be read.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let found = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -79,17 +84,29 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// The C# and Cord files in and below `folder`, apart from build output and hidden ones. The order
-/// is that of their names, and the same on every system.
+fn is_source(path: &Path) -> bool {
+    has_extension(path, "cs") || has_extension(path, "cord")
+}
+
+/// The C# and Cord files in and below `folder`, apart from build output and hidden ones.
 pub fn sources_below(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    let is_wanted = |entry: &walkdir::DirEntry| {
+    let mut paths = below(folder, |entry| {
         let name = entry.file_name().to_string_lossy().to_lowercase();
-        entry.depth() == 0 || !(name.starts_with('.') || name == "bin" || name == "obj")
-    };
-    let is_source = |path: &Path| has_extension(path, "cs") || has_extension(path, "cord");
+        !(name.starts_with('.') || name == "bin" || name == "obj")
+    })?;
+    paths.retain(|path| is_source(path));
+    Ok(paths)
+}
+
+/// The wanted files in `folder` and in its wanted folders. The order is that of their names, and
+/// the same on every system.
+pub fn below(
+    folder: &Path,
+    is_wanted: impl Fn(&walkdir::DirEntry) -> bool,
+) -> Result<Vec<PathBuf>, Diagnostic> {
     let mut paths = Vec::new();
     let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    let mut walk = walk.into_iter().filter_entry(is_wanted);
+    let mut walk = walk.into_iter().filter_entry(|entry| entry.depth() == 0 || is_wanted(entry));
     let mut seen = ahash::AHashSet::new();
     while let Some(entry) = walk.next() {
         match &entry {
@@ -98,7 +115,7 @@ pub fn sources_below(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
                 true => {}
                 false => walk.skip_current_dir(),
             },
-            Ok(entry) if is_source(entry.path()) => paths.push(entry.path().to_owned()),
+            Ok(entry) => paths.push(entry.path().to_owned()),
             Err(error) if let Some(path) = error.path().filter(|path| is_source(path)) => {
                 return Err(unreadable(path, error));
             }

@@ -1,9 +1,8 @@
 //! Finds and reads the files of a model: from a script, a project, a solution or a folder.
 
-mod condition;
 mod discovery;
 mod files;
-mod items;
+mod listing;
 mod msbuild;
 
 use std::path::{Path, PathBuf};
@@ -53,6 +52,8 @@ pub struct Project {
 pub(crate) struct Assembly {
     pub files: Vec<FileId>,
     pub defines: Vec<String>,
+    /// Whether arithmetic is `checked` where the code does not say.
+    pub checks_overflow: bool,
     /// Indices into [`Project::assemblies`].
     pub references: Vec<u32>,
 }
@@ -89,7 +90,12 @@ impl Project {
             let references = project.references.iter().filter_map(|path| known.get_index_of(path));
             let references = references.map(|index| index as u32).collect();
             let defines = project.defines.iter().cloned().chain([OWN_SYMBOL.to_owned()]).collect();
-            assemblies.push(Assembly { files, defines, references });
+            assemblies.push(Assembly {
+                files,
+                defines,
+                checks_overflow: project.checks_overflow,
+                references,
+            });
         }
         for (name, text) in &input.texts {
             let file = discovery.sources.add(name, text.clone());

@@ -96,6 +96,10 @@ impl Sources for Units {
         &self.assemblies[project as usize].references
     }
 
+    fn checks_overflow(&self, project: ProjectId) -> bool {
+        self.assemblies.get(project as usize).is_some_and(|assembly| assembly.checks_overflow)
+    }
+
     fn library_types(&self) -> Vec<LibraryName<'_>> {
         let prelude = prelude::TYPES.iter().map(|ty| (ty.namespace, ty.name, ty.arity, ty.file));
         let natives = self.registry.types().zip(prelude::FILES.len()..);

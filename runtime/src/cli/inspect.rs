@@ -83,7 +83,12 @@ fn diagnostics_as_json(report: &Report) -> Vec<serde_json::Value> {
 pub(super) fn eval(args: &EvalArgs) -> Result<Exit> {
     let mut limits = args.model.limits();
     limits.fuel = args.model.max_step_work.unwrap_or(u64::MAX);
-    let value = args.model.builder().limits(limits).build()?.eval(&args.expression)?;
+    let model = args.model.builder().limits(limits).build()?;
+    let warnings = model.warnings();
+    if !warnings.diagnostics.is_empty() {
+        note(format_args!("{}\n", warnings.render(styles_notes())));
+    }
+    let value = model.eval(&args.expression)?;
     match args.model.json {
         true => say(json!({"value": value})),
         false => say(value),

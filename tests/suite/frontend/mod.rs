@@ -2,6 +2,7 @@
 
 mod cord_errors;
 mod limits;
+mod msbuild;
 mod projects;
 mod resolution;
 mod syntax;

@@ -11,13 +11,13 @@ fn old_project(body: &str) -> String {
     )
 }
 
-fn sdk_project(body: &str) -> String {
+pub fn sdk_project(body: &str) -> String {
     format!(r#"<Project Sdk="Microsoft.NET.Sdk">{body}</Project>"#)
 }
 
 /// The names of the C# and Cord files that `path` loads.
 #[track_caller]
-fn loaded(folder: &Folder, path: &str) -> Vec<String> {
+pub fn loaded(folder: &Folder, path: &str) -> Vec<String> {
     let model = ok(Model::open(folder.path().join(path)));
     let names = model.sources().files().filter_map(|file| file.path().file_name()?.to_str());
     let mut names: Vec<_> = names

@@ -65,7 +65,10 @@ impl<'w> Semantics<'w> {
         }
         self.bodies.borrow_mut().insert(id, None);
         let def = self.symbols.member(id);
-        let body = Rc::new(with_stack(|| Binder::new(self, def.scope, def.span).member(id)));
+        let checked =
+            self.symbols.sources.checks_overflow(self.symbols.project_of(def.scope)).then_some(true);
+        let body =
+            Rc::new(with_stack(|| Binder { checked, ..Binder::new(self, def.scope, def.span) }.member(id)));
         self.bodies.borrow_mut().insert(id, Some(body.clone()));
         body
     }
@@ -95,7 +98,7 @@ pub(super) struct Binder<'a, 'w> {
     variables: Variables,
     frame: Frame,
     label_count: usize,
-    /// What the nearest `checked` or `unchecked` says.
+    /// What the nearest `checked` or `unchecked` says, or else the project.
     checked: Option<bool>,
     /// The targets of the enclosing `?.` operators.
     receivers: Vec<Expr>,
