@@ -1,11 +1,13 @@
 //! Finds the classes and members that carry modeling attributes.
 
-use super::{Result, comma_list};
-use crate::csharp::{Attribute, Compiler, Constant, Member, Ty, TypeClass};
-use crate::diagnostic::{Diagnostic, closest};
+use ahash::AHashSet;
+
+use super::{Result, attributes, comma_list};
+use crate::csharp::{Attribute, Compiler, Constant, Member, MemberClass, Ty};
+use crate::diagnostic::Diagnostic;
 use crate::machine::Modes;
 use crate::source::Span;
-use crate::syntax::ast::{Expr, Type, TypeKind};
+use crate::syntax::ast::Expr;
 
 #[derive(Default)]
 pub(super) struct Catalog<'w> {
@@ -42,11 +44,16 @@ impl<'w> Catalog<'w> {
             if project != 0 && !attributes.iter().any(|it| it.name == "ModelingAssembly") {
                 continue;
             }
+            let mut read = AHashSet::new();
             for ty in compiler.types_in(project) {
-                match ModelClass::read(compiler, ty, diagnostics) {
+                match ModelClass::read(compiler, ty, &mut read) {
                     Ok(class) => catalog.classes.push(class),
                     Err(error) => diagnostics.push(error),
                 }
+            }
+            // A class with an error has not been read to its end.
+            if !diagnostics.iter().any(Diagnostic::is_error) {
+                diagnostics.extend(attributes::without_effect(compiler, project, &read));
             }
         }
         catalog
@@ -54,7 +61,8 @@ impl<'w> Catalog<'w> {
 }
 
 impl<'w> ModelClass<'w> {
-    fn read(compiler: &Compiler<'w>, ty: Ty, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
+    /// Adds the places of the attributes that it takes to `read`.
+    fn read(compiler: &Compiler<'w>, ty: Ty, read: &mut AHashSet<Span>) -> Result<Self> {
         let mut class = Self {
             ty,
             full_name: compiler.type_info(ty).full_name,
@@ -70,24 +78,30 @@ impl<'w> ModelClass<'w> {
                 "InitialMode" => class.modes.initial.extend(comma_list(&text()?.0)),
                 "AcceptingMode" => class.modes.accepting.push(comma_list(&text()?.0)),
                 "ErrorMode" => class.modes.error.push(comma_list(&text()?.0)),
-                _ => warnings.extend(misspelt(compiler, &attribute)),
+                "Feature" => {}
+                _ => continue,
             }
+            read.insert(attribute.syntax.span);
         }
         for member in compiler.members(ty) {
             for attribute in compiler.member_attributes(member) {
                 let marker = match attribute.name {
                     "Rule" => Marker::Rule,
                     // Its name before Spec Explorer 3.5.
-                    "Action" if !is_declared(compiler, &attribute) => Marker::Rule,
+                    "Action" if attributes::class_of(compiler, &attribute).is_none() => Marker::Rule,
                     "AcceptingStateCondition" => Marker::AcceptingCondition,
                     "StateInvariant" => Marker::Invariant,
                     "StateFilter" => Marker::Filter,
                     "Probe" => Marker::Probe,
-                    _ => {
-                        warnings.extend(misspelt(compiler, &attribute));
-                        continue;
-                    }
+                    _ => continue,
                 };
+                read.insert(attribute.syntax.span);
+                if marker == Marker::Rule {
+                    let count = compiler.signature(member).map_or(0, |signature| signature.params.len());
+                    read.extend(
+                        (0..count).filter_map(|index| Some(domain_of(compiler, member, index)?.syntax.span)),
+                    );
+                }
                 class.members.push((marker, member, attribute));
             }
         }
@@ -98,6 +112,16 @@ impl<'w> ModelClass<'w> {
         self.members.iter().any(|(marker, ..)| *marker == Marker::Rule)
     }
 
+    /// Whether it gives anything to a model program that has it in scope.
+    pub fn contributes(&self) -> bool {
+        let Modes { initial, accepting, error } = &self.modes;
+        !(self.members.is_empty()
+            && self.binding.is_none()
+            && initial.is_empty()
+            && accepting.is_empty()
+            && error.is_empty())
+    }
+
     /// Whether `scope` is the class's full name, or a namespace or class around it.
     pub fn is_within(&self, scope: &str) -> bool {
         let rest = self.full_name.strip_prefix(scope);
@@ -105,43 +129,10 @@ impl<'w> ModelClass<'w> {
     }
 }
 
-/// Unknown attributes pass, since their assemblies may be absent. But a slip in `[StateInvariant]`
-/// must not drop a check unnoticed.
-pub(super) fn misspelt(compiler: &Compiler<'_>, attribute: &Attribute<'_>) -> Option<Diagnostic> {
-    const MODELING: [&str; 11] = [
-        "Rule",
-        "AcceptingStateCondition",
-        "StateInvariant",
-        "StateFilter",
-        "Probe",
-        "Domain",
-        "Feature",
-        "TypeBinding",
-        "InitialMode",
-        "AcceptingMode",
-        "ErrorMode",
-    ];
-    let Attribute { name, syntax, .. } = *attribute;
-    let meant = match name {
-        "Invariant" => "StateInvariant".to_owned(),
-        _ if MODELING.contains(&name) => return None,
-        _ => closest(name, MODELING)?,
-    };
-    let warning =
-        Diagnostic::warning(syntax.span, format!("the attribute `{name}` is unknown, and has no effect"));
-    (!is_declared(compiler, attribute)).then(|| warning.with_help(format!("did you mean `{meant}`?")))
-}
-
-/// Whether the sources have the attribute's class.
-fn is_declared(compiler: &Compiler<'_>, &Attribute { name, syntax, scope }: &Attribute<'_>) -> bool {
-    [name.to_owned(), format!("{name}Attribute")].into_iter().any(|name| {
-        let mut path = syntax.name.clone();
-        if let Some(last) = path.segments.last_mut() {
-            last.ident.name = name.into();
-        }
-        let found = compiler.resolve_type(scope, &Type { kind: TypeKind::Named(path), span: syntax.span });
-        found.is_ok_and(|ty| compiler.type_info(ty).class == TypeClass::Class)
-    })
+/// The `[Domain]` of a rule's parameter.
+pub(super) fn domain_of<'w>(compiler: &Compiler<'w>, rule: Member, index: usize) -> Option<Attribute<'w>> {
+    let has_parameters = compiler.member_info(rule).class != MemberClass::Property;
+    compiler.parameter_attributes(rule, index).into_iter().find(|it| has_parameters && it.name == "Domain")
 }
 
 fn feature_of(compiler: &Compiler<'_>, ty: Ty) -> Result<Option<String>> {

@@ -1,6 +1,6 @@
 //! The state of one link, and its entry points.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use ahash::{AHashMap, AHashSet};
@@ -12,10 +12,10 @@ use super::declared::{ActionKey, Declared};
 use super::scripts::{ConfigId, Scripts, substituted};
 use super::signature::{ResolvedConfig, Signature};
 use super::types::Binding;
-use super::{Result, SwitchValue, Switches};
+use super::{Result, SwitchValue, Switches, gaps};
 use crate::csharp::{Compiler, Parameter, Scope, Ty};
 use crate::diagnostic::Diagnostic;
-use crate::machine::{Expression, Machine, Probe, Variable, VariableId};
+use crate::machine::{Expression, Machine, Predicate, Probe, Variable, VariableId};
 use crate::source::{FileId, SourceMap, Span};
 use crate::syntax::ast::{Expr, Ident, Name, Using};
 use crate::syntax::cord;
@@ -32,6 +32,8 @@ pub struct Linker<'w> {
     pub(super) explored: Explored<'w>,
     /// Set while validating, where a model program that was checked once need not be built again.
     pub(super) checked_programs: Option<AHashSet<ProgramKey>>,
+    pub(super) all_scopes: OnceCell<Vec<String>>,
+    pub(super) instance_predicates: Vec<Predicate>,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
@@ -94,6 +96,8 @@ impl<'w> Linker<'w> {
             vocabulary: Vocabulary::default(),
             explored: Explored::default(),
             checked_programs: None,
+            all_scopes: OnceCell::new(),
+            instance_predicates: Vec::new(),
             diagnostics,
         }
     }
@@ -168,10 +172,19 @@ impl<'w> Linker<'w> {
     }
 
     fn finish(mut self) -> (Option<Program>, Vec<Diagnostic>) {
+        let had_errors = self.has_errors();
         let (program, diagnostics) = self.compiler.finish();
         self.diagnostics.extend(diagnostics);
+        // After an error, code that makes objects may be missing.
+        if let Some(program) = program.as_ref().filter(|_| !had_errors) {
+            self.diagnostics.extend(gaps::never_asked(&self.instance_predicates, program));
+        }
         let is_sound = !self.diagnostics.iter().any(Diagnostic::is_error);
         (program.filter(|_| is_sound), self.diagnostics)
+    }
+
+    pub(super) fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
     /// Records a failure, so that the work can go on to find more.

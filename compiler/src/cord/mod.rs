@@ -3,21 +3,25 @@
 //! [`Scripts`] holds what needs no C#: names, inheritance and switches. A [`Linker`] does the rest.
 
 mod actions;
+mod attributes;
 mod behavior;
 mod catalog;
 mod code;
 mod construct;
 mod declared;
+mod gaps;
 mod invocation;
 mod linker;
 mod model_program;
 mod pattern;
 mod rule;
 mod scripts;
+mod selection;
 mod signature;
 mod switches;
 mod types;
 
+pub(crate) use attributes::unread_invariants;
 pub(crate) use linker::Linker;
 pub(crate) use scripts::Scripts;
 pub use switches::{Expansion, SwitchValue, Switches, WrongSwitchType};

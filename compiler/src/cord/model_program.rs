@@ -1,11 +1,11 @@
-//! `construct model program`: selects the classes in scope and gathers what they declare.
+//! `construct model program`: gathers what the classes in scope declare.
 
 use std::rc::Rc;
 
 use super::catalog::{Marker, ModelClass};
 use super::construct::Options;
+use super::gaps::Gaps;
 use super::linker::{Frame, Linker};
-use super::rule::Unbound;
 use super::signature::Signature;
 use super::{Result, Switches, scripts};
 use crate::csharp::{Member, MemberClass, Ty};
@@ -13,9 +13,6 @@ use crate::diagnostic::Diagnostic;
 use crate::machine::{Expression, ModelProgram, Modes, Predicate, Probe};
 use crate::source::Span;
 use crate::syntax::ast::{Ident, Modifiers};
-
-/// The entries of `Scope` or `Features`, and their place.
-type Selector = Option<(Vec<String>, Span)>;
 
 impl<'w> Linker<'w> {
     pub(super) fn model_program(
@@ -33,7 +30,7 @@ impl<'w> Linker<'w> {
             None => frame.signature.clone(),
         };
         let catalog = self.catalog.clone();
-        let classes = self.select(&catalog.classes, &scopes, &features, span);
+        let classes = self.select(&catalog.classes, &scopes, &features, span)?;
         let key = (signature.configs.clone(), scopes.map(|it| it.0), features.map(|it| it.0));
         if self.checked_programs.as_mut().is_some_and(|checked| !checked.insert(key)) {
             return Ok(Expression::Sequence(Vec::new()));
@@ -49,11 +46,11 @@ impl<'w> Linker<'w> {
             switches: self.program_switches(from),
             span,
         };
-        let mut unbound = Vec::new();
+        let mut gaps = Gaps::default();
         for class in classes {
-            self.add_class(&mut program, class, &signature, &mut unbound);
+            self.add_class(&mut program, class, &signature, &mut gaps);
         }
-        self.report_unbound(unbound, &program.rules);
+        self.report_gaps(gaps, &program, &signature);
         Ok(Expression::ModelProgram(Box::new(program)))
     }
 
@@ -70,71 +67,31 @@ impl<'w> Linker<'w> {
         self.overridden(switches)
     }
 
-    fn select<'c>(
-        &mut self,
-        all: &'c [ModelClass<'w>],
-        scopes: &Selector,
-        features: &Selector,
-        span: Span,
-    ) -> Vec<&'c ModelClass<'w>> {
-        let mut classes = Vec::from_iter(all);
-        if let Some((scopes, span)) = scopes {
-            let names = all.iter().filter(|class| class.has_rules()).flat_map(|class| {
-                let name = &class.full_name;
-                name.match_indices('.').map(|(at, _)| &name[..at]).chain([name.as_str()])
-            });
-            let contributes = |class: &ModelClass<'_>| !class.members.is_empty();
-            for scope in
-                scopes.iter().filter(|scope| !all.iter().any(|it| contributes(it) && it.is_within(scope)))
-            {
-                let warning = Diagnostic::warning(*span, format!("the scope `{scope}` holds no rule"));
-                self.diagnostics.push(warning.suggesting(scope, names.clone()));
-            }
-            classes.retain(|class| scopes.iter().any(|scope| class.is_within(scope)));
-        } else if !all.iter().any(ModelClass::has_rules) {
-            self.diagnostics.push(Diagnostic::warning(span, "the project has no `[Rule]`"));
-        }
-        if let Some((features, span)) = features {
-            let names = classes.iter().filter_map(|class| class.feature.as_ref());
-            for feature in features.iter().filter(|feature| !names.clone().any(|name| name == *feature)) {
-                let warning =
-                    Diagnostic::warning(*span, format!("no class in scope has the feature `{feature}`"));
-                self.diagnostics.push(warning.suggesting(feature, names.clone()));
-            }
-            for class in classes.iter().filter(|class| class.feature.is_none() && !class.members.is_empty()) {
-                let message = format!(
-                    "`{}` has no `[Feature]`, so its rules, conditions and invariants are left out",
-                    class.full_name
-                );
-                self.diagnostics.push(Diagnostic::warning(*span, message));
-            }
-            classes.retain(|class| class.feature.as_ref().is_some_and(|name| features.contains(name)));
-        }
-        classes
-    }
-
     fn add_class(
         &mut self,
         program: &mut ModelProgram,
         class: &ModelClass<'w>,
         signature: &Rc<Signature<'w>>,
-        unbound: &mut Vec<Unbound>,
+        gaps: &mut Gaps,
     ) {
         program.modes.initial.extend_from_slice(&class.modes.initial);
         program.modes.accepting.extend_from_slice(&class.modes.accepting);
         program.modes.error.extend_from_slice(&class.modes.error);
         for (marker, member, attribute) in &class.members {
             let added = match marker {
-                Marker::Rule => self
-                    .rules(class, *member, attribute, signature, unbound)
-                    .map(|it| program.rules.extend(it)),
+                Marker::Rule => {
+                    self.rules(class, *member, attribute, signature, gaps).map(|it| program.rules.extend(it))
+                }
                 Marker::AcceptingCondition => {
                     self.predicate(*member).map(|it| program.accepting_conditions.push(it))
                 }
                 Marker::Invariant => self.predicate(*member).map(|it| program.invariants.push(it)),
                 Marker::Filter => self.predicate(*member).map(|it| program.filters.push(it)),
                 Marker::Probe if class.has_rules() => self.add_probe(class, *member),
-                Marker::Probe => Ok(()),
+                Marker::Probe => Err(Diagnostic::warning(
+                    attribute.syntax.span,
+                    "a probe has no effect in a class without rules",
+                )),
             };
             self.or_report(added);
         }
@@ -165,12 +122,14 @@ impl<'w> Linker<'w> {
             return Err(self.mismatch(info.span, Ty::BOOL, ty));
         }
         let is_static = info.modifiers.has(Modifiers::STATIC);
-        Ok(Predicate {
+        let predicate = Predicate {
             name: self.member_name(member),
             function: self.compiler.func_id(member),
             receiver: (!is_static).then(|| self.compiler.type_id(info.owner)),
             span: info.span,
-        })
+        };
+        self.instance_predicates.extend((!is_static).then(|| predicate.clone()));
+        Ok(predicate)
     }
 
     fn add_probe(&mut self, class: &ModelClass<'w>, member: Member) -> Result<()> {

@@ -4,25 +4,16 @@ use std::rc::Rc;
 
 use super::catalog::{self, ModelClass};
 use super::code::{call, dotted};
+use super::gaps::{Gaps, Unbound};
 use super::linker::{Frame, Linker};
 use super::signature::Signature;
 use super::types::ident;
 use super::{Result, comma_list};
 use crate::csharp::{Attribute, Member, MemberClass, MemberInfo, Parameter, Ty};
 use crate::diagnostic::Diagnostic;
-use crate::machine::{self, ActionId, ExpansionPoint, Pattern, Rule, RuleParameter, VariableId};
+use crate::machine::{self, ExpansionPoint, Pattern, Phase, Rule, RuleParameter, VariableId};
 use crate::syntax::ast::{Expr, ExprKind, Ident, Modifiers, Name, Passing};
 use crate::syntax::cord::{self, Value, ValueKind};
-
-/// A rule that fits no action.
-pub(super) struct Unbound {
-    rule: String,
-    /// It has no pattern but its own signature.
-    is_bare: bool,
-    /// The actions that have its name.
-    namesakes: Vec<ActionId>,
-    error: Diagnostic,
-}
 
 /// The named arguments of `[Rule]`.
 #[derive(Default)]
@@ -49,7 +40,7 @@ impl<'w> Linker<'w> {
         member: Member,
         attribute: &Attribute<'w>,
         signature: &Rc<Signature<'w>>,
-        unbound: &mut Vec<Unbound>,
+        gaps: &mut Gaps,
     ) -> Result<Vec<Rule>> {
         let info = self.compiler.member_info(member);
         let options = self.rule_options(attribute)?;
@@ -74,7 +65,7 @@ impl<'w> Linker<'w> {
                 }
                 Err(error) => {
                     let namesakes = self.candidates(&variables.frame, pattern);
-                    unbound.push(Unbound {
+                    gaps.unbound.push(Unbound {
                         rule: self.member_name(member),
                         is_bare: options.pattern.is_none(),
                         namesakes,
@@ -86,7 +77,8 @@ impl<'w> Linker<'w> {
             self.check_complete(&variables, &action)?;
             let is_constructor = matches!(info.class, MemberClass::Constructor);
             let setter = name.starts_with("set_").then(|| self.compiler.setter_id(member)).flatten();
-            rules.push(Rule {
+            let is_silent = pattern.result.is_none() && action.phase != Some(Phase::Call);
+            let rule = Rule {
                 name: self.member_name(member),
                 function: setter.unwrap_or_else(|| self.compiler.func_id(member)),
                 action,
@@ -98,23 +90,11 @@ impl<'w> Linker<'w> {
                 modes_to: options.modes_to.clone(),
                 expansion_point: options.expansion_point,
                 span: info.span,
-            });
+            };
+            gaps.without_result.extend(is_silent.then(|| rule.clone()));
+            rules.push(rule);
         }
         Ok(rules)
-    }
-
-    /// A rule whose action the config lacks is only left out. So is a bare one if a namesake has
-    /// a rule, since it is then for another overload.
-    pub(super) fn report_unbound(&mut self, unbound: Vec<Unbound>, rules: &[Rule]) {
-        for Unbound { rule, is_bare, namesakes, error } in unbound {
-            let has_rule = |id: &ActionId| rules.iter().any(|rule| rule.action.action == *id);
-            self.diagnostics.push(
-                match namesakes.is_empty() || (is_bare && namesakes.iter().any(has_rule)) {
-                    true => error.into_warning().with_help(format!("the rule `{rule}` is left out")),
-                    false => error.with_help(format!("the rule `{rule}` must fit its action")),
-                },
-            );
-        }
     }
 
     fn rule_options(&self, attribute: &Attribute<'w>) -> Result<RuleOptions> {
@@ -201,12 +181,7 @@ impl<'w> Linker<'w> {
         info: &MemberInfo,
     ) -> Result<Vec<RuleParameter>> {
         let parameters = variables.parameters.iter().enumerate().map(|(index, (variable, parameter))| {
-            let attributes = match info.class {
-                MemberClass::Property => Vec::new(),
-                _ => self.compiler.parameter_attributes(member, index),
-            };
-            self.diagnostics.extend(attributes.iter().filter_map(|it| catalog::misspelt(&self.compiler, it)));
-            let domain = attributes.iter().find(|attribute| attribute.name == "Domain");
+            let domain = catalog::domain_of(&self.compiler, member, index);
             Ok(RuleParameter {
                 variable: *variable,
                 passing: match parameter.passing {
@@ -215,7 +190,7 @@ impl<'w> Linker<'w> {
                     Passing::Ref => machine::Passing::Ref,
                 },
                 domain: domain
-                    .map(|it| self.parameter_domain(variables, it, info, parameter.ty))
+                    .map(|it| self.parameter_domain(variables, &it, info, parameter.ty))
                     .transpose()?,
             })
         });

@@ -6,12 +6,13 @@ use std::rc::Rc;
 use mvm_vm::{FuncId, Program, Span, TypeId};
 
 use super::bind::{Returns, Semantics};
-use super::info::{Attribute, MemberClass, MemberInfo, Parameter, Signature, Synthetic, TypeClass, TypeInfo};
+use super::info::{
+    Attribute, AttributeUse, MemberClass, MemberInfo, Parameter, Signature, Synthetic, TypeClass, TypeInfo,
+};
 use super::link::{Linker, Target};
 use super::problem::Problem;
 use super::symbols::{
-    DefId, Implementation, MemberKind, NamespaceId, Param, Role, ScopeKind, Sig, Symbols, attribute_name,
-    names,
+    DefId, Implementation, MemberKind, NamespaceId, Param, Role, ScopeKind, Sig, Symbols, names,
 };
 use super::{Constant, MAIN_PROJECT, Member, ProjectId, Scope, Sources, Ty};
 use crate::diagnostic::Diagnostic;
@@ -260,23 +261,33 @@ impl<'w> Compiler<'w> {
     }
 
     pub fn type_attributes(&self, ty: Ty) -> Vec<Attribute<'w>> {
-        self.sym().type_attributes(ty).into_iter().flat_map(|(list, scope)| attributes(list, scope)).collect()
+        self.sym()
+            .type_attributes(ty)
+            .into_iter()
+            .flat_map(|(list, scope)| self.sym().attributes(list, scope))
+            .collect()
     }
 
     pub fn member_attributes(&self, member: Member) -> Vec<Attribute<'w>> {
         let def = self.sym().member(member.id);
-        attributes(def.attributes, def.scope)
+        self.sym().attributes(def.attributes, def.scope)
     }
 
     pub fn parameter_attributes(&self, member: Member, index: usize) -> Vec<Attribute<'w>> {
         let def = self.sym().member(member.id);
-        def.param_syntax.get(index).map(|param| attributes(&param.attributes, def.scope)).unwrap_or_default()
+        def.param_syntax
+            .get(index)
+            .map(|param| self.sym().attributes(&param.attributes, def.scope))
+            .unwrap_or_default()
     }
 
     pub fn assembly_attributes(&self, project: ProjectId) -> Vec<Attribute<'w>> {
-        let units = self.sym().index.units.borrow();
-        let own = units.iter().filter(|(_, scope)| self.sym().project_of(*scope) == project);
-        own.flat_map(|&(unit, scope)| attributes(&unit.attributes, scope)).collect()
+        self.sym().assembly_attributes(project)
+    }
+
+    /// Every attribute outside the bodies of a project, in generic types too.
+    pub fn attribute_uses(&self, project: ProjectId) -> Vec<AttributeUse<'w>> {
+        self.sym().attribute_uses(project, self.top_level_types(project))
     }
 
     /// The runtime may then make and print values of the type.
@@ -345,8 +356,4 @@ impl<'w> Compiler<'w> {
     pub fn finish(self) -> (Option<Program>, Vec<Diagnostic>) {
         self.linker.finish()
     }
-}
-
-fn attributes(list: &[ast::Attribute], scope: Scope) -> Vec<Attribute<'_>> {
-    list.iter().map(|syntax| Attribute { name: attribute_name(syntax), syntax, scope }).collect()
 }

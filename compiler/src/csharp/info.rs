@@ -78,6 +78,24 @@ pub struct Attribute<'w> {
     pub scope: Scope,
 }
 
+/// What an attribute stands on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Site {
+    Assembly,
+    Type,
+    StaticField,
+    /// Any other member.
+    Member,
+    Accessor,
+    Parameter,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct AttributeUse<'w> {
+    pub attribute: Attribute<'w>,
+    pub site: Site,
+}
+
 /// A static function that no C# file declares.
 pub struct Synthetic<'a> {
     pub name: String,

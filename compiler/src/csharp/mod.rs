@@ -15,8 +15,11 @@ mod tree;
 
 pub use api::Compiler;
 pub use constant::Constant;
-pub use info::{Attribute, MemberClass, MemberInfo, Parameter, Signature, Synthetic, TypeClass, TypeInfo};
-pub use symbols::{Member, Scope, Ty};
+pub use info::{
+    Attribute, AttributeUse, MemberClass, MemberInfo, Parameter, Signature, Site, Synthetic, TypeClass,
+    TypeInfo,
+};
+pub use symbols::{Member, Scope, Ty, attribute_name};
 
 use crate::source::SourceMap;
 use crate::syntax::ast;

@@ -9,7 +9,8 @@ pub use functions::{LinkedExpression, LinkedFunction, LinkedFunctions, LinkedPar
 use mvm_vm::Program;
 use mvm_vm::native::Registry;
 
-use crate::cord::{Linker, Scripts, SwitchValue, Switches};
+use crate::cord::{Linker, Scripts, SwitchValue, Switches, unread_invariants};
+use crate::csharp::Sources;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::machine::Machine;
 use crate::project::Project;
@@ -49,6 +50,7 @@ impl Workspace {
         let Project { sources, assemblies, scripts: files, warnings: mut diagnostics, max_nesting, .. } =
             project;
         let units = Units::parse(sources, assemblies, registry, max_nesting, &mut diagnostics);
+        diagnostics.extend(unread_invariants(&units.units()));
         let mut scripts = Vec::new();
         for &(file, _) in &files {
             let (script, errors) = parse_script(&units.sources, file);

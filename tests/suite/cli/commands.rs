@@ -18,7 +18,8 @@ fn lines(output: &Output) -> Vec<serde_json::Value> {
 #[test]
 fn a_small_machine_prints_its_steps_and_verdict() {
     let output = run(&project(), "run Config.cord -m Dial");
-    assert_eq!((output.code, output.stderr.as_str()), (0, ""));
+    assert_eq!(output.code, 0);
+    assert_says(&output.stderr, &["no rule for the actions `Sut.Left()`, `Sut.Right()`"]);
     let steps = "S0 (initial, accepting)\n  Turn(1)/1 -> S3\n  Turn(2)/2 -> S4\n";
     assert_says(&output.stdout, &[steps, "Dial: 4 states, 8 transitions, complete"]);
 }

@@ -10,7 +10,7 @@ fn mistakes_in_code_that_is_not_reached_cost_nothing() {
     let source = r#"
         class Helper : IAdapter
         {
-            static Socket socket = Open("x");
+            static Socket socket;
             static System.Uri address = new System.Uri("x");
             Unknown field = Nonsense();
             public static int Used = 4;

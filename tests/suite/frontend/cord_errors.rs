@@ -152,16 +152,16 @@ fn constructs() {
     body("construct accept completion where Completer = §\"Plan\" for Put", "did you mean `Plain`");
     body("construct model program from §Absent", "no config `Absent`");
     body("construct model program for §Put", "takes no `for`");
-    body("construct model program where Scope = §\"Shp\"", "warning: the scope `Shp` holds no rule");
+    body("construct model program where Scope = §\"Shp\"", "the scope `Shp` holds no rule");
 }
 
 #[test]
 fn rules() {
     member(
         "[Rule] static void Put(int n) { } [§StateInvarient] static bool Ok => true;",
-        "warning: the attribute `StateInvarient` is unknown",
+        "the attribute `StateInvarient` is unknown",
     );
-    member("[Rule] static void §Putt(int n) { }", "warning: config `Main` has no action `Putt`");
+    member("[Rule] static void §Putt(int n) { }", "config `Main` has no action `Putt`");
     member("[Rule] static void §Put() { }", "takes 1 argument, not 0");
     member("[Rule] static void Put(string §n) { }", "expected `int`, found `string`");
     member("[Rule(Action = §\"Put(n\")] static void R(int n) { }", "expected `)`");
@@ -178,8 +178,8 @@ fn rules() {
 #[test]
 fn features_say_what_they_leave_out() {
     let cord = format!("{CONFIG} machine M() : Main {{ construct model program where Features = \"F\" }}");
-    let report = super::report(CSHARP, &cord);
+    let feature = "[Feature(\"F\")] class Extra { [Rule] static void Put(int n) { } } static class Model";
+    let report = super::report(&CSHARP.replace("static class Model", feature), &cord);
     let text = report.to_string();
-    assert!(!report.has_errors() && text.contains("no class in scope has the feature `F`"), "{text}");
-    assert!(text.contains("`Shop.Model` has no `[Feature]`"), "{text}");
+    assert!(!report.has_errors() && text.contains("`Shop.Model` has no `[Feature]`"), "{text}");
 }

@@ -6,6 +6,7 @@ mod msbuild;
 mod projects;
 mod resolution;
 mod syntax;
+mod unchecked;
 
 use mvm::{Error, Model, Report};
 

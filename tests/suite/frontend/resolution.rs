@@ -191,3 +191,28 @@ fn ref_and_in_parameters() {
     let csharp = "class T { [Rule] static void Add(ref int x, in int y) { x += y; } }";
     assert_traces(csharp, cord, 2, &["call Add(ref 1,2); return Add/[ref 3]"]);
 }
+
+#[test]
+fn a_type_wins_over_a_namespace_of_its_name() {
+    let csharp = "namespace Gear { public enum Gear { Low, High } }
+        namespace Lever { public static class Lever { public const int Notch = 3; public static void Pull(Gear.Gear g, int n) { } } }";
+    let cord = "using Gear; using Lever;
+        config C { action all Lever; action abstract static void A.Shift(Gear from, Gear.Gear to); }
+        machine M() : C { Shift(Gear.Low, Gear.Gear.High) | Lever.Pull(Gear.High, Lever.Notch) }";
+    assert_traces(csharp, cord, 1, &["call Pull(High,3)", "call Shift(Low,High)"]);
+}
+
+#[test]
+fn instances_include_null_but_a_receiver_is_never_null() {
+    let csharp = r#"[TypeBinding("Key")] class Key { [Rule] Key() { } [Rule] void Turn() { } }
+        static class Lock { [Rule] static void Try(Key key) { } }"#;
+    for (domain, clause) in [("", "where key in instances Key"), ("domain Key = instances(Key);", "")] {
+        let cord = format!(
+            "config C {{ action Key(); action void Key.Turn(); action abstract static void A.Try(Key key) {clause}; {domain} }}
+             machine M() : C {{ (new Key; (Try | _.Turn)) || construct model program }}"
+        );
+        let found = traces(&graph(&format!("using Microsoft.Modeling; {csharp}"), &cord, "M"), 3);
+        let last = Vec::from_iter(found.iter().filter_map(|trace| trace.rsplit("; ").next()));
+        assert_eq!(last, ["call Key#0.Turn()", "call Try(Key#0)", "call Try(null)"]);
+    }
+}

@@ -249,6 +249,7 @@ impl Binder<'_, '_> {
     fn entity_member<'s>(&mut self, entity: Entity, segment: &Segment, is_invoked: bool) -> Res<Meaning<'s>> {
         let ident = &segment.ident;
         let type_args = self.sym.resolve_types(self.scope, &segment.type_args)?;
+        let entity = self.sym.holder(self.scope, entity, ident, &type_args);
         let Entity::Type(ty) = entity else {
             return self.sym.resolve_in(self.scope, entity, ident, &type_args).map(Meaning::Entity);
         };

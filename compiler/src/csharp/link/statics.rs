@@ -6,8 +6,9 @@ use mvm_vm::{Field, FuncId, Op, Storage};
 
 use super::{Linker, Target};
 use crate::csharp::MAIN_PROJECT;
-use crate::csharp::problem::with_stack;
-use crate::csharp::symbols::{Member, MemberId, MemberKind, Ty, find_attribute, names};
+use crate::csharp::problem::{Problem, with_stack};
+use crate::csharp::symbols::{Entity, Implementation, Member, MemberId, MemberKind, ScopeKind, Ty, names};
+use crate::syntax::ast::Ident;
 
 #[derive(Default)]
 pub(super) struct Statics {
@@ -37,7 +38,8 @@ impl Linker<'_> {
         let (offset, words) = (self.statics.owners.len() as u32, self.words(ty));
         self.statics.slots.insert(field, offset);
         self.statics.owners.extend((0..words).map(|_| field.owner));
-        let is_untracked = find_attribute(def.attributes, "Untracked").is_some();
+        let is_untracked =
+            self.sym().attributes(def.attributes, def.scope).iter().any(|it| it.name == "Untracked");
         let entry = Field {
             name: format!("{}.{}", self.sym().full_name(field.owner), def.name),
             ty: self.type_id(ty),
@@ -68,32 +70,74 @@ impl Linker<'_> {
             let has_value = def.is_static() && matches!(def.kind, MemberKind::Field { value: Some(_), .. });
             let is_main = self.sym().project_of(def.scope) == MAIN_PROJECT;
             if *def.name == *names::STATIC_CONSTRUCTOR
-                || (has_value && is_main && self.may_affect_statics(member.id))
+                || (has_value && is_main && self.must_be_linked(member.id))
             {
                 self.link_initializer(member);
             }
         }
     }
 
-    /// Whether this initialiser may use another static, and all the code that it calls compiles.
-    fn may_affect_statics(&self, field: MemberId) -> bool {
+    /// Whether this initialiser, with the code that it calls, may use another static or has an error.
+    fn must_be_linked(&self, field: MemberId) -> bool {
         let (mut seen, mut pending) = (HashSet::from_iter([field]), vec![field]);
-        let mut uses_static = false;
         while let Some(next) = pending.pop() {
             let body = self.semantics.body(next);
-            if !body.problems.is_empty() {
-                return false;
+            let is_suspect = |problem: &Problem| problem.0.is_error() || self.names_users_code(next);
+            if body.uses_statics || body.problems.iter().any(is_suspect) {
+                return true;
             }
-            uses_static |= body.uses_statics;
             pending.extend(body.callees.iter().filter(|&&callee| seen.insert(callee)));
         }
-        uses_static
+        false
+    }
+
+    /// Whether the text of a member names a static or calls on a type of the user's. Only the text
+    /// can tell for a statement that has not been bound.
+    fn names_users_code(&self, id: MemberId) -> bool {
+        let (sym, def) = (self.sym(), self.sym().member(id));
+        let (MemberKind::Field { value: Some(code), .. }
+        | MemberKind::Method(_, Implementation::Source(code))) = def.kind
+        else {
+            return true;
+        };
+        let is_static = |owner: Ty, name: &str| {
+            let mut members = sym.lookup(owner, name).into_iter().filter(|it| !sym.is_from_library(it.owner));
+            members.any(|it| {
+                sym.member(it.id).is_static()
+                    && !matches!(sym.member(it.id).kind, MemberKind::Constant { .. })
+            })
+        };
+        let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+        let words =
+            sym.sources.map().text(code.span).split(|c| !is_letter(c)).filter(|word| !word.is_empty());
+        let words = Vec::from_iter([""].into_iter().chain(words));
+        words.windows(2).filter(|pair| !matches!(pair[0], "typeof" | "nameof")).any(|pair| {
+            let users_type =
+                |name: &str| match sym.find(def.scope, &Ident { name: name.into(), span: code.span }, &[]) {
+                    Ok(Some(Entity::Type(ty))) if !sym.is_from_library(ty) => Some(ty),
+                    _ => None,
+                };
+            let around = sym
+                .scopes(def.scope)
+                .filter_map(|it| if let ScopeKind::Type(ty) = it.kind { Some(ty) } else { None });
+            around.chain(users_type(pair[0])).any(|owner| is_static(owner, pair[1]))
+                || (pair[0] == "new" && users_type(pair[1]).is_some())
+        })
     }
 
     fn link_initializer(&mut self, member: Member) {
         let def = self.sym().member(member.id);
         if !matches!(def.kind, MemberKind::Field { value: None, .. }) {
             let func = self.func(Target::Code(member.into()));
+            // It runs before the first state, so what mvm cannot run is not left as a trap.
+            for Problem(problem) in &self.semantics.body(member.id).problems {
+                for reported in self.diagnostics.iter_mut().filter(|reported| *reported == problem) {
+                    *reported = problem
+                        .clone()
+                        .into_error()
+                        .with_help("this static initialiser runs before the first state");
+                }
+            }
             let initializer = Initializer { is_constructor: def.is_method(), member: member.id, func };
             self.statics.initializers.entry(member.owner).or_default().push(initializer);
         }

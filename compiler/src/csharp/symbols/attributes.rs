@@ -1,11 +1,20 @@
 //! Reads attributes by their written names, so that unknown ones cost nothing.
 
-use super::{Scope, Symbols, Ty};
-use crate::syntax::ast::{Attribute, Expr, ExprKind, Literal, Param};
+use std::borrow::Cow;
+
+use super::{DefId, Scope, ScopeKind, Symbols, Ty};
+use crate::csharp::{AttributeUse, ProjectId, Site, info};
+use crate::syntax::ast::{
+    Attribute, Expr, ExprKind, Literal, MemberKind, Modifiers, Param, Path, TypeKind, Using,
+};
 
 /// The last part of the name, without the suffix `Attribute`.
-pub(in crate::csharp) fn attribute_name(attribute: &Attribute) -> &str {
-    let written = attribute.name.segments.last().map_or("", |last| &last.ident.name);
+pub fn attribute_name(attribute: &Attribute) -> &str {
+    short_name(&attribute.name)
+}
+
+fn short_name(path: &Path) -> &str {
+    let written = path.segments.last().map_or("", |last| &last.ident.name);
     written.strip_suffix("Attribute").unwrap_or(written)
 }
 
@@ -50,6 +59,76 @@ pub(in crate::csharp) fn forbids_inlining(attributes: &[Attribute]) -> bool {
 }
 
 impl<'w> Symbols<'w> {
+    /// Each with the name that it has behind any `using` alias.
+    pub fn attributes(&self, list: &'w [Attribute], scope: Scope) -> Vec<info::Attribute<'w>> {
+        let name = |syntax| self.behind_alias(syntax, scope).unwrap_or(attribute_name(syntax));
+        list.iter().map(|syntax| info::Attribute { name: name(syntax), syntax, scope }).collect()
+    }
+
+    fn behind_alias(&self, attribute: &Attribute, scope: Scope) -> Option<&'w str> {
+        let name = (attribute.name.segments.len() == 1).then(|| attribute_name(attribute))?;
+        let is_alias = |using: &&Using| {
+            using
+                .alias
+                .as_ref()
+                .is_some_and(|it| matches!(it.name.strip_prefix(name), Some("" | "Attribute")))
+        };
+        let own = self.scopes(scope).find_map(|data| match &data.kind {
+            ScopeKind::Imports(imports) if let Cow::Borrowed(usings) = imports.usings => {
+                usings.iter().find(is_alias)
+            }
+            _ => None,
+        });
+        let (global, project) = (self.index.global_usings.borrow(), self.project_of(scope));
+        let mut global = global.iter().filter(|(home, _)| *home == project).map(|&(_, using)| using);
+        match &own.or_else(|| global.find(is_alias))?.target.kind {
+            TypeKind::Named(path) => Some(short_name(path)),
+            _ => None,
+        }
+    }
+
+    pub fn assembly_attributes(&self, project: ProjectId) -> Vec<info::Attribute<'w>> {
+        let units = self.index.units.borrow();
+        let own = units.iter().filter(|(_, scope)| self.project_of(*scope) == project);
+        own.flat_map(|&(unit, scope)| self.attributes(&unit.attributes, scope)).collect()
+    }
+
+    /// Those of the assembly, and of these types and all that is declared in them.
+    pub fn attribute_uses(&self, project: ProjectId, mut types: Vec<DefId>) -> Vec<AttributeUse<'w>> {
+        let of_assembly = self.assembly_attributes(project).into_iter();
+        let mut uses =
+            Vec::from_iter(of_assembly.map(|attribute| AttributeUse { attribute, site: Site::Assembly }));
+        while let Some(id) = types.pop() {
+            let header = self.header(id);
+            types.extend(header.nested.values());
+            for part in &header.parts {
+                let mut add = |list: &'w [Attribute], site| {
+                    let attributes = self.attributes(list, part.inside).into_iter();
+                    uses.extend(attributes.map(|attribute| AttributeUse { attribute, site }));
+                };
+                add(&part.syntax.attributes, Site::Type);
+                let mut params = Vec::from_iter(part.syntax.params.iter().flatten());
+                for member in &part.syntax.members {
+                    let mut site = Site::Member;
+                    match &member.kind {
+                        MemberKind::Field { .. } if member.modifiers.has(Modifiers::STATIC) => {
+                            site = Site::StaticField
+                        }
+                        MemberKind::Method(method) => params.extend(&method.params),
+                        MemberKind::Property { params: indices, accessors, .. } => {
+                            params.extend(indices);
+                            accessors.iter().for_each(|accessor| add(&accessor.attributes, Site::Accessor));
+                        }
+                        _ => {}
+                    }
+                    add(&member.attributes, site);
+                }
+                params.into_iter().for_each(|param| add(&param.attributes, Site::Parameter));
+            }
+        }
+        uses
+    }
+
     /// The attributes of each partial declaration of `ty`, with the scope of their arguments.
     pub fn type_attributes(&self, ty: Ty) -> Vec<(&'w [Attribute], Scope)> {
         let Some(id) = self.def_of(ty) else {

@@ -25,9 +25,8 @@ use std::rc::Rc;
 
 use ahash::HashMap;
 
-pub(super) use attributes::{
-    attribute_name, find_attribute, forbids_inlining, text_argument, text_arguments,
-};
+pub use attributes::attribute_name;
+pub(super) use attributes::{find_attribute, forbids_inlining, text_argument, text_arguments};
 pub(super) use conversions::UserConversion;
 pub(super) use index::{Def, DefId, Index, LIBRARY, NamespaceId};
 pub(super) use members::{Implementation, MemberDef, MemberId, MemberKind, Param, Role, Sig, Synthesized};

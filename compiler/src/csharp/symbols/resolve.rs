@@ -20,7 +20,10 @@ impl<'w> Symbols<'w> {
         let span = syntax.span;
         with_stack(|| match &syntax.kind {
             TypeKind::Keyword(keyword) => Ok(Ty::of_keyword(*keyword)),
-            TypeKind::Named(path) => self.expect_type(self.resolve_path(scope, path)?, span),
+            TypeKind::Named(path) => {
+                let found = self.resolve_path(scope, path)?;
+                self.expect_type(self.namesake_type(scope, found, span).unwrap_or(found), span)
+            }
             TypeKind::Array(element, rank) => {
                 self.array_of_rank(self.resolve_value_type(scope, element)?, *rank, span)
             }
@@ -106,13 +109,36 @@ impl<'w> Symbols<'w> {
         for ast::Segment { ident, type_args } in &path.segments {
             let args = self.resolve_types(scope, type_args)?;
             found = Some(match found {
-                Some(outer) => self.resolve_in(scope, outer, ident, &args)?,
+                Some(outer) => {
+                    self.resolve_in(scope, self.holder(scope, outer, ident, &args), ident, &args)?
+                }
                 None => self
                     .find(scope, ident, &args)?
                     .ok_or_else(|| self.unknown_name(scope, ident, "type", Vec::new()))?,
             });
         }
         Ok(found.unwrap_or(Entity::Namespace(NamespaceId::GLOBAL)))
+    }
+
+    /// In a script, the imported type that C# would let a namespace of the same name hide.
+    fn namesake_type(&self, scope: Scope, hiding: Entity, span: Span) -> Option<Entity> {
+        let Entity::Namespace(id) = hiding else {
+            return None;
+        };
+        let ident = Ident { name: self.namespace(id).full_name.as_str().into(), span };
+        self.scopes(scope).find_map(|data| match &data.kind {
+            ScopeKind::Imports(imports) if imports.is_script => {
+                self.find_imported(imports, data.parent?, &ident, &[]).ok()?
+            }
+            _ => None,
+        })
+    }
+
+    /// What `outer` means before `.ident`: in a script, a namespace that lacks the name yields to a type.
+    pub fn holder(&self, scope: Scope, outer: Entity, ident: &Ident, args: &[Ty]) -> Entity {
+        let is_lacking =
+            |_: &Entity| self.find_in(outer, &ident.name, args, self.project_of(scope)).is_none();
+        self.namesake_type(scope, outer, ident.span).filter(is_lacking).unwrap_or(outer)
     }
 
     /// The part before `::`. An `extern alias` is taken to be the global namespace.
