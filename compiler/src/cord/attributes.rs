@@ -27,7 +27,7 @@ const MODELING: [(&str, Home, &[&str]); 14] = [
     ("Rule", Home::Member, &["Action", "ModelRule", "RuleMethod"]),
     ("AcceptingStateCondition", Home::Member, &["Accepting", "AcceptingState", "AcceptingCondition"]),
     ("StateInvariant", Home::Member, &["Invariant", "ModelInvariant", "InvariantCondition"]),
-    ("StateFilter", Home::Member, &[]),
+    ("StateFilter", Home::Member, &["Filter"]),
     ("Probe", Home::Member, &["StateProbe"]),
     ("Domain", Home::Parameter, &[]),
     ("Untracked", Home::StaticField, &[]),

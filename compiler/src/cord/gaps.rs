@@ -1,5 +1,5 @@
 //! What a model program leaves unchecked: rules without actions, actions without rules, results that
-//! no rule gives, and conditions on objects that never exist.
+//! no rule gives, and conditions that are never asked or never change.
 
 use ahash::AHashSet;
 use mvm_vm::{Op, Program, TypeKind};
@@ -8,6 +8,7 @@ use super::linker::Linker;
 use super::signature::Signature;
 use crate::diagnostic::Diagnostic;
 use crate::machine::{ActionId, ModelProgram, Pattern, Predicate, Role, Rule};
+use crate::source::Span;
 
 /// What is noted while the rules of one model program are bound.
 #[derive(Default)]
@@ -97,4 +98,28 @@ pub(super) fn never_asked(predicates: &[Predicate], program: &Program) -> Vec<Di
         Some(if class.fields.is_empty() { error } else { error.into_warning() })
     });
     diagnostics.collect()
+}
+
+/// A field that only its initialiser sets says nothing of later states: its `=` was meant as `=>`.
+pub(super) fn never_changed(fields: &[(String, Span)], program: &Program) -> Vec<Diagnostic> {
+    let operations = |function: usize| {
+        program.functions[function].blocks.iter().flat_map(|block| &block.instrs).map(|instr| &instr.op)
+    };
+    let initializers = operations(program.initializer.index())
+        .filter_map(|op| if let Op::Call { func, .. } = op { Some(func.index()) } else { None });
+    let initializers = AHashSet::from_iter(initializers);
+    let is_written = |offset: u32| {
+        let mut later =
+            (0..program.functions.len()).filter(|it| !initializers.contains(it)).flat_map(operations);
+        later.any(
+            |op| matches!(*op, Op::StoreStatic { slot, .. } | Op::StaticAddr { slot, .. } if slot == offset),
+        )
+    };
+    let is_constant = |name: &str| program.statics.iter().any(|it| it.name == name && !is_written(it.offset));
+    let errors = fields.iter().filter(|(name, _)| is_constant(name)).map(|(name, span)| {
+        let error =
+            Diagnostic::error(*span, format!("`{name}` is worked out only once, before the first state"));
+        error.with_help("write `=>` in place of `=`, so that it is checked in each state")
+    });
+    errors.collect()
 }

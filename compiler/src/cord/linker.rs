@@ -34,6 +34,8 @@ pub struct Linker<'w> {
     pub(super) checked_programs: Option<AHashSet<ProgramKey>>,
     pub(super) all_scopes: OnceCell<Vec<String>>,
     pub(super) instance_predicates: Vec<Predicate>,
+    /// The predicates that are static fields, by their full names.
+    pub(super) stored_predicates: Vec<(String, Span)>,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
@@ -98,6 +100,7 @@ impl<'w> Linker<'w> {
             checked_programs: None,
             all_scopes: OnceCell::new(),
             instance_predicates: Vec::new(),
+            stored_predicates: Vec::new(),
             diagnostics,
         }
     }
@@ -178,6 +181,7 @@ impl<'w> Linker<'w> {
         // After an error, code that makes objects may be missing.
         if let Some(program) = program.as_ref().filter(|_| !had_errors) {
             self.diagnostics.extend(gaps::never_asked(&self.instance_predicates, program));
+            self.diagnostics.extend(gaps::never_changed(&self.stored_predicates, program));
         }
         let is_sound = !self.diagnostics.iter().any(Diagnostic::is_error);
         (program.filter(|_| is_sound), self.diagnostics)

@@ -129,6 +129,10 @@ impl<'w> Linker<'w> {
             span: info.span,
         };
         self.instance_predicates.extend((!is_static).then(|| predicate.clone()));
+        if is_static && self.compiler.is_stored(member) {
+            let owner = self.compiler.type_info(info.owner).full_name;
+            self.stored_predicates.push((format!("{owner}.{}", info.name), info.span));
+        }
         Ok(predicate)
     }
 

@@ -97,6 +97,14 @@ fn an_instance_condition_that_no_object_meets() {
 }
 
 #[test]
+fn a_condition_that_is_worked_out_only_once() {
+    member("[StateInvariant] static bool §Ok = level == 0;", "write `=>`");
+    member("[AcceptingStateCondition] static bool §Ok { get; } = level == 0;", "write `=>`");
+    let set_by_rule = lamp("[StateInvariant] static bool ok = true;", "").replace("level = 1", "ok = false");
+    assert_quiet(&set_by_rule, &format!("{CONFIG} {PROGRAM}"));
+}
+
+#[test]
 fn a_model_program_without_rules() {
     let csharp = lamp("", "class Checks { [StateInvariant] static bool Ok => true; }");
     let selecting =
