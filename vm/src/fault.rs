@@ -42,9 +42,10 @@ impl Fault {
                 "System.ArrayTypeMismatchException",
                 "Attempted to access an element as a type incompatible with the array.",
             ),
-            Fault::Immutable => {
-                ("System.InvalidOperationException", "A CompoundValue cannot change after its construction.")
-            }
+            Fault::Immutable => (
+                "System.InvalidOperationException",
+                "A CompoundValue cannot change after its construction, nor can a record that is an action's argument.",
+            ),
         }
     }
 }

@@ -65,14 +65,15 @@ pub struct TypeDef {
     /// The model's own `ToString` override, for a struct or compound value that a label, a probe or
     /// the host may show. It takes the object, or a box of the struct.
     pub to_string: Option<FuncId>,
-    /// It is equal by content, but code can change its instances or compare their references. States
-    /// then keep which of them are one object.
+    /// It is equal by content, but code can change its instances, compare their references or link them in
+    /// a cycle. States then keep which of them are one object.
     pub keeps_identity: bool,
     /// An array of table entries, each with its key first, whose order is no part of the state.
     pub is_unordered: bool,
     pub is_record: bool,
     /// The sources derive another record from this one.
     pub is_base_record: bool,
+    pub is_abstract: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -100,23 +100,14 @@ impl<'w> Compiler<'w> {
         self.sym().array_of(element)
     }
 
+    /// The types that are not generic, each before those inside it.
+    pub fn types_in(&self, project: ProjectId) -> Vec<Ty> {
+        self.sym().plain_types_from(self.top_level_types(project))
+    }
+
     fn top_level_types(&self, project: ProjectId) -> Vec<DefId> {
         let declared = self.sym().index.declared.borrow();
         declared.iter().copied().filter(|&def| self.sym().def(def).project == project).collect()
-    }
-
-    /// The types that are not generic, each before those inside it.
-    pub fn types_in(&self, project: ProjectId) -> Vec<Ty> {
-        let (mut pending, mut types) = (self.top_level_types(project), Vec::new());
-        pending.reverse();
-        while let Some(def) = pending.pop() {
-            if self.sym().def(def).arity == 0 {
-                let header = self.sym().header(def);
-                types.push(header.this);
-                pending.extend(header.nested.values().rev());
-            }
-        }
-        types
     }
 
     pub fn type_info(&self, ty: Ty) -> TypeInfo {

@@ -7,6 +7,7 @@ mod expanders;
 mod manual;
 mod open_values;
 mod programs;
+mod records;
 mod scenarios;
 mod symbolic;
 

@@ -44,9 +44,23 @@ fn a_mutable_record_keeps_its_aliases() {
 }
 
 #[test]
+fn a_record_may_refer_to_itself_from_its_constructor() {
+    let knot = "record Knot { public Knot Self { get; } public int A { get; init; } public Knot() { Self = this; } }";
+    assert_states(&format!("{knot} static Knot knot = new();"), "knot = new Knot { A = x };", 3);
+    let plain =
+        "record B(int N); record R : B { public int A { get; init; } public R() : base(1) { A = 2; } }";
+    assert_states(&format!("{plain} static R a = new(), b = new();"), "b = x == 0 ? a : new R();", 1);
+}
+
+#[test]
 fn references_that_code_compares_stay_apart() {
-    for (ty, make) in [("object", "7"), ("IComparable", "'c'"), ("R", "new R(1)"), ("object", r#""k" + one"#)]
-    {
+    for (ty, make) in [
+        ("object", "7"),
+        ("IComparable", "'c'"),
+        ("R", "new R(1)"),
+        ("Action", "new Action(Console.WriteLine)"),
+        ("object", r#""k" + one"#),
+    ] {
         let members = format!("record R(int A); static int one = 1; static {ty} a, b;");
         for same in [
             "ReferenceEquals(a, b)",

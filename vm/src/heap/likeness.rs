@@ -59,9 +59,7 @@ impl Likeness {
         let word = record.get(at);
         match self {
             Likeness::Signed | Likeness::Unsigned => word,
-            Likeness::Real if f64::from_bits(word).is_nan() => f64::NAN.to_bits(),
-            Likeness::Real if f64::from_bits(word) == 0.0 => 0,
-            Likeness::Real => word,
+            Likeness::Real => Likeness::normal_real(word),
             Likeness::Time => word & !KIND,
             Likeness::Decimal(part) => {
                 let shortest = decimal(record.plus(at - usize::from(part))).normalize();
@@ -69,6 +67,29 @@ impl Likeness {
                 [shortest.scale().into(), (digits >> 64) as Word, digits as Word][usize::from(part)]
             }
         }
+    }
+
+    #[inline]
+    pub fn normal_real(word: Word) -> Word {
+        let real = f64::from_bits(word);
+        if real.is_nan() {
+            f64::NAN.to_bits()
+        } else if real == 0.0 {
+            0
+        } else {
+            word
+        }
+    }
+
+    /// The normal form of a variable of type `ty`, or none if those are not its words.
+    pub fn normal_words(program: &Program, ty: TypeId, words: &[Word]) -> Option<Vec<Word>> {
+        let all = Some(Likeness::of(program, ty)).filter(|all| all.len() == words.len())?;
+        Some(
+            all.iter()
+                .enumerate()
+                .map(|(at, likeness)| likeness.normal(Addr::of(words.as_ptr()), at))
+                .collect(),
+        )
     }
 
     /// As `CompareTo` orders them, which puts NaN first.

@@ -14,6 +14,6 @@ pub(crate) use arena::Arena;
 pub(crate) use content::mix;
 pub(crate) use interner::{Interner, Need, Seen};
 pub(crate) use layout::{Form, Layout, Sharing, Slot, SlotKind, slots_of};
-use likeness::Likeness;
+pub(crate) use likeness::Likeness;
 pub(crate) use memory::{Addr, Region};
 pub(crate) use object::{FIRST_ELEMENT, Flag, LENGTH, Obj, Str};

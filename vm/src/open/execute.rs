@@ -131,7 +131,9 @@ fn content_equal(cx: &mut Context, a: Word, b: Word) -> Result<Word, Stop> {
     }
     let (a, b) = (cx.read_reference(a, 0)?, cx.read_reference(b, 0)?);
     cx.calculate(|cells| match (cells.resolve(&a), cells.resolve(&b)) {
-        (Term::Cell(cell), value) | (value, Term::Cell(cell)) if value.is_ground() => {
+        (Term::Cell(cell), value) | (value, Term::Cell(cell))
+            if value.is_ground() && !cells.may_have_twins(&value) =>
+        {
             cells.derive(Formula::Is(cell, value), Scalar::Bool)
         }
         (a, b) => cells.equal(&a, &b).map(|equal| Outcome::Number(equal.into())),

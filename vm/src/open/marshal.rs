@@ -5,7 +5,7 @@ use super::term::is_unordered;
 use crate::bytecode::FIRST_FIELD;
 use crate::context::{Context, Words};
 use crate::fault::{FailureKind, Stop};
-use crate::heap::{Addr, Obj, Str};
+use crate::heap::{Addr, Flag, Obj, Str};
 use crate::program::{Storage, TypeId, TypeKind};
 use crate::scalar::Word;
 
@@ -97,6 +97,10 @@ impl Context {
             Term::Record(ty, fields) if program.ty(ty).kind.is_reference() => {
                 let object = self.new_object(ty)?;
                 self.write_record(ty, &fields, object.0.plus(FIRST_FIELD as usize))?;
+                // It is a copy, so a write would silently miss the record that the domain listed.
+                if program.ty(ty).keeps_identity {
+                    object.raise(Flag::Frozen);
+                }
                 object.word()
             }
             Term::Record(_, fields) => return self.write_record(ty, &fields, at),

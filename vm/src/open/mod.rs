@@ -26,6 +26,7 @@ mod survey;
 mod tag;
 mod term;
 mod trail;
+mod twins;
 mod unify;
 mod witness;
 

@@ -74,12 +74,25 @@ impl Cells {
         match self.program.ty(ty).kind {
             TypeKind::Class | TypeKind::Opaque => self.restrict(&Term::Cell(cell), &self.instances(ty))?,
             TypeKind::Compound if !self.cell(cell).observed && name.matches('.').count() < DEEPEST => {
+                let ty = self.choose_record_type(ty)?;
                 let record = self.fresh_record(ty, &name);
                 self.require_equal(&Term::Cell(cell), &record)?;
             }
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    /// Forks over the records that can stand for a base record.
+    fn choose_record_type(&mut self, ty: TypeId) -> Result<TypeId, Cut> {
+        if !self.program.ty(ty).is_base_record {
+            return Ok(ty);
+        }
+        let fits =
+            |&other: &TypeId| self.program.is_subtype(other, ty) && !self.program.ty(other).is_abstract;
+        let options: Vec<TypeId> = (0..self.program.types.len() as u32).map(TypeId).filter(fits).collect();
+        require(!options.is_empty())?;
+        Ok(options[self.trail.choose(options.len(), Fork::Path)])
     }
 
     /// Whether a cell is a compound value of one known class, whose fields it has not yet.

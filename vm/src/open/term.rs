@@ -12,7 +12,7 @@ pub type CellId = u32;
 /// Cells in the order in which they were met, each once.
 pub type CellList = SmallVec<[CellId; 8]>;
 
-/// A value. Terms without cells are equal exactly if the values are.
+/// A value. Terms without cells are the same exactly if the values have the same bits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Term {
     Null,

@@ -57,7 +57,8 @@ impl Cells {
     /// Requires the term to be in `domain`. A cell needs no fork for that.
     pub fn restrict(&mut self, term: &Term, domain: &Domain) -> Result<(), Cut> {
         if let Some((cell, current)) = self.free(term) {
-            return self.narrow(cell, current.intersection(domain));
+            let wider = self.with_twins_of(domain, term);
+            return self.narrow(cell, current.intersection(wider.as_ref().unwrap_or(domain)));
         }
         let term = self.resolve(term);
         if !term.is_ground()
@@ -66,14 +67,18 @@ impl Cells {
         {
             return self.require_one_of(&term, members);
         }
-        require(domain.contains(&self.ground(&term)?))
+        let value = self.ground(&term)?;
+        require(self.is_member(value, domain))
     }
 
     /// Whether the term is in `domain`; forks if both answers are possible.
     pub fn is_in(&mut self, term: &Term, domain: &Domain) -> Result<bool, Cut> {
         let Some((cell, current)) = self.free(term) else {
-            return Ok(domain.contains(&self.ground(term)?));
+            let value = self.ground(term)?;
+            return Ok(self.is_member(value, domain));
         };
+        let wider = self.with_twins_of(domain, term);
+        let domain = wider.as_ref().unwrap_or(domain);
         let (inside, outside) = (current.intersection(domain), current.without(domain));
         let is_in = self.agrees(false);
         self.narrow(cell, if is_in { inside } else { outside })?;
@@ -113,6 +118,13 @@ impl Cells {
             (&Term::Cell(cell), other) | (other, &Term::Cell(cell)) => {
                 self.unify_cell(cell, self.resolve(other), wanted)
             }
+            _ if self.may_have_twins(&a)
+                && let [a, b] = [&a, &b].map(|term| self.resolve(term))
+                && a.is_ground()
+                && b.is_ground() =>
+            {
+                Ok(self.normal(&a) == self.normal(&b))
+            }
             (Term::Items(ty, xs), Term::Items(_, ys)) if is_unordered(&self.program, *ty) => {
                 self.unify_unordered(xs, ys, wanted)
             }
@@ -151,6 +163,15 @@ impl Cells {
 
     fn unify_cell(&mut self, cell: CellId, other: Term, wanted: bool) -> Result<bool, Cut> {
         if other.is_ground() {
+            if self.may_have_twins(&other)
+                && let Some(twins) =
+                    self.with_twins_of(&Domain::among(vec![other.clone()]), &Term::Cell(cell))
+            {
+                return match wanted {
+                    true => self.restrict(&Term::Cell(cell), &twins).map(|()| true),
+                    false => self.is_in(&Term::Cell(cell), &twins),
+                };
+            }
             let domain = self.domain(cell);
             let same = domain.contains(&other) && (domain.size() == 1 || self.agrees(wanted));
             match same {

@@ -78,7 +78,7 @@ impl Linker<'_> {
             if ty != Ty::VOID && !self.sym().is_abstract(ty) {
                 self.instantiate(Class::Declared(ty));
             }
-            for part in self.parts(ty) {
+            for part in self.parts(ty).into_iter().chain(self.sym().derived_records(ty)) {
                 with_stack(|| self.export(part));
             }
         }

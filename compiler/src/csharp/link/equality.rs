@@ -6,11 +6,12 @@ use mvm_vm::{TypeId, TypeKind};
 
 use super::reach::Reach;
 use super::{Class, Linker, Question};
-use crate::csharp::symbols::Ty;
+use crate::csharp::symbols::{Member, MemberKind, Role, Ty};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::syntax::ast::AccessorKind;
 
 impl Linker<'_> {
-    /// Equal boxes, strings and records are one value in a state, unless code compares their references.
+    /// Equal boxes, strings, delegates and records are one value in a state, unless code compares their references.
     pub(super) fn settle_identities(&mut self, reach: &Reach) {
         let compared: HashSet<(Ty, Ty)> =
             reach.live.keys().flat_map(|func| &self.notes[func.index()].identities).copied().collect();
@@ -18,9 +19,28 @@ impl Linker<'_> {
             let others: HashSet<TypeId> = reach.held_as(right).collect();
             for id in reach.held_as(left).filter(|id| others.contains(id)) {
                 let (sym, ty) = (self.sym(), self.class(id).seen_as());
-                if ty == Ty::STRING || sym.is_value_type(ty) || sym.is_record(ty) {
+                if ty == Ty::STRING || sym.is_value_type(ty) || sym.is_record(ty) || sym.is_delegate(ty) {
                     self.program.types[id.index()].keeps_identity = true;
                 }
+            }
+        }
+    }
+
+    /// A record that hands itself out while it is built may lie on a cycle, which a mere value cannot.
+    pub(super) fn settle_cycles(&mut self, reach: &Reach) {
+        let sym = &self.semantics.symbols;
+        for notes in reach.live.keys().map(|func| &self.notes[func.index()]).filter(|notes| notes.passes_this)
+        {
+            let builds = |member: &Member| {
+                let def = sym.member(member.id);
+                def.is_constructor()
+                    || matches!(def.kind, MemberKind::Method(Role::Accessor(AccessorKind::Init), _))
+            };
+            if let Some(member) = notes.member.filter(|member| sym.is_record(member.owner) && builds(member))
+            {
+                reach
+                    .held_as(member.owner)
+                    .for_each(|id| self.program.types[id.index()].keeps_identity = true);
             }
         }
     }

@@ -264,6 +264,7 @@ impl<'w> Linker<'w> {
         let holders = held::Holders::of(self, &reach);
         self.settle_order(&reach, &holders);
         self.settle_identities(&reach);
+        self.settle_cycles(&reach);
         self.warn_of_ignored_equals(&reach);
         for (question, id) in std::mem::take(&mut self.questions) {
             if let Question::HashMayChange(key) = question {

@@ -29,6 +29,8 @@ pub(in crate::csharp) struct Notes {
     /// It may write to something that existed before it was called.
     pub writes: bool,
     pub catches: bool,
+    /// It uses `this` as a value, not just to reach a member.
+    pub passes_this: bool,
 }
 
 /// What only the whole program can answer.

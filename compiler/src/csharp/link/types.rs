@@ -96,6 +96,7 @@ impl Linker<'_> {
         if let Class::Declared(_) = class {
             def.type_args = self.sym().args(ty).iter().map(|&arg| self.type_id(arg)).collect();
             def.kind = self.kind_of(ty);
+            def.is_abstract = self.sym().is_abstract(ty);
             def.is_record = self.sym().is_record(ty);
             def.is_base_record = def.is_record && !self.sym().is_final(ty);
             def.keeps_identity = self.sym().is_mutable_record(ty);

@@ -58,7 +58,7 @@ impl<'a> Lowering<'a, '_> {
             let place = self.place(receiver);
             self.receiver(place, receiver_type, callee)
         } else {
-            self.value(receiver)
+            self.owner_value(receiver)
         };
         let mut args: Vec<Reg> = this.regs().collect();
         args.extend(self.arguments(method, &call.args));

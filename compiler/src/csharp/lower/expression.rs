@@ -33,6 +33,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn compute(&mut self, expr: &'a Expr, ty: Ty) -> Value {
+        self.notes.passes_this |= self.is_this(expr);
         match &expr.kind {
             ExprKind::Const(constant) => self.constant(constant).into(),
             ExprKind::Default => self.default_of(ty),

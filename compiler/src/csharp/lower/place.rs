@@ -69,7 +69,7 @@ impl<'a> Lowering<'a, '_> {
                 if self.sym.is_value_type(field.owner) {
                     return self.place(receiver).part(self.linker.offset(field), self.linker.words(ty));
                 }
-                let object = self.value(receiver).reg();
+                let object = self.owner_value(receiver).reg();
                 self.field_place(object, field, ty, self.is_being_constructed(receiver))
             }
             ExprKind::Element(array, index) if array.ty != Ty::STRING => {
@@ -111,6 +111,15 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn is_this(&self, expr: &Expr) -> bool {
         matches!(expr.kind, ExprKind::Local(local) if self.body.functions[0].params.first() == Some(&local))
             && self.code.is_some_and(|code| !self.sym.member(code.member.id).is_static())
+    }
+
+    /// The object whose member is used.
+    pub(super) fn owner_value(&mut self, receiver: &'a Expr) -> Value {
+        let (before, value) = (self.notes.passes_this, self.value(receiver));
+        if self.is_this(receiver) {
+            self.notes.passes_this = before;
+        }
+        value
     }
 
     fn is_being_constructed(&self, receiver: &Expr) -> bool {
@@ -255,7 +264,9 @@ impl<'a> Lowering<'a, '_> {
         };
         let class = self.linker.program.ty(owner);
         match class.kind {
-            TypeKind::Compound if !class.is_record => self.emit(Op::CheckMutable { object }),
+            TypeKind::Compound if !class.is_record || class.keeps_identity => {
+                self.emit(Op::CheckMutable { object })
+            }
             TypeKind::Opaque => {
                 let message = format!(
                     "this write lasts only until the end of its step, since `{}` is a native type",

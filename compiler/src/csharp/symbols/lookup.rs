@@ -5,6 +5,20 @@ use super::{LIBRARY, Member, NamespaceId, Scope, ScopeKind, Symbols, Ty};
 use crate::syntax::ast::{Modifiers, Name};
 
 impl Symbols<'_> {
+    /// These types and those inside them, each before its own, as far as they are not generic.
+    pub fn plain_types_from(&self, mut pending: Vec<super::DefId>) -> Vec<Ty> {
+        let mut types = Vec::new();
+        pending.reverse();
+        while let Some(def) = pending.pop() {
+            if self.def(def).arity == 0 {
+                let header = self.header(def);
+                types.push(header.this);
+                pending.extend(header.nested.values().rev());
+            }
+        }
+        types
+    }
+
     /// The members of `ty` and its supertypes with this name, derived ones first, without those overridden.
     pub fn lookup(&self, ty: Ty, name: &str) -> Vec<Member> {
         let mut found: Vec<Member> = Vec::new();

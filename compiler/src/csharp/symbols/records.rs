@@ -19,6 +19,17 @@ impl Symbols<'_> {
         self.is_record(ty) && !self.is_value_type(ty) && !(self.is_mutable_record(ty) && has_rules())
     }
 
+    /// The records without type parameters that derive from a record.
+    pub fn derived_records(&self, base: Ty) -> Vec<Ty> {
+        if !self.is_record(base) || self.is_final(base) {
+            return Vec::new();
+        }
+        let declared = self.index.declared.borrow().clone();
+        let mut types = self.plain_types_from(declared);
+        types.retain(|&ty| ty != base && self.is_record(ty) && self.is_subtype(ty, base));
+        types
+    }
+
     /// Whether it is a record class with a field that can be written after its initialisation.
     pub fn is_mutable_record(&self, ty: Ty) -> bool {
         let can_change = |class: Ty| {
