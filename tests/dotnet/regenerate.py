@@ -32,16 +32,10 @@ System.Console.OutputEncoding = new System.Text.UTF8Encoding();
 """
 
 
-def run_on_dotnet(sources: dict[str, str]) -> list[str]:
-    """Build all files as one program. Each line that it prints is `Class.Case = result`."""
+def run_program(sources: dict[str, str], calls: list[str]) -> list[str]:
+    """Build all files as one program that makes the calls, and give the lines that it prints."""
     dotnet = os.environ.get("DOTNET", "dotnet")
     quiet = {**os.environ, "DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_NOLOGO": "1", "TZ": "UTC"}
-    calls = [
-        f'System.Console.WriteLine("{name}.{case} = " + {name}.{case}());\n'
-        for name, text in sources.items()
-        if name != "Check"
-        for case in CASE.findall(text)
-    ]
     with tempfile.TemporaryDirectory() as folder:
         files = {f"{name}.cs": text for name, text in sources.items()}
         files |= {"cases.csproj": PROJECT, "Main.cs": MAIN + "".join(calls)}
@@ -60,6 +54,17 @@ def run_on_dotnet(sources: dict[str, str]) -> list[str]:
             if done.returncode:
                 sys.exit(done.stderr or done.stdout)
     return done.stdout.splitlines()
+
+
+def run_on_dotnet(sources: dict[str, str]) -> list[str]:
+    """Run every case. Each line is `Class.Case = result`."""
+    calls = [
+        f'System.Console.WriteLine("{name}.{case} = " + {name}.{case}());\n'
+        for name, text in sources.items()
+        if name != "Check"
+        for case in CASE.findall(text)
+    ]
+    return run_program(sources, calls)
 
 
 def main() -> None:

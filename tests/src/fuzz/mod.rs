@@ -7,6 +7,7 @@ mod csharp;
 mod dice;
 mod machines;
 mod mutate;
+pub mod oracle;
 mod programs;
 mod project;
 mod seexpl;
@@ -18,6 +19,7 @@ use std::path::PathBuf;
 
 pub use dice::Dice;
 use mvm::{Error, Limits, Model, ModelBuilder, Report};
+pub use tiers::assert_machine_agrees;
 pub use walks::search;
 
 pub struct Target {

@@ -1,8 +1,9 @@
 //! The ways of running generated code, against each other. An input is the generator's choices.
 
-use mvm::{Engine, Model};
+use mvm::Engine;
 
-use super::{Dice, Outcome, Target, machines, mutate, programs, walks};
+use super::machines::{Generated, Library};
+use super::{Dice, Outcome, Target, mutate, programs, walks};
 use crate::tiers::{assert_packed_agrees, eval_unoptimized};
 use crate::{eval_on_both_tiers, ok};
 
@@ -25,13 +26,17 @@ fn check_program(choices: &[u8]) -> Outcome {
 }
 
 fn check_machine(choices: &[u8]) -> Outcome {
-    let dice = &mut Dice::loaded(choices);
+    assert_machine_agrees(&mut Dice::loaded(choices));
+    Outcome::Used
+}
+
+/// Generates a machine, and runs it in all three ways.
+pub fn assert_machine_agrees(dice: &mut Dice) {
     let engine = dice.pick(&[Engine::Interp, Engine::Jit]);
-    let (csharp, cord) = machines::generate(dice);
-    let exploration = assert_packed_agrees(&csharp, &cord, &[(engine, 1)]);
-    let model = Model::builder().text("Model.cs", &csharp).text("Config.cord", &cord).engine(engine).build();
-    let machine = ok(ok(model).machine("Main"));
+    let program = Generated::new(dice, Library::Modeling);
+    let (csharp, cord) = (program.csharp(), &program.cord);
+    let exploration = assert_packed_agrees(&csharp, cord, &[(engine, 1)]);
+    let machine = ok(program.model(engine).machine("Main"));
     walks::walk_blindly(&machine, dice);
     assert_eq!(walks::search(&machine), exploration.counts, "{csharp}\n{cord}");
-    Outcome::Used
 }
