@@ -6,7 +6,7 @@ use mvm_compiler::diagnostic::{Diagnostic, Report, Severity};
 use mvm_compiler::source::{SourceFile, SourceMap, Span};
 use mvm_vm::{Failure, FailureKind};
 
-use crate::graph::{Fault, Frame};
+use crate::graph::{Fault, Frame, Stopped};
 use crate::transform::TransformError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -85,7 +85,16 @@ impl From<Report> for Error {
 
 impl From<TransformError> for Error {
     fn from(error: TransformError) -> Self {
-        Self::Usage(error.to_string())
+        match error {
+            TransformError::Stopped(stopped) => stopped.into(),
+            _ => Self::Usage(error.to_string()),
+        }
+    }
+}
+
+impl From<Stopped> for Error {
+    fn from(stopped: Stopped) -> Self {
+        Self::NoVerdict(stopped.to_string())
     }
 }
 

@@ -1,4 +1,4 @@
-//! Times test construction, cleanup and every export on graphs of two sizes.
+//! Times test construction, the other transforms and every export on graphs of two sizes.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -6,13 +6,15 @@ use std::time::Instant;
 use mvm::explore::Exploration;
 use mvm::export::{self, Format};
 use mvm::graph::{Details, Flags, Graph, GraphBuilder, Label, Node, State, StepKind};
-use mvm::transform::{TestOptions, clean_up, test_cases};
+use mvm::transform::{Derived, TestOptions, accepting_paths, clean_up, test_cases};
 
 const SIZES: [u32; 2] = [100_000, 1_000_000];
 const CALLS_PER_STATE: u32 = 5;
 
 /// Where a state's call leads, in a graph of so many states.
 type Shape = fn(state: u32, call: u32, states: u32) -> u32;
+
+type Maker = fn(transitions: u32) -> Graph;
 
 fn scattered(state: u32, call: u32, states: u32) -> u32 {
     let mixed = u64::from(state * CALLS_PER_STATE + call + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -63,32 +65,65 @@ fn graph(transitions: u32, shape: Shape, may_fail: bool) -> Graph {
     builder.finish()
 }
 
-fn time(job: &str, mut run: impl FnMut(usize) -> String) {
+/// An explored model, whose calls share the states inside them, and which accepts only when it is
+/// empty. With `may_fail`, one of its calls has a choice that only its result shows.
+fn explored(transitions: u32, may_fail: bool) -> Graph {
+    let side = (f64::from(transitions) / 8.0).powf(0.2).round();
+    let csharp = format!(
+        "using Microsoft.Modeling;
+        static class Store {{
+            static int[] stock = new int[5];
+            [Rule] static bool Put(int shelf) {{
+                Condition.IsTrue(stock[shelf] + 1 < {side});
+                if ({may_fail} && shelf == 0 && Choice.Some<bool>()) return false;
+                stock[shelf]++;
+                return true;
+            }}
+            [Rule] static void Take(int shelf) {{ Condition.IsTrue(stock[shelf] > 0); stock[shelf]--; }}
+            [AcceptingStateCondition] static bool IsEmpty => System.Array.TrueForAll(stock, n => n == 0);
+        }}"
+    );
+    let cord = "config Actions {
+            action abstract static bool Sut.Put(int shelf) where shelf in {0..4};
+            action abstract static void Sut.Take(int shelf) where shelf in {0..4};
+            switch StateBound = none; switch StepBound = none; switch PathDepthBound = none;
+        }
+        machine Store() : Actions { construct model program from Actions }";
+    mvm_tests::graph(&csharp, cord, "Store")
+}
+
+/// Freeing a result is no part of its time.
+fn time<T>(job: &str, run: impl Fn(usize) -> T, describe: impl Fn(T) -> String) {
     print!("{job:28}");
     for size in 0..SIZES.len() {
         let start = Instant::now();
         let outcome = run(size);
-        print!("{:8.2} s  {outcome:32}", start.elapsed().as_secs_f64());
+        print!("{:8.2} s  {:32}", start.elapsed().as_secs_f64(), describe(outcome));
     }
     println!();
 }
 
 fn main() {
     println!("{:28}{:<44}{}", "transitions", SIZES[0], SIZES[1]);
-    let shapes: [(&str, Shape, bool); 3] =
-        [("grid", grid, false), ("scattered", scattered, false), ("with choices", scattered, true)];
-    for (name, shape, may_fail) in shapes {
-        let graphs = SIZES.map(|size| graph(size, shape, may_fail));
+    let makers: [(&str, Maker); 5] = [
+        ("model", |size| explored(size, false)),
+        ("model, choices", |size| explored(size, true)),
+        ("grid", |size| graph(size, grid, false)),
+        ("scattered", |size| graph(size, scattered, false)),
+        ("with choices", |size| graph(size, scattered, true)),
+    ];
+    for (name, make) in makers {
+        let graphs = SIZES.map(make);
         for (strategy, long_tests) in [("short", false), ("long", true)] {
             let options = TestOptions { long_tests, ..TestOptions::default() };
-            time(&format!("{name}: {strategy} tests"), |size| {
-                let suite = test_cases(&graphs[size], &options).unwrap().graph;
+            let suite = |size: usize| test_cases(&graphs[size], &options).unwrap().graph;
+            time(&format!("{name}: {strategy} tests"), suite, |suite| {
                 format!("{} tests, {} steps", suite.initial().len(), suite.steps().len())
             });
         }
-        time(&format!("{name}: cleanup"), |size| {
-            format!("{} states", clean_up(&graphs[size]).graph.counts().states)
-        });
+        let size_of = |derived: Derived| format!("{} transitions", derived.graph.counts().transitions);
+        time(&format!("{name}: accepting"), |size| accepting_paths(&graphs[size], false), size_of);
+        time(&format!("{name}: cleanup"), |size| clean_up(&graphs[size]), size_of);
     }
 
     let explorations = SIZES.map(|size| graph(size, scattered, false)).map(|graph| Exploration {
@@ -99,8 +134,9 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     for extension in ["seexpl", "json", "dot", "svg", "html", "mmd", "aut"] {
         let path = folder.path().join("graph").with_extension(extension);
-        time(&format!("export: .{extension}"), |size| {
-            export::write(&explorations[size], Format::of(&path).unwrap(), &path).unwrap();
+        let write =
+            |size: usize| export::write(&explorations[size], Format::of(&path).unwrap(), &path).unwrap();
+        time(&format!("export: .{extension}"), write, |()| {
             format!("{} kB", path.metadata().unwrap().len() / 1000)
         });
     }

@@ -116,9 +116,10 @@ impl Machine {
         let format = out.as_deref().map(Format::of).transpose().map_err(raise)?;
         let (interrupt, keep) = (Interrupt::default(), format.map_or(Keep::Verdict, Format::keep));
         let options = Options { threads, max_memory, keep, ..interrupt.options(progress) };
-        let exploration = interrupt.conclude(py.detach(|| self.0.explore(&options)))?;
+        let exploration = interrupt.clone().conclude(py.detach(|| self.0.explore(&options)))?;
         if let Some((format, path)) = format.zip(out) {
-            py.detach(|| export::write(&exploration, format, &path)).map_err(raise)?;
+            let budget = || options.budget(exploration.counts, None);
+            interrupt.conclude(py.detach(|| export::write_within(&exploration, format, &path, &budget())))?;
         }
         Ok(exploration.summary().to_string())
     }

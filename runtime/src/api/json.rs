@@ -4,7 +4,8 @@ use mvm_vm::Value;
 use serde_json::Value as Json;
 
 use super::{FromValue, IntoValue};
-use crate::testing::{Pattern, wire};
+use crate::graph::pattern::Pattern;
+use crate::graph::wire;
 
 /// An array stands for an array, a `Sequence` or a `Set`, and an object for a struct.
 impl IntoValue for Json {

@@ -1,5 +1,7 @@
 //! Explores the operand of a construct, and makes the construct's graph from that.
 
+use std::time::Instant;
+
 use mvm_compiler::diagnostic::{Diagnostic, Report};
 use mvm_compiler::machine::{Code, CoverageOptions, TestOptions};
 use mvm_vm::Span;
@@ -8,7 +10,7 @@ use super::shared::Shared;
 use super::stepper::Stepper;
 use super::{Halt, state};
 use crate::explore::{Bounds, Keep, Options, Recording, Rows, Stop, record};
-use crate::graph::{Flags, Graph, StateId};
+use crate::graph::{Budget, Flags, Graph, StateId, Stopped};
 use crate::transform::{self, Derived, TransformError};
 use crate::{Error, Result};
 
@@ -47,11 +49,11 @@ impl Derivation {
     ) -> Result<Derivation> {
         let (switches, options) =
             (&machine.definition.switches, Options { keep: Keep::Graph, ..options.clone() });
-        let bounds = Bounds::of(switches);
+        let (bounds, start) = (Bounds::of(switches), Instant::now());
         let mut within = |bounds: &Bounds| record(&mut operand, machine.header(), bounds, &options);
         let Recording { exploration, graph, states } = match transform {
             Transform::Completion if bounds.states.or(bounds.steps).is_none() => {
-                until_complete(bounds, within)?
+                until_complete(bounds.clone(), within)?
             }
             _ => within(&bounds)?,
         };
@@ -62,6 +64,7 @@ impl Derivation {
                 stop.name()
             )));
         }
+        let budget = options.budget(exploration.counts, bounds.time_left(start));
         let continues = match transform {
             Transform::Unfinished => {
                 let is_unfinished = |state| {
@@ -71,6 +74,7 @@ impl Derivation {
             }
             Transform::Goals(goal) => {
                 let is_goal = |state: StateId| {
+                    budget.work(1)?;
                     Ok(!graph.flags(state).has(Flags::ERROR)
                         && holds(&mut operand, states.get(state as usize), goal)?)
                 };
@@ -78,11 +82,16 @@ impl Derivation {
             }
             _ => Vec::new(),
         };
-        let located = |error: TransformError| {
-            Report::new(machine.sources.clone(), [Diagnostic::error(span, error.to_string())])
+        let located = |error| match error {
+            TransformError::Stopped(Stopped(cause)) => Error::NoVerdict(format!(
+                "{} needs the whole result of a construct, whose making was stopped: {cause}",
+                machine.definition.name
+            )),
+            _ => Report::new(machine.sources.clone(), [Diagnostic::error(span, error.to_string())]).into(),
         };
-        let derived =
-            transform.apply(&graph, &continues, switches.enable_exploration_cleanup).map_err(located)?;
+        let derived = transform
+            .apply(&graph, &continues, switches.enable_exploration_cleanup, &budget)
+            .map_err(located)?;
         derived.warnings.into_iter().for_each(|warning| machine.warn(Diagnostic::warning(span, warning)));
 
         // A completer may have no end, as long as a way to accept turns up.
@@ -106,25 +115,37 @@ impl Derivation {
 }
 
 impl Transform {
-    fn apply(&self, graph: &Graph, continues: &[bool], cleans_up: bool) -> Result<Derived, TransformError> {
+    fn apply(
+        &self,
+        graph: &Graph,
+        continues: &[bool],
+        cleans_up: bool,
+        budget: &Budget,
+    ) -> Result<Derived, TransformError> {
         Ok(match self {
             Transform::TestCases(options) if cleans_up => {
-                let clean = transform::clean_up(graph);
-                let mut suite = transform::test_cases(&clean.graph, options)?;
+                let clean = transform::clean_up_within(graph, budget)?;
+                let mut suite = transform::test_cases_within(&clean.graph, options, budget)?;
                 suite.origins.iter_mut().for_each(|origin| *origin = clean.origins[*origin as usize]);
                 suite
             }
-            Transform::TestCases(options) => transform::test_cases(graph, options)?,
+            Transform::TestCases(options) => transform::test_cases_within(graph, options, budget)?,
             Transform::AcceptingPaths { remove_non_accepting_choices } => {
-                transform::accepting_paths(graph, *remove_non_accepting_choices)
+                transform::accepting_paths_within(graph, *remove_non_accepting_choices, budget)?
             }
             Transform::RequirementCoverage(CoverageOptions { selective, requirements, minimum_count }) => {
-                transform::requirement_coverage(graph, *selective, requirements.as_deref(), *minimum_count)?
+                transform::requirement_coverage_within(
+                    graph,
+                    *selective,
+                    requirements.as_deref(),
+                    *minimum_count,
+                    budget,
+                )?
             }
-            Transform::CleanUp => transform::clean_up(graph),
-            Transform::Unfinished => transform::paths_toward(graph, |_| true),
-            Transform::Completion => transform::shortest_completion(graph),
-            Transform::Goals(_) => transform::paths_toward(graph, |state| continues[state as usize]),
+            Transform::CleanUp => transform::clean_up_within(graph, budget)?,
+            Transform::Unfinished => transform::paths_toward(graph, |_| true, budget)?,
+            Transform::Completion => transform::shortest_completion(graph, budget)?,
+            Transform::Goals(_) => transform::paths_toward(graph, |state| continues[state as usize], budget)?,
         })
     }
 }
@@ -134,7 +155,7 @@ fn until_complete(bounds: Bounds, mut record: impl FnMut(&Bounds) -> Result<Reco
     let mut most_states = 128;
     loop {
         let recording = record(&Bounds { states: Some(most_states), ..bounds.clone() })?;
-        let ways = transform::shortest_completion(&recording.graph).graph;
+        let ways = Budget::waived(|budget| transform::shortest_completion(&recording.graph, budget)).graph;
         let is_settled = |state| {
             let flags = ways.flags(state);
             !flags.has(Flags::STOPPED) && (flags.has(Flags::ACCEPTING) || !ways.steps_from(state).is_empty())

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use indexmap::IndexMap;
 use serde_json::json;
@@ -12,7 +13,7 @@ use super::session::Session;
 use super::terminal::{self, counted};
 use super::threads::in_parallel;
 use super::{Exit, ModelArgs, files, test};
-use crate::explore::{Keep, Options};
+use crate::explore::{Bounds, Keep, Options};
 use crate::generate::{self, File, Language, MARK};
 use crate::graph::Action;
 use crate::{Error, Result};
@@ -97,11 +98,13 @@ fn generate(session: &Session, args: &Args, name: &str, threads: usize) -> Resul
     let switches = machine.switches();
     let keep = if switches.log_probes.is_some() { Keep::Contents } else { Keep::Graph };
     let options = Options { threads: Some(threads), ..session.options(name, keep) };
+    let start = Instant::now();
     let suite = test::suite(&machine, &options)?;
+    let budget = options.budget(suite.exploration().counts, Bounds::of(switches).time_left(start));
     let cases = suite.cases();
     let (files, tests) = match switches.generate_dynamic_test && args.lang == Language::Csharp {
-        true => (generate::dynamic_suite(suite.graph(), switches)?, 1),
-        false => (generate::suite(cases, switches, args.lang)?, cases.initial().len()),
+        true => (generate::dynamic_suite_within(suite.graph(), switches, &budget)?, 1),
+        false => (generate::suite_within(cases, switches, args.lang, &budget)?, cases.initial().len()),
     };
     let project = session.model().project_folder().unwrap_or(Path::new(""));
     let usual = || files::nearby(&project.join(switches.generated_test_path.replace('\\', "/")));

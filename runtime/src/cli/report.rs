@@ -22,6 +22,8 @@ pub(super) struct Outcome {
     pub is_cached: bool,
     pub time: Duration,
     pub files: Vec<PathBuf>,
+    /// True if a limit stopped the writing of others.
+    pub lacks_files: bool,
 }
 
 pub(super) struct Reporter<'a> {
@@ -50,6 +52,7 @@ impl<'a> Reporter<'a> {
 
     pub fn add(&mut self, name: &str, outcome: Result<Outcome>) {
         let exit = match &outcome {
+            Ok(outcome) if outcome.lacks_files => self.exit_for(&outcome.exploration).max(Exit::NoVerdict),
             Ok(outcome) => self.exit_for(&outcome.exploration),
             Err(error) => fail(error),
         };

@@ -76,14 +76,18 @@ fn explore_all(args: &ModelArgs, gate: Gate, outputs: &[(&Path, Format)]) -> Res
         let options =
             Options { threads: Some(threads), ..session.options(name, keep.unwrap_or(Keep::Verdict)) };
         let (mut exploration, is_cached) = session.explore_with(name, options)?;
-        let (time, mut files) = (start.elapsed(), Vec::new());
+        let (time, mut files, mut lacks_files) = (start.elapsed(), Vec::new(), false);
+        let budget = session.budget(name, &exploration, start)?;
         for &(path, format) in outputs {
             let path = if names.len() > 1 { named_for(path, name) } else { path.to_owned() };
-            super::files::export(&exploration, format, &path)?;
-            files.push(path);
+            match super::files::export(&exploration, format, &path, &budget) {
+                // What was found is still worth reporting.
+                Err(error @ Error::NoVerdict(_)) => lacks_files = fail(&error) == Exit::NoVerdict,
+                outcome => files.push(outcome.map(|()| path)?),
+            }
         }
         exploration.graph.take_if(|_| names.len() > 1);
-        Ok(Outcome { exploration, is_cached, time, files })
+        Ok(Outcome { exploration, is_cached, time, files, lacks_files })
     };
     let mut reporter = Reporter::new(&session, args, gate, names.len());
     let threads = session.options("", Keep::Verdict).thread_count();

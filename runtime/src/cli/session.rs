@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 use std::sync::{Mutex, OnceLock};
+use std::time::Instant;
 
 use mvm_compiler::diagnostic::closest;
 
 use super::saved::{self, Entry, Slot};
-use super::{ModelArgs, terminal};
-use crate::explore::{Cancel, Exploration, Keep, Options};
+use super::{ModelArgs, files, terminal};
+use crate::explore::{Bounds, Cancel, Exploration, Keep, Options};
+use crate::graph::Budget;
 use crate::{Error, Machine, MachineInfo, Model, Report, Result, SwitchValue, Switches};
 
 /// The bounds that `check` applies only where they are set.
@@ -143,6 +145,12 @@ impl Session {
             cancel: self.cancel().clone(),
             progress: Some(terminal::progress_line(machine)),
         }
+    }
+
+    /// The budget for writing an exploration of the machine `name` that began at `start`.
+    pub fn budget(&self, name: &str, exploration: &Exploration, start: Instant) -> Result<Budget> {
+        let time = Bounds::of(&self.switches(self.info(name)?)).time_left(start);
+        Ok(files::budget(exploration, self.options(name, Keep::Graph), time))
     }
 
     /// Explores a machine, unless its result is saved.

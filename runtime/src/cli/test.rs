@@ -1,7 +1,7 @@
 //! `mvm test`: tests the system behind an adapter process.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::adapter::{AdapterArgs, parse_duration};
 use super::session::Session;
@@ -73,7 +73,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let replays = verdicts::save_traces(&report, &session, &args.model, &args.adapter, args.trace.as_deref());
     let exit = verdicts::publish(&report, &replays, &args.model, &args.adapter)?;
     if let (Some(page), Some(suite)) = (&args.view, &suite) {
-        export::write_page(suite.exploration(), Some(&overlay(&report)), page)?;
+        let budget = session.budget(machine.name(), suite.exploration(), Instant::now())?;
+        export::write_page_within(suite.exploration(), Some(&overlay(&report)), page, &budget)?;
     }
     Ok(exit)
 }

@@ -2,11 +2,13 @@
 
 use std::env;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use super::arguments::parse_size;
 use super::{Exit, ModelArgs, browser, files, terminal};
-use crate::explore::{Exploration, Keep};
+use crate::explore::{Exploration, Keep, Options};
 use crate::export::{self, Format};
+use crate::graph::{Budget, Counts};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -28,16 +30,21 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let out = (args.out.as_deref()).map(|path| Format::of(path).map(|format| (path, format)));
     let out = out.transpose()?;
     let input = &args.model.path;
-    let (exploration, saved_page) = if matches!(Format::of(input), Ok(Format::Seexpl)) {
+    let (exploration, saved_page, budget) = if matches!(Format::of(input), Ok(Format::Seexpl)) {
         let limit = args.max_unpacked.unwrap_or(export::DEFAULT_UNPACKED_LIMIT);
-        (export::read_seexpl(input, limit)?, None)
+        let cancel = terminal::interrupt().clone();
+        let options = Options { max_memory: args.model.max_memory, cancel, ..Options::default() };
+        let budget = options.budget(Counts::default(), None);
+        (export::read_seexpl_within(input, limit, &budget)?, None, budget)
     } else {
         let session = args.model.open()?;
         let machine = session.only_machine()?;
+        let start = Instant::now();
         let exploration = session.explore(&machine, Keep::Contents)?;
+        let budget = session.budget(&machine, &exploration, start)?;
         let saved = session.model().folder().map(|folder| folder.join(".mvm"));
         let page = saved.map(|saved| saved.join(format!("{machine}.html")));
-        (exploration, page)
+        (exploration, page, budget)
     };
 
     let file = match out {
@@ -47,10 +54,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             {
                 return Err(Error::Usage("--out names the file to be read".to_owned()));
             }
-            files::export(&exploration, format, path)?;
+            files::export(&exploration, format, path, &budget)?;
             path.to_owned()
         }
-        None => write_page(&exploration, saved_page)?,
+        None => write_page(&exploration, saved_page, &budget)?,
     };
     match args.model.json {
         true => terminal::say(serde_json::json!({ "file": file.to_string_lossy() })),
@@ -65,10 +72,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 
 /// The page goes beside the saved results, where a reload finds the next one. Failing that, it
 /// gets a temporary folder of its own.
-fn write_page(exploration: &Exploration, saved_page: Option<PathBuf>) -> Result<PathBuf> {
-    let write = |page: PathBuf| export::write(exploration, Format::Html, &page).map(|()| page);
-    if let Some(Ok(page)) = saved_page.map(write) {
-        return Ok(page);
+fn write_page(exploration: &Exploration, saved_page: Option<PathBuf>, budget: &Budget) -> Result<PathBuf> {
+    let write = |page: PathBuf| export::write_within(exploration, Format::Html, &page, budget).map(|()| page);
+    if let Some(outcome @ (Ok(_) | Err(Error::NoVerdict(_)))) = saved_page.map(write) {
+        return outcome;
     }
     let mut folder = tempfile::Builder::new();
     #[cfg(unix)]

@@ -2,52 +2,55 @@
 
 use ahash::HashMap;
 use mvm_vm::{Contents, Value};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
+
+use crate::graph::pattern::Pattern;
 
 /// Deeper objects, such as those far along a linked list, show only as their names.
 const MOST_NESTING: usize = 64;
 
 /// One member for each static field, named `Class.field`.
 pub(super) fn to_json(contents: &Contents) -> Json {
-    let mut writer =
-        Writer { unwritten: contents.objects.iter().map(|(object, fields)| (object, fields)).collect() };
+    let mut objects =
+        Objects { unshown: contents.objects.iter().map(|(object, fields)| (object, fields)).collect() };
     let member = |(name, value): &(std::sync::Arc<str>, Value)| {
         let start = name.rmatch_indices('.').nth(1).map_or(0, |(dot, _)| dot + 1);
-        (name[start..].to_owned(), writer.value(value, 0))
+        let json = Pattern::from(&objects.unfold(value, 0)).fixed_json();
+        (name[start..].to_owned(), json.unwrap_or_default())
     };
     Json::Object(contents.statics.iter().map(member).collect())
 }
 
-struct Writer<'a> {
+struct Objects<'a> {
     /// An object shows its fields where it is first met, and from then on its name.
-    unwritten: HashMap<&'a Value, &'a Value>,
+    unshown: HashMap<&'a Value, &'a Value>,
 }
 
-impl Writer<'_> {
-    fn value(&mut self, value: &Value, depth: usize) -> Json {
-        let mut part = |value| self.value(value, depth + 1);
+impl Objects<'_> {
+    /// `value` with fields or names in place of its objects and open values, which have no JSON.
+    fn unfold(&mut self, value: &Value, depth: usize) -> Value {
+        let mut part = |value| self.unfold(value, depth + 1);
         match value {
-            Value::Null => Json::Null,
-            Value::Bool(truth) => json!(truth),
-            Value::Int(number) => json!(number),
-            Value::Single(bits) => json!(f32::from_bits(*bits)),
-            Value::Double(bits) => json!(f64::from_bits(*bits)),
-            Value::Char(unit) => json!(String::from_utf16_lossy(&[*unit])),
-            Value::String(text) => json!(text),
-            Value::Utf16(units) => json!(String::from_utf16_lossy(units)),
             Value::Array(items) | Value::Sequence(items) | Value::Set(items) => {
-                items.iter().map(part).collect()
+                Value::Array(items.iter().map(part).collect())
             }
-            Value::Map(pairs) => pairs.iter().map(|(key, item)| json!([part(key), part(item)])).collect(),
+            Value::Map(pairs) => {
+                Value::Map(pairs.iter().map(|(key, item)| (part(key), part(item))).collect())
+            }
             Value::Struct { ty, fields, .. } => match wrapped_collection(ty, fields) {
                 Some(collection) => part(collection),
-                None => fields.iter().map(|(name, field)| (name.to_string(), part(field))).collect(),
+                None => {
+                    let fields = fields.iter().map(|(name, field)| (name.clone(), part(field))).collect();
+                    Value::Struct { ty: ty.clone(), fields, text: None }
+                }
             },
-            Value::Object { .. } if depth < MOST_NESTING => match self.unwritten.remove(value) {
-                Some(fields) => self.value(fields, depth),
-                None => json!(value.to_string()),
-            },
-            _ => json!(value.to_string()),
+            Value::Object { .. } | Value::Open(_) => {
+                match (depth < MOST_NESTING).then(|| self.unshown.remove(value)).flatten() {
+                    Some(fields) => self.unfold(fields, depth),
+                    None => Value::String(value.to_string().into()),
+                }
+            }
+            scalar => scalar.clone(),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! There are two searches. The recording one keeps labelled steps and applies Cord's bounds exactly.
 //! The fast one keeps no steps and runs on all cores; where it answers at all, it answers the same.
 
+mod budget;
 mod cgroup;
 mod expander;
 mod fields;

@@ -150,7 +150,7 @@ impl Walker {
     /// in the adapter protocol, and an object as a map of its fields.
     pub fn state<T: DeserializeOwned>(&mut self) -> Result<T> {
         let fields = self.general.expander.fields(self.position.words(&self.known))?;
-        T::deserialize(super::fields::to_json(&fields))
+        crate::graph::reals::deserialize(&super::fields::to_json(&fields))
             .map_err(|error| Error::Usage(format!("the state does not fit: {error}")))
     }
 

@@ -4,7 +4,7 @@ use ahash::{AHashMap, RandomState};
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use crate::graph::{Details, Node};
+use crate::graph::{Budget, Details, Node, Stopped};
 
 /// A node whose texts and children are positions in the tables. Children come before parents.
 #[derive(PartialEq, Eq, Hash)]
@@ -28,9 +28,17 @@ pub(super) struct Tables<'g> {
     pub entries: IndexSet<Entry, RandomState>,
     /// Nodes with children that several parents share need only one visit.
     visited: AHashMap<*const Node, u32>,
+    /// The memory that [`Self::charge`] has told of.
+    charged: usize,
 }
 
 impl<'g> Tables<'g> {
+    /// Tells `budget` about how much the tables have grown.
+    pub fn charge(&mut self, budget: &Budget) -> Result<(), Stopped> {
+        let bytes = self.strings.len() * 40 + self.entries.len() * 96 + self.visited.capacity() * 17;
+        budget.allocate(bytes - std::mem::replace(&mut self.charged, bytes))
+    }
+
     pub fn string(&mut self, text: &'g str) -> u32 {
         self.strings.insert_full(text).0 as u32
     }

@@ -5,13 +5,19 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::output::put;
 use super::picture::fixed_fields;
 use crate::explore::Exploration;
-use crate::graph::{Details, Graph, Label, Location, Node, Probe, Requirement, StateId, StepKind};
+use crate::graph::{Budget, Details, Flags, Graph, Label, Location, Node, Probe, Requirement, StepKind};
 
 const VERSION: u32 = 1;
 
-pub(super) fn write(exploration: &Exploration, graph: &Graph, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(
+    exploration: &Exploration,
+    graph: &Graph,
+    out: &mut impl Write,
+    budget: &Budget,
+) -> io::Result<()> {
     let stopped_by = exploration.stopped_by.iter().map(|stop| stop.name());
     let head = [
         ("machine", serde_json::json!(graph.header.machine)),
@@ -26,12 +32,60 @@ pub(super) fn write(exploration: &Exploration, graph: &Graph, out: &mut impl Wri
         write!(out, ",\n\"{name}\": {value}")?;
     }
 
-    let no_details = Details::default();
-    let states = graph.state_ids().map(|id| {
-        let details = graph.state(id).details.as_deref().unwrap_or(&no_details);
-        StateRecord {
-            id,
-            flags: graph.flags(id).names().collect(),
+    let separator = |position| if position == 0 { "\n" } else { ",\n" };
+    put!(out, ",\n\"states\": [");
+    let mut record = Vec::new();
+    // The flags that `record` was made for, if it has no details.
+    let mut plain_flags = None;
+    for (id, state) in graph.state_ids().zip(graph.states()) {
+        if state.details.is_some() || plain_flags != Some(state.flags) {
+            record.clear();
+            let none = Details::default();
+            serde_json::to_writer(
+                &mut record,
+                &StateRecord::of(state.flags, state.details.as_deref().unwrap_or(&none)),
+            )?;
+            plain_flags = state.details.is_none().then_some(state.flags);
+        }
+        put!(out, separator(id as usize), "{\"id\":", id, ",");
+        out.write_all(members(&record))?;
+    }
+
+    put!(out, "\n],\n\"steps\": [");
+    budget.allocate(graph.labels().len() * size_of::<Vec<u8>>())?;
+    let mut records = vec![Vec::new(); graph.labels().len()];
+    for (position, step) in graph.steps().iter().enumerate() {
+        let record = &mut records[step.label as usize];
+        if record.is_empty() {
+            serde_json::to_writer(&mut *record, &LabelRecord::of(graph.label(step.label)))?;
+            budget.allocate(record.capacity())?;
+        }
+        put!(out, separator(position), "{\"source\":", step.source, ",\"target\":", step.target, ",");
+        out.write_all(members(record))?;
+    }
+    writeln!(out, "\n]\n}}")
+}
+
+/// An object without its opening brace, to follow other members.
+fn members(object: &[u8]) -> &[u8] {
+    &object[1..]
+}
+
+#[derive(Serialize)]
+struct StateRecord<'g> {
+    flags: Vec<&'static str>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    description: &'g str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<ErrorRecord<'g>>,
+    probes: Vec<NodeRecord<'g>>,
+    contents: Vec<NodeRecord<'g>>,
+}
+
+impl<'g> StateRecord<'g> {
+    fn of(flags: Flags, details: &'g Details) -> Self {
+        Self {
+            flags: flags.names().collect(),
             description: &details.description,
             error: details.fault.as_ref().map(|fault| ErrorRecord {
                 message: &fault.message,
@@ -40,42 +94,7 @@ pub(super) fn write(exploration: &Exploration, graph: &Graph, out: &mut impl Wri
             probes: details.probes.iter().map(NodeRecord::of_probe).collect(),
             contents: NodeRecord::all(&details.contents),
         }
-    });
-    write_list(out, "states", states)?;
-
-    let labels: Vec<_> = graph.labels().iter().map(|l| LabelRecord::of(l)).collect();
-    let steps = graph.steps().iter().map(|step| StepRecord {
-        source: step.source,
-        target: step.target,
-        label: &labels[step.label as usize],
-    });
-    write_list(out, "steps", steps)?;
-    writeln!(out, "\n}}")
-}
-
-fn write_list(
-    out: &mut impl Write,
-    name: &str,
-    items: impl Iterator<Item = impl Serialize>,
-) -> io::Result<()> {
-    write!(out, ",\n\"{name}\": [")?;
-    for (position, item) in items.enumerate() {
-        out.write_all(if position == 0 { b"\n" } else { b",\n" })?;
-        serde_json::to_writer(&mut *out, &item)?;
     }
-    write!(out, "\n]")
-}
-
-#[derive(Serialize)]
-struct StateRecord<'g> {
-    id: StateId,
-    flags: Vec<&'static str>,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    description: &'g str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<ErrorRecord<'g>>,
-    probes: Vec<NodeRecord<'g>>,
-    contents: Vec<NodeRecord<'g>>,
 }
 
 #[derive(Serialize)]
@@ -108,14 +127,6 @@ impl<'g> NodeRecord<'g> {
     fn of_probe(probe: &'g Probe) -> Self {
         Self { name: &probe.name, type_name: &probe.type_name, value: &probe.value, children: Vec::new() }
     }
-}
-
-#[derive(Serialize)]
-struct StepRecord<'g> {
-    source: StateId,
-    target: StateId,
-    #[serde(flatten)]
-    label: &'g LabelRecord<'g>,
 }
 
 #[derive(Serialize)]

@@ -2,6 +2,7 @@
 
 mod contents;
 mod json;
+mod output;
 mod page;
 mod picture;
 mod seexpl;
@@ -9,14 +10,17 @@ mod svg;
 mod text;
 mod xml;
 
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io;
 use std::path::Path;
 
 pub use page::Overlay;
-pub use seexpl::{DEFAULT_UNPACKED_LIMIT, read_seexpl};
+pub use seexpl::{DEFAULT_UNPACKED_LIMIT, read_seexpl, read_seexpl_within};
+
+use self::output::{Output, buffered};
 
 use crate::explore::{Exploration, Keep};
-use crate::graph::Graph;
+use crate::graph::{Budget, Graph, Stopped};
 use crate::{Error, Result};
 
 /// A file format for graphs.
@@ -74,22 +78,42 @@ impl Format {
 
 /// Writes the graph of `exploration` to `path`. A file that is there stays until this succeeds.
 pub fn write(exploration: &Exploration, format: Format, path: &Path) -> Result<()> {
+    write_within(exploration, format, path, &Budget::unlimited())
+}
+
+/// [`write()`] under a budget. If that runs out, the error is an [`Error::NoVerdict`].
+pub fn write_within(exploration: &Exploration, format: Format, path: &Path, budget: &Budget) -> Result<()> {
     let graph = graph_of(exploration)?;
-    replace_file(path, |out| match format {
-        Format::Seexpl => seexpl::write(graph, out),
-        Format::Json => json::write(exploration, graph, out),
-        Format::Dot => text::write_dot(graph, out),
-        Format::Svg => svg::write(graph, out),
-        Format::Html => page::write(exploration, graph, None, out),
-        Format::Mermaid => text::write_mermaid(graph, out),
-        Format::Aut => text::write_aut(graph, out),
-    })
+    let text = |write: &dyn Fn(&mut Output) -> io::Result<()>| {
+        replace_file(path, |file| buffered(file, budget, write))
+    };
+    match format {
+        Format::Seexpl => replace_file(path, |file| seexpl::write(graph, file, budget)),
+        Format::Json => text(&|out| json::write(exploration, graph, out, budget)),
+        Format::Dot => text(&|out| text::write_dot(graph, out)),
+        Format::Svg => text(&|out| svg::write(graph, out)),
+        Format::Html => write_page_within(exploration, None, path, budget),
+        Format::Mermaid => text(&|out| text::write_mermaid(graph, out)),
+        Format::Aut => text(&|out| text::write_aut(graph, out, budget)),
+    }
 }
 
 /// Writes the viewer's page, with a test run laid over the graph.
 pub fn write_page(exploration: &Exploration, overlay: Option<&Overlay>, path: &Path) -> Result<()> {
+    write_page_within(exploration, overlay, path, &Budget::unlimited())
+}
+
+/// [`write_page`] under a budget.
+pub fn write_page_within(
+    exploration: &Exploration,
+    overlay: Option<&Overlay>,
+    path: &Path,
+    budget: &Budget,
+) -> Result<()> {
     let graph = graph_of(exploration)?;
-    replace_file(path, |out| page::write(exploration, graph, overlay, out))
+    replace_file(path, |file| {
+        buffered(file, budget, |out| page::write(exploration, graph, overlay, out, budget))
+    })
 }
 
 fn graph_of(exploration: &Exploration) -> Result<&Graph> {
@@ -97,20 +121,18 @@ fn graph_of(exploration: &Exploration) -> Result<&Graph> {
     exploration.graph.as_ref().ok_or_else(missing)
 }
 
-type Output<'a> = BufWriter<&'a std::fs::File>;
-
-fn replace_file(path: &Path, write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<()> {
+fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let replace = || {
         let folder = path.parent().unwrap_or(Path::new(""));
         std::fs::create_dir_all(folder)?;
         // Made as any other file is: a temporary file proper would be private to its owner.
-        let draft = (tempfile::Builder::new().prefix(".mvm-"))
-            .make_in(folder, |draft| std::fs::File::create_new(draft))?;
-        let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
-        write(&mut out)?;
-        out.flush()?;
-        drop(out);
+        let mut draft =
+            (tempfile::Builder::new().prefix(".mvm-")).make_in(folder, |draft| File::create_new(draft))?;
+        write(draft.as_file_mut())?;
         draft.persist(path).map(drop).map_err(|failed| failed.error)
     };
-    replace().map_err(Error::io(path))
+    replace().map_err(|error| match error.downcast::<Stopped>() {
+        Ok(stopped) => Error::NoVerdict(format!("writing {} was {stopped}", path.display())),
+        Err(error) => Error::io(path)(error),
+    })
 }

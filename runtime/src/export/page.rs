@@ -11,7 +11,9 @@ use super::contents::{Entry, Tables};
 use super::picture::constraints_of;
 use super::xml::Escaped;
 use crate::explore::{Exploration, Variety};
-use crate::graph::{Counts, Flags, Graph, Location, Requirement, StateId, StepId, StepKind};
+use crate::graph::{
+    Budget, Counts, Flags, Graph, Location, Requirement, StateId, Step, StepId, StepKind, Stopped,
+};
 
 const PAGE: &str = include_str!("viewer/page.html");
 const STYLE: &str = include_str!("viewer/style.css");
@@ -50,6 +52,7 @@ pub(super) fn write(
     graph: &Graph,
     overlay: Option<&Overlay>,
     out: &mut impl Write,
+    budget: &Budget,
 ) -> io::Result<()> {
     for (position, piece) in PAGE.split("@@").enumerate() {
         match piece {
@@ -58,7 +61,8 @@ pub(super) fn write(
             "style" => out.write_all(STYLE.as_bytes())?,
             "data" => {
                 let mut json = serde_json::Serializer::with_formatter(&mut *out, InsideScript);
-                Data::new(exploration, graph, overlay, &mut Tables::default()).serialize(&mut json)?;
+                Data::new(exploration, graph, overlay, &mut Tables::default(), budget)?
+                    .serialize(&mut json)?;
             }
             _ => write_script(out)?,
         }
@@ -107,12 +111,17 @@ struct Data<'a> {
     flags: Vec<Flags>,
     details: Vec<u32>,
     faults: BTreeMap<StateId, (String, Option<String>)>,
-    steps: Vec<u32>,
+    #[serde(serialize_with = "flattened")]
+    steps: &'a [Step],
     labels: Vec<LabelData<'a>>,
     strings: Vec<&'a str>,
     entries: Vec<&'a Entry>,
     excerpts: BTreeMap<String, String>,
     overlay: Option<&'a Overlay>,
+}
+
+fn flattened<S: serde::Serializer>(steps: &[Step], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(steps.iter().flat_map(|step| [step.source, step.label, step.target]))
 }
 
 #[derive(Serialize)]
@@ -133,7 +142,9 @@ impl<'a> Data<'a> {
         graph: &'g Graph,
         overlay: Option<&'a Overlay>,
         tables: &'a mut Tables<'g>,
-    ) -> Self {
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
+        budget.allocate(graph.labels().len() * size_of::<LabelData>() + graph.states().len() * 14)?;
         let mut excerpts = Excerpts::default();
         let labels = graph.labels().iter().map(|label| LabelData {
             kind: label.kind,
@@ -149,16 +160,24 @@ impl<'a> Data<'a> {
             Some((id, (fault.to_string(), source)))
         });
         let faults = faults.collect();
-        let details = graph.states().iter().flat_map(|state| {
-            let details = state.details.as_deref();
-            let description = tables.string(details.map_or("", |details| &details.description));
-            let fields = details.map(|details| tables.fields(details));
-            let probes = details.map(|details| tables.probes(details));
-            let [fields, probes] = [fields, probes].map(|ids| tables.list(ids.unwrap_or_default()));
-            [description, fields, probes]
-        });
-        let steps = graph.steps().iter();
-        Self {
+        let (mut details, mut no_details) = (Vec::with_capacity(3 * graph.states().len()), None);
+        for state in graph.states() {
+            details.extend(match state.details.as_deref() {
+                Some(details) => {
+                    let description = tables.string(&details.description);
+                    let (fields, probes) = (tables.fields(details), tables.probes(details));
+                    [description, tables.list(fields), tables.list(probes)]
+                }
+                None => *no_details.get_or_insert_with(|| {
+                    [tables.string(""), tables.list(Vec::new()), tables.list(Vec::new())]
+                }),
+            });
+            tables.charge(budget)?;
+        }
+        budget.allocate(
+            tables.strings.len() * size_of::<&str>() + tables.entries.len() * size_of::<&Entry>(),
+        )?;
+        Ok(Self {
             machine: &graph.header.machine,
             is_suite: graph.header.is_test_suite,
             counts: exploration.counts,
@@ -166,15 +185,15 @@ impl<'a> Data<'a> {
             variety: &exploration.variety,
             initial: graph.initial(),
             flags: graph.states().iter().map(|state| state.flags).collect(),
-            details: details.collect(),
+            details,
             faults,
-            steps: steps.flat_map(|s| [s.source, s.label, s.target]).collect(),
+            steps: graph.steps(),
             labels,
             strings: tables.strings.iter().copied().collect(),
             entries: tables.entries.iter().collect(),
             excerpts: excerpts.by_place,
             overlay,
-        }
+        })
     }
 }
 

@@ -1,8 +1,9 @@
 //! What the static pictures show: states by their looks, and calls joined with their returns.
 
+use ahash::AHashMap;
 use mvm_vm::Value;
 
-use crate::graph::{Flags, Graph, Label, StateId, StepKind};
+use crate::graph::{Flags, Graph, Label, LabelId, StateId, Step, StepKind};
 
 /// The kind of a state. Each has its own outline, so that colour is never needed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,19 +42,8 @@ impl Picture<'_> {
     /// All states but those between a call and its only return.
     pub fn states(&self) -> impl Iterator<Item = StateId> + use<> {
         let graph = self.0;
-        let mut is_drawn: Vec<bool> = graph.state_ids().map(|id| !self.is_passed(id)).collect();
-        let steps = graph.steps().iter();
-        let others = steps.filter(|step| graph.label(step.label).kind != StepKind::Call);
-        for state in others.map(|step| step.target).chain(graph.initial().iter().copied()) {
-            is_drawn[state as usize] = true;
-        }
-        graph.state_ids().filter(move |&id| is_drawn[id as usize])
-    }
-
-    fn is_passed(&self, state: StateId) -> bool {
-        let graph = self.0;
-        let is_plain = graph.flags(state) == Flags::NONE;
-        is_plain && graph.steps_from(state).len() == 1 && graph.is_inside_call(state)
+        let is_passed = graph.passed_states();
+        graph.state_ids().filter(move |&id| !is_passed[id as usize])
     }
 
     pub fn accepts(&self, state: StateId) -> bool {
@@ -77,27 +67,50 @@ impl Picture<'_> {
     }
 
     pub fn arrows(&self, source: StateId) -> impl Iterator<Item = Arrow> {
-        let graph = self.0;
-        graph.steps_from(source).iter().map(move |step| {
-            let label = graph.label(step.label);
-            let mut arrow = Arrow {
-                target: step.target,
-                text: label.text.clone(),
-                is_observable: label.kind.is_observable(),
-            };
-            let mut constraints = constraints_of(label);
-            if label.kind == StepKind::Call && self.is_passed(step.target) {
-                let answer = graph.steps_from(step.target)[0];
-                arrow.target = answer.target;
-                let answer = graph.label(answer.label);
-                arrow.text = label.joined(answer);
-                constraints.extend(constraints_of(answer));
-            }
-            if !constraints.is_empty() {
-                arrow.text += &format!(" [{}]", constraints.join(", "));
-            }
-            arrow
-        })
+        self.0.steps_from(source).iter().map(|step| self.arrow(step, self.answer(step)))
+    }
+
+    /// The return that is drawn together with `step`.
+    fn answer(&self, step: &Step) -> Option<&Step> {
+        let is_joined = self.0.label(step.label).kind == StepKind::Call && self.0.only_returns(step.target);
+        is_joined.then(|| &self.0.steps_from(step.target)[0])
+    }
+
+    fn arrow(&self, step: &Step, answer: Option<&Step>) -> Arrow {
+        let label = self.0.label(step.label);
+        let (mut text, mut constraints) = (label.text.clone(), constraints_of(label));
+        if let Some(answer) = answer.map(|answer| self.0.label(answer.label)) {
+            text = label.joined(answer);
+            constraints.extend(constraints_of(answer));
+        }
+        if !constraints.is_empty() {
+            text += &format!(" [{}]", constraints.join(", "));
+        }
+        Arrow { target: answer.unwrap_or(step).target, text, is_observable: label.kind.is_observable() }
+    }
+}
+
+/// Spells what arrows say, once for all that have the same labels.
+pub(super) struct Captions<F> {
+    spell: F,
+    known: AHashMap<(LabelId, Option<LabelId>), String>,
+}
+
+impl<F: Fn(Arrow) -> String> Captions<F> {
+    pub fn new(spell: F) -> Self {
+        Self { spell, known: AHashMap::new() }
+    }
+
+    /// The caption and the target of the arrow that starts with `step`.
+    pub fn of(&mut self, picture: &Picture, step: &Step) -> (&str, StateId) {
+        const MOST_KNOWN: usize = 10_000;
+
+        if self.known.len() > MOST_KNOWN {
+            self.known.clear();
+        }
+        let answer = picture.answer(step);
+        let known = self.known.entry((step.label, answer.map(|answer| answer.label)));
+        (known.or_insert_with(|| (self.spell)(picture.arrow(step, answer))), answer.unwrap_or(step).target)
     }
 }
 

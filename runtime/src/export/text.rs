@@ -3,8 +3,9 @@
 use std::fmt::{self, Display, Formatter, Write as _};
 use std::io::{self, Write};
 
-use super::picture::{Look, Picture};
-use crate::graph::{Graph, StateId, StepKind};
+use super::output::put;
+use super::picture::{Arrow, Captions, Look, Picture};
+use crate::graph::{Budget, Graph, StateId, StepKind};
 
 pub(super) fn write_dot(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
     let picture = Picture(graph);
@@ -14,6 +15,10 @@ pub(super) fn write_dot(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
     for (number, state) in graph.initial().iter().enumerate() {
         writeln!(out, "  start{number} [shape=point];\n  start{number} -> S{state};")?;
     }
+    let mut captions = Captions::new(|arrow: Arrow| {
+        let style = if arrow.is_observable { ", style=dashed" } else { "" };
+        format!(" [label=\"{}\"{style}];\n", DotText(&arrow.text))
+    });
     for state in picture.states() {
         let look = picture.look(state);
         let [fill, outline] = look.colours();
@@ -25,11 +30,23 @@ pub(super) fn write_dot(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
             Look::Choice => "style=filled, shape=diamond",
         };
         let rings = if picture.accepts(state) { ", peripheries=2" } else { "" };
-        writeln!(out, "  S{state} [{shape}, fillcolor=\"{fill}\", color=\"{outline}\"{rings}];")?;
-        for arrow in picture.arrows(state) {
-            let style = if arrow.is_observable { ", style=dashed" } else { "" };
-            let (target, text) = (arrow.target, DotText(&arrow.text));
-            writeln!(out, "  S{state} -> S{target} [label=\"{text}\"{style}];")?;
+        put!(
+            out,
+            "  S",
+            state,
+            " [",
+            shape,
+            ", fillcolor=\"",
+            fill,
+            "\", color=\"",
+            outline,
+            "\"",
+            rings,
+            "];\n"
+        );
+        for step in graph.steps_from(state) {
+            let (caption, target) = captions.of(&picture, step);
+            put!(out, "  S", state, " -> S", target, caption);
         }
     }
     writeln!(out, "}}")
@@ -90,6 +107,9 @@ pub(super) fn write_mermaid(graph: &Graph, out: &mut impl Write) -> io::Result<(
     for (number, state) in graph.initial().iter().enumerate() {
         writeln!(out, "  start{number}((\" \")) --> S{state}")?;
     }
+    let mut captions = Captions::new(|arrow: Arrow| {
+        format!(" {}|\"{}\"| S", if arrow.is_observable { "-.->" } else { "-->" }, MermaidText(&arrow.text))
+    });
     for state in picture.states() {
         let (open, close) = match (picture.look(state), picture.accepts(state)) {
             (Look::Error, _) => ("{{", "}}:::error"),
@@ -100,11 +120,10 @@ pub(super) fn write_mermaid(graph: &Graph, out: &mut impl Write) -> io::Result<(
             (Look::Choice, false) => ("{", "}"),
             (Look::Plain, false) => ("((", "))"),
         };
-        writeln!(out, "  S{state}{open}S{state}{close}")?;
-        for arrow in picture.arrows(state) {
-            let line = if arrow.is_observable { "-.->" } else { "-->" };
-            let (target, text) = (arrow.target, MermaidText(&arrow.text));
-            writeln!(out, "  S{state} {line}|\"{text}\"| S{target}")?;
+        put!(out, "  S", state, open, "S", state, close, "\n");
+        for step in graph.steps_from(state) {
+            let (caption, target) = captions.of(&picture, step);
+            put!(out, "  S", state, caption, target, "\n");
         }
     }
     Ok(())
@@ -125,7 +144,7 @@ impl Display for MermaidText<'_> {
 
 /// Atomic steps. The format has one initial state, which its readers expect to be 0, so several
 /// get a common root.
-pub(super) fn write_aut(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write_aut(graph: &Graph, out: &mut impl Write, budget: &Budget) -> io::Result<()> {
     let (states, steps, initial) = (graph.states().len(), graph.steps().len(), graph.initial());
     let number = |state: StateId| match *initial {
         [only] if state == only => 0,
@@ -141,6 +160,7 @@ pub(super) fn write_aut(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
             writeln!(out, "(0, \"tau\", {})", number(state))?;
         }
     }
+    budget.allocate(graph.labels().iter().map(|label| size_of::<String>() + label.text.len()).sum())?;
     let texts: Vec<String> = (graph.labels().iter())
         .map(|label| match label.kind {
             StepKind::Check => "tau".to_owned(),
@@ -149,7 +169,7 @@ pub(super) fn write_aut(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
         .collect();
     for step in graph.steps() {
         let text = &texts[step.label as usize];
-        writeln!(out, "({}, \"{text}\", {})", number(step.source), number(step.target))?;
+        put!(out, "(", number(step.source), ", \"", text, "\", ", number(step.target), ")\n");
     }
     Ok(())
 }

@@ -5,39 +5,34 @@ use std::sync::Arc;
 use mvm_compiler::cord::Switches;
 use serde_json::{Map, Value as Json, json};
 
-use super::{File, MARK};
-use crate::graph::{self, Action, Flags, Graph, StateId};
+use super::{File, MARK, append};
+use crate::graph::{self, Action, Budget, Flags, Graph, StateId, Stopped};
 use crate::testing::{Pattern, Step, case_names, protocol, write_json};
 
 const VERSION: u64 = 1;
 
 /// One state a line, so that a change to the model makes a readable difference.
-pub(super) fn suite(cases: &Graph, switches: &Switches) -> File {
+pub(super) fn suite(cases: &Graph, switches: &Switches, budget: &Budget) -> Result<File, Stopped> {
     let tests = case_names(cases).into_iter().zip(cases.initial());
     let tests = tests.map(|(name, start)| json!({"name": name, "start": start}));
     let Json::Array(actions) = protocol::describe(&cases.header.actions) else {
         unreachable!("actions are described as an array");
     };
-    let text = format!(
+    let mut text = format!(
         r#"{{
   "mvm_suite": {VERSION},
   "note": "{MARK} by mvm generate",
   "machine": {},
   "proceed_timeout_ms": {},
-  "quiescence_timeout_ms": {},
-  "actions": {},
-  "tests": {},
-  "states": {}
-}}
-"#,
+  "quiescence_timeout_ms": {}"#,
         json!(cases.header.machine),
         switches.proceed_control_timeout,
         switches.quiescence_timeout,
-        lines(actions.into_iter()),
-        lines(tests),
-        lines(cases.state_ids().map(|id| state(cases, id))),
     );
-    File::new(format!("{}.json", cases.header.machine), text)
+    add_list(&mut text, "actions", actions.into_iter(), budget)?;
+    add_list(&mut text, "tests", tests, budget)?;
+    add_list(&mut text, "states", cases.state_ids().map(|id| state(cases, id)), budget)?;
+    Ok(File::new(format!("{}.json", cases.header.machine), text + "\n}\n"))
 }
 
 /// What `initialize` tells an adapter, which is all that a skeleton in JSON can hold.
@@ -45,9 +40,18 @@ pub(super) fn skeleton(actions: &[Arc<Action>]) -> File {
     File::new("actions.json", format!("{:#}\n", protocol::describe(actions)))
 }
 
-fn lines(items: impl Iterator<Item = Json>) -> String {
-    let lines: Vec<String> = items.map(|item| format!("\n    {}", write_json(&item))).collect();
-    format!("[{}\n  ]", lines.join(","))
+fn add_list(
+    text: &mut String,
+    name: &str,
+    items: impl Iterator<Item = Json>,
+    budget: &Budget,
+) -> Result<(), Stopped> {
+    *text += &format!(",\n  \"{name}\": [");
+    let line =
+        |(position, item)| format!("{}\n    {}", if position == 0 { "" } else { "," }, write_json(&item));
+    append(text, items.enumerate().map(line), budget)?;
+    *text += "\n  ]";
+    Ok(())
 }
 
 fn state(cases: &Graph, id: StateId) -> Json {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use mvm_compiler::cord::Switches;
 
 pub(crate) use self::rust::rust_step;
-use crate::graph::{Action, Graph, Header};
+use crate::graph::{Action, Budget, Graph, Header, Stopped};
 use crate::{Result, transform};
 
 /// The words by which the first lines of a file say that it may be written over.
@@ -51,19 +51,34 @@ impl File {
 ///
 /// `cases` is a graph in test normal form, such as [`Suite::cases`](crate::testing::Suite::cases).
 pub fn suite(cases: &Graph, switches: &Switches, language: Language) -> Result<Vec<File>> {
-    let routines = outline::routines(cases, switches)?;
+    suite_within(cases, switches, language, &Budget::unlimited())
+}
+
+/// [`suite`] under a budget.
+pub fn suite_within(
+    cases: &Graph,
+    switches: &Switches,
+    language: Language,
+    budget: &Budget,
+) -> Result<Vec<File>> {
+    let routines = outline::routines(cases, switches, budget)?;
     Ok(match language {
-        Language::Csharp => csharp::suite(cases, &routines, switches),
-        Language::Python => python::suite(&cases.header, &routines, switches),
-        Language::Rust => vec![rust::suite(&cases.header, &routines, switches)],
-        Language::Json => vec![json::suite(cases, switches)],
+        Language::Csharp => csharp::suite(cases, &routines, switches, budget)?,
+        Language::Python => python::suite(&cases.header, &routines, switches, budget)?,
+        Language::Rust => vec![rust::suite(&cases.header, &routines, switches, budget)?],
+        Language::Json => vec![json::suite(cases, switches, budget)?],
     })
 }
 
 /// One C# test that holds an explored graph, and chooses its calls as it runs; then the support files.
 pub fn dynamic_suite(graph: &Graph, switches: &Switches) -> Result<Vec<File>> {
-    let deterministic = transform::determinize(graph)?;
-    csharp::dynamic_suite(deterministic.as_ref().map_or(graph, |found| &found.graph), switches)
+    dynamic_suite_within(graph, switches, &Budget::unlimited())
+}
+
+/// [`dynamic_suite`] under a budget.
+pub fn dynamic_suite_within(graph: &Graph, switches: &Switches, budget: &Budget) -> Result<Vec<File>> {
+    let deterministic = transform::determinize(graph, budget)?;
+    csharp::dynamic_suite(deterministic.as_ref().map_or(graph, |found| &found.graph), switches, budget)
 }
 
 /// The skeleton of an adapter for these actions, for its user to fill in.
@@ -74,6 +89,18 @@ pub fn adapter(actions: &[Arc<Action>], language: Language) -> Vec<File> {
         Language::Rust => vec![rust::skeleton(actions)],
         Language::Json => vec![json::skeleton(actions)],
     }
+}
+
+fn append(
+    text: &mut String,
+    pieces: impl IntoIterator<Item = impl AsRef<str>>,
+    budget: &Budget,
+) -> Result<(), Stopped> {
+    for piece in pieces {
+        budget.allocate(piece.as_ref().len())?;
+        *text += piece.as_ref();
+    }
+    Ok(())
 }
 
 /// How long a test waits for an event before a call and at its end, in milliseconds.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use mvm_compiler::cord::Switches;
 
-use crate::graph::{self, Flags, Graph, Label, StateId, StepKind};
+use crate::graph::{self, Budget, Flags, Graph, Label, StateId, StepKind};
 use crate::testing::{Pattern, Step, case_names, open_argument};
 use crate::{Error, Result};
 
@@ -70,6 +70,7 @@ impl Question {
 
 struct Outliner<'a> {
     suite: &'a Graph,
+    budget: &'a Budget,
     /// The probes to log, each by its full name or the end of it.
     probes: Vec<&'a str>,
     /// How many steps and cases lead to each state.
@@ -79,9 +80,11 @@ struct Outliner<'a> {
 }
 
 /// Each case, followed by the parts that it is the first to need.
-pub(super) fn routines(suite: &Graph, switches: &Switches) -> Result<Vec<Routine>> {
+pub(super) fn routines(suite: &Graph, switches: &Switches, budget: &Budget) -> Result<Vec<Routine>> {
+    budget.allocate(suite.states().len() * (size_of::<usize>() + 1))?;
     let mut outliner = Outliner {
         suite,
+        budget,
         probes: switches.log_probes.iter().flat_map(|list| list.split(',')).map(str::trim).collect(),
         entries: vec![0; suite.states().len()],
         has_routine: vec![false; suite.states().len()],
@@ -109,6 +112,8 @@ impl Outliner<'_> {
             if !std::mem::take(&mut is_own) && self.entries[state as usize] > 1 {
                 break self.exit_to(state);
             }
+            // A step for the call or each event, one for the return, and about as much for their values.
+            self.budget.allocate((1 + self.suite.steps_from(state).len()) * 2 * size_of::<Step>())?;
             match self.statements_of(state, &mut statements)? {
                 Ok(next) => state = next,
                 Err(exit) => break exit,

@@ -6,8 +6,8 @@ use mvm_compiler::cord::Switches;
 
 use super::notation::{Names, Notation, join, quoted, snake_case};
 use super::outline::{Exit, GIVE_UP, Routine, Statement};
-use super::{File, MARK, proceed_timeout, python_adapter_support};
-use crate::graph::{Action, ActionKind, DataType, Header, Passing, Receiver, Shape};
+use super::{File, MARK, append, proceed_timeout, python_adapter_support};
+use crate::graph::{Action, ActionKind, Budget, DataType, Header, Passing, Receiver, Shape, Stopped};
 use crate::testing::Pattern;
 
 const RESERVED: &str = "and as assert async await break class continue def del elif else except \
@@ -36,7 +36,12 @@ impl Notation for Python {
     }
 }
 
-pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) -> Vec<File> {
+pub(super) fn suite(
+    header: &Header,
+    routines: &[Routine],
+    switches: &Switches,
+    budget: &Budget,
+) -> Result<Vec<File>, Stopped> {
     let mut text = format!(
         r#""""The test cases of machine {machine}.
 
@@ -62,14 +67,14 @@ def t(adapter: mvm_adapter.Adapter) -> m.Tester:
             None => format!("s{}", routine.state),
         };
         text += &format!("\n\ndef {name}(t: m.Tester) -> None:\n");
-        text.extend(routine.statements.iter().map(statement));
+        append(&mut text, routine.statements.iter().map(statement), budget)?;
         text += &format!("    {}\n", exit(&routine.exit));
     }
-    vec![
+    Ok(vec![
         File::new(format!("test_{}.py", snake_case(&header.machine)), text),
         File::new("mvm_testing.py", include_str!("support/mvm_testing.py")),
         python_adapter_support(),
-    ]
+    ])
 }
 
 fn statement(statement: &Statement) -> String {

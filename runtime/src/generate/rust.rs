@@ -6,14 +6,14 @@ use mvm_compiler::cord::Switches;
 
 use super::notation::{Names, Notation, join, snake_case};
 use super::outline::{Exit, GIVE_UP, Routine, Statement};
-use super::{File, MARK, proceed_timeout};
-use crate::graph::{Action, ActionKind, DataType, Header, Passing, Receiver, Shape};
+use super::{File, MARK, append, proceed_timeout};
+use crate::graph::{Action, ActionKind, Budget, DataType, Header, Passing, Receiver, Shape, Stopped};
 use crate::testing::{Pattern, Step};
 
 const RESERVED: &str = "abstract as async await become box break const continue crate do dyn else \
     enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \
     pub ref return self static struct super trait true try type typeof unsafe unsized use virtual \
-    where while yield reset call log target value start";
+    where while yield reset call log target value start real";
 
 struct Rust;
 
@@ -36,7 +36,12 @@ pub(crate) fn rust_step(step: &Step) -> String {
     Rust.step_parts(step).concat()
 }
 
-pub(super) fn suite(header: &Header, routines: &[Routine], switches: &Switches) -> File {
+pub(super) fn suite(
+    header: &Header,
+    routines: &[Routine],
+    switches: &Switches,
+    budget: &Budget,
+) -> Result<File, Stopped> {
     let mut text = format!(
         "//! The test cases of machine {machine}.
 //!
@@ -62,10 +67,10 @@ fn start() -> Tester {{
             ),
             None => format!("\n#[rustfmt::skip]\nfn s{}(t: &mut Tester) {{\n", routine.state),
         };
-        text.extend(routine.statements.iter().map(statement));
+        append(&mut text, routine.statements.iter().map(statement), budget)?;
         text += &format!("    {};\n}}\n", exit(&routine.exit));
     }
-    File::new(format!("{}.rs", snake_case(&header.machine)), text)
+    Ok(File::new(format!("{}.rs", snake_case(&header.machine)), text))
 }
 
 fn statement(statement: &Statement) -> String {
@@ -127,7 +132,7 @@ pub(super) fn skeleton(actions: &[Arc<Action>]) -> File {
 
 #![allow(dead_code, unused)] // until the methods are filled in
 
-use mvm::testing::{{Adapter, AdapterError, Events, Invocation, Json, Reply, json}};
+use mvm::testing::{{Adapter, AdapterError, Events, Invocation, Json, Reply, json, real}};
 
 pub fn create() -> impl Adapter {{
     SystemAdapter::default()
@@ -162,10 +167,49 @@ impl Adapter for SystemAdapter {{
 struct Signature {
     name: String,
     has_target: bool,
-    /// Names and types.
-    inputs: Vec<(String, String)>,
+    inputs: Vec<Local>,
     /// The result, called `value`, then the `out` and `ref` parameters.
-    outputs: Vec<(String, String)>,
+    outputs: Vec<Local>,
+}
+
+/// A parameter or a result.
+struct Local {
+    name: String,
+    ty: String,
+    /// The expression that makes JSON of it.
+    json: String,
+}
+
+impl Local {
+    /// Without a type, it is the adapter's name for an object.
+    fn new(name: String, data_type: Option<&DataType>) -> Self {
+        let json = data_type.and_then(|it| with_reals(&name, it)).unwrap_or_else(|| format!("json!({name})"));
+        Self { ty: data_type.map_or("Json".into(), rust_type), json, name }
+    }
+}
+
+/// The expression that makes JSON of `name`, if it holds numbers that may be NaN or infinite.
+fn with_reals(name: &str, data_type: &DataType) -> Option<String> {
+    Some(match &*data_type.shape {
+        Shape::Float if rust_type(data_type) != "Json" => format!("real({name})"),
+        Shape::Nullable(inner) => format!("json!({name}.map({}))", converter(inner)?),
+        Shape::Array(item) | Shape::Sequence(item) | Shape::Set(item) => {
+            format!("Json::from_iter({name}.into_iter().map({}))", converter(item)?)
+        }
+        Shape::Map(key, value) => {
+            let (key, value) = match (with_reals("key", key), with_reals("value", value)) {
+                (None, None) => return None,
+                (key, value) => (key.unwrap_or("key".into()), value.unwrap_or("value".into())),
+            };
+            format!("Json::from_iter({name}.into_iter().map(|(key, value)| json!([{key}, {value}])))")
+        }
+        _ => return None,
+    })
+}
+
+fn converter(data_type: &DataType) -> Option<String> {
+    let body = with_reals("item", data_type)?;
+    Some(if matches!(*data_type.shape, Shape::Float) { "real".into() } else { format!("|item| {body}") })
 }
 
 impl Signature {
@@ -174,10 +218,10 @@ impl Signature {
         let parameters = |left_out| {
             let mut names = Names::avoiding(RESERVED);
             let kept = action.parameters.iter().filter(|it| it.passing != left_out);
-            Vec::from_iter(kept.map(|it| (names.fresh(&snake_case(&it.name)), rust_type(&it.data_type))))
+            Vec::from_iter(kept.map(|it| Local::new(names.fresh(&snake_case(&it.name)), Some(&it.data_type))))
         };
-        let result = action.result.as_ref().map(rust_type).or(constructs.then(|| "Json".into()));
-        let result = result.map(|ty| ("value".to_owned(), ty));
+        let result = (constructs || action.result.is_some())
+            .then(|| Local::new("value".into(), action.result.as_ref()));
         Self {
             name,
             has_target: action.receiver == Receiver::Instance && !constructs,
@@ -188,11 +232,11 @@ impl Signature {
 
     fn method(&self, action: &Action) -> String {
         let target = self.has_target.then(|| "target: Json".to_owned());
-        let inputs = self.inputs.iter().map(|(name, ty)| format!("{name}: {ty}"));
+        let inputs = self.inputs.iter().map(|Local { name, ty, .. }| format!("{name}: {ty}"));
         let parameters = join(["&mut self".to_owned()].into_iter().chain(target).chain(inputs));
         let result = match self.outputs.is_empty() {
             true => String::new(),
-            false => format!(" -> {}", tuple(self.outputs.iter().map(|(_, ty)| ty))),
+            false => format!(" -> {}", tuple(self.outputs.iter().map(|it| &it.ty))),
         };
         let body = match action.kind {
             ActionKind::Event => format!(
@@ -203,7 +247,7 @@ impl Signature {
         }});",
                 action.name(),
                 if self.has_target { "Some(target)" } else { "None" },
-                join(self.inputs.iter().map(|(name, _)| format!("json!({name})")))
+                join(self.inputs.iter().map(|it| it.json.clone()))
             ),
             _ => format!("todo!({:?})", action.name()),
         };
@@ -215,13 +259,15 @@ impl Signature {
         let arguments = (0..self.inputs.len()).map(|index| format!("call.arg({index})?"));
         let mut call = format!("self.{}({})", self.name, join(target.into_iter().chain(arguments)));
         if !self.outputs.is_empty() {
-            call = format!("let {} = {call}", tuple(self.outputs.iter().map(|(name, _)| name)));
+            call = format!("let {} = {call}", tuple(self.outputs.iter().map(|it| &it.name)));
         }
-        let reply =
-            self.outputs.iter().fold("Reply::void()".to_owned(), |reply, (name, _)| match name.as_str() {
-                "value" => "Reply::value(json!(value))".into(),
-                _ => format!("{reply}.out(json!({name}))"),
-            });
+        let reply = self.outputs.iter().fold(
+            "Reply::void()".to_owned(),
+            |reply, Local { name, json, .. }| match name.as_str() {
+                "value" => format!("Reply::value({json})"),
+                _ => format!("{reply}.out({json})"),
+            },
+        );
         format!(
             "            ({:?}, {}) => {{\n                {call};\n                Ok({reply})\n            }}\n",
             action.name(),

@@ -57,13 +57,19 @@ impl GraphBuilder {
     }
 
     pub fn finish(mut self) -> Graph {
-        self.steps.sort_by_key(|step| step.source);
         let mut first_steps = vec![0; self.states.len() + 1];
         for step in &self.steps {
             first_steps[step.source as usize + 1] += 1;
         }
         for state in 0..self.states.len() {
             first_steps[state + 1] += first_steps[state];
+        }
+        if !self.steps.is_sorted_by_key(|step| step.source) {
+            let mut free: Vec<u32> = first_steps.clone();
+            for step in self.steps.clone() {
+                self.steps[free[step.source as usize] as usize] = step;
+                free[step.source as usize] += 1;
+            }
         }
         Graph {
             header: self.header,

@@ -4,9 +4,13 @@
 //! alone. A call and its return are two steps, with a state between them.
 
 mod action;
+mod budget;
 mod builder;
 mod label;
+pub(crate) mod pattern;
+pub(crate) mod reals;
 mod state;
+pub(crate) mod wire;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,6 +18,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use action::{Action, ActionKind, DataType, Parameter, Passing, Receiver, Shape};
+pub use budget::{Budget, Stopped};
 pub use builder::GraphBuilder;
 pub use label::{Label, Requirement, StepKind};
 pub use mvm_compiler::source::Location;
@@ -130,6 +135,21 @@ impl Graph {
     pub fn is_inside_call(&self, state: StateId) -> bool {
         let returns = |step: &Step| self.label(step.label).kind == StepKind::Return;
         self.steps_from(state).first().is_some_and(returns)
+    }
+
+    /// True for a state that has no flags, and one return as its only step.
+    pub(crate) fn only_returns(&self, state: StateId) -> bool {
+        self.flags(state) == Flags::NONE && self.steps_from(state).len() == 1 && self.is_inside_call(state)
+    }
+
+    /// For each state, whether it only returns and only calls lead to it.
+    pub(crate) fn passed_states(&self) -> Vec<bool> {
+        let mut is_passed: Vec<bool> = self.state_ids().map(|state| self.only_returns(state)).collect();
+        let others = self.steps().iter().filter(|step| self.label(step.label).kind != StepKind::Call);
+        for state in others.map(|step| step.target).chain(self.initial().iter().copied()) {
+            is_passed[state as usize] = false;
+        }
+        is_passed
     }
 
     pub fn counts(&self) -> Counts {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::Events;
+use crate::graph::{reals, wire};
 
 /// Translates the model's actions for a real system.
 ///
@@ -59,7 +60,7 @@ impl Invocation {
         json: Option<&'a Json>,
         what: std::fmt::Arguments<'_>,
     ) -> Result<T, AdapterError> {
-        T::deserialize(json.unwrap_or(&Json::Null)).map_err(|error| {
+        reals::deserialize(json.unwrap_or(&Json::Null)).map_err(|error| {
             AdapterError::Inconclusive(format!("cannot read {what} of {}: {error}", self.action))
         })
     }
@@ -91,6 +92,11 @@ impl Reply {
         self.outs.push(value.into());
         self
     }
+}
+
+/// An `f32` or `f64` as JSON. `json!` would turn NaN and the infinities into `null`.
+pub fn real(value: impl Into<f64>) -> Json {
+    wire::real_to_json(value.into())
 }
 
 /// Why an adapter could not do what it was asked.

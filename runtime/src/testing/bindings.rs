@@ -5,7 +5,8 @@ use std::sync::Arc;
 use ahash::HashMap;
 use serde_json::{Value as Json, json};
 
-use super::{Pattern, wire};
+use super::Pattern;
+use crate::graph::wire::{self, real, same_text};
 
 /// What the model's objects and variables stand for in one test.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,30 +60,7 @@ impl Bindings {
 
     /// The value to send for a pattern, unless it leaves a choice.
     pub(super) fn encode(&self, pattern: &Pattern) -> Option<Json> {
-        Some(match pattern {
-            Pattern::Null => Json::Null,
-            Pattern::Bool(value) => Json::Bool(*value),
-            Pattern::Int(value) => Json::Number(serde_json::Number::from_i128(*value)?),
-            // Through its shortest digits, so that 0.1F is sent as 0.1.
-            Pattern::Single(value) => real_to_json(value.to_string().parse().ok()?),
-            Pattern::Double(value) => real_to_json(*value),
-            Pattern::Decimal(digits) => match digits.parse::<serde_json::Number>() {
-                Ok(number) if same_text(&number.to_string(), digits) => Json::Number(number),
-                _ => Json::from(&**digits),
-            },
-            Pattern::Text(text) | Pattern::Member(text, _) | Pattern::Native(text) => Json::from(&**text),
-            Pattern::Utf16(units) => wire::string(units),
-            Pattern::Record(_, fields) => {
-                let encode =
-                    |(name, field): &(Arc<str>, Pattern)| Some((name.to_string(), self.encode(field)?));
-                Json::Object(fields.iter().map(encode).collect::<Option<_>>()?)
-            }
-            Pattern::List(items) | Pattern::Set(items) => Json::Array(self.encode_all(items)?),
-            Pattern::Object(_) | Pattern::Variable(_) => self.get(pattern)?.clone(),
-            Pattern::Any | Pattern::Between(..) | Pattern::OneOf(_) | Pattern::NoneOf(_) => {
-                return None;
-            }
-        })
+        pattern.to_json(&|name| self.get(name))
     }
 
     pub(super) fn encode_all(&self, patterns: &[Pattern]) -> Option<Vec<Json>> {
@@ -228,21 +206,6 @@ fn integer(json: &Json) -> Option<i128> {
     }
 }
 
-/// JSON has no numbers for NaN and the infinities, so they travel under their .NET names.
-fn real_to_json(value: f64) -> Json {
-    match value {
-        f64::INFINITY => "Infinity".into(),
-        f64::NEG_INFINITY => "-Infinity".into(),
-        _ if value.is_nan() => "NaN".into(),
-        _ => value.into(),
-    }
-}
-
-fn real(json: &Json) -> Option<f64> {
-    let named = || json.as_str()?.parse().ok().filter(|x: &f64| !x.is_finite());
-    json.as_f64().or_else(named).or_else(|| wire::long_number(json)?.parse().ok())
-}
-
 /// A number with no more digits than a `double` prints may have been rounded to one.
 fn same_decimal(expected: &str, digits: &str) -> bool {
     const DIGITS_OF_A_DOUBLE: usize = 17;
@@ -260,22 +223,4 @@ fn same_flags(left: &str, right: &str) -> bool {
         (part.split('|')).all(|flag| whole.split('|').any(|other| other.trim() == flag.trim()))
     };
     left == right || (within(left, right) && within(right, left))
-}
-
-/// Equality of round-trip texts, apart from letter case and the zeros that end a fraction.
-fn same_text(left: &str, right: &str) -> bool {
-    fn trimmed(text: &str) -> String {
-        let Some((whole, rest)) = text.rsplit_once('.') else {
-            return text.to_owned();
-        };
-        let suffix = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        let fraction = rest[..rest.len() - suffix.len()].trim_end_matches('0');
-        // In `1.10:00:00` the dot ends the days of a TimeSpan.
-        if suffix.starts_with(':') {
-            return text.to_owned();
-        }
-        let dot = if fraction.is_empty() { "" } else { "." };
-        [whole, dot, fraction, suffix].concat()
-    }
-    trimmed(left).eq_ignore_ascii_case(&trimmed(right))
 }

@@ -94,9 +94,10 @@ impl Tester {
         panic!("{reason}");
     }
 
-    /// Ends the test without a verdict, which `#[test]` can only show as a pass.
+    /// Ends the test without a verdict, which `#[test]` can only show as a failure: a pass would be untrue.
+    #[track_caller]
     pub fn give_up(&mut self, reason: &str) {
-        println!("inconclusive: {reason}");
+        panic!("inconclusive: {reason}");
     }
 
     #[track_caller]
@@ -128,6 +129,7 @@ impl Tester {
 fn succeed<T>(result: Result<T, AdapterError>) -> T {
     match result {
         Ok(value) => value,
+        Err(AdapterError::Inconclusive(reason)) => panic!("inconclusive: {reason}"),
         Err(error) => panic!("{error}"),
     }
 }

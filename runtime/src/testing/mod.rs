@@ -17,7 +17,6 @@ mod log;
 mod names;
 mod offline;
 mod options;
-mod pattern;
 mod process;
 pub(crate) mod protocol;
 mod report;
@@ -28,18 +27,16 @@ mod space;
 mod steer;
 mod step;
 mod walk;
-pub(crate) mod wire;
 
 use std::time::Instant;
 
-pub use adapter::{Adapter, AdapterError, Invocation, Reply};
+pub use adapter::{Adapter, AdapterError, Invocation, Reply, real};
 pub use coverage::{Coverage, Uncovered};
 pub use events::Events;
 pub use failure::{Expected, Failure, Reason, TraceStep};
 pub use log::{Legality, Log};
 pub(crate) use names::{case_names, with_hash_code};
 pub use options::Options;
-pub use pattern::Pattern;
 pub use process::Process;
 #[cfg(feature = "cli")]
 pub(crate) use process::exit_with_adapters;
@@ -47,15 +44,16 @@ pub use report::{Case, Report, Verdict};
 pub use serde_json::{Value as Json, json};
 pub(crate) use step::open_argument;
 pub use step::{Exchange, Step};
-pub use wire::{read_json, write_json};
 
 use self::basis::Basis;
 use self::judge::Judge;
 use self::lockstep::Lockstep;
 use self::space::Space;
 use crate::api::Machine;
-use crate::explore::{self, Cancel, Exploration};
+use crate::explore::{self, Bounds, Cancel, Exploration};
 use crate::graph::Graph;
+pub use crate::graph::pattern::Pattern;
+pub use crate::graph::wire::{read_json, write_json};
 use crate::{Error, Result, transform};
 
 /// The test cases of a machine, with the graph that they are to cover.
@@ -70,6 +68,7 @@ impl Suite {
     /// apply, and a machine that is too large for a suite is an [`Error::NoVerdict`].
     pub fn of(machine: &Machine, options: &explore::Options) -> Result<Self> {
         let basis = Basis::of(machine, options);
+        let start = Instant::now();
         let exploration = basis.explore()?;
         let too_large = |cause| {
             let name = machine.name();
@@ -78,7 +77,11 @@ impl Suite {
         let graph = graph_of(&exploration);
         let cases = match graph.header.is_test_suite {
             true => graph.clone(),
-            false => transform::test_cases(graph, &basis.test_options).map_err(too_large)?.graph,
+            false => {
+                let budget =
+                    options.budget(exploration.counts, Bounds::of(machine.switches()).time_left(start));
+                transform::test_cases_within(graph, &basis.test_options, &budget).map_err(too_large)?.graph
+            }
         };
         Ok(Self { basis, exploration, cases })
     }

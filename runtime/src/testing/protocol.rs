@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::wire::{self, Spellings};
 use super::{AdapterError, Invocation, Reply, write_json};
+use crate::graph::wire::{self, Spellings};
 use crate::graph::{Action, ActionKind, Passing};
 
 pub(crate) const VERSION: u64 = 1;

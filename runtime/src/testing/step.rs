@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::bindings::{Bindings, Fresh};
-use super::pattern::patterns;
 use super::{Invocation, Pattern, Reply, write_json};
+use crate::graph::pattern::patterns;
 use crate::graph::{ActionKind, Constraint, Label, StepKind};
 
 /// One call, return or event that the model allows.

@@ -43,6 +43,11 @@ impl Guards {
         Self { variables, whole, regions }
     }
 
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + (self.regions.len() + 1) * (size_of::<Region>() + self.whole.len())
+    }
+
     /// Those of the calls, tried in order, that are the first possible one for some values.
     pub fn unshadowed(&self, calls: impl Iterator<Item = usize>) -> Vec<usize> {
         let mut chosen = Vec::new();

@@ -1,8 +1,11 @@
 //! Graph-to-graph transforms: test cases, accepting paths, requirement coverage and cleanup.
+//!
+//! Each has a form that ends in `_within`, which a [`Budget`] can stop.
 
 mod accepting;
 mod cleanup;
 mod determinize;
+mod groups;
 mod guards;
 mod paths;
 mod requirements;
@@ -10,15 +13,17 @@ mod steering;
 mod suite;
 mod terrain;
 
-pub use accepting::accepting_paths;
-pub use cleanup::clean_up;
+pub use accepting::{accepting_paths, accepting_paths_within};
+pub use cleanup::{clean_up, clean_up_within};
 pub(crate) use determinize::determinize;
 pub use mvm_compiler::machine::TestOptions;
-pub use requirements::requirement_coverage;
+pub use requirements::{requirement_coverage, requirement_coverage_within};
 pub(crate) use steering::{paths_toward, shortest_completion};
-pub use suite::test_cases;
+pub use suite::{test_cases, test_cases_within};
 
-use crate::graph::{Flags, Graph, GraphBuilder, State, StateId, StepId};
+use crate::graph::{Budget, Flags, Graph, GraphBuilder, State, StateId, Step, StepId, Stopped};
+
+const NO_STATE: StateId = StateId::MAX;
 
 /// A graph made from another one.
 #[derive(Clone, Debug)]
@@ -41,6 +46,13 @@ pub enum TransformError {
          labels lead to different states; let a result or an event show the model's choices"
     )]
     TooAmbiguous { limit: usize },
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
+}
+
+/// The memory that so many states, each with one number beside it, and steps take in a graph.
+fn graph_bytes(states: usize, steps: usize) -> usize {
+    states * (size_of::<State>() + size_of::<StateId>()) + steps * size_of::<Step>()
 }
 
 /// The part of `graph` that `initial` reaches by the steps for which `target` names a state, which
@@ -49,21 +61,26 @@ fn subgraph(
     graph: &Graph,
     initial: &[StateId],
     mut target: impl FnMut(StepId) -> Option<StateId>,
-) -> Derived {
+    budget: &Budget,
+) -> Result<Derived, Stopped> {
+    budget.allocate(graph.states().len() * size_of::<StateId>())?;
     let mut builder = GraphBuilder::derived_from(graph);
     let mut origins = Vec::new();
-    let mut copies = vec![None; graph.states().len()];
+    let mut copies = vec![NO_STATE; graph.states().len()];
     let mut copy = |state: StateId, origins: &mut Vec<StateId>| {
-        *copies[state as usize].get_or_insert_with(|| {
+        let copy = &mut copies[state as usize];
+        if *copy == NO_STATE {
+            *copy = origins.len() as StateId;
             origins.push(state);
-            origins.len() as StateId - 1
-        })
+        }
+        *copy
     };
     for &state in initial {
         builder.add_initial(copy(state, &mut origins));
     }
     while let Some(&origin) = origins.get(builder.state_count()) {
         let (source, steps_before) = (builder.state_count() as StateId, builder.step_count());
+        budget.allocate(graph_bytes(1, graph.steps_from(origin).len()))?;
         for step in graph.step_ids_from(origin) {
             if let Some(target) = target(step) {
                 builder.add_step(source, graph.steps()[step].label, copy(target, &mut origins));
@@ -72,7 +89,7 @@ fn subgraph(
         let has_steps = builder.step_count() > steps_before;
         builder.add_state(with_end_flag(graph.state(origin).clone(), has_steps));
     }
-    Derived { graph: builder.finish(), origins, warnings: Vec::new() }
+    Ok(Derived { graph: builder.finish(), origins, warnings: Vec::new() })
 }
 
 /// Makes `NonAcceptingEnd` true of a state whose steps have changed.
@@ -85,10 +102,10 @@ fn with_end_flag(mut state: State, has_steps: bool) -> State {
 }
 
 /// A warning that names the first few of `steps`, if there are any.
-fn warn_of(graph: &Graph, problem: &str, steps: impl Iterator<Item = StepId>) -> Option<String> {
+fn warn_of(graph: &Graph, problem: &str, steps: impl Iterator<Item = Step>) -> Option<String> {
     const MOST_NAMED: usize = 20;
 
-    let mut steps = steps.map(|step| graph.steps()[step]).peekable();
+    let mut steps = steps.peekable();
     steps.peek()?;
     let mut warning = format!("{problem}:");
     for step in steps.by_ref().take(MOST_NAMED) {

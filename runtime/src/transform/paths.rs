@@ -1,64 +1,47 @@
 //! Cheapest paths between a set of states and all others.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 
-use crate::graph::{Flags, Graph, StateId, StepId};
+use super::groups::incoming;
+use crate::graph::{Budget, Flags, Graph, StateId, StepId, Stopped};
 
-/// Items grouped by a small whole number, each group in its original order.
-pub(super) struct Groups {
-    items: Vec<u32>,
-    starts: Vec<u32>,
-}
+/// The queue of Dijkstra's algorithm. Many nodes have the same distance, so it hands them out
+/// together, and in the order in which they lie in memory.
+#[derive(Default)]
+pub(super) struct Levels(BTreeMap<u64, Vec<u32>>);
 
-impl Groups {
-    /// Groups the positions of `keys`, each of which is less than `count`.
-    pub fn new(count: usize, keys: impl Iterator<Item = u32> + Clone) -> Self {
-        let mut starts = vec![0; count + 1];
-        for key in keys.clone() {
-            starts[key as usize + 1] += 1;
-        }
-        for key in 0..count {
-            starts[key + 1] += starts[key];
-        }
-        let mut next = starts.clone();
-        let mut items = vec![0; starts[count] as usize];
-        for (item, key) in keys.enumerate() {
-            items[next[key as usize] as usize] = item as u32;
-            next[key as usize] += 1;
-        }
-        Self { items, starts }
+impl Levels {
+    pub fn push(&mut self, distance: u64, node: u32) {
+        self.0.entry(distance).or_default().push(node);
     }
 
-    /// The steps of `graph` by target.
-    pub fn incoming(graph: &Graph) -> Self {
-        let targets = graph.steps().iter().map(|step| step.target);
-        Self::new(graph.states().len(), targets)
-    }
-
-    pub fn get(&self, key: u32) -> &[u32] {
-        &self.items[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
+    pub fn pop(&mut self) -> Option<(u64, Vec<u32>)> {
+        let (distance, mut nodes) = self.0.pop_first()?;
+        nodes.sort_unstable();
+        Some((distance, nodes))
     }
 }
 
-/// A forest of cheapest paths.
+/// A forest of cheapest paths. No step may cost nothing.
 pub(super) struct Paths {
     costs: Vec<u64>,
-    steps: Vec<Option<u32>>,
+    steps: Vec<u32>,
     /// The states that have a path, cheapest first.
     pub order: Vec<StateId>,
 }
 
 const NO_PATH: u64 = u64::MAX;
+const NO_STEP: u32 = u32::MAX;
 
 impl Paths {
     /// Paths from the initial states, over the steps that have a cost.
-    pub fn from_initial(graph: &Graph, cost: impl Fn(StepId) -> Option<u64>) -> Self {
-        let next = |state| {
-            let steps = graph.step_ids_from(state);
-            steps.map(|step| (step, graph.steps()[step].target))
-        };
-        Self::search(graph, graph.initial().iter().copied(), next, cost)
+    pub fn from_initial(
+        graph: &Graph,
+        cost: impl Fn(StepId) -> Option<u64>,
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
+        let next = |state| graph.step_ids_from(state).map(|step| (step as u32, graph.steps()[step].target));
+        Self::of_roots(graph, graph.initial().iter().copied(), budget)?.spread(next, cost, budget)
     }
 
     /// Paths to the states that are goals, over the steps that have a cost.
@@ -66,51 +49,62 @@ impl Paths {
         graph: &Graph,
         is_goal: impl Fn(StateId) -> bool,
         cost: impl Fn(StepId) -> Option<u64>,
-    ) -> Self {
-        let incoming = Groups::incoming(graph);
-        let next = |state| {
-            let steps = incoming.get(state).iter().map(|&step| step as StepId);
-            steps.map(|step| (step, graph.steps()[step].source))
-        };
-        let goals = graph.state_ids().filter(|&state| is_goal(state));
-        Self::search(graph, goals, next, cost)
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
+        let goals = Self::of_roots(graph, graph.state_ids().filter(|&state| is_goal(state)), budget)?;
+        if goals.order.is_empty() || goals.order.len() == graph.states().len() {
+            return Ok(goals);
+        }
+        let incoming = incoming(graph, budget)?;
+        goals.spread(|state| incoming.get(state).iter().copied(), cost, budget)
     }
 
     /// Shortest paths to the states that have any of `flags`.
-    pub fn toward_flags(graph: &Graph, flags: Flags) -> Self {
-        Self::toward(graph, |state| graph.flags(state).has(flags), |_| Some(1))
+    pub fn toward_flags(graph: &Graph, flags: Flags, budget: &Budget) -> Result<Self, Stopped> {
+        Self::toward(graph, |state| graph.flags(state).has(flags), |_| Some(1), budget)
     }
 
-    fn search<I: Iterator<Item = (StepId, StateId)>>(
+    fn of_roots(
         graph: &Graph,
         roots: impl Iterator<Item = StateId>,
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
+        let count = graph.states().len();
+        budget.allocate(count * size_of::<(u64, u32, StateId)>())?;
+        let mut costs = vec![NO_PATH; count];
+        let order = roots.filter(|&root| std::mem::replace(&mut costs[root as usize], 0) != 0).collect();
+        Ok(Self { costs, steps: vec![NO_STEP; count], order })
+    }
+
+    fn spread<I: ExactSizeIterator<Item = (u32, StateId)>>(
+        mut self,
         next: impl Fn(StateId) -> I,
         cost: impl Fn(StepId) -> Option<u64>,
-    ) -> Self {
-        let mut costs = vec![NO_PATH; graph.states().len()];
-        let mut steps = vec![None; costs.len()];
-        let mut order = Vec::new();
-        let mut queue = BinaryHeap::new();
-        for root in roots {
-            if std::mem::replace(&mut costs[root as usize], 0) != 0 {
-                queue.push(Reverse((0u64, root)));
-            }
-        }
-        while let Some(Reverse((so_far, state))) = queue.pop() {
-            if so_far > costs[state as usize] {
-                continue;
-            }
-            order.push(state);
-            for (step, neighbour) in next(state) {
-                let total = cost(step).map_or(NO_PATH, |cost| so_far.saturating_add(cost));
-                if total < costs[neighbour as usize] {
-                    costs[neighbour as usize] = total;
-                    steps[neighbour as usize] = Some(step as u32);
-                    queue.push(Reverse((total, neighbour)));
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
+        let mut levels = Levels([(0, std::mem::take(&mut self.order))].into());
+        while let Some((so_far, states)) = levels.pop() {
+            for state in states {
+                if so_far > self.costs[state as usize] {
+                    continue;
+                }
+                self.order.push(state);
+                let steps = next(state);
+                budget.work(1 + steps.len())?;
+                for (step, neighbour) in steps {
+                    let known = &mut self.costs[neighbour as usize];
+                    if *known > so_far + 1
+                        && let Some(total) = cost(step as StepId).map(|cost| so_far.saturating_add(cost))
+                        && total < *known
+                    {
+                        *known = total;
+                        self.steps[neighbour as usize] = step;
+                        levels.push(total, neighbour);
+                    }
                 }
             }
         }
-        Self { costs, steps, order }
+        Ok(self)
     }
 
     pub fn cost(&self, state: StateId) -> Option<u64> {
@@ -123,6 +117,7 @@ impl Paths {
 
     /// The step that joins `state` to the rest of its path.
     pub fn step(&self, state: StateId) -> Option<StepId> {
-        self.steps[state as usize].map(|step| step as StepId)
+        let step = self.steps[state as usize];
+        (step != NO_STEP).then_some(step as StepId)
     }
 }

@@ -3,9 +3,9 @@
 use ahash::{AHashSet, RandomState};
 use indexmap::IndexMap;
 
-use super::terrain::Terrain;
+use super::terrain::{Extent, Terrain};
 use super::{Derived, TransformError, subgraph};
-use crate::graph::{Graph, StateId, StepId};
+use crate::graph::{Budget, Graph, StateId, StepId};
 
 /// Keeps the steps that capture a requirement, each with a path to it, a path on to an accepting
 /// state, and the other answers that the system may give along both.
@@ -17,7 +17,18 @@ pub fn requirement_coverage(
     only: Option<&[String]>,
     minimum_count: usize,
 ) -> Result<Derived, TransformError> {
-    let terrain = Terrain::new(graph);
+    requirement_coverage_within(graph, selective, only, minimum_count, &Budget::unlimited())
+}
+
+/// [`requirement_coverage`] under a budget.
+pub fn requirement_coverage_within(
+    graph: &Graph,
+    selective: bool,
+    only: Option<&[String]>,
+    minimum_count: usize,
+    budget: &Budget,
+) -> Result<Derived, TransformError> {
+    let terrain = Terrain::new(graph, |_| Extent::STEP, budget)?;
     let counted: Option<AHashSet<&str>> = only.map(|ids| ids.iter().map(String::as_str).collect());
     let counts = |id: &&str| counted.as_ref().is_none_or(|ids| ids.contains(id));
 
@@ -29,6 +40,7 @@ pub fn requirement_coverage(
     steps.sort_by_key(|&step| !terrain.home.includes(terrain.target(step)));
     let mut nearest = IndexMap::<&str, StepId, RandomState>::default();
     for &step in &steps {
+        budget.allocate(size_of::<StepId>())?;
         for id in captures(graph, step).filter(counts) {
             nearest.entry(id).or_insert(step);
         }
@@ -42,18 +54,22 @@ pub fn requirement_coverage(
         // The way to a far requirement often captures nearer ones.
         for (id, &step) in nearest.iter().rev() {
             if !selection.captured.contains(id) {
+                budget.work(1)?;
                 selection.include(step);
             }
         }
     } else {
-        steps.iter().for_each(|&step| selection.include(step));
+        for &step in &steps {
+            budget.work(terrain.calls(terrain.source(step)).len())?;
+            selection.include(step);
+        }
     }
     let idle = graph.initial().iter().copied();
     let idle = idle.filter(|&state| !selection.approached[state as usize]);
     selection.complete(idle.collect());
 
     let mut derived =
-        subgraph(graph, graph.initial(), |step| selection.kept[step].then(|| terrain.target(step)));
+        subgraph(graph, graph.initial(), |step| selection.kept[step].then(|| terrain.target(step)), budget)?;
     let missing = only.into_iter().flatten().map(String::as_str);
     let missing: Vec<_> = missing.filter(|id| !nearest.contains_key(id)).collect();
     if !missing.is_empty() {
@@ -116,7 +132,7 @@ impl<'t> Selection<'t> {
             }
             let call = Some(step).filter(|&step| terrain.is_call(step));
             if let Some(call) = call.or(terrain.homeward_call(state)) {
-                siblings.extend(terrain.with_alternatives(call, |other| self.kept[other]));
+                siblings.extend(terrain.with_alternatives(state, call, |other| self.kept[other]));
             }
             for sibling in siblings.into_iter().filter(|&sibling| sibling != step) {
                 self.keep(sibling);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mvm::{Error, Machine, Walker};
+use mvm::{Error, FromValue, IntoValue, Machine, Walker};
 use mvm_tests::{model, ok};
 use serde_json::json;
 
@@ -153,4 +153,20 @@ fn a_step_taken_again_reports_its_own_results_and_requirements() {
     }
     assert!(ok(walker.fault()).is_some());
     assert!(ok(walker.perform("Turn", ())).is_none());
+}
+
+#[test]
+fn a_state_has_its_values_as_in_the_adapter_protocol() {
+    let csharp = "static class Scale {
+        static float[] marks = { 0.1F, float.NegativeInfinity };
+        static decimal price = 2.5m;
+        [Microsoft.Modeling.Rule] static void Take() { marks[0] = (float)price++; }
+    }";
+    let cord = "config Actions { action abstract static void Sut.Take(); }
+        machine Scale() : Actions { construct model program from Actions }";
+    let mut walker = ok(ok(model(csharp, cord).machine("Scale")).walker());
+    let state: serde_json::Value = ok(walker.state());
+    assert_eq!(state, json!({"Scale.marks": [0.1, "-Infinity"], "Scale.price": 2.5}));
+    let marks = <serde_json::Value as FromValue>::from_value(vec![0.1_f32, f32::NEG_INFINITY].into_value());
+    assert_eq!(marks.as_ref(), Ok(&state["Scale.marks"]));
 }

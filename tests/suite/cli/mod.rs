@@ -5,6 +5,7 @@ mod limits;
 #[cfg(unix)]
 mod outputs;
 mod saved;
+mod suite_limits;
 mod tutorial;
 
 use std::process::Command;

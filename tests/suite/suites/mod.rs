@@ -3,4 +3,5 @@
 mod cases;
 pub mod graphs;
 mod guards;
+mod large;
 mod reductions;

@@ -9,6 +9,7 @@ mod on_the_fly;
 mod process;
 mod protocol;
 mod python_values;
+mod rust_adapters;
 mod values;
 
 use std::fs;

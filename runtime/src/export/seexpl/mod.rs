@@ -5,7 +5,7 @@ mod read;
 mod read_contents;
 mod write;
 
-pub use read::{DEFAULT_UNPACKED_LIMIT, read_seexpl};
+pub use read::{DEFAULT_UNPACKED_LIMIT, read_seexpl, read_seexpl_within};
 pub(super) use write::write;
 
 use crate::graph::StepKind;

@@ -9,6 +9,7 @@ use quick_xml::{Reader, XmlVersion};
 use zip::ZipArchive;
 
 use super::RELATIONSHIP;
+use crate::graph::{Budget, Stopped};
 
 /// What is wrong with a package.
 pub(super) type Problem = Box<dyn std::error::Error>;
@@ -43,12 +44,13 @@ impl Element<'_> {
     }
 }
 
-pub(super) struct Package {
+pub(super) struct Package<'b> {
+    budget: &'b Budget,
     zip: ZipArchive<BufReader<File>>,
 }
 
-impl Package {
-    pub fn open(file: File, limit: u64) -> Result<Self, Problem> {
+impl<'b> Package<'b> {
+    pub fn open(file: File, limit: u64, budget: &'b Budget) -> Result<Self, Problem> {
         let mut zip = ZipArchive::new(BufReader::new(file))?;
         let mut size = 0u64;
         for index in 0..zip.len() {
@@ -58,7 +60,7 @@ impl Package {
             let problem = format!("it unpacks to {size} bytes, and the limit is {limit}");
             return Err(format!("{problem}; --max-unpacked raises it").into());
         }
-        Ok(Self { zip })
+        Ok(Self { budget, zip })
     }
 
     /// The part that `source` links to as `kind`. The package itself is the part without a name.
@@ -88,17 +90,22 @@ impl Package {
         let size = part.size();
         let mut reader = Reader::from_reader(BufReader::new(part.take(size.saturating_add(1))));
         reader.config_mut().expand_empty_elements = true;
-        stream(&mut reader, visit)
-            .map_err(|problem| format!("{name}, byte {}: {problem}", reader.buffer_position()).into())
+        stream(&mut reader, visit, self.budget).map_err(|problem| match problem.is::<Stopped>() {
+            true => problem,
+            false => format!("{name}, byte {}: {problem}", reader.buffer_position()).into(),
+        })
     }
 }
 
 fn stream(
     reader: &mut Reader<impl std::io::BufRead>,
     mut visit: impl FnMut(Item) -> Result<(), Problem>,
+    budget: &Budget,
 ) -> Result<(), Problem> {
     let (mut buffer, mut text, mut depth) = (Vec::new(), String::new(), 0usize);
     loop {
+        // What is kept of an element is about as large as its text.
+        budget.allocate(buffer.len())?;
         buffer.clear();
         match reader.read_event_into(&mut buffer)? {
             Event::Start(start) => {

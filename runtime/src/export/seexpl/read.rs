@@ -12,7 +12,8 @@ use super::read_contents::read_contents;
 use super::{STEP_KINDS, VERSION};
 use crate::explore::{Exploration, Stop, variety};
 use crate::graph::{
-    Details, Fault, Flags, Graph, GraphBuilder, Header, Label, Probe, Requirement, State, StateId, StepKind,
+    Budget, Details, Fault, Flags, Graph, GraphBuilder, Header, Label, Probe, Requirement, State, StateId,
+    Step, StepKind, Stopped,
 };
 use crate::{Error, Result};
 
@@ -21,9 +22,17 @@ pub const DEFAULT_UNPACKED_LIMIT: u64 = 1 << 30;
 
 /// The graph in a `.seexpl` file, with the texts of its steps but not their typed values.
 pub fn read_seexpl(path: &Path, unpacked_limit: u64) -> Result<Exploration> {
+    read_seexpl_within(path, unpacked_limit, &Budget::unlimited())
+}
+
+/// [`read_seexpl`] under a budget.
+pub fn read_seexpl_within(path: &Path, unpacked_limit: u64, budget: &Budget) -> Result<Exploration> {
     let file = File::open(path).map_err(Error::io(path))?;
-    let graph = read_graph(file, unpacked_limit)
-        .map_err(|problem| Error::Usage(format!("cannot read {} as a .seexpl: {problem}", path.display())))?;
+    let graph =
+        read_graph(file, unpacked_limit, budget).map_err(|problem| match problem.is::<Stopped>() {
+            true => Error::NoVerdict(format!("reading {} was {problem}", path.display())),
+            false => Error::Usage(format!("cannot read {} as a .seexpl: {problem}", path.display())),
+        })?;
     let count = |wanted| graph.state_ids().filter(|&id| graph.flags(id).has(wanted)).count() as u64;
     let mut stopped_by = vec![
         Stop::Interrupt,
@@ -46,8 +55,8 @@ pub fn read_seexpl(path: &Path, unpacked_limit: u64) -> Result<Exploration> {
     })
 }
 
-fn read_graph(file: File, unpacked_limit: u64) -> Result<Graph, Problem> {
-    let mut package = Package::open(file, unpacked_limit)?;
+fn read_graph(file: File, unpacked_limit: u64, budget: &Budget) -> Result<Graph, Problem> {
+    let mut package = Package::open(file, unpacked_limit, budget)?;
     let core = package.linked("", "core")?.ok_or("it holds no transition system")?;
     let mut system = System::default();
     package.read(&core, |item| match item {
@@ -61,6 +70,9 @@ fn read_graph(file: File, unpacked_limit: u64) -> Result<Graph, Problem> {
             }
         }
     }
+    budget.allocate(
+        system.states.len() * size_of::<(State, Details)>() + system.steps.len() * size_of::<Step>(),
+    )?;
     system.into_graph()
 }
 

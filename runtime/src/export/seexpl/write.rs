@@ -1,7 +1,7 @@
 //! Writes a graph as a `.seexpl` package.
 
 use std::collections::BTreeSet;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, Seek, Write};
 
 use mvm_vm::Value;
 use zip::ZipWriter;
@@ -9,35 +9,38 @@ use zip::write::SimpleFileOptions;
 
 use super::{RELATIONSHIP, STEP_KINDS, VERSION};
 use crate::export::contents::Tables;
+use crate::export::output::{Output, buffered, put};
 use crate::export::xml::Escaped;
-use crate::graph::{Action, ActionKind, Details, Graph, Label, Passing, Receiver, StateId};
+use crate::graph::{Action, ActionKind, Budget, Details, Flags, Graph, Label, Passing, Receiver, StateId};
 
 const PROLOGUE: &str = "<?xml version=\"1.0\" encoding=\"utf-8\"?>";
 const SCHEMA: &str = "xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\"";
 const PACKAGING: &str = "http://schemas.openxmlformats.org/package/2006";
 
-/// From this many states and steps on, a part may need the zip format's 64-bit sizes.
+/// From this many states and steps on, a part may need the zip format's 64-bit sizes, and
+/// packing it well would take most of the time.
 const LARGE: usize = 100_000;
 
-pub(in crate::export) fn write(graph: &Graph, out: impl Write + Seek) -> io::Result<()> {
+pub(in crate::export) fn write(graph: &Graph, out: impl Write + Seek, budget: &Budget) -> io::Result<()> {
     let mut zip = ZipWriter::new(out);
+    let is_large = graph.states().len() + graph.steps().len() > LARGE;
     let options = SimpleFileOptions::default()
-        .compression_level(Some(2))
-        .large_file(graph.states().len() + graph.steps().len() > LARGE);
-    let mut part = |name: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
+        .compression_level(Some(if is_large { 1 } else { 2 }))
+        .large_file(is_large);
+    let mut part = |name: &str, write: &dyn Fn(&mut Output) -> io::Result<()>| {
         zip.start_file(name, options)?;
-        let mut out = BufWriter::with_capacity(1 << 16, &mut zip);
-        writeln!(out, "{PROLOGUE}")?;
-        write(&mut out)?;
-        out.flush()
+        buffered(&mut zip, budget, |out| {
+            writeln!(out, "{PROLOGUE}")?;
+            write(out)
+        })
     };
     let core = core_name(&graph.header.machine);
     part("[Content_Types].xml", &write_content_types)?;
     part("_rels/.rels", &|out| write_links(out, &[("core", &core)]))?;
-    part(&core, &|out| write_system(out, graph))?;
+    part(&core, &|out| write_system(out, graph, budget))?;
     let links = [("contents", "StateContents.xml"), ("extension", "extension.xml")];
     part(&format!("_rels/{core}.rels"), &|out| write_links(out, &links))?;
-    part(links[0].1, &|out| write_contents(out, graph))?;
+    part(links[0].1, &|out| write_contents(out, graph, budget))?;
     part(links[1].1, &write_extension)?;
     zip.finish()?;
     Ok(())
@@ -53,7 +56,7 @@ fn core_name(machine: &str) -> String {
     }
 }
 
-fn write_content_types(out: &mut dyn Write) -> io::Result<()> {
+fn write_content_types(out: &mut Output) -> io::Result<()> {
     writeln!(
         out,
         "<Types xmlns=\"{PACKAGING}/content-types\">\
@@ -62,7 +65,7 @@ fn write_content_types(out: &mut dyn Write) -> io::Result<()> {
     )
 }
 
-fn write_links(out: &mut dyn Write, links: &[(&str, &str)]) -> io::Result<()> {
+fn write_links(out: &mut Output, links: &[(&str, &str)]) -> io::Result<()> {
     writeln!(out, "<Relationships xmlns=\"{PACKAGING}/relationships\">")?;
     for (kind, part) in links {
         let attributes = format!("Type=\"{RELATIONSHIP}{kind}\" Target=\"/{part}\" Id=\"{kind}\"");
@@ -72,7 +75,7 @@ fn write_links(out: &mut dyn Write, links: &[(&str, &str)]) -> io::Result<()> {
 }
 
 /// The signature is Spec Explorer's own hash of a model, which mvm cannot give.
-fn write_extension(out: &mut dyn Write) -> io::Result<()> {
+fn write_extension(out: &mut Output) -> io::Result<()> {
     writeln!(
         out,
         "<ExplorationResultExtensions>\n  <Signature>{:032}</Signature>\n  \
@@ -81,7 +84,7 @@ fn write_extension(out: &mut dyn Write) -> io::Result<()> {
     )
 }
 
-fn write_system(out: &mut dyn Write, graph: &Graph) -> io::Result<()> {
+fn write_system(out: &mut Output, graph: &Graph, budget: &Budget) -> io::Result<()> {
     let header = &graph.header;
     writeln!(
         out,
@@ -110,8 +113,9 @@ fn write_system(out: &mut dyn Write, graph: &Graph) -> io::Result<()> {
         let body = &mut bodies[step.label as usize];
         if body.is_empty() {
             write_label(body, graph.label(step.label))?;
+            budget.allocate(size_of::<Vec<u8>>() + body.capacity())?;
         }
-        writeln!(out, "  <Transition Source=\"S{}\" Target=\"S{}\">", step.source, step.target)?;
+        put!(out, "  <Transition Source=\"S", step.source, "\" Target=\"S", step.target, "\">\n");
         out.write_all(body)?;
         out.write_all(b"  </Transition>\n")?;
     }
@@ -141,16 +145,20 @@ fn variables(graph: &Graph) -> BTreeSet<String> {
 }
 
 /// The start of a `State` element, with the attributes that it has in both parts.
-fn open_state(out: &mut dyn Write, graph: &Graph, id: StateId) -> io::Result<()> {
+fn open_state(out: &mut Output, graph: &Graph, id: StateId) -> io::Result<()> {
     let state = graph.state(id);
-    let flags = state.flags.names().collect::<Vec<_>>().join(" ");
-    let flags = if flags.is_empty() { "None" } else { &flags };
-    let description = state.details.as_ref().map_or("", |all| &all.description);
-    let description = Escaped(state.fault().map_or(description, |fault| &fault.message));
-    write!(out, "  <State Label=\"S{id}\" Flags=\"{flags}\" Description=\"{description}\"")
+    put!(out, "  <State Label=\"S", id, "\" Flags=\"", if state.flags == Flags::NONE { "None" } else { "" });
+    for (position, name) in state.flags.names().enumerate() {
+        put!(out, if position == 0 { "" } else { " " }, name);
+    }
+    put!(out, "\" Description=\"");
+    if let Some(details) = &state.details {
+        write!(out, "{}", Escaped(state.fault().map_or(&details.description, |fault| &fault.message)))?;
+    }
+    out.write_all(b"\"")
 }
 
-fn write_state(out: &mut dyn Write, graph: &Graph, id: StateId) -> io::Result<()> {
+fn write_state(out: &mut Output, graph: &Graph, id: StateId) -> io::Result<()> {
     open_state(out, graph, id)?;
     write!(out, " IsVirtual=\"false\" RelationKind=\"None\"")?;
     let details = graph.state(id).details.as_deref();
@@ -171,7 +179,7 @@ fn write_state(out: &mut dyn Write, graph: &Graph, id: StateId) -> io::Result<()
     writeln!(out, "  </State>")
 }
 
-fn write_label(out: &mut dyn Write, label: &Label) -> io::Result<()> {
+fn write_label(out: &mut impl Write, label: &Label) -> io::Result<()> {
     let mut kinds = STEP_KINDS.into_iter();
     let kind = kinds.find(|&(kind, _)| kind == label.kind).map_or("", |(_, name)| name);
     let member = label.action.as_deref().map(member).unwrap_or_default();
@@ -211,7 +219,7 @@ fn member(action: &Action) -> String {
     format!("{name}({})", types.collect::<Vec<_>>().join(","))
 }
 
-fn write_member_data(out: &mut dyn Write, action: &Action) -> io::Result<()> {
+fn write_member_data(out: &mut Output, action: &Action) -> io::Result<()> {
     let kind = match action.kind {
         ActionKind::Method => "MethodInfo",
         ActionKind::Constructor => "ConstructorInfo",
@@ -227,11 +235,18 @@ fn write_member_data(out: &mut dyn Write, action: &Action) -> io::Result<()> {
     writeln!(out, "  </MemberData>")
 }
 
-fn write_contents(out: &mut dyn Write, graph: &Graph) -> io::Result<()> {
+fn write_contents(out: &mut Output, graph: &Graph, budget: &Budget) -> io::Result<()> {
     let mut tables = Tables::default();
-    let states: Vec<(StateId, Vec<u32>)> = (graph.state_ids())
-        .filter_map(|id| Some((id, tables.fields(graph.state(id).details.as_deref()?))))
-        .collect();
+    let mut states = Vec::new();
+    for id in graph.state_ids() {
+        if let Some(details) = &graph.state(id).details {
+            budget.allocate(
+                size_of::<(StateId, Vec<u32>)>() + 16 + details.contents.len() * size_of::<u32>(),
+            )?;
+            states.push((id, tables.fields(details)));
+            tables.charge(budget)?;
+        }
+    }
     writeln!(out, "<StateContents>\n<SharedEntities>\n<SharedValues>")?;
     for text in &tables.strings {
         writeln!(out, "  <SharedValues>{}</SharedValues>", Escaped(text))?;
@@ -255,13 +270,13 @@ fn write_contents(out: &mut dyn Write, graph: &Graph) -> io::Result<()> {
     writeln!(out, "</States>\n</StateContents>")
 }
 
-fn close_node(out: &mut dyn Write, children: &[u32]) -> io::Result<()> {
+fn close_node(out: &mut Output, children: &[u32]) -> io::Result<()> {
     if children.is_empty() {
         return writeln!(out, " />");
     }
     write!(out, "><Nodes>")?;
     for child in children {
-        write!(out, "<Node Kind=\"NR\" Value=\"{child}\" />")?;
+        put!(out, "<Node Kind=\"NR\" Value=\"", child, "\" />");
     }
     writeln!(out, "</Nodes></Node>")
 }

@@ -6,8 +6,8 @@ use super::aliases::Aliases;
 use super::fixture::{Fixture, start_and_end};
 use super::{INDENT, PTF_BASE, attributes, escaped};
 use crate::generate::notation::{Names, identifier};
-use crate::generate::{File, MARK, proceed_timeout};
-use crate::graph::{Graph, StateId};
+use crate::generate::{File, MARK, append, proceed_timeout};
+use crate::graph::{Budget, Graph, StateId, Stopped};
 use crate::testing::with_hash_code;
 
 pub(super) struct Class<'a> {
@@ -15,6 +15,7 @@ pub(super) struct Class<'a> {
     pub aliases: Aliases,
     pub is_ptf: bool,
     graph: &'a Graph,
+    budget: &'a Budget,
     namespace: &'a str,
     name: String,
     member_names: Names,
@@ -22,7 +23,7 @@ pub(super) struct Class<'a> {
 }
 
 impl<'a> Class<'a> {
-    pub fn new(graph: &'a Graph, switches: &'a Switches) -> Self {
+    pub fn new(graph: &'a Graph, switches: &'a Switches, budget: &'a Budget) -> Self {
         let header = &graph.header;
         let namespace = unless_empty(&switches.generated_test_namespace, "GeneratedTests");
         let name = identifier(unless_empty(&switches.generated_test_class, &header.machine));
@@ -31,6 +32,7 @@ impl<'a> Class<'a> {
             aliases: Aliases::of(header, namespace, &name),
             is_ptf: switches.test_class_base.eq_ignore_ascii_case("ptf"),
             graph,
+            budget,
             namespace,
             member_names: Names::avoiding(&name),
             name,
@@ -38,12 +40,16 @@ impl<'a> Class<'a> {
         }
     }
 
-    pub fn add_method(&mut self, signature: &str, body: &str) {
-        self.methods += &format!("\n        {signature}\n        {{\n{body}        }}\n");
+    pub fn add_method(&mut self, signature: &str, body: &str) -> Result<(), Stopped> {
+        append(
+            &mut self.methods,
+            ["\n        ", signature, "\n        {\n", body, "        }\n"],
+            self.budget,
+        )
     }
 
     /// A test that is static, or returns its verdict, has its steps in a method of their own.
-    pub fn add_test(&mut self, case: &str, starts: &[StateId], body: &str) {
+    pub fn add_test(&mut self, case: &str, starts: &[StateId], body: &str) -> Result<(), Stopped> {
         let switches = self.switches;
         let name = escaped(&self.member_names.fresh(&identifier(case)));
         let marks = attributes("", &switches.test_method_attribute, "TestMethod").replace('\n', "\n        ");
@@ -57,8 +63,8 @@ impl<'a> Class<'a> {
         }
         let steps = self.member_names.fresh(&format!("StepsOf{}", identifier(case)));
         let lines = self.test_around(&steps, result).into_iter();
-        self.add_method(&signature, &String::from_iter(lines.map(|line| format!("{INDENT}{line}\n"))));
-        self.add_method(&format!("private void {steps}()"), body);
+        self.add_method(&signature, &String::from_iter(lines.map(|line| format!("{INDENT}{line}\n"))))?;
+        self.add_method(&format!("private void {steps}()"), body)
     }
 
     fn test_around(&self, steps: &str, result: &str) -> Vec<String> {
@@ -85,7 +91,8 @@ impl<'a> Class<'a> {
         lines
     }
 
-    pub fn into_files(self) -> Vec<File> {
+    pub fn into_files(self) -> Result<Vec<File>, Stopped> {
+        self.budget.allocate(self.methods.len())?;
         let Self { switches, graph, namespace, name, methods, aliases, is_ptf, .. } = self;
         let header = &graph.header;
         let base = match switches.test_class_base.as_str() {
@@ -127,7 +134,7 @@ impl<'a> Class<'a> {
         ];
         files
             .extend(is_ptf.then(|| File::new("MvmPtfTester.cs", include_str!("../support/MvmPtfTester.cs"))));
-        files
+        Ok(files)
     }
 }
 

@@ -6,30 +6,30 @@ use super::class::Class;
 use super::fixture::start_and_end;
 use super::{CSharp, INDENT, logged_call};
 use crate::Result;
-use crate::generate::File;
 use crate::generate::notation::{Notation, join, quoted};
 use crate::generate::outline::{Exit, call_step, ending};
-use crate::graph::{Flags, Graph, StateId};
+use crate::generate::{File, append};
+use crate::graph::{Budget, Flags, Graph, StateId};
 use crate::testing::Step;
 
 /// No two steps of a state of `graph` may look alike.
-pub fn dynamic_suite(graph: &Graph, switches: &Switches) -> Result<Vec<File>> {
-    let mut class = Class::new(graph, switches);
+pub fn dynamic_suite(graph: &Graph, switches: &Switches, budget: &Budget) -> Result<Vec<File>> {
+    let mut class = Class::new(graph, switches, budget);
     let [start, end] = start_and_end(class.is_ptf);
     let name = format!("{}Traversal", graph.header.machine);
     let mut body = format!("{INDENT}var graph = new Mvm.Testing.Traversal();\n");
-    body.extend(graph.state_ids().map(|state| format!("{INDENT}State{state}(graph);\n")));
+    append(&mut body, graph.state_ids().map(|state| format!("{INDENT}State{state}(graph);\n")), budget)?;
     body += &format!(
         "{INDENT}graph.Run({}, test, () => {{ {end}(); {start}(); return test; }}, {});\n",
         quoted(&name),
         join(graph.initial().iter().map(StateId::to_string)),
     );
-    class.add_test(&name, graph.initial(), &body);
+    class.add_test(&name, graph.initial(), &body)?;
     for state in graph.state_ids() {
         let body = describe(graph, state, &class)?;
-        class.add_method(&format!("private void State{state}(Mvm.Testing.Traversal graph)"), &body);
+        class.add_method(&format!("private void State{state}(Mvm.Testing.Traversal graph)"), &body)?;
     }
-    let mut files = class.into_files();
+    let mut files = class.into_files()?;
     files.push(File::new("MvmTraversal.cs", include_str!("../support/MvmTraversal.cs")));
     Ok(files)
 }

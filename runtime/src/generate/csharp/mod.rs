@@ -13,11 +13,11 @@ pub(super) use self::adapter::skeleton;
 use self::call::call;
 use self::class::Class;
 pub(super) use self::dynamic::dynamic_suite;
-use super::File;
 use super::notation::{Notation, identifier, quoted};
 use super::outline::{Exit, GIVE_UP, Routine, Statement};
-use crate::graph::{Action, Graph, Label, Receiver};
-use crate::testing::{Pattern, Step, wire};
+use super::{File, append};
+use crate::graph::{Action, Budget, Graph, Label, Receiver, Stopped, wire};
+use crate::testing::{Pattern, Step};
 
 const MSTEST: &str = "Microsoft.VisualStudio.TestTools.UnitTesting";
 const PTF_BASE: &str = "Microsoft.Protocols.TestTools.PtfTestClassBase";
@@ -64,20 +64,21 @@ fn escaped(name: &str) -> String {
     }
 }
 
-pub(super) fn suite(cases: &Graph, routines: &[Routine], switches: &Switches) -> Vec<File> {
-    let mut class = Class::new(cases, switches);
+pub(super) fn suite(
+    cases: &Graph,
+    routines: &[Routine],
+    switches: &Switches,
+    budget: &Budget,
+) -> Result<Vec<File>, Stopped> {
+    let mut class = Class::new(cases, switches, budget);
     for routine in routines {
-        let mut body = String::from_iter(routine.statements.iter().map(|it| statement(it, &class)));
+        let begin = routine.case.as_ref().map(|case| format!("{INDENT}test.Begin({});\n", quoted(case)));
+        let mut body = begin.unwrap_or_default();
+        append(&mut body, routine.statements.iter().map(|it| statement(it, &class)), budget)?;
         body += &format!("{INDENT}{};\n", exit(&routine.exit));
         match &routine.case {
-            Some(case) => {
-                class.add_test(
-                    case,
-                    &[routine.state],
-                    &format!("{INDENT}test.Begin({});\n{body}", quoted(case)),
-                );
-            }
-            None => class.add_method(&format!("private void State{}()", routine.state), &body),
+            Some(case) => class.add_test(case, &[routine.state], &body)?,
+            None => class.add_method(&format!("private void State{}()", routine.state), &body)?,
         }
     }
     class.into_files()

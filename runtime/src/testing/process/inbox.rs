@@ -7,8 +7,8 @@ use std::time::Duration;
 use serde_json::Value as Json;
 
 use super::lock;
+use crate::graph::wire::Spellings;
 use crate::testing::protocol::{self, Message};
-use crate::testing::wire::Spellings;
 use crate::testing::{AdapterError, Events};
 
 /// The longest line that an adapter may write, and the most bytes of events that may wait.

@@ -3,10 +3,11 @@
 //! Each round finds the cheapest paths from all surpluses at once, and fills every deficit that
 //! they reach, so a few rounds do most of the work.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
+use std::ops::Range;
 
-use crate::transform::paths::Groups;
+use crate::graph::{Budget, Stopped};
+use crate::transform::paths::Levels;
 
 /// Arc visits that a network may always spend, and how many more each of its edges earns. What is
 /// unbalanced after that stays so, which keeps the time linear and makes a tour a little longer.
@@ -14,29 +15,23 @@ const FREE_WORK: usize = 20_000_000;
 const WORK_PER_EDGE: usize = 20;
 
 const UNREACHED: u32 = u32::MAX;
+const UNLIMITED: u32 = u32::MAX;
 
-#[derive(Default)]
 pub(super) struct Network {
-    /// Arc `2 * e` runs along edge `e`, and arc `2 * e + 1` takes flow back.
-    heads: Vec<u32>,
-    costs: Vec<i64>,
-    flows: Vec<u32>,
+    /// Tails, heads and costs.
+    edges: Vec<(u32, u32, i64)>,
     surpluses: Vec<i64>,
-    potentials: Vec<i64>,
-    work: usize,
 }
 
 impl Network {
     pub fn new(nodes: usize) -> Self {
-        Self { surpluses: vec![0; nodes], potentials: vec![0; nodes], ..Self::default() }
+        Self { edges: Vec::new(), surpluses: vec![0; nodes] }
     }
 
     /// Adds an edge and returns its number.
-    pub fn connect(&mut self, from: u32, to: u32, cost: i64) -> usize {
-        self.heads.extend([to, from]);
-        self.costs.push(cost);
-        self.flows.push(0);
-        self.flows.len() - 1
+    pub fn connect(&mut self, from: u32, to: u32, cost: i64) -> u32 {
+        self.edges.push((from, to, cost));
+        self.edges.len() as u32 - 1
     }
 
     /// Records a unit that has left `from` and arrived at `to` outside the network.
@@ -46,114 +41,173 @@ impl Network {
     }
 
     /// The flow on each edge that evens out the shifts most cheaply.
-    pub fn balance(mut self) -> Vec<u32> {
-        let tails = (0..self.heads.len()).map(|arc| self.heads[arc ^ 1]);
-        let arcs = Groups::new(self.surpluses.len(), tails);
-        let budget = FREE_WORK + WORK_PER_EDGE * self.flows.len();
-        let mut sources: Vec<u32> = (0..self.surpluses.len() as u32).collect();
-        while self.work < budget {
-            sources.retain(|&node| self.surpluses[node as usize] > 0);
-            if sources.is_empty() {
-                break;
-            }
-            let ranks = self.reprice(&arcs, &sources);
-            let mut tried = vec![0; ranks.len()];
+    pub fn balance(self, budget: &Budget) -> Result<Vec<u32>, Stopped> {
+        let (nodes, edges) = (self.surpluses.len(), self.edges.len());
+        let mut sources: Vec<u32> =
+            (0..nodes as u32).filter(|&node| self.surpluses[node as usize] > 0).collect();
+        if sources.is_empty() {
+            return Ok(vec![0; edges]);
+        }
+        budget.allocate(edges * 2 * (size_of::<Arc>() + 8) + nodes * 32)?;
+        let (mut residue, backward) = Residue::of(self);
+        while !sources.is_empty() && residue.work < FREE_WORK + WORK_PER_EDGE * edges {
+            let ranks = residue.reprice(&sources, budget)?;
+            let (mut untried, mut path) = (residue.starts.clone(), Vec::new());
             for &source in &sources {
-                self.drain(source, &arcs, &ranks, &mut tried);
+                residue.drain(source, &ranks, &mut untried, &mut path, budget)?;
             }
+            sources.retain(|&node| residue.surpluses[node as usize] > 0);
         }
-        self.flows
+        Ok(backward.into_iter().map(|arc| residue.arcs[arc as usize].room).collect())
+    }
+}
+
+/// Runs along an edge, with unlimited room, or takes its flow back.
+#[derive(Clone, Copy, Default)]
+struct Arc {
+    cost: i64,
+    head: u32,
+    room: u32,
+}
+
+/// What can still be sent through a network.
+struct Residue {
+    /// By tail.
+    arcs: Vec<Arc>,
+    starts: Vec<u32>,
+    /// For each arc, the other one of its edge.
+    twins: Vec<u32>,
+    surpluses: Vec<i64>,
+    /// No arc with room costs less than the potentials rise along it.
+    potentials: Vec<i64>,
+    work: usize,
+}
+
+impl Residue {
+    /// Also gives the arc that takes back each edge's flow.
+    fn of(Network { edges, surpluses }: Network) -> (Self, Vec<u32>) {
+        let mut starts = vec![0; surpluses.len() + 1];
+        for &(from, to, _) in &edges {
+            starts[from as usize + 1] += 1;
+            starts[to as usize + 1] += 1;
+        }
+        for node in 0..surpluses.len() {
+            starts[node + 1] += starts[node];
+        }
+        let mut free = starts.clone();
+        let (mut arcs, mut twins) = (vec![Arc::default(); 2 * edges.len()], vec![0; 2 * edges.len()]);
+        let place = |&(from, to, cost): &(u32, u32, i64)| {
+            let [along, back] = [from, to].map(|tail| {
+                free[tail as usize] += 1;
+                free[tail as usize] - 1
+            });
+            arcs[along as usize] = Arc { cost, head: to, room: UNLIMITED };
+            arcs[back as usize] = Arc { cost: -cost, head: from, room: 0 };
+            (twins[along as usize], twins[back as usize]) = (back, along);
+            back
+        };
+        let backward = edges.iter().map(place).collect();
+        (Self { arcs, starts, twins, potentials: vec![0; surpluses.len()], surpluses, work: 0 }, backward)
     }
 
-    fn capacity(&self, arc: usize) -> i64 {
-        match arc % 2 {
-            0 => i64::MAX,
-            _ => self.flows[arc / 2].into(),
-        }
-    }
-
-    /// The cost of an arc that has room, less what the potentials explain. It is never negative.
-    fn reduced_cost(&self, from: u32, arc: usize) -> Option<i64> {
-        let cost = self.costs[arc / 2] * if arc.is_multiple_of(2) { 1 } else { -1 };
-        let rise = self.potentials[self.heads[arc] as usize] - self.potentials[from as usize];
-        (self.capacity(arc) > 0).then_some(cost - rise)
+    fn arcs_of(&self, node: u32) -> Range<usize> {
+        self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize
     }
 
     /// Raises potentials so that the cheapest paths from `sources` cost nothing. Returns the order
     /// in which Dijkstra's algorithm settled the nodes.
-    fn reprice(&mut self, arcs: &Groups, sources: &[u32]) -> Vec<u32> {
-        let mut distances = vec![i64::MAX; self.surpluses.len()];
-        let mut ranks = vec![UNREACHED; distances.len()];
+    fn reprice(&mut self, sources: &[u32], budget: &Budget) -> Result<Vec<u32>, Stopped> {
+        // A node's distance is what its potential is raised by.
+        let mut raised = vec![i64::MAX; self.surpluses.len()];
+        let mut ranks = vec![UNREACHED; raised.len()];
         let mut level: VecDeque<u32> = sources.iter().copied().collect();
-        let mut later = BinaryHeap::new();
+        let (mut later, mut waiting) = (Levels::default(), Vec::new().into_iter());
         for &source in sources {
-            distances[source as usize] = 0;
+            raised[source as usize] = self.potentials[source as usize];
         }
         let (mut settled, mut distance) = (0, 0);
-        while let Some(node) = (level.pop_front()).or_else(|| later.pop().map(|Reverse((_, n))| n)) {
+        while let Some(node) = level.pop_front().or_else(|| waiting.next()).or_else(|| {
+            waiting = later.pop()?.1.into_iter();
+            waiting.next()
+        }) {
             if ranks[node as usize] != UNREACHED {
                 continue;
             }
             ranks[node as usize] = settled;
             settled += 1;
-            distance = distances[node as usize];
-            for &arc in arcs.get(node) {
-                let head = self.heads[arc as usize];
-                if let Some(cost) = self.reduced_cost(node, arc as usize)
-                    && distance + cost < distances[head as usize]
-                {
-                    distances[head as usize] = distance + cost;
-                    match cost {
-                        0 => level.push_back(head),
-                        _ => later.push(Reverse((distance + cost, head))),
+            let own = raised[node as usize];
+            distance = own - self.potentials[node as usize];
+            let arcs = &self.arcs[self.arcs_of(node)];
+            budget.work(arcs.len())?;
+            for &Arc { cost, head, room } in arcs {
+                if room > 0 && own + cost < raised[head as usize] {
+                    raised[head as usize] = own + cost;
+                    match own + cost - self.potentials[head as usize] {
+                        same if same == distance => level.push_back(head),
+                        further => later.push(further as u64, head),
                     }
                 }
             }
         }
-        for (potential, found) in self.potentials.iter_mut().zip(distances) {
-            *potential += found.min(distance);
+        for (potential, raised) in self.potentials.iter_mut().zip(raised) {
+            *potential = raised.min(*potential + distance);
         }
-        self.work += self.heads.len();
-        ranks
+        self.work += self.arcs.len();
+        Ok(ranks)
     }
 
-    /// Sends the surplus of `source` to deficits over free arcs. `tried` counts, for each node,
-    /// the arcs that lead to none.
-    fn drain(&mut self, source: u32, arcs: &Groups, ranks: &[u32], tried: &mut [usize]) {
-        let mut path: Vec<usize> = Vec::new();
+    /// Sends the surplus of `source` to deficits over free arcs. `untried` has, for each node, the
+    /// first arc that may lead to one.
+    fn drain(
+        &mut self,
+        source: u32,
+        ranks: &[u32],
+        untried: &mut [u32],
+        path: &mut Vec<u32>,
+        budget: &Budget,
+    ) -> Result<(), Stopped> {
+        let end_of = |path: &[u32], arcs: &[Arc]| path.last().map_or(source, |&arc| arcs[arc as usize].head);
+        path.clear();
         while self.surpluses[source as usize] > 0 {
-            let node = path.last().map_or(source, |&arc| self.heads[arc]);
+            budget.work(1)?;
+            let node = end_of(path, &self.arcs);
             if self.surpluses[node as usize] < 0 {
-                self.send(source, node, &mut path);
-            } else if let Some(&arc) = arcs.get(node).get(tried[node as usize]) {
-                let is_onward = ranks[self.heads[arc as usize] as usize] > ranks[node as usize];
-                if is_onward && self.reduced_cost(node, arc as usize) == Some(0) {
-                    path.push(arc as usize);
-                } else {
-                    tried[node as usize] += 1;
-                }
-            } else if let Some(arc) = path.pop() {
-                tried[self.heads[arc ^ 1] as usize] += 1;
+                self.send(source, node, path);
+                continue;
+            }
+            let (potential, rank) = (self.potentials[node as usize], ranks[node as usize]);
+            let is_onward = |&Arc { cost, head, room }: &Arc| {
+                room > 0 && potential + cost == self.potentials[head as usize] && ranks[head as usize] > rank
+            };
+            let (next, end) = (&mut untried[node as usize], self.arcs_of(node).end);
+            if let Some(skipped) = self.arcs[*next as usize..end].iter().position(is_onward) {
+                *next += skipped as u32;
+                path.push(*next);
             } else {
-                return;
+                *next = end as u32;
+                if path.pop().is_none() {
+                    break;
+                }
+                untried[end_of(path, &self.arcs) as usize] += 1;
             }
         }
+        Ok(())
     }
 
     /// Sends as much as fits along `path`, and cuts it back to the first arc that is then full.
-    fn send(&mut self, source: u32, deficit: u32, path: &mut Vec<usize>) {
-        let wanted = self.surpluses[source as usize].min(-self.surpluses[deficit as usize]);
-        let amount = (path.iter()).fold(wanted, |amount, &arc| amount.min(self.capacity(arc)));
+    fn send(&mut self, source: u32, deficit: u32, path: &mut Vec<u32>) {
+        let wanted = self.surpluses[source as usize].min(-self.surpluses[deficit as usize]) as u32;
+        let amount = path.iter().fold(wanted, |amount, &arc| amount.min(self.arcs[arc as usize].room));
         for &arc in path.iter() {
-            match arc % 2 {
-                0 => self.flows[arc / 2] += amount as u32,
-                _ => self.flows[arc / 2] -= amount as u32,
+            match self.arcs[arc as usize].room {
+                UNLIMITED => self.arcs[self.twins[arc as usize] as usize].room += amount,
+                _ => self.arcs[arc as usize].room -= amount,
             }
         }
-        self.surpluses[source as usize] -= amount;
-        self.surpluses[deficit as usize] += amount;
+        self.surpluses[source as usize] -= i64::from(amount);
+        self.surpluses[deficit as usize] += i64::from(amount);
         self.work += path.len();
-        let full = path.iter().position(|&arc| self.capacity(arc) == 0);
+        let full = path.iter().position(|&arc| self.arcs[arc as usize].room == 0);
         path.truncate(full.unwrap_or(path.len()));
     }
 }

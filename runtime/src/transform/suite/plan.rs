@@ -1,10 +1,10 @@
 //! How often the tests are to take each step, in which order, and where they start and end.
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
+use std::ops::Range;
 
+use super::components::components;
 use super::flow::Network;
-use crate::graph::{StateId, StepId};
+use crate::graph::{Budget, StateId, StepId, Stopped};
 use crate::transform::paths::Paths;
 use crate::transform::terrain::Terrain;
 
@@ -15,9 +15,9 @@ pub(super) struct Plan {
     /// How many more times to take each step.
     takes: Vec<u32>,
     /// The planned calls of all states, by state, in the order in which to make them.
-    calls: Vec<StepId>,
-    /// For each state, the first of `calls` that may still be planned.
-    cursors: Vec<usize>,
+    calls: Vec<u32>,
+    /// For each state, those of `calls` that may still be planned.
+    cursors: Vec<Range<u32>>,
     /// How many more tests are to end in each state.
     ends: Vec<u32>,
     /// The initial state of each planned test.
@@ -27,29 +27,34 @@ pub(super) struct Plan {
 impl Plan {
     /// Leaves it to the walk how to get from one new step to the next. In each state, loops come
     /// first, and the calls after which there is no way back come last.
-    pub fn each_step_once(terrain: &Terrain) -> Self {
+    pub fn each_step_once(terrain: &Terrain, budget: &Budget) -> Result<Self, Stopped> {
         let graph = terrain.graph;
-        let steps = 0..graph.steps().len();
-        let takes = steps.clone().map(|id| terrain.is_coverable(id).into());
-        let components = components(terrain, steps);
-        let ends = vec![0; graph.states().len()];
-        Self::new(terrain, takes.collect(), ends, Vec::new(), |call| {
-            let (source, target) = (terrain.source(call), terrain.target(call));
-            let mut answers = terrain.observations(target);
-            let loops = answers.any(|answer| terrain.target(answer) == source);
+        let targets = |state| graph.step_ids_from(state).map(|step| terrain.target(step));
+        let components = components(graph.states().len(), targets, budget)?;
+        budget.allocate(graph.steps().len() * size_of::<u32>())?;
+        let takes = (0..graph.steps().len()).map(|id| terrain.is_coverable(id).into()).collect();
+        let order = |source: StateId, call| {
+            let target = terrain.target(call);
+            let loops = match terrain.extent(call).length {
+                1 => terrain.observations(target).any(|answer| terrain.target(answer) == source),
+                _ => target == source,
+            };
             let leaves = components[source as usize] != components[target as usize];
-            (leaves, !loops, terrain.homeward_call(source) == Some(call))
-        })
+            u8::from(leaves) << 2 | u8::from(!loops) << 1 | u8::from(terrain.home.step(source) == Some(call))
+        };
+        Self::new(terrain, takes, vec![0; graph.states().len()], Vec::new(), order, budget)
     }
 
     /// A postman's tour: the fewest tests, and then the fewest steps, that take every step.
-    pub fn tour(terrain: &Terrain) -> Self {
+    pub fn tour(terrain: &Terrain, budget: &Budget) -> Result<Self, Stopped> {
         let graph = terrain.graph;
+        budget.allocate(graph.states().len() * 20)?;
         let junctions = Junctions::new(terrain);
         let (start, end) = (junctions.count, junctions.count + 1);
         let mut network = Network::new(junctions.count as usize + 2);
         let (mut step_edges, mut end_edges) = (Vec::new(), Vec::new());
         for (state, node) in junctions.all() {
+            budget.allocate((1 + terrain.moves(state).len()) * 24)?;
             let has_calls = terrain.calls(state).len() > 0;
             for (position, step) in terrain.moves(state).enumerate() {
                 let (mut last, mut cost) = (step, 0);
@@ -60,7 +65,7 @@ impl Plan {
                 // A branch beside the one that a test arrives for needs no arrival of its own.
                 let is_beside = !terrain.is_call(step) && (has_calls || position > 0);
                 network.shift(if is_beside { end } else { node }, target);
-                step_edges.push((step, network.connect(node, target, cost)));
+                step_edges.push((step as u32, network.connect(node, target, cost)));
             }
             if terrain.home.step(state).is_none() {
                 end_edges.push((state, network.connect(node, end, 0)));
@@ -74,57 +79,67 @@ impl Plan {
             })
             .collect();
 
-        let flows = network.balance();
+        let flows = network.balance(budget)?;
+        let flow = |edge: u32| flows[edge as usize];
+        budget.allocate(graph.steps().len() * size_of::<u32>())?;
         let mut takes = vec![0; graph.steps().len()];
         for (first, edge) in step_edges {
-            (junctions.stretch(first)).for_each(|step| takes[step] = 1 + flows[edge]);
+            (junctions.stretch(first as StepId)).for_each(|step| takes[step] = 1 + flow(edge));
         }
         let mut ends = vec![0; graph.states().len()];
         for (state, edge) in end_edges {
-            ends[state as usize] = flows[edge];
+            ends[state as usize] = flow(edge);
         }
-        let repeat = |(state, edge)| std::iter::repeat_n(state, 1 + flows[edge] as usize);
+        let repeat = |(state, edge)| std::iter::repeat_n(state, 1 + flow(edge) as usize);
         let starts = start_edges.into_iter().flat_map(repeat).collect();
         // A walk that leaves each state by its exit only when nothing else is left there takes
         // every planned step: it is an Euler tour.
         let is_end = |state: StateId| ends[state as usize] > 0;
-        let exits = Paths::toward(graph, is_end, |step| (takes[step] > 0).then_some(1));
-        let is_exit = |call| exits.step(terrain.source(call)) == Some(call);
-        Self::new(terrain, takes, ends, starts, is_exit)
+        let exits = Paths::toward(
+            graph,
+            is_end,
+            |step| (takes[step] > 0).then(|| terrain.extent(step).length.into()),
+            budget,
+        )?;
+        let is_exit = |state, call| u8::from(exits.step(state) == Some(call));
+        Self::new(terrain, takes, ends, starts, is_exit, budget)
     }
 
-    fn new<K: Ord>(
+    fn new(
         terrain: &Terrain,
         takes: Vec<u32>,
         ends: Vec<u32>,
         starts: Vec<StateId>,
-        order: impl Fn(StepId) -> K,
-    ) -> Self {
-        let (mut calls, mut cursors) = (Vec::new(), Vec::new());
+        order: impl Fn(StateId, StepId) -> u8,
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
+        let (mut calls, mut cursors, mut ranked) = (Vec::new(), Vec::new(), Vec::new());
         for state in terrain.graph.state_ids() {
-            let first = calls.len();
-            cursors.push(first);
-            calls.extend(terrain.calls(state));
-            calls[first..].sort_by_cached_key(|&call| order(call));
+            ranked.clear();
+            ranked.extend(terrain.calls(state).map(|call| (order(state, call), call as u32)));
+            budget.allocate((3 + ranked.len()) * size_of::<u32>())?;
+            ranked.sort_unstable();
+            let first = calls.len() as u32;
+            calls.extend(ranked.iter().map(|&(_, call)| call));
+            cursors.push(first..calls.len() as u32);
         }
-        Self { takes, calls, cursors, ends, starts }
+        Ok(Self { takes, calls, cursors, ends, starts })
     }
 
     pub fn has(&self, step: StepId) -> bool {
         self.takes[step] > 0
     }
 
-    pub fn next_call(&mut self, terrain: &Terrain, state: StateId) -> Option<StepId> {
-        let cursor = &mut self.cursors[state as usize];
-        loop {
-            let call = *self.calls.get(*cursor)?;
-            if terrain.source(call) != state {
-                return None;
-            } else if self.takes[call] > 0 {
+    pub fn next_call(&mut self, state: StateId) -> Option<StepId> {
+        let left = &mut self.cursors[state as usize];
+        while left.start < left.end {
+            let call = self.calls[left.start as usize] as StepId;
+            if self.takes[call] > 0 {
                 return Some(call);
             }
-            *cursor += 1;
+            left.start += 1;
         }
+        None
     }
 
     pub fn take(&mut self, step: StepId) {
@@ -181,20 +196,4 @@ impl<'t> Junctions<'t> {
             self.nodes[state as usize].is_none().then(onward)?
         })
     }
-}
-
-/// For each state, the number of its strongly connected component under `steps`.
-pub(super) fn components(terrain: &Terrain, steps: impl Iterator<Item = StepId>) -> Vec<u32> {
-    let mut numbers = vec![0; terrain.graph.states().len()];
-    let mut graph = DiGraph::<(), ()>::with_capacity(numbers.len(), 0);
-    for _ in &numbers {
-        graph.add_node(());
-    }
-    graph.extend_with_edges(steps.map(|step| (terrain.source(step), terrain.target(step))));
-    for (number, component) in kosaraju_scc(&graph).into_iter().enumerate() {
-        for state in component {
-            numbers[state.index()] = number as u32;
-        }
-    }
-    numbers
 }

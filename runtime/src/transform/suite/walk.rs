@@ -3,16 +3,13 @@
 
 use ahash::AHashMap;
 
-use super::plan::{Plan, components};
+use super::components::components;
+use super::plan::Plan;
 use super::search::{Route, Uncovered};
 use super::store::{Branch, NodeId, Tests};
-use crate::graph::{StateId, StepId};
+use crate::graph::{Budget, StateId, StepId, Stopped};
 use crate::transform::terrain::Terrain;
 use crate::transform::{TestOptions, TransformError};
-
-/// A suite may have this many steps, and this many more for each step of its machine.
-const MOST_STEPS: usize = 20_000_000;
-const MOST_STEPS_PER_STEP: usize = 8;
 
 /// A short test ends, even where it could go on, once it has covered this many new steps and
 /// twice as many as led to the first of them.
@@ -22,24 +19,32 @@ const ENOUGH_FOR_A_SHORT_TEST: u32 = 100;
 /// steps as that way has. Otherwise the suite of a deep graph would be mostly such ways.
 const LONG_LEAD_IN: u32 = 32;
 
+/// The tests, unless they have more than `limit` steps.
 pub(super) fn walk(
     terrain: &Terrain,
     mut plan: Plan,
     options: &TestOptions,
+    limit: usize,
+    budget: &Budget,
 ) -> Result<Tests, TransformError> {
+    budget.allocate(terrain.graph.steps().len() + terrain.graph.states().len() * 8)?;
     let starts = std::mem::take(&mut plan.starts);
     let mut walk = Walk {
         terrain,
         options,
+        limit,
+        budget,
         plan,
         uncovered: Uncovered::new(terrain),
         route: Route::new(),
         tests: Tests::default(),
         finished: AHashMap::new(),
-        tail_loops: tail_loops(terrain),
+        tail_loops: tail_loops(terrain, budget)?,
         looping_tails: AHashMap::new(),
         open: Vec::new(),
         branches: Vec::new(),
+        unbuilt: 0,
+        closing: Vec::new(),
     };
     for start in starts {
         let before = walk.uncovered.count();
@@ -48,8 +53,7 @@ pub(super) fn walk(
             walk.tests.roots.push(root);
         }
     }
-    while let Some((start, route)) = walk.uncovered.route_from_start() {
-        walk.route = route;
+    while let Some(start) = walk.uncovered.route_from_start(&mut walk.route) {
         let root = walk.build_test(start)?;
         walk.tests.roots.push(root);
     }
@@ -62,16 +66,17 @@ pub(super) fn walk(
 }
 
 /// For each state, whether the system can bring a test that only wants to end back to it.
-fn tail_loops(terrain: &Terrain) -> Vec<bool> {
-    let states = terrain.approach.order.iter();
-    let steps: Vec<StepId> = states.flat_map(|&id| terrain.tail_steps(id)).collect();
-    let components = components(terrain, steps.iter().copied());
-    let mut loops = vec![false; components.len()];
-    for step in steps {
-        let (source, target) = (terrain.source(step), terrain.target(step));
-        loops[source as usize] |= components[source as usize] == components[target as usize];
+fn tail_loops(terrain: &Terrain, budget: &Budget) -> Result<Vec<bool>, Stopped> {
+    let targets = |state| terrain.tail_steps(state).map(|step| terrain.target(step));
+    let states = terrain.graph.state_ids();
+    // Calls alone lead ever nearer to an accepting state.
+    if states.clone().all(|state| terrain.observations(state).len() == 0 && !terrain.is_guarded(state)) {
+        return Ok(vec![false; states.len()]);
     }
-    loops
+    let components = components(states.len(), targets, budget)?;
+    let loops =
+        |state| targets(state).any(|target| components[target as usize] == components[state as usize]);
+    Ok(states.map(loops).collect())
 }
 
 /// A place in a test, and the path to it.
@@ -89,12 +94,12 @@ struct Place {
 struct OpenNode {
     place: Place,
     /// Its first branch in [`Walk::branches`], and the next one to build.
-    first: usize,
-    next: usize,
+    first: u32,
+    next: u32,
 }
 
 struct OpenBranch {
-    step: StepId,
+    step: u32,
     is_new: bool,
     child: NodeId,
 }
@@ -109,6 +114,8 @@ enum Move {
 struct Walk<'t> {
     terrain: &'t Terrain<'t>,
     options: &'t TestOptions,
+    limit: usize,
+    budget: &'t Budget,
     plan: Plan,
     uncovered: Uncovered<'t>,
     /// The steps that the current branch is to take next.
@@ -122,61 +129,69 @@ struct Walk<'t> {
     looping_tails: AHashMap<StateId, NodeId>,
     open: Vec<OpenNode>,
     branches: Vec<OpenBranch>,
+    /// How many of `branches` have not been entered. With none, nothing can join a finished node.
+    unbuilt: usize,
+    /// The branches of the node that is being closed.
+    closing: Vec<Branch>,
 }
 
 impl Walk<'_> {
     fn build_test(&mut self, state: StateId) -> Result<NodeId, TransformError> {
-        let limit = MOST_STEPS + MOST_STEPS_PER_STEP * self.terrain.graph.steps().len();
         self.finished = AHashMap::new();
-        let mut built = self.enter(Place { state, length: 0, gained: 0, lead_in: 0 });
-        let mut branches = Vec::new();
+        let mut built = self.enter(Place { state, length: 0, gained: 0, lead_in: 0 })?;
         loop {
             let Some(node) = self.open.last_mut() else {
                 return Ok(built.expect("the node that closes last is the root"));
             };
             if let Some(child) = built {
-                self.branches[node.next].child = child;
+                self.branches[node.next as usize].child = child;
                 node.next += 1;
             }
             let place = node.place;
-            built = match self.branches.get(node.next) {
-                Some(branch) => self.enter(Place {
-                    state: self.terrain.target(branch.step),
-                    length: place.length + 1,
-                    gained: place.gained + u32::from(branch.is_new),
-                    lead_in: place.lead_in + u32::from(place.gained == 0 && !branch.is_new),
-                }),
-                None => self.close(&mut branches),
+            built = match self.branches.get(node.next as usize) {
+                Some(&OpenBranch { step, is_new, .. }) => {
+                    let extent = self.terrain.extent(step as StepId);
+                    let is_lead_in = place.gained == 0 && !is_new;
+                    self.unbuilt -= 1;
+                    self.enter(Place {
+                        state: self.terrain.target(step as StepId),
+                        length: place.length + u32::from(extent.length),
+                        gained: place.gained + u32::from(is_new) * u32::from(extent.own),
+                        lead_in: place.lead_in + u32::from(is_lead_in) * u32::from(extent.length),
+                    })?
+                }
+                None => Some(self.close()?),
             };
-            if self.tests.length > limit {
-                return Err(TransformError::SuiteTooLarge { limit });
+            if self.tests.length > self.limit {
+                return Err(TransformError::SuiteTooLarge { limit: self.limit });
             }
         }
     }
 
     /// Opens a node for `place`, or returns one that is there already.
-    fn enter(&mut self, place: Place) -> Option<NodeId> {
+    fn enter(&mut self, place: Place) -> Result<Option<NodeId>, Stopped> {
         let state = place.state;
         let missing = self.missing_length(place);
-        let step = match self.decide(place) {
+        let step = match self.decide(place)? {
             Move::Take(step) => step,
             Move::End => {
-                let is_leaf = self.terrain.tail_steps(state).next().is_none();
+                let is_leaf = self.terrain.observations(state).len() == 0
+                    && self.terrain.homeward_call(state).is_none();
                 if is_leaf && missing == 0 {
-                    return Some(self.tests.share(state, &[]));
+                    return self.tests.share(state, &[], self.budget).map(Some);
                 } else if let Some(&node) = self.finished.get(&(state, missing)) {
-                    return Some(node);
+                    return Ok(Some(node));
                 } else if missing > 0 {
                     self.filler_call(state)
                 } else if self.tail_loops[state as usize] {
-                    return Some(self.looping_tail(state));
+                    return self.looping_tail(state).map(Some);
                 } else {
                     None
                 }
             }
         };
-        self.open_node(place, step);
-        None
+        self.open_node(place, step)?;
+        Ok(None)
     }
 
     fn missing_length(&self, place: Place) -> u32 {
@@ -186,10 +201,10 @@ impl Walk<'_> {
         }
     }
 
-    fn decide(&mut self, place: Place) -> Move {
+    fn decide(&mut self, place: Place) -> Result<Move, Stopped> {
         let (terrain, state) = (self.terrain, place.state);
         if let Some(step) = self.route.pop() {
-            return Move::Take(Some(step));
+            return Ok(Move::Take(Some(step)));
         }
         let is_short = !self.options.long_tests;
         let owes_more = place.lead_in > LONG_LEAD_IN.max(place.gained);
@@ -199,18 +214,18 @@ impl Walk<'_> {
         let has_enough = self.options.stop_at_accepting || place.gained >= enough;
         let cuts = may_cut && terrain.accepts(state);
         if self.uncovered.count() == 0 || cuts && has_enough {
-            return Move::End;
+            return Ok(Move::End);
         }
-        let call = self.plan.next_call(terrain, state);
+        let call = self.plan.next_call(state);
         if call.is_some() || terrain.observations(state).any(|step| self.plan.has(step)) {
-            return Move::Take(call);
+            return Ok(Move::Take(call));
         }
         if cuts || may_cut && has_enough || self.plan.take_end(state) {
-            return Move::End;
+            return Ok(Move::End);
         }
         let may_pass = |other| !(may_cut && terrain.accepts(other));
-        self.route = self.uncovered.route_from(state, may_pass).unwrap_or_default();
-        self.route.pop().map_or(Move::End, |step| Move::Take(Some(step)))
+        self.budget.work(self.uncovered.route_from(state, may_pass, &mut self.route))?;
+        Ok(self.route.pop().map_or(Move::End, |step| Move::Take(Some(step))))
     }
 
     /// A call that only makes a test longer.
@@ -221,44 +236,49 @@ impl Walk<'_> {
     }
 
     /// Opens a node whose first branch is `step`, so that a route goes on undisturbed.
-    fn open_node(&mut self, place: Place, step: Option<StepId>) {
-        let terrain = self.terrain;
+    fn open_node(&mut self, place: Place, step: Option<StepId>) -> Result<(), Stopped> {
+        let (terrain, state) = (self.terrain, place.state);
         let first = self.branches.len();
-        let call = step.filter(|&step| terrain.is_call(step));
-        let calls = call.or(terrain.homeward_call(place.state)).into_iter();
-        let calls = calls.flat_map(|call| terrain.with_alternatives(call, |c| self.uncovered.has(c)));
-        let steps = terrain.observations(place.state).chain(calls);
-        self.branches.extend(steps.map(|step| OpenBranch { step, is_new: false, child: 0 }));
+        let mut add = |step| self.branches.push(OpenBranch { step: step as u32, is_new: false, child: 0 });
+        terrain.observations(state).for_each(&mut add);
+        if let Some(call) =
+            step.filter(|&step| terrain.is_call(step)).or_else(|| terrain.homeward_call(state))
+        {
+            terrain.with_alternatives(state, call, |other| self.uncovered.has(other)).for_each(add);
+        }
         let branches = &mut self.branches[first..];
-        if let Some(position) = branches.iter().position(|branch| Some(branch.step) == step) {
+        if let Some(position @ 1..) = branches.iter().position(|branch| Some(branch.step as StepId) == step) {
             branches[..=position].rotate_right(1);
         }
-        self.tests.length += branches.len();
-        for branch in branches {
-            self.plan.take(branch.step);
-            branch.is_new = self.uncovered.cover(branch.step);
+        self.unbuilt += branches.len();
+        for branch in branches.iter_mut() {
+            let step = branch.step as StepId;
+            self.tests.length += usize::from(terrain.extent(step).length);
+            self.plan.take(step);
+            branch.is_new = self.uncovered.cover(state, step);
         }
-        self.open.push(OpenNode { place, first, next: first });
+        self.open.push(OpenNode { place, first: first as u32, next: first as u32 });
+        self.budget.allocate(size_of::<OpenNode>() + size_of_val(branches))
     }
 
-    fn close(&mut self, branches: &mut Vec<Branch>) -> Option<NodeId> {
-        let OpenNode { place, first, .. } = self.open.pop()?;
-        let built = self.branches.drain(first..);
-        branches.clear();
-        branches.extend(built.map(|branch| (branch.step as u32, branch.child)));
+    fn close(&mut self) -> Result<NodeId, Stopped> {
+        let OpenNode { place, first, .. } = self.open.pop().expect("a node is open");
+        self.closing.clear();
+        self.closing.extend(self.branches[first as usize..].iter().map(|branch| (branch.step, branch.child)));
+        self.branches.truncate(first as usize);
         // Observations return to the machine's order; calls keep the order of their checks.
-        branches.sort_by_key(|&(step, _)| match self.terrain.is_call(step as StepId) {
-            true => u32::MAX,
-            false => step,
-        });
-        let node = self.tests.share(place.state, branches);
-        let key = (place.state, self.missing_length(place));
-        self.finished.insert(key, node);
-        Some(node)
+        self.closing
+            .sort_by_key(|&(step, _)| if self.terrain.is_call(step as StepId) { u32::MAX } else { step });
+        let node = self.tests.share(place.state, &self.closing, self.budget)?;
+        if self.unbuilt > 0 {
+            self.budget.insert(size_of::<[u32; 3]>(), self.finished.len(), self.finished.capacity())?;
+            self.finished.insert((place.state, self.missing_length(place)), node);
+        }
+        Ok(node)
     }
 
     /// The way home from `start`, with one node for each state on it.
-    fn looping_tail(&mut self, start: StateId) -> NodeId {
+    fn looping_tail(&mut self, start: StateId) -> Result<NodeId, Stopped> {
         let terrain = self.terrain;
         let mut pending = Vec::new();
         let mut node_of = |state, tests: &mut Tests, pending: &mut Vec<_>| {
@@ -273,13 +293,13 @@ impl Walk<'_> {
             let mut branches = Vec::new();
             for step in terrain.tail_steps(state) {
                 self.plan.take(step);
-                self.uncovered.cover(step);
+                self.uncovered.cover(state, step);
+                self.tests.length += usize::from(terrain.extent(step).length);
                 let child = node_of(terrain.target(step), &mut self.tests, &mut pending);
                 branches.push((step as u32, child));
             }
-            self.tests.length += branches.len();
-            self.tests.define(node, &branches);
+            self.tests.define(node, &branches, self.budget)?;
         }
-        root
+        Ok(root)
     }
 }

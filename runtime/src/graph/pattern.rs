@@ -1,11 +1,12 @@
-//! What the model says about one value.
+//! What the model says about one value, and the one way in which values become JSON.
 
 use std::sync::Arc;
 
 use mvm_vm::Value;
+use serde_json::Value as Json;
 
-use super::bindings::Bindings;
-use crate::graph::Relation;
+use super::Relation;
+use super::wire::{self, real_to_json, same_text};
 
 /// A value of the model, or a set of values that it allows.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,8 +44,39 @@ pub enum Pattern {
 
 impl Pattern {
     /// The JSON of a pattern that is one value whatever the system does.
-    pub(crate) fn fixed_json(&self) -> Option<serde_json::Value> {
-        Bindings::default().encode(self)
+    pub(crate) fn fixed_json(&self) -> Option<Json> {
+        self.to_json(&|_| None)
+    }
+
+    /// As in the adapter protocol, unless it leaves a choice. `bound` tells what an object or a
+    /// variable stands for.
+    pub(crate) fn to_json<'a>(&self, bound: &impl Fn(&Pattern) -> Option<&'a Json>) -> Option<Json> {
+        Some(match self {
+            Self::Null => Json::Null,
+            Self::Bool(value) => Json::Bool(*value),
+            Self::Int(value) => Json::Number(serde_json::Number::from_i128(*value)?),
+            // Through its shortest digits, so that 0.1F is sent as 0.1.
+            Self::Single(value) => real_to_json(value.to_string().parse().ok()?),
+            Self::Double(value) => real_to_json(*value),
+            Self::Decimal(digits) => match digits.parse::<serde_json::Number>() {
+                Ok(number) if same_text(&number.to_string(), digits) => Json::Number(number),
+                _ => Json::from(&**digits),
+            },
+            Self::Text(text) | Self::Member(text, _) | Self::Native(text) => Json::from(&**text),
+            Self::Utf16(units) => wire::string(units),
+            Self::Record(_, fields) => {
+                let encode =
+                    |(name, field): &(Arc<str>, Pattern)| Some((name.to_string(), field.to_json(bound)?));
+                Json::Object(fields.iter().map(encode).collect::<Option<_>>()?)
+            }
+            Self::List(items) | Self::Set(items) => {
+                items.iter().map(|item| item.to_json(bound)).collect::<Option<_>>()?
+            }
+            Self::Object(_) | Self::Variable(_) => bound(self)?.clone(),
+            Self::Any | Self::Between(..) | Self::OneOf(_) | Self::NoneOf(_) => {
+                return None;
+            }
+        })
     }
 
     /// Shows `visitor` this pattern and each one inside it.
@@ -120,6 +152,6 @@ fn with_ticks(time: &str) -> String {
     format!("{seconds}.{:0<7}{zone}", &rest[..rest.len() - zone.len()])
 }
 
-pub(super) fn patterns(values: &[Value]) -> Vec<Pattern> {
+pub(crate) fn patterns(values: &[Value]) -> Vec<Pattern> {
     values.iter().map(Pattern::from).collect()
 }

@@ -27,7 +27,7 @@ pub fn write_json(json: &Json) -> String {
 }
 
 /// Also shows `spelled` the text of each value that lies within a message's `params` or `result`.
-pub(super) fn read(text: &str, spelled: &mut dyn FnMut(&Json, &str)) -> Result<Json, String> {
+pub(crate) fn read(text: &str, spelled: &mut dyn FnMut(&Json, &str)) -> Result<Json, String> {
     serde_json::from_str::<IgnoredAny>(text).map_err(|error| error.to_string())?;
     Reader { rest: text, spelled }.value(0)
 }
@@ -51,6 +51,39 @@ pub(crate) fn string(units: &[u16]) -> Json {
     String::from_utf16(units).map_or_else(|_| json!({UTF16: units}), Json::String)
 }
 
+/// JSON has no numbers for NaN and the infinities, so they travel under their .NET names.
+pub(crate) fn real_to_json(value: f64) -> Json {
+    match value {
+        f64::INFINITY => "Infinity".into(),
+        f64::NEG_INFINITY => "-Infinity".into(),
+        _ if value.is_nan() => "NaN".into(),
+        _ => value.into(),
+    }
+}
+
+pub(crate) fn real(json: &Json) -> Option<f64> {
+    let named = || json.as_str()?.parse().ok().filter(|x: &f64| !x.is_finite());
+    json.as_f64().or_else(named).or_else(|| long_number(json)?.parse().ok())
+}
+
+/// Equality of round-trip texts, apart from letter case and the zeros that end a fraction.
+pub(crate) fn same_text(left: &str, right: &str) -> bool {
+    fn trimmed(text: &str) -> String {
+        let Some((whole, rest)) = text.rsplit_once('.') else {
+            return text.to_owned();
+        };
+        let suffix = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let fraction = rest[..rest.len() - suffix.len()].trim_end_matches('0');
+        // In `1.10:00:00` the dot ends the days of a TimeSpan.
+        if suffix.starts_with(':') {
+            return text.to_owned();
+        }
+        let dot = if fraction.is_empty() { "" } else { "." };
+        [whole, dot, fraction, suffix].concat()
+    }
+    trimmed(left).eq_ignore_ascii_case(&trimmed(right))
+}
+
 /// A string literal of JSON, C# or Python.
 pub(crate) fn literal(units: &[u16]) -> String {
     let mut text = String::from('"');
@@ -65,16 +98,16 @@ pub(crate) fn literal(units: &[u16]) -> String {
 
 /// How an adapter first wrote each value of a test, so that its handles go back byte for byte.
 #[derive(Default)]
-pub(super) struct Spellings(HashMap<String, String>);
+pub(crate) struct Spellings(HashMap<String, String>);
 
 impl Spellings {
-    pub(super) fn note(&mut self, json: &Json, text: &str) {
+    pub(crate) fn note(&mut self, json: &Json, text: &str) {
         if has_many_spellings(json) {
             self.0.entry(write_json(json)).or_insert_with(|| text.into());
         }
     }
 
-    pub(super) fn write(&self, json: &Json, out: &mut String) {
+    pub(crate) fn write(&self, json: &Json, out: &mut String) {
         if has_many_spellings(json)
             && !self.0.is_empty()
             && let Some(text) = self.0.get(&write_json(json))
@@ -98,7 +131,7 @@ impl Spellings {
         }
     }
 
-    pub(super) fn write_array(&self, items: &[Json], out: &mut String) {
+    pub(crate) fn write_array(&self, items: &[Json], out: &mut String) {
         out.push('[');
         for (position, item) in items.iter().enumerate() {
             *out += if position == 0 { "" } else { "," };
@@ -121,7 +154,7 @@ fn is_in_number(byte: u8) -> bool {
 }
 
 /// The digits of a number without its sign, point, exponent and outer zeros.
-pub(super) fn significant_digits(number: &str) -> String {
+pub(crate) fn significant_digits(number: &str) -> String {
     let mantissa = number.split(['e', 'E']).next().unwrap_or_default();
     mantissa.replace(['-', '.'], "").trim_matches('0').into()
 }
