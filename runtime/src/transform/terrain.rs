@@ -26,7 +26,7 @@ enum Role {
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
     pub length: u8,
-    /// Of those, how many no earlier step stands for too.
+    /// Of those, how many no other step stands for too.
     pub own: u8,
 }
 

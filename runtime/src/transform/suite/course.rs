@@ -50,16 +50,15 @@ impl<'g> Course<'g> {
             self.origins.push(state);
         }
         machine.initial().iter().for_each(|&state| builder.add_initial(numbers[state as usize]));
-        let mut is_entered = vec![false; is_passed.len()];
+        let arrivals = arrivals(machine);
         for (source, &origin) in (0..).zip(&self.origins) {
             let steps = machine.steps_from(origin);
             budget.allocate(graph_bytes(0, steps.len()) + steps.len() * size_of::<(Extent, Parts)>())?;
             for step in steps {
                 let (mut last, mut extent) = (step, Extent::STEP);
                 if is_passed[step.target as usize] {
-                    let is_first = !std::mem::replace(&mut is_entered[step.target as usize], true);
                     last = &machine.steps_from(step.target)[0];
-                    extent = Extent { length: 2, own: 1 + u8::from(is_first) };
+                    extent = Extent { length: 2, own: 1 + u8::from(arrivals[step.target as usize] == 1) };
                 }
                 builder.add_step(source, step.label, numbers[last.target as usize]);
                 self.extents.push(extent);
@@ -84,4 +83,13 @@ impl<'g> Course<'g> {
         let single = || Parts { label: self.graph.steps()[step].label, answer: None };
         self.parts.get(step).copied().unwrap_or_else(single)
     }
+}
+
+/// For each state, how many steps lead to it, up to 255.
+pub(super) fn arrivals(graph: &Graph) -> Vec<u8> {
+    let mut arrivals = vec![0u8; graph.states().len()];
+    for step in graph.steps() {
+        arrivals[step.target as usize] = arrivals[step.target as usize].saturating_add(1);
+    }
+    arrivals
 }

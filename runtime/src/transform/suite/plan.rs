@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::components::components;
+use super::course::arrivals;
 use super::flow::Network;
 use crate::graph::{Budget, StateId, StepId, Stopped};
 use crate::transform::paths::Paths;
@@ -164,10 +165,7 @@ struct Junctions<'t> {
 impl<'t> Junctions<'t> {
     fn new(terrain: &'t Terrain<'t>) -> Self {
         let graph = terrain.graph;
-        let mut arrivals = vec![0u8; graph.states().len()];
-        for step in graph.steps() {
-            arrivals[step.target as usize] = arrivals[step.target as usize].saturating_add(1);
-        }
+        let mut arrivals = arrivals(graph);
         for &state in graph.initial() {
             arrivals[state as usize] = u8::MAX;
         }
