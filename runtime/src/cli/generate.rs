@@ -102,9 +102,16 @@ fn generate(session: &Session, args: &Args, name: &str, threads: usize) -> Resul
     let suite = test::suite(&machine, &options)?;
     let budget = options.budget(suite.exploration().counts, Bounds::of(switches).time_left(start));
     let cases = suite.cases();
+    let named = |error| match error {
+        Error::NoVerdict(stopped) => Error::NoVerdict(format!("writing the suite of {name} was {stopped}")),
+        other => other,
+    };
     let (files, tests) = match switches.generate_dynamic_test && args.lang == Language::Csharp {
-        true => (generate::dynamic_suite_within(suite.graph(), switches, &budget)?, 1),
-        false => (generate::suite_within(cases, switches, args.lang, &budget)?, cases.initial().len()),
+        true => (generate::dynamic_suite_within(suite.graph(), switches, &budget).map_err(named)?, 1),
+        false => (
+            generate::suite_within(cases, switches, args.lang, &budget).map_err(named)?,
+            cases.initial().len(),
+        ),
     };
     let project = session.model().project_folder().unwrap_or(Path::new(""));
     let usual = || files::nearby(&project.join(switches.generated_test_path.replace('\\', "/")));

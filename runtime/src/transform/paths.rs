@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::groups::incoming;
-use crate::graph::{Budget, Flags, Graph, StateId, StepId, Stopped};
+use crate::graph::{Budget, Flags, Graph, StateId, Step, StepId, Stopped};
 
 /// The queue of Dijkstra's algorithm. Many nodes have the same distance, so it hands them out
 /// together, and in the order in which they lie in memory.
@@ -105,6 +105,13 @@ impl Paths {
             }
         }
         Ok(self)
+    }
+
+    /// In paths from the initial states, lets `step` with this cost lead to its target if that is as cheap.
+    pub fn prefer(&mut self, id: StepId, step: Step, cost: u64) {
+        if self.cost(step.source).is_some_and(|so_far| Some(so_far + cost) == self.cost(step.target)) {
+            self.steps[step.target as usize] = id as u32;
+        }
     }
 
     pub fn cost(&self, state: StateId) -> Option<u64> {

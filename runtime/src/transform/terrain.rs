@@ -104,7 +104,13 @@ impl<'g> Terrain<'g> {
             Some(cost(step)? + if waits { WAITING_COST } else { 0 })
         };
         let home = Paths::toward(graph, accepts, homeward_cost, budget)?;
-        let approach = Paths::from_initial(graph, cost, budget)?;
+        let mut approach = Paths::from_initial(graph, cost, budget)?;
+        // A choice as late as possible keeps the branches beside a path near to where it leads.
+        for (id, way) in ways.iter().enumerate().filter(|(_, way)| way.role == Role::Observation) {
+            if approach.step(way.target).is_some_and(|last| ways[last].extent.length > 1) {
+                approach.prefer(id, graph.steps()[id], weights[id]);
+            }
+        }
         Ok(Self { graph, ways, sites, by_role, weights, guards, approach, home })
     }
 
