@@ -49,6 +49,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn out_of_memory() -> Self {
+        Self::NoVerdict("no memory is left".into())
+    }
+
     /// For `map_err`: names the file that an operation failed on.
     pub fn io(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
         |source| Self::Io { path: path.into(), source }

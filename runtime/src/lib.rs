@@ -28,7 +28,6 @@
 //! ```
 
 mod api;
-mod behavior;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod error;
@@ -36,11 +35,16 @@ pub mod explore;
 pub mod export;
 pub mod generate;
 pub mod graph;
-mod packed;
+mod plan;
+mod search;
+mod semantics;
+mod space;
 pub mod testing;
 pub mod transform;
 
-pub use api::{Arguments, FromValue, Instance, IntoValue, Machine, Model, ModelBuilder};
+pub use api::{
+    Arguments, Benchmark, FromValue, Instance, IntoValue, Machine, Model, ModelBuilder, RuleSpeed,
+};
 pub use error::{Error, Result};
 pub use explore::{Snapshot, Transition, Walker};
 pub use graph::Graph;
@@ -50,4 +54,3 @@ pub use mvm_compiler::diagnostic::{Diagnostic, Report};
 pub use mvm_compiler::source::SourceMap;
 pub use mvm_vm::native::{Exception, NativeType, Registry};
 pub use mvm_vm::{Engine, Limits, Value};
-pub use packed::{Benchmark, RuleSpeed};

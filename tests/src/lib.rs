@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mvm::explore::{Exploration, Keep, Options};
-use mvm::{Engine, Graph, Model};
+use mvm::explore::{Exploration, Keep, Options, Packing};
+use mvm::{Engine, Graph, Model, SwitchValue};
 
 /// Like `unwrap`, but shows the error as a user would see it.
 #[track_caller]
@@ -27,13 +27,31 @@ pub fn model(csharp: &str, cord: &str) -> Model {
 /// Explores a machine, keeping its graph with the states' contents.
 #[track_caller]
 pub fn explore(csharp: &str, cord: &str, machine: &str) -> Exploration {
-    let options = Options { keep: Keep::Contents, ..Options::default() };
-    ok(ok(model(csharp, cord).machine(machine)).explore(&options))
+    explore_every_way(&model(csharp, cord), machine, Keep::Contents)
 }
 
 #[track_caller]
 pub fn graph(csharp: &str, cord: &str, machine: &str) -> Graph {
-    ok(ok(model(csharp, cord).machine(machine)).graph())
+    explore_every_way(&model(csharp, cord), machine, Keep::Graph).graph.expect("it was asked for")
+}
+
+/// Explores on general states. Packed ones must give the same, with the graph and without.
+#[track_caller]
+pub fn explore_every_way(model: &Model, machine: &str, keep: Keep) -> Exploration {
+    let explore = |packing, keep, switches: &[_]| {
+        let options = Options { keep, packing, threads: Some(1), ..Options::default() };
+        ok(ok(model.machine_with(machine, switches)).explore(&options))
+    };
+    let general = explore(Packing::Never, keep, &[]);
+    assert_eq!(explore(Packing::Audited, keep, &[]), general, "packed states give another graph");
+    if general.is_complete() {
+        // Bounds on size would have a pass count, in place of the search.
+        let lifted = ["StateBound", "StepBound"].map(|name| (name.to_owned(), SwitchValue::None));
+        let counted = explore(Packing::Audited, Keep::Verdict, &lifted);
+        let essence = |it: &Exploration| (it.counts, it.error_count, it.dead_end_count, it.rules.clone());
+        assert_eq!(essence(&counted), essence(&general), "the search counts otherwise");
+    }
+    general
 }
 
 /// Every trace that has `depth` atomic steps or cannot go on, with `; ` between its labels.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mvm::explore::{Exploration, Keep, Options};
+use mvm::explore::{Exploration, Keep, Options, Packing};
 use mvm::{Benchmark, Engine, Model};
 use mvm_compiler::{Input, Project, Workspace};
 use mvm_vm::native::Registry;
@@ -32,24 +32,33 @@ pub fn eval_unoptimized(source: &str, expression: &str) -> String {
 }
 
 /// Explores the machine `Main`.
-pub fn benchmark(csharp: &str, cord: &str, engine: Engine, threads: usize, keep: Keep) -> Benchmark {
+pub fn benchmark(
+    csharp: &str,
+    cord: &str,
+    engine: Engine,
+    threads: usize,
+    keep: Keep,
+    packing: Packing,
+) -> Benchmark {
     let model =
         ok(Model::builder().text("Model.cs", csharp).text("Config.cord", cord).engine(engine).build());
-    let options = Options { threads: Some(threads), keep, ..Options::default() };
+    let options = Options { threads: Some(threads), keep, packing, ..Options::default() };
     ok(ok(model.machine("Main")).benchmark(&options, Duration::MAX))
 }
 
 /// Explores `Main` on general states, and on packed ones with each engine and number of threads.
 #[track_caller]
 pub fn assert_packed_agrees(csharp: &str, cord: &str, ways: &[(Engine, usize)]) -> Exploration {
-    let general = benchmark(csharp, cord, Engine::Interp, 1, Keep::Graph);
+    let general = benchmark(csharp, cord, Engine::Interp, 1, Keep::Graph, Packing::Never);
     assert!(!general.packed);
     for &(engine, threads) in ways {
-        let packed = benchmark(csharp, cord, engine, threads, Keep::Verdict);
+        let packed = benchmark(csharp, cord, engine, threads, Keep::Verdict, Packing::Audited);
         assert!(packed.packed || general.exploration.counts.transitions == 0, "not packed: {csharp}\n{cord}");
         let [found, expected] = [&packed, &general].map(|run| &run.exploration);
         assert_eq!(found.counts, expected.counts, "{engine:?}: {csharp}\n{cord}");
         assert_eq!(found.summary(), expected.summary(), "{engine:?}: {csharp}\n{cord}");
     }
+    let kept = benchmark(csharp, cord, ways[0].0, 2, Keep::Graph, Packing::Always);
+    assert!(kept.exploration.graph == general.exploration.graph, "another graph: {csharp}\n{cord}");
     general.exploration
 }

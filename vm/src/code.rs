@@ -10,6 +10,7 @@ use crate::interp::Threaded;
 use crate::natives::Native;
 use crate::optimize::{self, Constants};
 use crate::options::Engine;
+use crate::packed::Instrumenter;
 use crate::program::{FuncId, NativeId};
 use crate::scalar::Word;
 use crate::vm::JitStats;
@@ -29,12 +30,13 @@ pub(crate) struct Code {
 /// What a packed machine adds to a program. Its ids follow the program's own.
 #[derive(Clone)]
 pub(crate) struct Extension {
-    pub functions: Vec<Function>,
+    /// Each is declared when it is first needed.
+    pub functions: Arc<[OnceLock<Function>]>,
     pub natives: Vec<Native>,
     pub constants: Constants,
     pub static_words: usize,
-    /// Gives every function's final form, in place of the optimiser.
-    pub bodies: Option<Arc<dyn Fn(FuncId) -> Function + Send + Sync>>,
+    /// Set in a copy of the code that reports what it reads.
+    pub instrumented: Option<Arc<Instrumenter>>,
 }
 
 #[derive(Default)]
@@ -79,7 +81,9 @@ impl Code {
     pub fn source(&self, func: FuncId) -> &Function {
         let own = &self.image.program.functions;
         match &self.extension {
-            Some(extension) if func.index() >= own.len() => &extension.functions[func.index() - own.len()],
+            Some(extension) if func.index() >= own.len() => extension.functions[func.index() - own.len()]
+                .get()
+                .expect("only declared functions are named"),
             _ => &own[func.index()],
         }
     }
@@ -105,10 +109,23 @@ impl Code {
 
     /// The form that both tiers run.
     pub fn optimized(&self, func: FuncId) -> &Function {
-        self.define(func, || match self.extension.as_ref().and_then(|extension| extension.bodies.as_ref()) {
-            Some(bodies) => bodies(func),
+        self.define(func, || match self.instrumenter() {
+            Some(instrumenter) => instrumenter.optimized(func),
             None => optimize::optimize(self, func, self.simplified(func).clone()),
         })
+    }
+
+    /// The form that open mode runs.
+    pub fn unoptimized(&self, func: FuncId) -> Function {
+        let source = self.source(func).clone();
+        match self.instrumenter() {
+            Some(instrumenter) => instrumenter.instrument(source),
+            None => source,
+        }
+    }
+
+    pub fn instrumenter(&self) -> Option<&Instrumenter> {
+        self.extension.as_ref()?.instrumented.as_deref()
     }
 
     /// Gives a function a body that needs no more work, unless it has one.

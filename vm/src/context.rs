@@ -137,10 +137,16 @@ impl Context {
     #[inline(always)]
     pub fn call(&mut self, func: FuncId, args: &[Word]) -> Result<Words, Stop> {
         let first = self.call_for_word(func, args)?;
-        Ok(match self.code().source(func).results as usize {
+        Ok(self.results(func, first))
+    }
+
+    /// All that `func` has just returned, given the first word.
+    #[inline(always)]
+    pub(crate) fn results(&self, func: FuncId, first: Word) -> Words {
+        match self.code().source(func).results as usize {
             count @ (0 | 1) => Words::from_buf_and_len([first, 0, 0, 0], count),
             count => (0..count).map(|at| if at == 0 { first } else { self.spill.start.get(at) }).collect(),
-        })
+        }
     }
 
     /// The same, for just the first word of the result, or any word if there is none.

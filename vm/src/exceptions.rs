@@ -23,6 +23,8 @@ pub(crate) struct Exceptions {
     in_flight: Vec<InFlight>,
     /// The last one caught, whose trace goes on if it is thrown again.
     caught: Option<(Obj, Trace)>,
+    /// Present while false conditions are explained: the calls that the last one ended.
+    pub refusal: Option<Trace>,
 }
 
 struct InFlight {
@@ -67,13 +69,25 @@ impl Exceptions {
         else {
             return;
         };
-        let mut span = site.span;
-        for inlined in site.inlined_calls() {
-            newest.trace.push((inlined.callee, span));
-            span = inlined.call.span;
-        }
-        newest.trace.push((func, span));
+        add_frames(&mut newest.trace, func, site);
     }
+
+    /// The same for a false condition.
+    #[inline]
+    pub fn pass_refusal(&mut self, func: FuncId, site: &Site) {
+        if let Some(trace) = &mut self.refusal {
+            add_frames(trace, func, site);
+        }
+    }
+}
+
+fn add_frames(trace: &mut Trace, func: FuncId, site: &Site) {
+    let mut span = site.span;
+    for inlined in site.inlined_calls() {
+        trace.push((inlined.callee, span));
+        span = inlined.call.span;
+    }
+    trace.push((func, span));
 }
 
 impl Context {
@@ -169,8 +183,32 @@ impl Context {
                 )
             }
         };
+        Failure { kind, message, trace: self.frames(trace) }
+    }
+
+    fn frames(&self, trace: Trace) -> Vec<TraceFrame> {
         let frame = |(func, span)| TraceFrame { function: self.code().source(func).name.clone(), span };
-        Failure { kind, message, trace: trace.into_iter().map(frame).collect() }
+        trace.into_iter().map(frame).collect()
+    }
+
+    /// While this is on, a call in open mode notes where a false condition ends it.
+    pub fn explain_conditions(&mut self, is_on: bool) {
+        self.exceptions.refusal = is_on.then(Trace::new);
+    }
+
+    pub fn explains_conditions(&self) -> bool {
+        self.exceptions.refusal.is_some()
+    }
+
+    /// Takes what lies behind the last `Stop::Disabled`, if conditions are explained.
+    #[inline]
+    pub fn refusal(&mut self) -> Option<Failure> {
+        let trace = std::mem::take(self.exceptions.refusal.as_mut()?);
+        Some(Failure {
+            kind: FailureKind::Assertion,
+            message: "a condition is false".into(),
+            trace: self.frames(trace),
+        })
     }
 
     fn message_of(&mut self, exception: Obj) -> Option<String> {

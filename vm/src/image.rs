@@ -67,7 +67,7 @@ impl Image {
             })
             .collect();
         // Random numbers are drawn from a hash of the encoding, which must not depend on the past.
-        let draws = imports.iter().flatten().any(|native| native.observes_state);
+        let draws = imports.iter().flatten().any(|native| native.draws);
         let layouts: Vec<Layout> = types().map(|ty| Layout::of(&program, ty)).collect();
         Image {
             imports,

@@ -25,7 +25,7 @@ pub struct Native {
     pub(crate) body: Arc<Body>,
     pub(crate) writes: bool,
     pub(crate) takes_open_values: bool,
-    pub(crate) observes_state: bool,
+    pub(crate) draws: bool,
     pub(crate) tests_for_open_values: bool,
     /// How many words it takes and gives, if its declaration is not the library's own.
     pub(crate) words: Option<(usize, usize)>,
@@ -42,7 +42,7 @@ impl Native {
             body: Arc::new(body),
             writes: false,
             takes_open_values: false,
-            observes_state: false,
+            draws: false,
             tests_for_open_values: false,
             words: None,
             type_args: Vec::new(),
@@ -78,10 +78,10 @@ impl Native {
         Native { tests_for_open_values: true, ..self.taking_open_values() }
     }
 
-    /// It works only under the general expander, as it makes choices, hashes the state or lists objects.
+    /// It draws random numbers from a hash of the state.
     #[must_use]
-    pub fn observing_state(self) -> Native {
-        Native { observes_state: true, ..self }
+    pub fn drawing(self) -> Native {
+        Native { draws: true, ..self }
     }
 }
 

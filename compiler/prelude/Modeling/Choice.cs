@@ -13,6 +13,9 @@ namespace Microsoft.Modeling
 
         public static T Some<T>(params T[] alternatives)
         {
+            int index = Among(alternatives.Length);
+            if (index >= 0) return alternatives[index];
+            if (index == NoAlternative) Vm.Disable();
             // An open value would be a copy, and a record may be changed or compared by reference.
             if (Vm.IsRecordClass<T>()) return alternatives[Some<int>(Enumerable.Range(0, alternatives.Length))];
             T value = Some<T>();
@@ -28,6 +31,12 @@ namespace Microsoft.Modeling
             Condition.IsTrue(test(value));
             return value;
         }
+
+        // The alternative that this run takes. Any other negative number leaves the value open.
+        [Native("choice.among")]
+        static extern int Among(int count);
+
+        const int NoAlternative = -2;
     }
 
     // The outcome depends on the RandomSeed switch and on the state, and on nothing else.

@@ -1,16 +1,15 @@
 //! A compiled Cord machine.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use mvm_compiler::cord::Switches;
 use mvm_compiler::diagnostic::Report;
 use mvm_vm::FuncId;
 
 use crate::Result;
-use crate::behavior::{CompiledMachine, Moves, Shortcut};
-use crate::explore::{BatchExpander, Expanders, Exploration, Identity, Keep, Options, Subject, Walker};
-use crate::graph::Graph;
-use crate::packed::Attempts;
+use crate::explore::{Exploration, Explorer, Identity, Keep, Options, Packing, Walker};
+use crate::graph::{Graph, Slowdown};
+use crate::semantics::{CompiledMachine, Subject};
 use crate::transform::TestOptions;
 
 /// A machine with all the code that it reaches. Clones share it, also between threads, and the
@@ -19,13 +18,12 @@ use crate::transform::TestOptions;
 pub struct Machine {
     compiled: Arc<CompiledMachine>,
     identity: Identity,
-    /// For its walkers.
-    moves: Arc<OnceLock<Option<Arc<Moves>>>>,
+    slowdowns: Arc<Mutex<Vec<Slowdown>>>,
 }
 
 impl Machine {
     pub(crate) fn new(compiled: CompiledMachine) -> Self {
-        Self { compiled: Arc::new(compiled), identity: Identity::unique(), moves: Arc::default() }
+        Self { compiled: Arc::new(compiled), identity: Identity::unique(), slowdowns: Arc::default() }
     }
 
     pub(crate) fn compiled(&self) -> &CompiledMachine {
@@ -63,27 +61,23 @@ impl Machine {
         self.compiled.vm().has_read_clock()
     }
 
+    /// Visits every state that the machine reaches within its bounds.
     pub fn explore(&self, options: &Options) -> Result<Exploration> {
-        let explored = self.for_exploration();
-        let attempts = Attempts::new(&explored.compiled);
-        explored.subject(options, &|| attempts.next()).explore(options)
+        let explored = self.compiled.for_exploration();
+        let explorer = Explorer::new(&explored, options);
+        let exploration = explorer.explore(&explored);
+        *self.slowdowns.lock().unwrap_or_else(PoisonError::into_inner) = explorer.costs().slowdowns.clone();
+        exploration
     }
 
-    pub(crate) fn for_exploration(&self) -> Self {
-        Self::new(self.compiled.for_exploration())
+    /// The rules that its last exploration could not speed up, and why. A short one does not try.
+    pub fn slowdowns(&self) -> Vec<Slowdown> {
+        self.slowdowns.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    pub(crate) fn subject<'a>(
-        &self,
-        options: &Options,
-        next_fast: &'a dyn Fn() -> Option<Box<dyn BatchExpander>>,
-    ) -> Subject<'a> {
-        Subject {
-            header: self.compiled.header(),
-            bounds: self.compiled.bounds(),
-            expanders: self.expanders(options),
-            next_fast,
-        }
+    /// Its behavior, whose constructs are explored under `options`.
+    pub(crate) fn subject(&self, options: &Options) -> Subject {
+        self.compiled.subject(Explorer::new(&self.compiled, options))
     }
 
     /// Explores with the default options, and keeps every step.
@@ -94,14 +88,12 @@ impl Machine {
 
     /// A walker in the initial state, to step through the machine by hand.
     pub fn walker(&self) -> Result<Walker> {
-        let moves = self.moves.get_or_init(|| Moves::of(&self.compiled).map(Arc::new));
-        let shortcut = moves.clone().map(|moves| Shortcut::new(moves, &self.compiled));
-        Walker::new(&self.expanders(&Options::default()), shortcut, self.identity)
+        self.walker_with(Packing::Auto)
     }
 
-    fn expanders(&self, options: &Options) -> Expanders {
-        let (compiled, options) = (self.compiled.clone(), options.clone());
-        Arc::new(move || compiled.expander(&options))
+    /// The same, with a say in how it holds its states.
+    pub fn walker_with(&self, packing: Packing) -> Result<Walker> {
+        Walker::new(self.subject(&Options { packing, ..Options::default() }), packing, self.identity)
     }
 
     /// The bytecode of every function that it reaches.

@@ -12,7 +12,7 @@ use mvm_vm::{FuncId, Program, Vm};
 
 use super::{Instance, Machine, ModelBuilder};
 use crate::Result;
-use crate::behavior::CompiledMachine;
+use crate::semantics::CompiledMachine;
 
 /// A model's sources, parsed and indexed. Threads can share it.
 pub struct Model {
@@ -84,7 +84,8 @@ impl Model {
         if switches.is_set("StackDepth") {
             options.limits.depth = switches.stack_depth.try_into().unwrap_or(u32::MAX);
         }
-        let compiled = CompiledMachine::new(linked, self.registry.natives(), options)?;
+        let vm = super::load(linked.program, self.registry.natives(), options)?;
+        let compiled = CompiledMachine::new(linked.machine, vm, linked.report)?;
         Ok(Machine::new(compiled))
     }
 

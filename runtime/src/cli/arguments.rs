@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use mvm_compiler::syntax::{HIGHEST_MAX_NESTING, MAX_NESTING};
 
 use super::session::{Gate, Session};
+use crate::explore::Packing;
 use crate::{Engine, Limits, Model, ModelBuilder, Result, SwitchValue};
 
 #[derive(Clone, clap::Args)]
@@ -25,6 +26,9 @@ pub(super) struct ModelArgs {
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,
+    /// Exit with 1 if there is a warning
+    #[arg(long)]
+    pub strict: bool,
     /// Ignore the saved result
     #[arg(long)]
     pub re_explore: bool,
@@ -34,6 +38,9 @@ pub(super) struct ModelArgs {
     /// How model code runs; auto interprets, and compiles what gets hot
     #[arg(long, value_enum, default_value = "auto", help_heading = "Resources")]
     engine: EngineName,
+    /// How states are held, which changes no result
+    #[arg(long, value_enum, default_value = "auto", help_heading = "Resources", hide_short_help = true)]
+    pub packing: Packing,
     /// [default: all cores]
     #[arg(long, value_name = "N", help_heading = "Resources")]
     pub threads: Option<NonZero<usize>>,
@@ -79,6 +86,9 @@ impl ModelArgs {
     }
 
     pub fn builder(&self) -> ModelBuilder {
+        if self.strict {
+            super::warnings::make_strict();
+        }
         let engine = match self.engine {
             EngineName::Auto => Engine::Auto,
             EngineName::Interp => Engine::Interp,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use super::session::{Gate, Session};
 use super::terminal::{counted, say};
 use super::{Exit, ModelArgs};
 use crate::explore::Keep;
@@ -22,7 +23,7 @@ pub(super) struct Args {
 type Speeds = Vec<(RuleSpeed, f64)>;
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let session = args.model.open()?;
+    let session = Session::open(&args.model, Gate::Check)?;
     let names = session.select(|switches| switches.for_exploration)?;
     if names.is_empty() {
         return Err(session.nothing_to_explore());
@@ -71,6 +72,7 @@ fn say_json(name: &str, benchmark: &Benchmark, speeds: &Speeds) {
         "transitions_per_second": per_second(counts.transitions, benchmark),
         "packed": benchmark.packed,
         "bytes_per_state": benchmark.state_bytes,
+        "slow": benchmark.slowdowns,
         "compiled_functions": benchmark.compiled_functions,
         "jit_seconds": benchmark.jit_time.as_secs_f64(),
         "rules": rules.collect::<Vec<_>>(),
@@ -93,6 +95,7 @@ fn say_table(name: &str, benchmark: &Benchmark, speeds: &Speeds) {
         counted(benchmark.compiled_functions as u64, "function"),
         benchmark.jit_time.as_secs_f64() * 1e3
     ));
+    benchmark.slowdowns.iter().for_each(|slowdown| say(format!("  {slowdown}")));
     let heading = "million evaluations a second";
     let width = speeds.iter().map(|(speed, _)| speed.name.chars().count()).fold(heading.len(), usize::max);
     say(format!("\n  {heading:width$}  {:>8}  {:>8}", "interp", "jit"));

@@ -53,6 +53,7 @@ pub(super) fn validate(args: &ModelArgs) -> Result<Exit> {
     note(report.render(styles_notes()));
     let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     let warnings = report.diagnostics.len() - errors;
+    super::warnings::count_all(&report);
     if args.json {
         let diagnostics = diagnostics_as_json(&report);
         say(
@@ -85,6 +86,7 @@ pub(super) fn eval(args: &EvalArgs) -> Result<Exit> {
     limits.fuel = args.model.max_step_work.unwrap_or(u64::MAX);
     let model = args.model.builder().limits(limits).build()?;
     let warnings = model.warnings();
+    super::warnings::count_all(&warnings);
     if !warnings.diagnostics.is_empty() {
         note(format_args!("{}\n", warnings.render(styles_notes())));
     }

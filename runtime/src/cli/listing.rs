@@ -7,8 +7,8 @@ use mvm_compiler::source::Span;
 
 use super::terminal::{counted, styles_results};
 use crate::SourceMap;
-use crate::explore::{Trace, transitions};
-use crate::graph::{Fault, Flags, Graph, Location};
+use crate::explore::{RuleSteps, Trace, transitions};
+use crate::graph::{Fault, Flags, Graph, Location, Refusal};
 
 /// Of a longer trace, the middle is left out.
 const MOST_PRINTED_TRACE: usize = 200;
@@ -75,6 +75,32 @@ pub(super) fn fault(fault: &Fault, sources: &SourceMap) -> String {
         text += &fault.stack_text();
     }
     text
+}
+
+/// The step that a stuck state wanted, with the source line that refused it.
+pub(super) fn refusal(refusal: &Refusal, sources: &SourceMap) -> String {
+    let span = refusal.location.as_ref().and_then(|location| span_at(location, sources));
+    let message = format!("it cannot take {}, because {}", refusal.step, refusal.reason);
+    Diagnostic::new(Severity::Note, span, message).render(sources, styles_results())
+}
+
+pub(super) fn rule(rule: &RuleSteps) -> String {
+    match &rule.location {
+        Some(location) => format!("{} ({}:{})", rule.name, location.path.display(), location.line),
+        None => rule.name.clone(),
+    }
+}
+
+/// The first few of some names.
+pub(super) fn some_of(names: &[String]) -> String {
+    const MOST_NAMED: usize = 8;
+
+    match names.split_at_checked(MOST_NAMED) {
+        Some((first, rest @ [_, ..])) => {
+            format!("{} and {} more (--json has them all)", first.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
 }
 
 fn span_at(location: &Location, sources: &SourceMap) -> Option<Span> {

@@ -22,6 +22,7 @@ mod test;
 mod threads;
 mod verdicts;
 mod view;
+mod warnings;
 
 use std::process::ExitCode;
 
@@ -90,7 +91,7 @@ impl From<Exit> for ExitCode {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let exit = threads::with_full_stack(|| match Cli::try_parse() {
-        Ok(cli) => execute(cli.command).unwrap_or_else(|error| fail(&error)),
+        Ok(cli) => warnings::apply_to(execute(cli.command).unwrap_or_else(|error| fail(&error))),
         Err(mistake) if mistake.use_stderr() => mistake.exit(),
         Err(help) => {
             terminal::check_written(help.print());

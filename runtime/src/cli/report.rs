@@ -9,7 +9,7 @@ use indicatif::HumanCount;
 
 use super::session::{Gate, Session};
 use super::terminal::{counted, say};
-use super::{Exit, ModelArgs, fail, listing, shell};
+use super::{Exit, ModelArgs, fail, listing, shell, warnings};
 use crate::Result;
 use crate::explore::{Exploration, Stop};
 
@@ -57,6 +57,7 @@ impl<'a> Reporter<'a> {
             Err(error) => fail(error),
         };
         self.exit = self.exit.max(exit);
+        warnings::count(outcome.as_ref().is_ok_and(|outcome| outcome.exploration.dead_end_count > 0));
         match (outcome, self.table.take()) {
             (Ok(outcome), None) if self.args.json => say(to_json(name, &outcome)),
             (Ok(outcome), None) => say(self.describe(name, &outcome)),
@@ -112,11 +113,16 @@ impl<'a> Reporter<'a> {
         for finding in &exploration.errors {
             let fault = listing::fault(&finding.fault, self.session.model().sources());
             parts.push(format!("{fault}\n{}", listing::trace(&finding.trace)));
+            if let (Some(part), more @ 1..) = (parts.last_mut(), finding.count.saturating_sub(1)) {
+                let _ = write!(part, "\nThe same cause makes {} more.", counted(more, "error state"));
+            }
         }
         if let Some(trace) = &exploration.dead_end {
             let severity = if self.gate == Gate::Check { "error" } else { "warning" };
             let trace = listing::trace(trace);
             parts.push(format!("{severity}: a state does not accept, and has no step\n{trace}"));
+            let refusals = exploration.refusals.iter();
+            parts.extend(refusals.map(|refusal| listing::refusal(refusal, self.session.model().sources())));
         }
         let mut summary = format!(
             "{name}: {}, {}, {} ({})",
@@ -131,6 +137,11 @@ impl<'a> Reporter<'a> {
         );
         for advice in exploration.stopped_by.iter().filter_map(|&stop| advice(stop)) {
             let _ = write!(summary, "\n  {advice}");
+        }
+        let unused = exploration.rules.iter().filter(|rule| rule.steps == 0 && exploration.is_complete());
+        let unused: Vec<String> = unused.map(listing::rule).collect();
+        if !unused.is_empty() {
+            let _ = write!(summary, "\n  No step is made by {}", listing::some_of(&unused));
         }
         if let Some(first) = exploration.variety.first() {
             let sample = counted(first.states, "state");
@@ -165,6 +176,7 @@ fn advice(stop: Stop) -> Option<String> {
     let option = match stop {
         Stop::Interrupt => return None,
         Stop::Memory => "a larger --max-memory".into(),
+        Stop::Sample => "narrower domains, or a larger DefaultParameterExpansionLimit".into(),
         Stop::StopAtError => "--switch StopAtError=false".into(),
         _ => format!("--switch {}=none", stop.name()),
     };

@@ -7,6 +7,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::warnings::Rendered;
 use crate::SourceMap;
 use crate::explore::{Exploration, Keep};
 
@@ -29,7 +30,7 @@ pub(super) fn fingerprint(sources: &SourceMap) -> blake3::Hash {
 pub(super) struct Entry {
     pub exploration: Exploration,
     pub keep: Keep,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Rendered>,
 }
 
 /// The place of one machine's result.

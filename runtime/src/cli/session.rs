@@ -2,18 +2,22 @@
 
 use std::collections::HashSet;
 use std::sync::{Mutex, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use mvm_compiler::diagnostic::closest;
 
 use super::saved::{self, Entry, Slot};
+use super::warnings::{self, Rendered, rendered};
 use super::{ModelArgs, files, terminal};
-use crate::explore::{Bounds, Cancel, Exploration, Keep, Options};
 use crate::graph::Budget;
-use crate::{Error, Machine, MachineInfo, Model, Report, Result, SwitchValue, Switches};
+use crate::explore::{Bounds, Cancel, Exploration, Keep, Options, Packing};
+use crate::{Error, Machine, MachineInfo, Model, Result, SwitchValue, Switches};
 
 /// The bounds that `check` applies only where they are set.
 const LIFTED_BY_CHECK: [&str; 4] = ["StateBound", "StepBound", "PathDepthBound", "StepsPerStateBound"];
+
+/// After a longer run, the rules that made it slow are named.
+const LONG_RUN: Duration = Duration::from_secs(2);
 
 /// Whether an exploration is a look at the model or a verdict on it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,11 +131,12 @@ impl Session {
         Ok(machine)
     }
 
-    fn warn(&self, warnings: &[String]) {
+    fn warn(&self, warnings: &[Rendered]) {
         let mut warned = self.warned.lock().expect("printing does not panic");
-        for warning in warnings {
-            if warned.insert(warning.clone()) {
-                terminal::note(format_args!("{warning}\n"));
+        for Rendered { text, is_warning } in warnings {
+            warnings::count(*is_warning);
+            if warned.insert(text.clone()) {
+                terminal::note(format_args!("{text}\n"));
             }
         }
     }
@@ -141,6 +146,7 @@ impl Session {
         Options {
             keep,
             threads: self.args.threads.map(usize::from),
+            packing: self.args.packing,
             max_memory: self.args.max_memory,
             cancel: self.cancel().clone(),
             progress: Some(terminal::progress_line(machine)),
@@ -161,13 +167,19 @@ impl Session {
     /// Also tells whether the result is a saved one.
     pub fn explore_with(&self, name: &str, options: Options) -> Result<(Exploration, bool)> {
         let slot = self.slot(self.info(name)?);
-        let usable = slot.as_ref().filter(|_| !self.args.re_explore);
+        let usable = slot.as_ref().filter(|_| !self.args.re_explore && options.packing == Packing::Auto);
         if let Some(entry) = usable.and_then(|slot| slot.load(options.keep)) {
             self.warn(&entry.warnings);
             return Ok((entry.exploration, true));
         }
         let machine = self.machine(name)?;
-        let exploration = machine.explore(&options)?;
+        let (started, exploration) = (Instant::now(), machine.explore(&options)?);
+        if started.elapsed() > LONG_RUN {
+            machine
+                .slowdowns()
+                .iter()
+                .for_each(|slowdown| terminal::note(format_args!("note: {slowdown}\n")));
+        }
         let warnings = machine.warnings();
         self.warn(&rendered(&warnings, terminal::styles_notes()));
         let is_repeatable = exploration.stopped_by.iter().all(|stop| stop.is_repeatable());
@@ -186,11 +198,6 @@ impl Session {
         let extension = if self.gate == Gate::Check { "check" } else { "run" };
         Slot::new(self.model.folder()?, &format!("{}.{extension}", machine.name), &inputs)
     }
-}
-
-fn rendered(report: &Report, styled: bool) -> Vec<String> {
-    let diagnostics = report.diagnostics.iter();
-    diagnostics.map(|diagnostic| diagnostic.render(&report.sources, styled)).collect()
 }
 
 fn unknown(noun: &str, name: &str, known: &[&str]) -> Error {

@@ -1,84 +1,57 @@
 //! Steps through a machine under the host's control.
 
-use std::fmt;
-use std::ops::{ControlFlow, Range};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::fused::{Expanders, Fused};
-use super::known::Known;
-use super::{Identity, Rows, Snapshot};
-use crate::behavior::{Doubt, Shortcut, Taken};
-use crate::graph::{Details, Fault, Flags, Label};
+use super::{Identity, Snapshot};
+use crate::graph::{Details, Fault, Flags};
+use crate::search::{Flow, Halt, Link, Number, Store};
+use crate::semantics::{Stepper, Subject};
+use crate::space::{Course, EdgeCache, Packing, Transition};
 use crate::{Arguments, Error, Result, Value};
 
-/// An event, or a call with one of its returns.
-#[derive(Clone, Debug)]
-pub struct Transition {
-    pub label: Arc<Label>,
-    /// The return. A call that throws has none.
-    pub answer: Option<Arc<Label>>,
-}
-
-impl fmt::Display for Transition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.answer {
-            Some(answer) => f.write_str(&self.label.joined(answer)),
-            None => self.label.fmt(f),
-        }
-    }
-}
+/// A walker forgets the states that it has met when it has this many transitions, or bytes.
+const MOST_LINKS: usize = 1 << 15;
+const MOST_BYTES: usize = 16 << 20;
+/// It also starts afresh when it has this many labels, and then stays on general states if the
+/// model's strings and collections have grown to this many bytes, which packed ones never give back.
+const MOST_EDGES: usize = 1 << 16;
+const MOST_INTERNED_BYTES: usize = 16 << 20;
 
 /// A machine in one of its states; see [`Machine::walker`](crate::Machine::walker). Bounds do not
 /// apply to it.
 pub struct Walker {
-    general: Fused,
-    shortcut: Option<Shortcut>,
+    store: Store,
+    edges: EdgeCache,
+    stepper: Stepper,
     machine: Identity,
     initial: Vec<Snapshot>,
-    known: Known,
-    position: Position,
-    /// The targets of the state that is being expanded.
-    targets: Rows,
-}
-
-/// The current state.
-#[derive(Default)]
-struct Position {
-    /// Its number among the known states. Without one, it is `loose`.
-    id: Option<usize>,
-    loose: Vec<u64>,
-}
-
-/// A step that has been taken, by where its labels are.
-enum Step {
-    Known(usize),
-    Short(Taken),
-}
-
-impl Position {
-    #[inline]
-    fn words<'a>(&'a self, known: &'a Known) -> &'a [u64] {
-        self.id.map_or(&self.loose, |id| known.states.get(id))
-    }
-
-    fn loosen(&mut self, known: &Known) {
-        if let Some(id) = self.id.take() {
-            known.states.get(id).clone_into(&mut self.loose);
-        }
-    }
+    /// The current state. After a restore it is looked up only when a step needs it.
+    at: Result<Number, Snapshot>,
+    /// By state, as far as they have been asked for.
+    snapshots: RefCell<Vec<Option<Snapshot>>>,
+    transitions: Vec<Option<Box<[Transition]>>>,
 }
 
 impl Walker {
-    pub(crate) fn new(expanders: &Expanders, shortcut: Option<Shortcut>, machine: Identity) -> Result<Self> {
-        let mut general = Fused::new(expanders, true)?;
-        let initial = general.distinct_initial()?;
-        let initial: Vec<Snapshot> = initial.iter().map(|words| Snapshot::new(words, machine)).collect();
-        let first = initial.first().ok_or_else(|| Error::Usage("the machine has no initial state".into()))?;
-        let position = Position { id: None, loose: first.words.to_vec() };
-        let (known, targets) = Default::default();
-        Ok(Self { general, shortcut, machine, initial, known, position, targets })
+    pub(crate) fn new(subject: Subject, packing: Packing, machine: Identity) -> Result<Self> {
+        let store = Store::new(Course::new(subject.clone(), packing, true), 1, true)?;
+        let snapshot = |state| Ok(Snapshot::new(&store.unpack(state)?, machine));
+        let initial = (0..store.initial).map(snapshot).collect::<Result<Vec<_>>>()?;
+        initial.first().ok_or_else(|| Error::Usage("the machine has no initial state".into()))?;
+        let (edges, snapshots, transitions) = Default::default();
+        Ok(Self {
+            store,
+            edges,
+            stepper: subject.stepper(),
+            machine,
+            initial,
+            at: Ok(0),
+            snapshots,
+            transitions,
+        })
     }
 
     /// A new walker is in the first of these. A test suite has one for each case.
@@ -89,156 +62,154 @@ impl Walker {
     /// The transitions that are enabled, always in the same order.
     #[inline]
     pub fn steps(&mut self) -> Result<&[Transition]> {
-        let range = self.enabled()?;
-        Ok(&self.known.transitions[range])
+        let state = self.expanded()?;
+        if self.transitions.len() <= state {
+            self.transitions.resize(state + 1, None);
+        }
+        let (store, edges) = (&self.store, &mut self.edges);
+        Ok(self.transitions[state].get_or_insert_with(|| {
+            links(store, state).iter().map(|&link| transition(store, edges, link).clone()).collect()
+        }))
     }
 
     /// Takes the transition at `index` of [`Self::steps`].
     #[inline]
     pub fn take(&mut self, index: usize) -> Result<&Transition> {
-        match self.advance(|_| true, index)? {
-            Some(step) => Ok(self.transition(step)),
-            None => {
-                let count = self.enabled()?.len();
-                Err(Error::Usage(format!("there is no step {index}: {count} are enabled")))
-            }
+        let state = self.expanded()?;
+        match links(&self.store, state) {
+            all if index < all.len() => Ok(self.follow(all[index])),
+            all => Err(Error::Usage(format!("there is no step {index}: {} are enabled", all.len()))),
         }
     }
 
     /// Takes the first transition of the action with this member name and these arguments. If none
     /// is enabled, the walker stays where it is.
     pub fn perform(&mut self, member: &str, arguments: impl Arguments) -> Result<Option<&Transition>> {
-        let step = arguments.with_values(|arguments| {
-            let fits = |Transition { label, .. }: &Transition| {
+        let state = self.expanded()?;
+        let link = arguments.with_values(|arguments| {
+            let fits = |&link: &Link| {
+                let Transition { label, .. } = transition(&self.store, &mut self.edges, link);
                 label.action.as_ref().is_some_and(|action| action.member == member)
                     && label.arguments.len() == arguments.len()
                     && label.arguments.iter().zip(arguments).all(|(a, b)| is_given(a, b))
             };
-            self.advance(fits, 0)
+            Ok::<_, Error>(links(&self.store, state).iter().copied().find(fits))
         })?;
-        Ok(step.map(|step| self.transition(step)))
+        Ok(link.map(|link| self.follow(link)))
     }
 
+    /// The current state, to come back to or to compare.
     #[inline]
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot::new(self.position.words(&self.known), self.machine)
+        let state = match &self.at {
+            Ok(state) => *state,
+            Err(snapshot) => return snapshot.clone(),
+        };
+        let snapshots = &mut *self.snapshots.borrow_mut();
+        if snapshots.len() <= state {
+            snapshots.resize(state + 1, None);
+        }
+        let words = || self.store.unpack(state).expect("a state that was reached can be encoded");
+        snapshots[state].get_or_insert_with(|| Snapshot::new(&words(), self.machine)).clone()
     }
 
+    /// Goes to a state of the same machine.
     #[inline]
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         if snapshot.machine != self.machine {
             return Err(Error::Usage("the snapshot is of another machine".into()));
         }
-        self.position.id = self.known.find(&snapshot.words, snapshot.hash);
-        if self.position.id.is_none() {
-            snapshot.words[..].clone_into(&mut self.position.loose);
-        }
+        self.at = Err(snapshot.clone());
         Ok(())
     }
 
+    /// Whether the machine may end here.
     pub fn is_accepting(&mut self) -> Result<bool> {
-        let flags = self.general.expander.flags(self.position.words(&self.known))?;
+        let flags = self.stepper.flags(&self.snapshot().words)?;
         Ok(flags.has(Flags::ACCEPTING) && !flags.has(Flags::ERROR))
     }
 
     /// What is wrong, if this is an error state.
     pub fn fault(&mut self) -> Result<Option<Fault>> {
-        Ok(self.general.expander.details(self.position.words(&self.known), false)?.fault)
+        Ok(self.stepper.judge(&self.snapshot().words)?.0.err())
     }
 
     /// Reads the static fields that the machine uses, as a map from `Class.field`. Values look as
     /// in the adapter protocol, and an object as a map of its fields.
     pub fn state<T: DeserializeOwned>(&mut self) -> Result<T> {
-        let fields = self.general.expander.fields(self.position.words(&self.known))?;
+        let fields = self.stepper.fields(&self.snapshot().words)?;
         crate::graph::reals::deserialize(&super::fields::to_json(&fields))
             .map_err(|error| Error::Usage(format!("the state does not fit: {error}")))
     }
 
     /// The fields, objects and probes of the state, as text.
     pub fn details(&mut self) -> Result<Details> {
-        self.general.expander.details(self.position.words(&self.known), true)
+        self.stepper.details(&self.snapshot().words, true)
     }
 
-    /// Of the `wanted` transitions, takes the one after the first `skipped`.
     #[inline]
-    fn advance(&mut self, wanted: impl Fn(&Transition) -> bool, skipped: usize) -> Result<Option<Step>> {
-        if let (None, Some(shortcut)) = (self.listed(), &mut self.shortcut) {
-            self.position.loosen(&self.known);
-            if let Ok(taken) = shortcut.take(&mut self.position.loose, &wanted, skipped) {
-                return Ok(taken.map(Step::Short));
-            }
+    fn follow(&mut self, link: Link) -> &Transition {
+        self.at = Ok(link.target as Number);
+        transition(&self.store, &mut self.edges, link)
+    }
+
+    /// The current state, once its transitions are known.
+    #[inline]
+    fn expanded(&mut self) -> Result<Number> {
+        match self.at {
+            Ok(state) if self.store.links(state).is_some() => Ok(state),
+            _ => match self.expand() {
+                Err(Halt::StartOver) => Ok(self.start_afresh(Packing::Never).and_then(|()| self.expand())?),
+                outcome => Ok(outcome?),
+            },
         }
-        let found = self.enabled()?.filter(|&at| wanted(&self.known.transitions[at])).nth(skipped);
-        if let Some(at) = found {
-            self.position.id = Some(self.known.targets[at]);
-        }
-        Ok(found.map(Step::Known))
-    }
-
-    #[inline]
-    fn transition(&self, step: Step) -> &Transition {
-        match step {
-            Step::Known(at) => &self.known.transitions[at],
-            Step::Short(taken) => self.shortcut.as_ref().expect("it took the step").transition(taken),
-        }
-    }
-
-    #[inline]
-    fn listed(&self) -> Option<Range<usize>> {
-        self.known.steps[self.position.id?].clone()
-    }
-
-    #[inline]
-    fn enabled(&mut self) -> Result<Range<usize>> {
-        self.listed().map_or_else(|| self.list(), Ok)
     }
 
     #[inline(never)]
-    fn list(&mut self) -> Result<Range<usize>> {
-        if self.known.is_full() {
-            self.position.loosen(&self.known);
-            self.known.clear();
+    fn expand(&mut self) -> Flow<Number> {
+        if self.store.link_count() > MOST_LINKS
+            || self.store.len() % 256 == 0 && self.store.bytes() > MOST_BYTES
+        {
+            self.forget()?;
         }
-        let id = *self.position.id.get_or_insert_with(|| self.known.find_or_add(&self.position.loose));
-        if let Some(range) = self.listed() {
-            return Ok(range);
-        }
-        if self.expand_by_shortcut(id).is_err() {
-            self.expand_in_general(id)?;
-        }
-        Ok(self.known.link(id, &self.targets))
+        let state = match &self.at {
+            Ok(state) => *state,
+            Err(snapshot) => self.store.add(&snapshot.words)?,
+        };
+        self.at = Ok(state);
+        self.store.expand_one(state).map(|_| state)
     }
 
-    /// Drops what an expansion that did not end has appended.
-    fn begin_expansion(&mut self) {
-        self.known.transitions.truncate(self.known.targets.len());
-        self.targets.clear();
-    }
-
-    fn expand_by_shortcut(&mut self, id: usize) -> Result<(), Doubt> {
-        self.begin_expansion();
-        let Known { states, transitions, .. } = &mut self.known;
-        self.shortcut.as_mut().ok_or(Doubt)?.expand(states.get(id), transitions, &mut self.targets)
-    }
-
-    fn expand_in_general(&mut self, id: usize) -> Result<()> {
-        self.begin_expansion();
-        let Known { states, transitions, .. } = &mut self.known;
-        let (state, start) = (states.get(id), transitions.len());
-        if self.general.expander.flags(state)?.has(Flags::ERROR) {
-            return Ok(());
+    fn forget(&mut self) -> Flow<()> {
+        let course = Arc::clone(&self.store.course);
+        let hoards =
+            self.store.width().is_some() && course.subject.machine.vm.interned_bytes() > MOST_INTERNED_BYTES;
+        if hoards || course.edges.len() > MOST_EDGES {
+            return self.start_afresh(if hoards { Packing::Never } else { course.packing_so_far() });
         }
-        self.general.transitions(state, |target, [label, answer]| {
-            let label = label.expect("labels are wanted").clone();
-            transitions.push(Transition { label, answer: answer.cloned() });
-            self.targets.push(target);
-            ControlFlow::Continue(())
-        })?;
-        if let Some(shortcut) = &mut self.shortcut {
-            shortcut.learn(state, &transitions[start..], &self.targets);
-        }
+        self.store.start_anew_from(*self.at.as_ref().unwrap_or(&0))?;
+        self.at = std::mem::replace(&mut self.at, Ok(0)).map(|_| 0);
+        self.snapshots.get_mut().clear();
+        self.transitions.clear();
         Ok(())
     }
+
+    fn start_afresh(&mut self, packing: Packing) -> Flow<()> {
+        self.at = Err(self.snapshot());
+        self.store = Store::new(Course::new(self.stepper.subject().clone(), packing, true), 1, true)?;
+        (self.edges, self.snapshots, self.transitions) = Default::default();
+        Ok(())
+    }
+}
+
+#[inline]
+fn links(store: &Store, state: Number) -> &[Link] {
+    store.links(state).expect("it is expanded").0
+}
+
+#[inline]
+fn transition<'a>(store: &Store, edges: &'a mut EdgeCache, link: Link) -> &'a Transition {
+    edges.get(&store.course.edges, link.key).transition.as_ref().expect("a walker's edges have labels")
 }
 
 /// Whether `given` stands for a label's `value`. An enum member goes by its name or number.

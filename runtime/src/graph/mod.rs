@@ -9,6 +9,8 @@ mod builder;
 mod label;
 pub(crate) mod pattern;
 pub(crate) mod reals;
+mod reach;
+mod remarks;
 mod state;
 pub(crate) mod wire;
 
@@ -23,6 +25,8 @@ pub use builder::GraphBuilder;
 pub use label::{Label, Requirement, StepKind};
 pub use mvm_compiler::source::Location;
 pub use mvm_vm::open::{Constraint, Relation};
+pub(crate) use reach::leading_to;
+pub use remarks::{Refusal, Slowdown};
 pub use state::{Contents, Details, Fault, Flags, Frame, Node, Probe, State};
 
 /// The number of a state in its graph. State 3 is shown as `S3`.
@@ -153,6 +157,16 @@ impl Graph {
     }
 
     pub fn counts(&self) -> Counts {
+        self.count_transitions(|_| {})
+    }
+
+    pub(crate) fn replace_flag(&mut self, old: Flags, new: Flags) {
+        let states = self.states.iter_mut().filter(|state| state.flags.has(old));
+        states.for_each(|state| state.flags = state.flags.without(old) | new);
+    }
+
+    /// Also tells the last label of each transition.
+    pub(crate) fn count_transitions(&self, mut each: impl FnMut(LabelId)) -> Counts {
         // A call whose return a bound cut off also leads to a state that is left out.
         let mut in_call = vec![false; self.states.len()];
         for step in &self.steps {
@@ -164,10 +178,10 @@ impl Graph {
         for state in self.state_ids().filter(|&id| !in_call[id as usize]) {
             counts.states += 1;
             for step in self.steps_from(state) {
-                counts.transitions += match in_call[step.target as usize] {
-                    true => self.steps_from(step.target).len().max(1) as u64,
-                    false => 1,
-                };
+                let returns = if in_call[step.target as usize] { self.steps_from(step.target) } else { &[] };
+                let ends = if returns.is_empty() { std::slice::from_ref(step) } else { returns };
+                counts.transitions += ends.len() as u64;
+                ends.iter().for_each(|end| each(end.label));
             }
         }
         counts

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use mvm_compiler::cord::Switches;
 
-use crate::explore::{self, Cancel, Expander, Exploration, Keep, Progress};
+use crate::explore::{self, Cancel, Exploration, Keep, Progress};
+use crate::semantics::Stepper;
 use crate::transform::TestOptions;
 use crate::{Error, Machine, Result};
 
@@ -90,8 +91,8 @@ impl Basis {
         }
     }
 
-    pub fn expander(&self) -> Result<Box<dyn Expander>> {
-        self.machine.compiled().expander(&self.options)
+    pub fn expander(&self) -> Result<Stepper> {
+        Ok(self.machine.subject(&self.options).stepper())
     }
 
     /// Gives the true cause of an error that the limit brought about.

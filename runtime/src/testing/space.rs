@@ -12,8 +12,9 @@ use indexmap::IndexSet;
 use super::bindings::Bindings;
 use super::{Invocation, Step};
 use crate::Result;
-use crate::explore::{Expander, Rows, Steps, Stop};
+use crate::explore::Stop;
 use crate::graph::{Fault, Flags, Graph, Label, StepId, StepKind};
+use crate::semantics::{Focus, Stepper, Steps};
 
 pub(super) type NodeId = usize;
 pub(super) type EdgeId = usize;
@@ -53,8 +54,7 @@ pub(super) struct Node {
 }
 
 pub(super) struct Space {
-    expander: Box<dyn Expander>,
-    scratch: Steps,
+    expander: Stepper,
     states: IndexSet<Box<[u64]>, RandomState>,
     moves: HashMap<Arc<Label>, Rc<Move>>,
     choices: HashMap<(String, String), usize>,
@@ -69,16 +69,13 @@ pub(super) struct Space {
 
 impl Space {
     /// A space in which coverage counts every step.
-    pub(super) fn new(expander: Box<dyn Expander>) -> Result<Self> {
+    pub(super) fn new(expander: Stepper) -> Result<Self> {
         Self::start(expander, true)
     }
 
     /// A space in which coverage counts the steps of `graph`, an exploration of the same machine.
     /// Also gives the graph's step for each of those edges.
-    pub(super) fn mirror(
-        expander: Box<dyn Expander>,
-        graph: &Graph,
-    ) -> Result<(Self, HashMap<EdgeId, StepId>)> {
+    pub(super) fn mirror(expander: Stepper, graph: &Graph) -> Result<(Self, HashMap<EdgeId, StepId>)> {
         let mut space = Self::start(expander, false)?;
         let mut origins = HashMap::default();
         let initial = space.initial.iter().copied();
@@ -106,10 +103,9 @@ impl Space {
         Ok((space, origins))
     }
 
-    fn start(expander: Box<dyn Expander>, wants_all: bool) -> Result<Self> {
+    fn start(expander: Stepper, wants_all: bool) -> Result<Self> {
         let mut space = Self {
             expander,
-            scratch: Steps::new(true),
             states: IndexSet::default(),
             moves: HashMap::default(),
             choices: HashMap::default(),
@@ -131,9 +127,7 @@ impl Space {
         self.nodes.clear();
         self.edges.clear();
         self.untaken = 0;
-        let mut rows = Rows::default();
-        self.expander.initial(&mut rows)?;
-        self.initial = rows.iter().map(|state| self.intern(state)).collect();
+        self.initial = self.expander.initial()?.iter().map(|state| self.intern(state)).collect();
         Ok(())
     }
 
@@ -158,7 +152,7 @@ impl Space {
 
     /// The bounds that have cut the graphs of the machine's constructs.
     pub(super) fn stopped_by(&self) -> Vec<Stop> {
-        Stop::of_flags(self.expander.stopped(), Stop::Interrupt).collect()
+        Stop::of_flags(self.expander.subject().machine.stopped(), Stop::Interrupt).collect()
     }
 
     pub(super) fn untaken(&self) -> usize {
@@ -171,14 +165,14 @@ impl Space {
     }
 
     fn run_model(&mut self, source: NodeId) -> Result<Node> {
-        let mut steps = std::mem::take(&mut self.scratch);
-        steps.clear();
         let flags = self.expander.flags(&self.states[source])?;
-        if !flags.has(Flags::ERROR) {
-            self.expander.expand(&self.states[source], &mut steps)?;
-        }
+        let steps = match flags.has(Flags::ERROR) {
+            true => Steps::default(),
+            false => self.expander.steps(&self.states[source], Focus::ALL, true)?,
+        };
+        let labels = || steps.steps.iter().flat_map(|step| &step.label);
         let first = self.edges.len();
-        for (label, target) in steps.labels.iter().zip(steps.targets.iter()) {
+        for (label, target) in labels().zip(steps.steps.iter().map(|step| steps.target(step))) {
             let edge = Edge {
                 source,
                 target: self.intern(target),
@@ -193,12 +187,11 @@ impl Space {
         let node = Node {
             flags,
             edges: first..self.edges.len(),
-            has_calls: steps.kinds.iter().any(|kind| !kind.is_observable()),
-            has_events: steps.kinds.contains(&StepKind::Event),
-            is_guarded: steps.labels.iter().any(|it| !it.preconstraints.is_empty()),
+            has_calls: labels().any(|label| !label.kind.is_observable()),
+            has_events: labels().any(|label| label.kind == StepKind::Event),
+            is_guarded: labels().any(|it| !it.preconstraints.is_empty()),
             is_expanded: true,
         };
-        self.scratch = steps;
         Ok(node)
     }
 

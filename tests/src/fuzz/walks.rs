@@ -1,20 +1,22 @@
-//! Holds a walker's shortcuts against its list of steps, and against the explorer.
+//! Holds a walker on packed states against one on general states, and against the explorer.
 
 use std::collections::HashSet;
 
 use mvm::graph::Counts;
 use mvm::{Error, Machine};
 
+use mvm::explore::Packing;
+
 use super::Dice;
 use crate::ok;
 
-/// Walks without asking for the steps, which lets the walker leave out work. The machine's actions
+/// Walks without asking for the steps. The machine's actions
 /// are `R0(i)` to `R4(i)`.
 pub fn walk_blindly(machine: &Machine, dice: &mut Dice) {
-    let mut walker = ok(machine.walker());
+    let mut walker = ok(machine.walker_with(Packing::Always));
     let initial = walker.snapshot();
     for _ in 0..120 {
-        let mut reference = ok(machine.walker());
+        let mut reference = ok(machine.walker_with(Packing::Never));
         ok(reference.restore(&walker.snapshot()));
         let listed = ok(reference.steps()).to_vec();
         let (index, taken) = if dice.below(2) == 0 {

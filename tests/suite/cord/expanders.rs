@@ -1,6 +1,6 @@
 //! The expanders that follow a plan must find what the general one finds.
 
-use mvm::explore::{Keep, Options};
+use mvm::explore::{Keep, Options, Packing};
 use mvm_tests::{model, ok};
 
 const STATE: &str = r#"
@@ -74,12 +74,13 @@ fn counts_and_traces_do_not_depend_on_whether_the_graph_is_kept() {
         );
         let csharp = super::csharp(&format!("{STATE} [Rule] static {rule} {invariant}"));
         let machine = ok(model(&csharp, &super::cord(&config, behavior)).machine("Main"));
-        let [fast, general] = [Keep::Verdict, Keep::Graph].map(|keep| {
-            let mut exploration =
-                ok(machine.explore(&Options { keep, threads: Some(1), ..Options::default() }));
-            exploration.graph = None;
-            exploration
-        });
+        let [fast, general] =
+            [(Keep::Verdict, Packing::Audited), (Keep::Graph, Packing::Never)].map(|(keep, packing)| {
+                let mut exploration =
+                    ok(machine.explore(&Options { keep, packing, threads: Some(1), ..Options::default() }));
+                exploration.graph = None;
+                exploration
+            });
         assert!(general.counts.transitions > 200 && general.is_complete(), "{rule}: {:?}", general.counts);
         assert_eq!(fast, general, "{rule} in {behavior}");
     }

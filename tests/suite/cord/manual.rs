@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use mvm_tests::{model, ok};
+use mvm::explore::Keep;
+use mvm_tests::{explore_every_way, model};
 
 const MANUAL: &str = include_str!("../../../docs/cord.md");
 
@@ -20,7 +21,11 @@ fn each_machine_has_the_runs_that_its_comments_list() {
         let listed: BTreeSet<String> =
             machine.lines().filter_map(|line| line.strip_prefix("// ")).map(str::to_owned).collect();
         if !listed.is_empty() {
-            assert_eq!(super::runs(&ok(ok(model.machine(name)).graph())), listed, "machine {name}");
+            assert_eq!(
+                super::runs(&explore_every_way(&model, name, Keep::Graph).graph.unwrap()),
+                listed,
+                "machine {name}"
+            );
             checked += 1;
         }
     }

@@ -223,7 +223,7 @@ fn coverage_finds_a_witness_for_each_path_through_wide_arithmetic() {
     let mut results: Vec<&str> = runs.iter().filter_map(|run| run.rsplit('/').next()).collect();
     results.sort_unstable();
     assert_eq!(results, ["0", "1", "2", "3"]);
-    assert!(machine.warnings().to_string().contains("paths may be missing"));
+    assert!(machine.warnings().to_string().contains("steps may be missing"));
 }
 
 #[test]

@@ -36,10 +36,10 @@ fn a_result_binds_a_variable_for_later_steps() {
 }
 
 #[test]
-fn a_choice_in_an_output_is_one_call_with_several_returns() {
+fn a_listed_choice_splits_the_call_and_an_open_one_in_an_output_the_return() {
     let members = "[Rule] static int F(out bool b) { b = Choice.Some<bool>(); return Choice.Some(3, 4); }";
     let graph = graph_of(members, "int S.F(out bool b)", "F || Model");
-    assert_eq!((graph.steps_from(graph.initial()[0]).len(), runs(&graph).len()), (1, 4));
+    assert_eq!((graph.steps_from(graph.initial()[0]).len(), runs(&graph).len()), (2, 4));
 }
 
 #[test]

@@ -1,18 +1,17 @@
 //! Cord's bounds are hit exactly, and flag the states that they leave short of steps.
 
 use mvm::Graph;
-use mvm::explore::{Bounds, Keep, Options, Stop};
+use mvm::explore::{Keep, Options, Stop};
 use mvm::graph::{Flags, StepKind};
 
 use super::maze::Maze;
 
-const MAZE: Maze = Maze { seed: 3, rooms: 1 << 30, error_rarity: u64::MAX, dead_end_rarity: u64::MAX };
+const MAZE: Maze =
+    Maze { seed: 3, rooms: 1 << 30, error_rarity: u64::MAX, dead_end_rarity: u64::MAX, ballast: 0 };
 
-fn stopped(maze: Maze, stop: Stop, set: impl FnOnce(&mut Bounds)) -> Graph {
-    let mut bounds = Bounds::default();
-    set(&mut bounds);
+fn stopped(maze: Maze, stop: Stop, bound: u64) -> Graph {
     let options = Options { keep: Keep::Graph, ..Options::default() };
-    let exploration = maze.explore(&bounds, &[], &options);
+    let exploration = maze.explore(&[format!("{} = {bound}", stop.name())], &options);
     assert_eq!(exploration.stopped_by[0], stop);
     let graph = exploration.graph.unwrap();
     for state in graph.state_ids().filter(|&state| graph.steps_from(state).is_empty()) {
@@ -25,16 +24,16 @@ fn stopped(maze: Maze, stop: Stop, set: impl FnOnce(&mut Bounds)) -> Graph {
 #[test]
 fn state_and_step_bounds_count_atomic_steps() {
     for bound in [1, 2, 3, 50, 128] {
-        let graph = stopped(MAZE, Stop::StateBound, |bounds| bounds.states = Some(bound));
+        let graph = stopped(MAZE, Stop::StateBound, bound);
         assert_eq!(graph.states().len() as u64, bound);
-        let graph = stopped(MAZE, Stop::StepBound, |bounds| bounds.steps = Some(bound));
+        let graph = stopped(MAZE, Stop::StepBound, bound);
         assert_eq!(graph.steps().len() as u64, bound);
     }
 }
 
 #[test]
 fn the_depth_bound_cuts_at_the_least_distance() {
-    let graph = stopped(MAZE, Stop::PathDepthBound, |bounds| bounds.path_depth = Some(5));
+    let graph = stopped(MAZE, Stop::PathDepthBound, 5);
     let mut depths = vec![u32::MAX; graph.states().len()];
     depths[0] = 0;
     for step in graph.steps() {
@@ -49,28 +48,26 @@ fn the_depth_bound_cuts_at_the_least_distance() {
 #[test]
 fn steps_per_state_are_capped() {
     let maze = Maze { rooms: 300, ..MAZE };
-    let graph = stopped(maze, Stop::StepsPerStateBound, |bounds| bounds.steps_per_state = Some(2));
+    let graph = stopped(maze, Stop::StepsPerStateBound, 2);
     assert!(graph.state_ids().all(|state| graph.steps_from(state).len() <= 2));
 }
 
 #[test]
 fn the_error_bound_counts_error_states() {
     let maze = Maze { error_rarity: 20, ..MAZE };
-    let graph = stopped(maze, Stop::ErrorBound, |bounds| bounds.errors = Some(3));
+    let graph = stopped(maze, Stop::ErrorBound, 3);
     assert_eq!(graph.states().iter().filter(|state| state.fault().is_some()).count(), 3);
 }
 
 #[test]
 fn a_bound_that_is_just_enough_stops_nothing() {
     let maze = Maze { rooms: 20, ..MAZE };
-    let whole = maze.explore(&Bounds::default(), &[], &Options::default());
+    let whole = maze.explore(&[], &Options::default());
     let graph = whole.graph.as_ref().unwrap();
-    let bounds = Bounds {
-        states: Some(graph.states().len() as u64),
-        steps: Some(graph.steps().len() as u64),
-        ..Bounds::default()
-    };
-    assert_eq!(maze.explore(&bounds, &[], &Options::default()), whole);
+    let bounds =
+        [format!("StateBound = {}", graph.states().len()), format!("StepBound = {}", graph.steps().len())];
+    let bounded = maze.explore(&bounds, &Options::default());
+    assert_eq!((bounded.summary(), bounded.graph.unwrap().steps()), (whole.summary(), graph.steps()));
     let calls = graph.steps().iter().filter(|step| graph.label(step.label).kind == StepKind::Call);
     assert_eq!(whole.counts.states as usize, graph.states().len() - calls.count());
 }
@@ -79,8 +76,8 @@ fn a_bound_that_is_just_enough_stops_nothing() {
 fn depth_first_finds_the_same_graph() {
     let maze = Maze { rooms: 500, ..MAZE };
     let [wide, deep] = [false, true].map(|depth_first| {
-        let bounds = Bounds { depth_first, ..Bounds::default() };
-        maze.explore(&bounds, &[], &Options::default()).counts
+        let bounds = [format!("DepthFirst = {depth_first}")];
+        maze.explore(&bounds, &Options::default()).counts
     });
     assert_eq!(wide, deep);
 }

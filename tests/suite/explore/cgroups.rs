@@ -1,6 +1,6 @@
 //! The memory that control groups leave, read from a copy of the files that Linux has for them.
 
-#[path = "../../../runtime/src/explore/cgroup.rs"]
+#[path = "../../../runtime/src/search/cgroup.rs"]
 mod cgroup;
 
 use mvm_tests::Folder;

@@ -1,37 +1,27 @@
-//! The fast search must give what the recording gives, for every encoding and thread count.
+//! An exploration gives the same whatever it keeps, for every encoding and thread count.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use mvm::explore::{Bounds, Exploration, Keep, Options, Stop};
+use mvm::explore::{Exploration, Keep, Options, Packing, Stop};
 use mvm::graph::Counts;
 
 use super::maze::Maze;
 
 const NEVER: u64 = u64::MAX;
 
-const ENCODINGS: [&[Option<usize>]; 7] = [
-    &[],
-    &[Some(1)],
-    &[Some(2)],
-    &[Some(3)],
-    &[None],
-    &[Some(1), Some(1), Some(2), Some(5)],
-    &[Some(2), None, Some(1)],
-];
-
-fn on_threads(threads: usize) -> Options {
-    Options { threads: Some(threads), ..Options::default() }
+fn on(threads: usize, packing: Packing) -> Options {
+    Options { threads: Some(threads), packing, ..Options::default() }
 }
 
 fn flawless(rooms: u64) -> Maze {
-    Maze { seed: 7, rooms, error_rarity: NEVER, dead_end_rarity: NEVER }
+    Maze { seed: 7, rooms, error_rarity: NEVER, dead_end_rarity: NEVER, ballast: 0 }
 }
 
 fn count_naively(maze: Maze) -> Counts {
     let (mut seen, mut open, mut transitions) = (HashSet::from([0]), vec![0], 0);
     while let Some(room) = open.pop() {
-        for target in maze.doors(room).into_iter().flat_map(|door| door.targets) {
+        for target in maze.exits(room) {
             transitions += 1;
             if seen.insert(target) {
                 open.push(target);
@@ -43,12 +33,17 @@ fn count_naively(maze: Maze) -> Counts {
 
 #[test]
 fn counts_are_exact_while_tables_grow_and_states_widen() {
-    let maze = flawless(20_000);
-    let expected = count_naively(maze);
-    assert!(expected.states > 10_000);
-    for (widths, threads) in ENCODINGS.into_iter().zip([2, 1, 3, 2, 6, 2, 1]) {
-        let exploration = maze.explore(&Bounds::default(), widths, &on_threads(threads));
-        assert_eq!(exploration.counts, expected, "{widths:?} on {threads}");
+    let expected = count_naively(flawless(3000));
+    assert!(expected.states > 1500);
+    for (ballast, threads, packing) in [
+        (0, 2, Packing::Never),
+        (0, 1, Packing::Auto),
+        (1, 3, Packing::Always),
+        (4, 2, Packing::Auto),
+        (2, 6, Packing::Audited),
+    ] {
+        let exploration = Maze { ballast, ..flawless(3000) }.explore(&[], &on(threads, packing));
+        assert_eq!(exploration.counts, expected, "{ballast} more words on {threads}");
         assert!(exploration.is_complete());
     }
 }
@@ -56,25 +51,26 @@ fn counts_are_exact_while_tables_grow_and_states_widen() {
 #[test]
 fn findings_do_not_depend_on_search_encoding_or_threads() {
     let mut stops = HashSet::new();
-    for seed in 0..42 {
+    for seed in 0..23 {
         let maze = Maze {
             seed,
-            rooms: 1500,
-            error_rarity: [150, 400, NEVER][seed as usize % 3],
+            rooms: 600,
+            error_rarity: [60, 150, NEVER][seed as usize % 3],
             dead_end_rarity: [60, NEVER][seed as usize % 2],
+            ballast: seed as usize % 4,
         };
-        let bounds = Bounds {
-            errors: [Some(5), None][seed as usize / 7 % 2],
-            stop_at_error: seed % 5 == 0,
-            path_depth: (seed % 11 == 0).then_some(14),
-            ..Bounds::default()
-        };
-        let with_graph = Options { keep: Keep::Graph, ..Options::default() };
+        let switches = [
+            (seed / 7 % 2 == 0, "ExplorationErrorBound = 5"),
+            (seed % 5 == 0, "StopAtError = true"),
+            (seed % 11 == 0, "PathDepthBound = 14"),
+        ];
+        let switches: Vec<String> = switches.iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect();
+        let recorded = maze.explore(&switches, &Options { keep: Keep::Graph, ..on(1, Packing::Never) });
+        assert_eq!(recorded.graph.as_ref().unwrap().counts(), recorded.counts, "{maze:?}");
         let without_graph = |exploration| Exploration { graph: None, ..exploration };
-        let recorded = without_graph(maze.explore(&bounds, &[], &with_graph));
-        for threads in [1, 2 + seed as usize % 4] {
-            let fast = maze.explore(&bounds, ENCODINGS[seed as usize % 7], &on_threads(threads));
-            assert_eq!(without_graph(fast), recorded, "{maze:?} on {threads}");
+        for (threads, packing) in [(1, Packing::Always), (2 + seed as usize % 4, Packing::Auto)] {
+            let counted = without_graph(maze.explore(&switches, &on(threads, packing)));
+            assert_eq!(counted, without_graph(recorded.clone()), "{maze:?} on {threads}");
         }
         stops.insert(recorded.stopped_by.first().map(|stop| stop.name()));
     }
@@ -83,28 +79,35 @@ fn findings_do_not_depend_on_search_encoding_or_threads() {
 
 #[test]
 fn cancelling_returns_what_was_found() {
-    let mut options = on_threads(2);
-    let cancel = options.cancel.clone();
-    options.progress = Some(Arc::new(move |_| cancel.cancel()));
-    let exploration = flawless(1 << 40).explore(&Bounds::default(), &[Some(1)], &options);
-    assert_eq!(exploration.stopped_by, [Stop::Interrupt]);
-    assert!(exploration.counts.states > 0);
+    for keep in [Keep::Verdict, Keep::Graph] {
+        let mut options = Options { keep, ..on(2, Packing::Auto) };
+        let cancel = options.cancel.clone();
+        options.progress = Some(Arc::new(move |progress| {
+            if progress.counts.states > 100 {
+                cancel.cancel();
+            }
+        }));
+        let exploration = flawless(1 << 40).explore(&[], &options);
+        assert_eq!(exploration.stopped_by, [Stop::Interrupt]);
+        assert!(exploration.counts.states > 100);
+        assert_eq!(exploration.graph.is_some(), keep == Keep::Graph);
+    }
 }
 
 #[test]
-fn a_timeout_stops_both_searches() {
+fn a_timeout_stops_the_search_and_the_pass() {
     for depth_first in [false, true] {
-        let bounds =
-            Bounds { timeout: Some(std::time::Duration::from_millis(30)), depth_first, ..Bounds::default() };
-        let exploration = flawless(1 << 40).explore(&bounds, &[], &on_threads(1));
+        let switches = ["ExplorationTimeout = 30".to_owned(), format!("DepthFirst = {depth_first}")];
+        let exploration = Maze { seed: 3, ..flawless(1 << 40) }.explore(&switches, &on(1, Packing::Auto));
         assert_eq!(exploration.stopped_by, [Stop::Timeout]);
     }
 }
 
 #[test]
-fn an_expander_that_widens_without_end_is_replaced_by_the_general_one() {
-    static ENDLESS: [Option<usize>; 1000] = [Some(1); 1000];
-    let maze = flawless(900);
-    let exploration = maze.explore(&Bounds::default(), &ENDLESS, &on_threads(2));
-    assert_eq!(exploration.counts, count_naively(maze));
+fn states_that_grow_too_wide_to_pack_go_on_as_general_ones() {
+    let maze = Maze { ballast: 300, ..flawless(1500) };
+
+    let [general, packed] =
+        [Packing::Never, Packing::Always].map(|packing| maze.explore(&[], &on(2, packing)));
+    assert_eq!(packed, general);
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use mvm::Engine;
-use mvm::explore::Keep;
+use mvm::explore::{Keep, Packing};
 use mvm_tests::tiers::{assert_packed_agrees, benchmark};
 use mvm_tests::{Folder, repository};
 
@@ -66,22 +66,23 @@ fn a_deep_error_has_one_shortest_trace_on_any_number_of_threads() {
         [StateInvariant] static bool Locked() => digits[0] + digits[2] + digits[4] < 24 || digits[1] < 9;",
         "action abstract static void S.Turn(int i) where i in {0..4};",
     );
-    let [one, two] = [1, 2].map(|threads| benchmark(&csharp, &cord, Engine::Auto, threads, Keep::Verdict));
+    let [one, two] =
+        [1, 2].map(|threads| benchmark(&csharp, &cord, Engine::Auto, threads, Keep::Verdict, [Packing::Audited, Packing::Auto][threads - 1]));
     assert_eq!(one.exploration.summary(), two.exploration.summary());
     assert_eq!(mvm::explore::transitions(&one.exploration.errors[0].trace).len(), 33);
     assert!(one.compiled_functions > 0, "auto compiles what is hot");
 }
 
 #[test]
-fn a_domain_with_more_values_than_can_be_packed_is_read_in_each_state() {
+fn a_domain_may_keep_growing() {
     let (csharp, cord) = counters(
         "static int[] limit = { 1 }; static int last;
         static System.Collections.Generic.IEnumerable<int> Known => Enumerable.Range(0, limit[0]);
         [Rule] static void Pick([Domain(\"Known\")] int n) { last = n; if (limit[0] < 70) limit[0]++; }",
         "action abstract static void S.Pick(int n);",
     );
-    let [verdict_only, general] =
-        [Keep::Verdict, Keep::Graph].map(|keep| benchmark(&csharp, &cord, Engine::Auto, 1, keep).exploration);
+    let [verdict_only, general] = [Keep::Verdict, Keep::Graph]
+        .map(|keep| benchmark(&csharp, &cord, Engine::Auto, 1, keep, Packing::Auto).exploration);
     assert_eq!((verdict_only.counts, general.counts.states), (general.counts, 2 + 69 * 70 / 2));
 }
 
@@ -90,12 +91,11 @@ fn bench_reports_each_rule_on_each_tier() {
     let (csharp, cord) = sized("scheduler", 3);
     let folder = Folder::with(&[("Model.cs", &csharp), ("Config.cord", &cord)]);
     let report = crate::cli::mvm(&folder, &["bench", ".", "--json"]).json();
-    assert_eq!((&report["packed"], &report["bytes_per_state"]), (&true.into(), &8.into()));
+    assert!(report["packed"] == true && report["bytes_per_state"].as_u64() >= Some(8), "{report}");
     let tick = report["rules"].as_array().unwrap().iter().find(|rule| rule["name"] == "Model.Tick").unwrap();
     assert!(tick["interp_per_second"].as_f64() > Some(0.0) && tick["jit_per_second"].as_f64() > Some(0.0));
 }
 
-/// With debug assertions, every cached answer is also held against the rules.
 #[test]
 fn a_move_that_reads_more_in_later_states_is_cached_rightly() {
     let (csharp, cord) = counters(

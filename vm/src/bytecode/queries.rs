@@ -109,7 +109,7 @@ impl Function {
             .any(|(at, block)| block.successors().iter().any(|next| next.index() <= at))
     }
 
-    pub(crate) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.blocks.iter().map(|block| block.instrs.len()).sum()
     }
 

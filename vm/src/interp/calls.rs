@@ -218,7 +218,8 @@ pub(super) fn unwind(mut cursor: Cursor, cx: &mut Context, stop: Stop) -> Cursor
         let instr = origin.instr();
         match (stop, &instr.op) {
             (Stop::Disabled, Op::Attempt { disabled, .. }) => return cursor.at_block(*disabled),
-            (Stop::Disabled, _) | (_, Op::Resume) => {}
+            (Stop::Disabled, _) => cx.exceptions.pass_refusal(cursor.function().func, &instr.site),
+            (_, Op::Resume) => {}
             _ => cx.exceptions.pass(cursor.function().func, &instr.site),
         }
         if let (Stop::Thrown, Some(handler)) = (stop, origin.handler) {

@@ -37,7 +37,7 @@ impl Threaded {
 
     /// The same handlers, on unoptimised bytecode whose branches never see an open value.
     pub(crate) fn open(code: &Code, func: FuncId) -> Threaded {
-        let function = super::open::prepare(code.source(func).clone());
+        let function = super::open::prepare(code.unoptimized(func));
         let threaded = Lowering::run(code, func, &function, true);
         Threaded { _function: Some(function), ..threaded }
     }

@@ -13,7 +13,7 @@ pub(crate) fn typed<Args: FromModel, R: IntoModel>(
         let args = Args::read(cx, call.args)?;
         body(cx, args)?.write(cx, call.results)
     });
-    if Args::OBSERVES_STATE { native.observing_state() } else { native }
+    if Args::DRAWS { native.drawing() } else { native }
 }
 
 /// As [`typed`], for a method with one type parameter.
@@ -46,7 +46,7 @@ macro_rules! tuples {
         impl<$($part: ModelType),*> ModelType for ($($part,)*) {
             const WORDS: usize = 0 $(+ $part::WORDS)*;
             const IS_REFERENCE: bool = Self::WORDS == 1 && (false $(|| $part::IS_REFERENCE)*);
-            const OBSERVES_STATE: bool = false $(|| $part::OBSERVES_STATE)*;
+            const DRAWS: bool = false $(|| $part::DRAWS)*;
 
             fn describe(_names: &mut Vec<&'static str>) {
                 $($part::describe(_names);)*

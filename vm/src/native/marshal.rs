@@ -12,7 +12,7 @@ pub trait ModelType {
     #[doc(hidden)]
     const IS_REFERENCE: bool = false;
     #[doc(hidden)]
-    const OBSERVES_STATE: bool = false;
+    const DRAWS: bool = false;
 
     /// Adds its full C# name. A tuple adds one for each part.
     #[doc(hidden)]
@@ -138,7 +138,7 @@ arguments! {
     Obj, ["System.Object"], { const IS_REFERENCE: bool = true; }, |cx, words| cx.object(words[0]);
     TypeId, ["System.Int32"], {}, |_, words| Ok(TypeId(words[0] as u32));
     Now, [], { const WORDS: usize = 0; }, |cx, _| Ok(Now(cx.now()));
-    Entropy, [], { const WORDS: usize = 0; const OBSERVES_STATE: bool = true; },
+    Entropy, [], { const WORDS: usize = 0; const DRAWS: bool = true; },
         |cx, _| Ok(Entropy(u128::from(cx.draw()?) << 64 | u128::from(cx.draw()?)));
 }
 

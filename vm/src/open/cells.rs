@@ -7,7 +7,7 @@ use ahash::HashMap;
 use super::cell::Content;
 use super::classes::KnownClasses;
 use super::formula::Formula;
-use super::{Candidate, Cell, CellId, CellList, Domain, Fork, Goals, Tag, Term, Trail};
+use super::{Candidate, Cell, CellId, CellList, Choosing, Domain, Fork, Goals, Tag, Term, Trail};
 use crate::program::{Program, TypeId, TypeKind};
 use crate::scalar::Word;
 use crate::vm::Vm;
@@ -69,6 +69,9 @@ pub struct Cells {
     pub salt: u64,
     /// Set when a search for values was not exhaustive. It outlasts [`Cells::reset`].
     pub approximated: bool,
+    pub choosing: Choosing,
+    /// The alternatives that the next eager choices must take, the last first.
+    pub given_choices: Vec<u32>,
     /// What every run would otherwise work out anew.
     pub(super) known_classes: KnownClasses,
     enum_domains: HashMap<TypeId, Domain>,
@@ -92,6 +95,8 @@ impl Cells {
             live: Vec::new(),
             salt: 0,
             approximated: false,
+            choosing: Choosing::Lazily,
+            given_choices: Vec::new(),
             known_classes: KnownClasses::default(),
             enum_domains: HashMap::default(),
             field_names: HashMap::default(),
@@ -104,8 +109,9 @@ impl Cells {
         self.cells.extend_from_slice(cells);
         self.assumed.clear();
         self.goals.clear();
-        self.candidate = None;
-        self.start_captures();
+        (self.candidate, self.choosing) = (None, Choosing::Lazily);
+        self.given_choices.clear();
+        self.captures.get_or_insert_default().clear();
         self.live.clear();
     }
 
@@ -123,12 +129,6 @@ impl Cells {
 
     pub(super) fn cell_of(&self, word: Word) -> Option<CellId> {
         self.tag.cell_of(word)
-    }
-
-    /// From now on requirements are noted, and none has been.
-    #[inline]
-    pub fn start_captures(&mut self) {
-        self.captures.get_or_insert_default().clear();
     }
 
     pub fn capture(&mut self, capture: Capture) {

@@ -31,7 +31,6 @@ fn value_of(cx: &mut Context, cell: CellId) -> Result<Word, Stop> {
     if let Some(known) = cx.cells.word_of(cell) {
         return Ok(known);
     }
-    cx.solve(|cells| cells.continue_survey(&Term::Cell(cell)))?;
     let value = cx.solve(|cells| cells.value_head(&Term::Cell(cell)))?;
     let word = match value.word() {
         Some(word) => word,

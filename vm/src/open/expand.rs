@@ -91,6 +91,11 @@ impl Cells {
         self.goals.inputs.extend(inputs.iter().filter(|_| are_expanded).cloned());
     }
 
+    /// How many rows the arguments still have, if this run is a survey.
+    pub(crate) fn surveyed_rows(&self) -> Option<u128> {
+        self.product_size(&self.goals.inputs).filter(|_| self.goals.is_survey)
+    }
+
     /// Whether a part of the term is too large to list, and is no argument that will be expanded.
     pub(super) fn stays_open(&self, term: &Term) -> bool {
         let expanded = self.expandable(&self.goals.inputs);

@@ -45,8 +45,8 @@ pub struct Goals {
     /// The rules, by [`Candidate::structure`](super::Candidate::structure), whose code needs the values of so many arguments
     /// that their rows are chosen before it gets any. If a run adds one, the search must start over.
     pub expanded_early: Vec<Vec<u32>>,
-    /// The state has unknown parts, and the run only looks for bounds on the arguments.
-    pub(super) is_survey: bool,
+    /// The run only looks for bounds on the arguments.
+    pub is_survey: bool,
 }
 
 impl Goals {

@@ -169,7 +169,10 @@ impl Context {
 
     /// Restores a snapshot in the middle of a run, whose cells stay.
     pub fn restore_under_cells(&mut self, bytes: &[u8]) -> Result<(), Stop> {
-        self.restore(bytes)?;
+        match self.packer {
+            Some(_) => self.return_to_packed_state(),
+            None => _ = self.restore(bytes)?,
+        }
         self.cells.cells.iter_mut().for_each(|cell| cell.word = None);
         self.list_exposed();
         Ok(())

@@ -1,6 +1,6 @@
 //! The natives behind `Condition`, `Combination`, `Choice`, `Probability`, `Requirement` and `State`.
 
-use super::{Capture, Cells, Cut, Strategy, Term};
+use super::{Capture, Cells, Cut, Strategy, Term, choice};
 use crate::context::Context;
 use crate::fault::{FailureKind, Stop};
 use crate::heap::{mix, slots_of};
@@ -10,6 +10,8 @@ use crate::natives::{Native, NativeCall, Natives};
 pub const COMBINATION_NATIVES: &str = "combination.";
 /// Those that make open values, so that their callers must run in open mode, start with this.
 pub const CHOICE_NATIVES: &str = "choice.";
+/// The names of the natives that capture requirements start with this.
+pub const CAPTURE_NATIVES: &str = "requirement.";
 
 type Body = fn(&mut Context, NativeCall<'_>) -> Result<(), Stop>;
 
@@ -21,7 +23,9 @@ pub fn register(natives: &mut Natives) {
     natives.add("open.fix", Native::new(fix));
     natives.add("condition.fail", Native::new(fail));
     natives.add("requirement.capture", Native::new(capture));
-    let steering: [(&str, Body); 10] = [
+    natives.add("choice.among", Native::new(choice::among));
+    natives.add("probability.draw", Native::new(draw).drawing());
+    let steering: [(&str, Body); 9] = [
         ("combination.interact", interact),
         ("combination.isolate", |cx, call| declare(cx, call, isolate)),
         ("combination.seed", |cx, call| declare(cx, call, seed)),
@@ -29,12 +33,11 @@ pub fn register(natives: &mut Natives) {
         ("combination.keep", |cx, call| declare(cx, call, keep)),
         ("combination.strategy", set_strategy),
         ("combination.limit", set_limit),
-        ("choice.some", some),
-        ("probability.draw", draw),
+        ("choice.some", choice::some),
         ("state.instances", instances),
     ];
     for (name, body) in steering {
-        natives.add(name, Native::new(body).taking_open_values().observing_state());
+        natives.add(name, Native::new(body).taking_open_values());
     }
 }
 
@@ -91,6 +94,10 @@ fn fail(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 
 /// `void Record(string id, bool assumed)`
 fn capture(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
+    if cx.packer.is_some() && !cx.open && call.args[0] != 0 {
+        let id = cx.object(call.args[0])?;
+        return cx.with_packer(|packer, cx| packer.capture(cx, id, call.args[1] != 0));
+    }
     if cx.cells.captures.is_some() && call.args[0] != 0 {
         let id = cx.string(call.args[0])?.to_string().into();
         cx.cells.capture(Capture { id, assumed: call.args[1] != 0 });
@@ -154,16 +161,6 @@ fn set_limit(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     Ok(())
 }
 
-/// `T Some<T>()`
-fn some(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
-    if !cx.open {
-        return Err(cx.abort(FailureKind::Unsupported, "`Choice.Some` can be used only in a rule or in Cord"));
-    }
-    let value = cx.cells.fresh(call.type_args[0], &"choice".into());
-    call.results.copy_from_slice(&cx.write_term(call.type_args[0], &value)?);
-    Ok(())
-}
-
 /// A `double` from 0 up to 1.
 fn draw(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
     call.results[0] = ((mix(cx.draw()?, cx.cells.salt) >> 11) as f64 / (1u64 << 53) as f64).to_bits();
@@ -172,6 +169,7 @@ fn draw(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
 
 /// `TArray Instances<T, TArray>()`
 fn instances(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
+    cx.require_general_state()?;
     let objects = cx.instances_of(call.type_args[0])?;
     let array = cx.new_array(call.type_args[1], objects.len())?;
     cx.elements_mut(array).copy_from_slice(&objects);

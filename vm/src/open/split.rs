@@ -108,7 +108,6 @@ impl Cells {
 
     /// Forks over the values of a free cell.
     pub(super) fn enumerate(&mut self, cell: CellId, fork: Fork) -> Result<Term, Cut> {
-        self.continue_survey(&Term::Cell(cell))?;
         if self.imply(cell)? || self.expand_rather_than_list(cell)? {
             return self.value_head(&Term::Cell(cell));
         }
@@ -180,7 +179,6 @@ impl Cells {
 
     /// Requires an open bool to be true. Unlike a branch, this needs no run for the other answer.
     pub(super) fn assume(&mut self, truth: CellId) -> Result<(), Cut> {
-        self.continue_survey(&Term::Cell(truth))?;
         let Content::Derived(condition, _) = &self.cell(truth).content else {
             return self.require_equal(&Term::Cell(truth), &Term::Int(1));
         };

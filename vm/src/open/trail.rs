@@ -44,6 +44,15 @@ impl Trail {
         self.choices[self.position - 1].taken as usize
     }
 
+    /// Takes one given alternative of `count`, if there is such a one.
+    pub fn insist(&mut self, taken: usize, count: usize, fork: Fork) -> Option<usize> {
+        if self.position == self.choices.len() {
+            self.choices.push(Choice { taken: taken as u32, count: 0, fork });
+        }
+        self.position += 1;
+        (taken < count).then_some(taken)
+    }
+
     pub fn clear(&mut self) {
         self.choices.clear();
         (self.position, self.fixed, self.repeats) = (0, 0, false);

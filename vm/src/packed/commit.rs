@@ -70,6 +70,7 @@ impl Packer {
                 at.set(0, at.get(shadow));
             }
         }
+        cx.exposed.truncate(self.exposed);
         self.advance();
         Ok(())
     }
@@ -77,12 +78,12 @@ impl Packer {
     /// The successor that is being made, as the bits in which it differs from the parent.
     #[inline(always)]
     pub(super) fn differences<'a>(&self) -> &'a mut [Word] {
-        Addr(self.cursor.get(0)).slice_mut(self.parent.len())
+        Addr(self.cursor.get(0)).plus(1).slice_mut(self.parent.len())
     }
 
     #[inline(always)]
     pub(super) fn advance(&self) {
-        self.cursor.set(0, Addr(self.cursor.get(0)).plus(self.parent.len()).0);
+        self.cursor.set(0, Addr(self.cursor.get(0)).plus(1 + self.parent.len()).0);
     }
 
     /// Lists in `written` what the log alone does not tell. False if a list has another length or array.
@@ -138,6 +139,11 @@ impl Packer {
             located => matches!(located, Located::Fixed(_)),
         };
         !same_lists || self.written.iter().any(is_state)
+    }
+
+    /// Whether the word at this address lies in the heap, or leads there.
+    pub(super) fn is_in_shape(&self, at: Addr) -> bool {
+        matches!(self.locate(at), Located::Meaning { .. })
     }
 
     /// The field of the packed state that the word at this address stands for.

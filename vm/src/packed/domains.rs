@@ -1,94 +1,214 @@
-//! Arguments whose domain depends on the state.
+//! Arguments whose values depend on the state.
 //!
-//! The plan has a move for each value that the domain is known to offer in some state, behind a
-//! guard that asks whether it does in this one. A value that is not known ends the exploration,
-//! which can then start over with a larger plan.
+//! A control has a move for each member that a domain is known to offer in some state, behind a
+//! guard that asks whether it does in this one. Any other member pauses the worker, and the control
+//! is replaced by a larger one.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use ahash::HashMap;
+use indexmap::IndexSet;
+use smallvec::SmallVec;
 
 use super::assemble::Assembler;
+use super::moves::Guard;
+use super::observe::Observation;
 use super::packer::Packer;
-use super::{Argument, Call, Guard, Plan};
-use crate::bytecode::{Function, Op};
-use crate::context::Context;
-use crate::fault::FailureKind;
-use crate::natives::Native;
+use super::schema::Register;
+use super::worker::Pause;
+use crate::bytecode::{BlockId, Op, Reg};
+use crate::context::{Context, Words};
+use crate::fault::{FailureKind, Stop};
+use crate::heap::{Flag, Obj, Slot};
+use crate::natives::NativeCall;
 use crate::open::Term;
 use crate::program::{FuncId, NativeId};
 use crate::scalar::{BinOp, Cmp, Word};
 
-/// A domain's *offer* is a word with a bit for each known value, and this one. It is zero until a
-/// guard asks for it.
-const EVALUATED: Word = 1 << MOST_DOMAIN_VALUES;
-pub const MOST_DOMAIN_VALUES: usize = 63;
+/// A domain's *offer* has a bit for each known member. Its words are zero until a guard asks for
+/// one, and then each has this bit too.
+const EVALUATED: Word = 1 << MEMBERS_IN_A_WORD;
+const MEMBERS_IN_A_WORD: usize = 63;
+pub(super) const OFFER_WORDS: usize = 16;
 
-/// Turns each move's guards into its first calls, of the function `guard`.
-pub(super) fn lower_guards(plan: &mut Plan, guard: FuncId) {
-    let call = |Guard { domain, value }| {
-        let bit = value.map_or(0, |value| 1 << value);
-        Call { func: guard, args: vec![Argument::Word(domain as Word), Argument::Word(bit)] }
-    };
-    for step in plan.controls.iter_mut().flat_map(|control| &mut control.moves) {
-        step.calls.splice(..0, step.guards.drain(..).map(call));
+pub const MOST_MEMBERS: usize = OFFER_WORDS * MEMBERS_IN_A_WORD;
+/// Of one control.
+pub const MOST_DOMAINS: usize = 64;
+
+/// A thread forgets what it has been taught of a domain when it has this many answers.
+const MOST_LESSONS: usize = 1 << 16;
+
+type Offer = SmallVec<[Word; 1]>;
+
+pub struct Domain {
+    serial: u32,
+    /// It takes nothing, and returns the members as an array. Without one, the members are only
+    /// numbers, and a worker must be [taught](super::Worker::teach) which a state offers.
+    func: Option<FuncId>,
+    /// In the order in which they turned up.
+    members: Mutex<IndexSet<Term, ahash::RandomState>>,
+}
+
+impl Domain {
+    pub fn new(func: Option<FuncId>) -> Domain {
+        static SERIAL: AtomicU32 = AtomicU32::new(0);
+        Domain { serial: SERIAL.fetch_add(1, Relaxed), func, members: Mutex::default() }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, IndexSet<Term, ahash::RandomState>> {
+        self.members.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Those that its function has returned so far.
+    pub fn members(&self) -> Vec<Term> {
+        self.lock().iter().cloned().collect()
     }
 }
 
-/// The function that takes a domain and a bit, and disables the step unless the offer has that bit.
-pub(super) fn guard(first_offer: u32, domains: usize, evaluate: NativeId) -> Function {
-    let mut code = Assembler::new("a domain", 2, 0);
-    let (params, [unknown, known, absent]) = (code.params(), [(); 3].map(|()| code.block()));
-    let offers = code.value(|dst| Op::StaticAddr { dst, slot: first_offer, words: domains as u32 });
-    let offset = code.binary_with(BinOp::Shl, params[0], 3);
-    let address = code.binary(BinOp::Add, offers, offset);
-    let offer = code.load(address, 0);
-    code.require_with(Cmp::Ne, offer, 0, unknown);
-    code.push(Op::Jump { target: known });
-    code.current = unknown;
-    code.push(Op::CallNative { native: evaluate, args: vec![params[0]], results: vec![offer] });
-    code.push(Op::Jump { target: known });
-    code.current = known;
-    let bit = code.binary(BinOp::And, offer, params[1]);
-    code.require_with(Cmp::Ne, bit, 0, absent);
-    code.push(Op::Return { values: Vec::new() });
-    code.current = absent;
-    code.push(Op::Disable);
-    code.function
+/// What one thread knows of a domain.
+#[derive(Default)]
+pub(super) struct Knowledge {
+    /// The number of each member that is a plain value, by its words.
+    numbers: HashMap<Words, usize>,
+    /// The bits of a state that decide what a taught domain offers, and whether its shape does.
+    mask: Vec<Word>,
+    lessons: HashMap<Words, Offer>,
 }
 
-/// The native that works out a domain's offer, and keeps it until the next state is unpacked.
-pub(super) fn evaluator() -> Native {
-    Native::new(|cx, call| {
-        let offer = evaluate(cx, call.args[0] as usize);
-        call.results[0] =
-            offer.ok_or_else(|| cx.abort(FailureKind::Unsupported, "the domain cannot be packed"))?;
-        Ok(())
-    })
+impl Knowledge {
+    fn key(&self, state: &[Word]) -> Words {
+        self.mask.iter().zip(state).map(|(mask, word)| mask & word).collect()
+    }
+
+    pub fn forget_lessons(&mut self) {
+        self.mask.clear();
+        self.lessons.clear();
+    }
 }
 
-/// None if the domain fails, changes the state or holds objects.
-fn evaluate(cx: &mut Context, domain: usize) -> Option<Word> {
-    let func = cx.with_packer(|packer, _| packer.machine.plan.domains[domain].func);
-    let array = cx.call_for_word(func, &[]).ok()?;
-    let members = cx.read_items(array).ok()?;
-    let is_object = |term: &Term| term.any(&mut |part| matches!(part, Term::Object(_) | Term::Unexposed(_)));
-    cx.with_packer(|packer, cx| {
-        if members.iter().any(is_object) || packer.has_changed_state() {
-            return None;
+impl Guard {
+    /// Its word among the offers, and its bit in that.
+    pub(super) fn words(&self) -> [Word; 2] {
+        let (word, bit) =
+            self.member.map_or((0, 0), |at| (at / MEMBERS_IN_A_WORD, 1 << (at % MEMBERS_IN_A_WORD)));
+        [(self.domain * OFFER_WORDS + word) as Word, bit]
+    }
+}
+
+impl Assembler {
+    /// Goes to `absent` unless the guard with these words holds.
+    pub fn guard(&mut self, offers: u32, evaluate: NativeId, [place, bit]: [Reg; 2], absent: BlockId) {
+        let (unknown, known) = (self.block(), self.block());
+        let words = (MOST_DOMAINS * OFFER_WORDS) as u32;
+        let first = self.value(|dst| Op::StaticAddr { dst, slot: offers, words });
+        let offset = self.binary_with(BinOp::Shl, place, 3);
+        let address = self.binary(BinOp::Add, first, offset);
+        let offer = self.load(address, 0);
+        self.require_with(Cmp::Ne, offer, 0, unknown);
+        self.push(Op::Jump { target: known });
+        self.current = unknown;
+        self.push(Op::CallNative { native: evaluate, args: vec![place], results: vec![offer] });
+        self.push(Op::Jump { target: known });
+        self.current = known;
+        let found = self.binary(BinOp::And, offer, bit);
+        self.require_with(Cmp::Ne, found, 0, absent);
+    }
+}
+
+/// Works out a domain's offer, and keeps it until the next state is unpacked.
+pub(super) fn offer(cx: &mut Context, call: NativeCall<'_>) -> Result<(), Stop> {
+    let place = call.args[0] as usize;
+    let (domain, known) = &cx.with_packer(|packer, _| packer.control()).domains[place / OFFER_WORDS];
+    let array = domain.func.map(|func| cx.call_for_word(func, &[]).and_then(|array| cx.object(array)));
+    call.results[0] = cx.with_packer(|packer, cx| {
+        let offer = match array {
+            Some(Ok(array)) => packer.listed(cx, domain, array)?,
+            // Without its domain, a step is not disabled but in doubt.
+            Some(Err(_)) => return Err(cx.abort(FailureKind::Unsupported, "the domain fails")),
+            None => {
+                packer.taught(domain).ok_or_else(|| packer.pause(cx, Pause::Untaught(place / OFFER_WORDS)))?
+            }
+        };
+        let last = offer.last().filter(|&&word| word != 0);
+        if last.is_some_and(|word| (offer.len() - 1) * MEMBERS_IN_A_WORD + word.ilog2() as usize >= *known) {
+            return Err(packer.pause(cx, Pause::MoreMembers));
         }
-        packer.note_elements(cx, array);
-        packer.roll_back(cx);
-        Some(packer.offer(domain, members))
-    })
+        let words = packer.register(Register::Offers).plus(place - place % OFFER_WORDS);
+        let length = known.div_ceil(MEMBERS_IN_A_WORD).max(1);
+        (0..length).for_each(|at| words.set(at, EVALUATED | offer.get(at).unwrap_or(&0)));
+        packer.offered.push((words, length));
+        Ok(words.get(place % OFFER_WORDS))
+    })?;
+    Ok(())
+}
+
+fn add(offer: &mut Offer, member: usize) {
+    if offer.len() <= member / MEMBERS_IN_A_WORD {
+        offer.resize(member / MEMBERS_IN_A_WORD + 1, 0);
+    }
+    offer[member / MEMBERS_IN_A_WORD] |= 1 << (member % MEMBERS_IN_A_WORD);
 }
 
 impl Packer {
-    fn offer(&mut self, domain: usize, members: Vec<Term>) -> Word {
-        let (known, mut offer) = (&self.machine.plan.domains[domain].values, EVALUATED);
-        for member in members {
-            match known.binary_search(&member) {
-                Ok(value) => offer |= 1 << value,
-                Err(_) => _ = self.unknown_values.insert((domain, member)),
-            }
+    /// The offer that has the elements of `array`, which a domain's function has just returned.
+    fn listed(&mut self, cx: &mut Context, domain: &Domain, array: Obj) -> Result<Offer, Stop> {
+        let (layout, mut offer) = (cx.layout(array.ty()), Offer::new());
+        if cx.code().instrumenter().is_some() {
+            self.note_reachable(cx, array.word(), layout.slots.iter().any(|slot| slot.is_reference()));
+            self.note_exposed();
         }
-        self.statics.set(self.machine.schema.offers().start as usize + domain, offer);
-        offer
+        let element = cx.program().ty(array.ty()).kind.element().unwrap_or_default();
+        let numbers = &mut self.knowledge.entry(domain.serial).or_default().numbers;
+        for record in layout.records(array) {
+            let words: &[Word] = record.slice(layout.slots.len());
+            let member = match numbers.get(words) {
+                Some(&member) => member,
+                None => {
+                    let term = cx.read_term(element, words)?;
+                    let is_object = |part: &Term| matches!(part, Term::Object(_) | Term::Unexposed(_));
+                    if !matches!(term, Term::Object(_)) && term.any(&mut { is_object }) {
+                        return Err(cx.abort(FailureKind::Unsupported, "the domain holds new objects"));
+                    }
+                    let lasts = |(slot, &word): (&Slot, &Word)| {
+                        !slot.is_reference()
+                            || Obj::from_word(word).is_none_or(|value| value.has(Flag::Interned))
+                    };
+                    let member = domain.lock().insert_full(term).0;
+                    if layout.slots.iter().zip(words).all(lasts) {
+                        numbers.insert(Words::from_slice(words), member);
+                    }
+                    member
+                }
+            };
+            add(&mut offer, member.min(MOST_MEMBERS));
+        }
+        if domain.func.is_some_and(|func| self.machine.effects.writers.contains(&func)) {
+            if self.has_changed_state() {
+                return Err(cx.abort(FailureKind::Unsupported, "the domain changes the state"));
+            }
+            self.roll_back(cx);
+        }
+        Ok(offer)
+    }
+
+    fn taught(&mut self, domain: &Domain) -> Option<Offer> {
+        let knowledge = self.knowledge.get(&domain.serial)?;
+        self.reads.mask.iter_mut().zip(&knowledge.mask).for_each(|(all, own)| *all |= own);
+        knowledge.lessons.get(&knowledge.key(&self.parent)).cloned()
+    }
+
+    /// Notes that `domain` offers `members` in all states that agree with `state` in what was observed.
+    pub(super) fn teach(&mut self, domain: &Domain, state: &[Word], seen: &Observation, members: &[usize]) {
+        let knowledge = self.knowledge.entry(domain.serial).or_default();
+        knowledge.mask.resize(state.len(), 0);
+        let is_wider = knowledge.mask.iter().zip(&seen.mask).any(|(known, read)| read & !known != 0);
+        if is_wider || knowledge.lessons.len() >= MOST_LESSONS {
+            knowledge.mask.iter_mut().zip(&seen.mask).for_each(|(known, read)| *known |= read);
+            knowledge.lessons.clear();
+        }
+        let mut offer = Offer::new();
+        members.iter().for_each(|&member| add(&mut offer, member));
+        knowledge.lessons.insert(knowledge.key(state), offer);
     }
 }

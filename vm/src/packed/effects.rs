@@ -1,15 +1,13 @@
 //! What the functions that a machine can reach may write.
 
-use std::iter::repeat;
-
 use ahash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
-use crate::context::Context;
-use crate::heap::{Obj, SlotKind};
-
+use super::moves::Task;
 use crate::bytecode::{Function, Op, Reg};
+use crate::context::Context;
 use crate::image::Image;
+use crate::open::{CAPTURE_NATIVES, CHOICE_NATIVES};
 use crate::optimize::Usage;
 use crate::program::{FuncId, TypeId, TypeKind};
 
@@ -26,11 +24,14 @@ pub(super) struct Effects {
     /// Functions that may write memory, and those that may end in a false condition.
     pub writers: HashSet<FuncId>,
     pub disablers: HashSet<FuncId>,
+    /// Those that may capture a requirement, and those that may make a choice.
+    pub capturers: HashSet<FuncId>,
+    pub choosers: HashSet<FuncId>,
 }
 
 impl Effects {
-    /// None if a native needs the general expander. `cx` has just decoded the initial state.
-    pub fn of(cx: &Context, roots: impl IntoIterator<Item = FuncId>) -> Option<Effects> {
+    /// `cx` has just decoded the initial state.
+    pub fn of(cx: &Context, roots: impl IntoIterator<Item = FuncId>) -> Effects {
         let (image, program) = (cx.image(), cx.program());
         let mut effects = Effects { reachable: reachable(cx, roots), ..Effects::default() };
         let mut callers = HashMap::<FuncId, Vec<FuncId>>::default();
@@ -39,7 +40,7 @@ impl Effects {
             let fresh = fresh_objects(function);
             for op in function.instrs().map(|instr| &instr.op) {
                 if !(is_store(op) && op.dereferenced().is_some_and(|object| fresh.contains(&object))) {
-                    effects.note(image, func, op)?;
+                    effects.note(image, func, op);
                 }
                 callees(image, op)
                     .into_iter()
@@ -61,11 +62,13 @@ impl Effects {
         spread(&mut effects.writers, &callers, |func| {
             if catches { program.function(func).memoize.is_some() } else { leaves_no_trace(func) }
         });
-        spread(&mut effects.disablers, &callers, |_| false);
-        Some(effects)
+        for members in [&mut effects.disablers, &mut effects.capturers, &mut effects.choosers] {
+            spread(members, &callers, |_| false);
+        }
+        effects
     }
 
-    fn note(&mut self, image: &Image, func: FuncId, op: &Op) -> Option<()> {
+    fn note(&mut self, image: &Image, func: FuncId, op: &Op) {
         match *op {
             Op::StoreStatic { slot, .. } => self.statics.extend([slot]),
             Op::StaticAddr { slot, words, .. } => self.statics.extend(slot..slot + words),
@@ -76,9 +79,9 @@ impl Effects {
             Op::StoreElem { ty, .. } | Op::ElemAddr { ty, .. } => self.arrays.extend([ty]),
             Op::CallNative { native, .. } => {
                 let import = image.imports[native.index()].as_ref();
-                if import.is_some_and(|import| import.observes_state) {
-                    return None;
-                }
+                let name = &image.program.natives[native.index()].name;
+                self.capturers.extend(name.starts_with(CAPTURE_NATIVES).then_some(func));
+                self.choosers.extend(name.starts_with(CHOICE_NATIVES).then_some(func));
                 if import.is_some_and(|import| import.writes) {
                     let elements = &image.program.natives[native.index()].type_args;
                     let holds_one = |ty: &TypeId| {
@@ -100,45 +103,15 @@ impl Effects {
         if is_store(op) {
             self.writers.insert(func);
         }
-        Some(())
     }
 
-    /// Whether `readers` see only what these functions never change. `cx` holds the initial state.
-    pub fn spares(&self, cx: &Context, readers: &Effects) -> bool {
-        let image = cx.image();
-        let slots =
-            readers.reachable.iter().flat_map(|&func| image.program.function(func).instrs()).flat_map(
-                |instr| match instr.op {
-                    Op::LoadStatic { slot, .. } => slot..slot + 1,
-                    Op::StaticAddr { slot, words, .. } => slot..slot + words,
-                    _ => 0..0,
-                },
-            );
-        let read =
-            |slot: u32| (self.writes_static(slot), image.static_slots[slot as usize], cx.static_word(slot));
-        let (mut words, mut seen): (Vec<_>, _) = (slots.map(read).collect(), HashSet::default());
-        while let Some((changes, slot, word)) = words.pop() {
-            if changes && slot.kind != SlotKind::Transient {
-                return false;
-            }
-            if let Some(object) =
-                Obj::from_word(word).filter(|&object| slot.is_reference() && seen.insert(object))
-            {
-                let layout = image.layout(object.ty());
-                for (record, (at, &slot)) in layout
-                    .records(object)
-                    .flat_map(|record| repeat(record).zip(layout.slots.iter().enumerate()))
-                {
-                    let offset = record.plus(at).words_since(object.0) as u32;
-                    words.push((self.writes_word(image, object.ty(), offset), slot, record.get(at)));
-                }
-            }
-        }
-        true
+    /// Whether a task may have more to tell than its successor.
+    pub fn reports(&self, task: &Task) -> bool {
+        !task.outputs.is_empty() || task.calls.iter().any(|call| self.capturers.contains(&call.func))
     }
 
-    pub fn writes_statics(&self) -> bool {
-        !self.statics.is_empty()
+    pub fn chooses(&self, task: &Task) -> bool {
+        task.calls.iter().any(|call| self.choosers.contains(&call.func))
     }
 
     pub fn writes_static(&self, slot: u32) -> bool {

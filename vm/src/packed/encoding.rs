@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ahash::{HashMap, HashSet};
 
-use super::schema::{Class, SHAPE_CLASS, Schema};
+use super::schema::{Class, Fixed, SHAPE_CLASS, Schema};
 use super::shapes::{Leaves, Shape};
 use crate::heap::SlotKind;
 use crate::image::Image;
@@ -136,7 +136,9 @@ pub(super) struct Encoding {
     ranges: Vec<Option<Range>>,
     /// By array type: the elements that a flat list has room for.
     pub capacities: Vec<u32>,
+    /// These two lie in the first word. The control number is also one of the fixed fields.
     pub shape: Bits,
+    pub control: Bits,
     pub fixed: Vec<Bits>,
     /// Where the leaves of the shape start.
     pub fixed_bits: u32,
@@ -166,9 +168,22 @@ impl Encoding {
             Bits::after(&mut end, range.unwrap_or(Range { lowest: initial as i64, bits: 0 }))
         };
         let shape = place(ranges[SHAPE_CLASS as usize], 0);
-        let fixed =
-            schema.fixed.iter().map(|field| place(ranges[field.class as usize], field.initial)).collect();
-        Encoding { width: 0, ranges, capacities, shape, fixed, fixed_bits: end, fixed_masks: Vec::new() }
+        let control = place(ranges[schema.control_class() as usize], 0);
+        let place_field = |field: &Fixed| match field.cell == schema.pinning.control {
+            true => control,
+            false => place(ranges[field.class as usize], field.initial),
+        };
+        let fixed = schema.fixed.iter().map(place_field).collect();
+        Encoding {
+            width: 0,
+            ranges,
+            capacities,
+            shape,
+            control,
+            fixed,
+            fixed_bits: end,
+            fixed_masks: Vec::new(),
+        }
     }
 
     fn with_width(self, width: usize) -> Encoding {

@@ -1,11 +1,16 @@
 //! Finds the successors of one state by running the machine's code on it.
 
 use std::mem;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::Verdict;
+use smallvec::SmallVec;
+
+use super::control::Control;
 use super::machine::Machine;
+use super::outcomes::Outcome;
 use super::packer::Packer;
 use super::schema::Register;
+use super::worker::{Expanded, Report, Verdict};
 use crate::context::Context;
 use crate::fault::Stop;
 use crate::heap::Addr;
@@ -13,13 +18,18 @@ use crate::interp::invoke;
 use crate::program::FuncId;
 use crate::scalar::Word;
 
+/// The moves of a control are made one by one in so many states, before they get code of their own.
+const COLD_VISITS: u32 = 16;
+
+/// Every error is a pause, whose cause the packer holds, or a lack of memory.
 pub(super) struct Expansion<'a> {
     pub machine: &'a Machine,
     pub cx: &'a mut Context,
+    pub control: &'a Control,
     /// The function that gives a state's verdict, if it has conditions.
     pub check: Option<FuncId>,
-    /// Where successors are made, as the bits in which they differ from their parent. It is all
-    /// zero between states.
+    /// Where successors are made: each its tag, and then the bits in which it differs from its
+    /// parent. It is all zero between states.
     pub first: Addr,
     pub width: usize,
 }
@@ -27,54 +37,59 @@ pub(super) struct Expansion<'a> {
 impl Expansion<'_> {
     /// Appends the successors of `state`.
     #[inline(always)]
-    pub fn run(&mut self, state: &[Word], successors: &mut Vec<Word>) -> Result<Verdict, Stop> {
+    pub fn run(&mut self, state: &[Word], out: &mut Expanded) -> Result<Verdict, Stop> {
         self.set(Register::Cursor, self.first.0);
-        let verdict = self.make_all(state);
-        let differences = self.first.slice_mut::<Word>(self.cursor().words_since(self.first));
-        if let [word] = *state {
-            successors.extend(differences.iter_mut().map(|bits| mem::take(bits) ^ word));
-        } else {
-            let start = successors.len();
-            successors.extend(differences.iter_mut().map(mem::take));
-            for successor in successors[start..].chunks_exact_mut(state.len()) {
-                (0..state.len()).for_each(|at| successor[at] ^= state[at]);
+        let verdict = self.make_all(state)?;
+        let made = self.first.slice_mut::<Word>(self.cursor().words_since(self.first));
+        for successor in made.chunks_exact_mut(state.len() + 1) {
+            let (position, outcome) = Outcome::of_tag(mem::take(&mut successor[0]));
+            if outcome != Outcome::PLAIN {
+                out.reports.push(Report { successor: out.keys.len(), position, outcome });
             }
+            out.keys.push(self.control.keys[position]);
+            out.states
+                .extend(successor[1..].iter_mut().zip(state).map(|(bits, word)| mem::take(bits) ^ word));
         }
-        verdict
+        Ok(verdict)
     }
 
     #[inline(always)]
     fn make_all(&mut self, state: &[Word]) -> Result<Verdict, Stop> {
-        let own = if self.unpack(state)? { Verdict::Error } else { self.check()? };
-        if own == Verdict::Error {
-            return Ok(own);
+        self.unpack(state)?;
+        let (verdict, program) = (self.check()?, &*self.control.program);
+        if !verdict.is_sound() {
+            return Ok(verdict);
         }
-        let control = self.cx.statics.start.get(self.machine.schema.control as usize) as usize;
-        for run in &self.machine.runs[control] {
+        if program.visits.load(Relaxed) < COLD_VISITS {
+            program.visits.fetch_add(1, Relaxed);
+            return (0..program.rows.len())
+                .try_for_each(|position| self.make(position, false))
+                .map(|()| verdict);
+        }
+        for run in self.machine.runs(program) {
             let start = self.cursor();
-            if self.call(self.machine.run(run), &[])?.is_none() {
+            if !run.func.map_or(Ok(false), |func| self.call(func, &[]).map(|word| word.is_some()))? {
                 self.discard(start);
-                run.moves.clone().try_for_each(|position| self.make(control, position))?;
+                run.moves.clone().try_for_each(|position| self.make(position, true))?;
             }
         }
-        Ok(self.verdict(control, own))
+        Ok(verdict)
     }
 
-    /// Puts `state` in memory. True if it stands for a step that threw.
+    /// Puts `state` in memory.
     #[inline(always)]
-    pub fn unpack(&mut self, state: &[Word]) -> Result<bool, Stop> {
-        self.cx.arena.rewind(self.cx.arena.start());
+    pub fn unpack(&mut self, state: &[Word]) -> Result<(), Stop> {
         self.cx.with_packer(
             #[inline(always)]
-            |packer, cx| packer.unpack(cx, state).map(|shape| shape.thrown_by.is_some()),
+            |packer, cx| packer.unpack(cx, state),
         )
     }
 
     /// What its conditions say of the state in memory.
     #[inline(always)]
     fn check(&mut self) -> Result<Verdict, Stop> {
-        let Some(check) = self.check else { return Ok(Verdict::Accepting) };
-        Ok(self.call(check, &[])?.map_or(Verdict::Error, |word| Verdict::ALL[word as usize]))
+        let Some(check) = self.check else { return Ok(Verdict::FINE) };
+        Ok(self.call(check, &[])?.map_or(Verdict::DOUBT, |word| Verdict(word as u32)))
     }
 
     /// The same for a state that is not yet there.
@@ -86,27 +101,19 @@ impl Expansion<'_> {
         self.check()
     }
 
-    /// The verdict on a state that is no error, given that of its conditions.
-    #[inline(always)]
-    pub fn verdict(&self, control: usize, own: Verdict) -> Verdict {
-        match self.machine.plan.controls[control].accepting {
-            Some(true) => Verdict::Accepting,
-            Some(false) => Verdict::Plain,
-            None => own,
-        }
-    }
-
-    /// Makes one move from the state in memory. The caller must zero the differences.
+    /// Makes one move from the state in memory.
     #[inline]
-    pub fn make_alone(&mut self, control: usize, position: usize) -> Result<Option<&mut [Word]>, Stop> {
+    pub fn make_alone(&mut self, position: usize) -> Result<Option<(Outcome, &mut [Word])>, Stop> {
         self.set(Register::Cursor, self.first.0);
-        self.make(control, position)?;
+        self.make(position, true)?;
         Ok(self.only_successor())
     }
 
+    /// The caller must zero the differences.
     #[inline]
-    pub fn only_successor(&mut self) -> Option<&mut [Word]> {
-        (self.cursor() != self.first).then(|| self.first.slice_mut(self.width))
+    pub fn only_successor(&mut self) -> Option<(Outcome, &mut [Word])> {
+        let (tag, differences) = self.first.slice_mut(self.width + 1).split_first_mut()?;
+        (self.cursor() != self.first).then(|| (Outcome::of_tag(mem::take(tag)).1, differences))
     }
 
     /// Whether a value has had no room, so that the successors mean nothing.
@@ -114,27 +121,26 @@ impl Expansion<'_> {
         self.cx.with_packer(|packer, _| !packer.overflows.is_empty())
     }
 
-    fn make(&mut self, control: usize, position: usize) -> Result<(), Stop> {
-        self.set(Register::NextControl, self.machine.plan.controls[control].moves[position].next.into());
-        let (func, words) = &self.machine.entries(control, position).step;
-        match self.call(*func, words)? {
-            Some(_) => Ok(()),
-            None => self.emit_error(control, position),
+    fn make(&mut self, position: usize, is_hot: bool) -> Result<(), Stop> {
+        let ((func, words), start) =
+            (self.machine.step(&self.control.rows()[position], is_hot), self.cursor());
+        let mut args = SmallVec::<[Word; 8]>::from_elem(position as Word, 1);
+        args.extend_from_slice(words);
+        if self.call(func, &args)?.is_none() {
+            self.discard(start);
+            self.emit_doubt(position);
         }
+        Ok(())
     }
 
     #[cold]
-    pub fn emit_error(&mut self, control: usize, position: usize) -> Result<(), Stop> {
-        let moves = &self.machine.plan.controls[control].moves;
-        // Branches of a scenario that make the same calls end in the same error.
-        if moves[..position].iter().any(|earlier| earlier.calls == moves[position].calls) {
-            return Ok(());
-        }
-        self.cx.with_packer(|packer, cx| packer.emit_error(cx, position as u32))
+    pub fn emit_doubt(&mut self, position: usize) {
+        self.cursor().set(0, Outcome::DOUBT.tag(position));
+        self.cx.with_packer(|packer, _| packer.advance());
     }
 
     #[inline]
-    fn cursor(&self) -> Addr {
+    pub fn cursor(&self) -> Addr {
         Addr(self.cx.statics.start.get(self.machine.schema.register(Register::Cursor) as usize))
     }
 
@@ -144,15 +150,15 @@ impl Expansion<'_> {
     }
 
     /// Drops the successors from `start` on, and any that was begun.
-    fn discard(&self, start: Addr) {
-        start.slice_mut::<Word>(self.cursor().words_since(start) + self.width).fill(0);
+    pub fn discard(&self, start: Addr) {
+        start.slice_mut::<Word>(self.cursor().words_since(start) + self.width + 1).fill(0);
         self.set(Register::Cursor, start.0);
     }
 
     #[inline(always)]
     fn call(&mut self, func: FuncId, args: &[Word]) -> Result<Option<Word>, Stop> {
         let outcome = Expansion::invoke(self.cx, func, args);
-        self.unless_thrown(outcome)
+        self.unless_failed(outcome)
     }
 
     #[inline(always)]
@@ -161,16 +167,16 @@ impl Expansion<'_> {
         invoke(cx, func, args, cx.depth)
     }
 
-    /// None if the call threw, which is then undone.
+    /// None if the call failed, which is then undone. The general expander will say how.
     #[inline(always)]
-    pub fn unless_thrown(&mut self, outcome: Result<Word, Stop>) -> Result<Option<Word>, Stop> {
+    pub fn unless_failed<T>(&mut self, outcome: Result<T, Stop>) -> Result<Option<T>, Stop> {
         match outcome {
-            Err(Stop::Thrown) => {
+            Ok(value) => Ok(Some(value)),
+            Err(stop) => {
                 self.cx.exceptions.clear();
                 self.cx.with_packer(Packer::roll_back);
-                Ok(None)
+                if self.cx.with_packer(|packer, _| packer.pause.is_some()) { Err(stop) } else { Ok(None) }
             }
-            outcome => outcome.map(Some),
         }
     }
 }

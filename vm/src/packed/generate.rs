@@ -1,6 +1,6 @@
 //! The bytecode of a packed machine.
 //!
-//! A *body* makes a move's calls and asks the filters. A *step* runs a body, then emits the
+//! A *body* asks a task's guards, makes its calls and asks the filters. A *step* runs a body, then emits the
 //! successor and undoes the writes. Where it can see every write, the step patches just those
 //! fields in line; otherwise the packer does, from a log of addresses or by comparing memory with its shadow.
 
@@ -12,12 +12,13 @@ use ahash::HashMap;
 use super::assemble::Assembler;
 use super::effects::{Effects, callees, fresh_objects, is_store};
 use super::schema::{Descriptor, Kind, LOG_WORDS, Register, Role, Schema};
-use super::{Argument, Call, Plan, Verdict};
+use super::services::Service;
+use super::{Argument, Predicate, Task, Verdict};
 use crate::bytecode::{BlockId, Function, Op, Reg};
 use crate::code::Code;
 use crate::heap::FIRST_ELEMENT;
 use crate::optimize::{self, Usage};
-use crate::program::{FuncId, NativeId};
+use crate::program::FuncId;
 use crate::scalar::{BinOp, Cmp, Scalar, Word};
 
 /// A store to an unknown element of a longer array is left to the packer.
@@ -28,11 +29,8 @@ const UNLOGGED: Word = LOG_WORDS as Word + 1;
 
 pub(super) struct Generator<'a> {
     pub code: &'a Code,
-    pub plan: &'a Plan,
     pub schema: &'a Schema,
     pub effects: &'a Effects,
-    pub commit: NativeId,
-    pub roll_back: NativeId,
 }
 
 /// What a body has written by the time that it ends.
@@ -45,19 +43,12 @@ struct Writes {
     logged: Reg,
 }
 
-/// The words that `calls` pass, which are a body's parameters.
-pub(super) fn argument_words(calls: &[Call]) -> Vec<Word> {
-    calls.iter().flat_map(|call| &call.args).filter_map(Argument::fixed).map(|(_, word)| word).collect()
-}
+/// The calls that are to be inlined, each by its place.
+type Places = Vec<((BlockId, usize), FuncId)>;
 
 impl Generator<'_> {
     /// Inlines the calls at `places`, whatever their size, and then optimises.
-    fn finish(
-        &self,
-        func: FuncId,
-        mut function: Function,
-        places: Vec<((BlockId, usize), FuncId)>,
-    ) -> Function {
+    fn finish(&self, func: FuncId, mut function: Function, places: Places) -> Function {
         for ((block, position), callee) in places.into_iter().rev() {
             optimize::splice(&mut function, block, position, callee, self.code.simplified(callee));
         }
@@ -65,74 +56,117 @@ impl Generator<'_> {
     }
 
     /// Asks each predicate, and goes to `fails` at the first that is false.
-    fn ask(
-        &self,
-        code: &mut Assembler,
-        predicates: &[FuncId],
-        fails: BlockId,
-        places: &mut Vec<((BlockId, usize), FuncId)>,
-    ) {
-        for &func in predicates {
-            let holds = code.regs(1);
-            places.push((code.push(Op::Call { func, args: Vec::new(), results: holds.clone() }), func));
-            code.require_with(Cmp::Ne, holds[0], 0, fails);
+    fn ask(&self, code: &mut Assembler, predicates: &[Predicate], fails: BlockId, places: &mut Places) {
+        for &Predicate { func, receiver } in predicates {
+            let results = code.regs(1);
+            let holds = results[0];
+            match receiver {
+                None => places.push((code.push(Op::Call { func, args: Vec::new(), results }), func)),
+                Some(class) => {
+                    let args = [func.0, class.0].map(|id| code.constant(id.into())).into();
+                    code.push(Op::CallNative { native: Service::HoldsForAll.id(self.code), args, results });
+                }
+            }
+            code.require_with(Cmp::Ne, holds, 0, fails);
         }
     }
 
-    /// The body for all moves that make the same calls as `calls`, with any argument words.
-    pub fn body(&self, func: FuncId, calls: &[Call]) -> Function {
-        let mut code = Assembler::new("a step", argument_words(calls).len() as u32, 0);
-        let (mut params, mut places, filtered) = (code.params().into_iter(), Vec::new(), code.block());
-        for call in calls {
-            let mut pass = |arg: &Argument| match *arg {
-                Argument::Word(_) | Argument::Interned(_) => params.next().unwrap_or_default(),
-                Argument::Variable(ty, ref values) => {
-                    let first = Reg(code.function.registers);
-                    let parts = Argument::of_value(&self.code.image.program, ty, values);
-                    parts.iter().filter_map(Argument::fixed).for_each(|part| _ = code.fixed(part));
-                    let words = values.len() as u32;
-                    code.value(|dst| Op::RegAddr { dst, first, words })
-                }
-            };
-            let args = call.args.iter().map(&mut pass).collect();
-            let results = code.regs(self.code.source(call.func).results);
-            places.push((code.push(Op::Call { func: call.func, args, results }), call.func));
+    /// The registers that pass an argument, given the one that holds its word.
+    fn pass(&self, code: &mut Assembler, argument: &Argument, word: impl FnOnce() -> Reg) -> Vec<Reg> {
+        match *argument {
+            Argument::Word(_) | Argument::Interned(_) => vec![word()],
+            Argument::Exposed(_) => {
+                let cells = &self.schema.pinning.exposed;
+                let first =
+                    code.value(|dst| Op::StaticAddr { dst, slot: cells.start, words: cells.len() as u32 });
+                let offset = code.binary_with(BinOp::Shl, word(), 3);
+                let address = code.binary(BinOp::Add, first, offset);
+                vec![code.load(address, 0)]
+            }
+            Argument::Built(ref value) => {
+                let results = code.regs(self.code.image.program.words(value.0));
+                let native = Service::Build.id(self.code);
+                code.push(Op::CallNative { native, args: vec![word()], results: results.clone() });
+                results
+            }
+            Argument::Variable(ty, ref values) => {
+                let first = Reg(code.function.registers);
+                let parts = Argument::of_value(&self.code.image.program, ty, values);
+                parts.iter().filter_map(Argument::word).for_each(|part| _ = code.fixed(part));
+                vec![code.value(|dst| Op::RegAddr { dst, first, words: values.len() as u32 })]
+            }
         }
-        self.ask(&mut code, if calls.is_empty() { &[] } else { &self.plan.filters }, filtered, &mut places);
-        code.push(Op::Return { values: Vec::new() });
-        code.current = filtered;
+    }
+
+    /// The body for all tasks of this form. It takes a task's words, and gives its outputs.
+    pub fn body(&self, func: FuncId, form: &Task) -> Function {
+        let declared = self.code.source(func);
+        let mut code = Assembler::new(&declared.name, declared.params, declared.results);
+        let (mut params, mut places, refused) = (code.params().into_iter(), Vec::new(), code.block());
+        let mut next_word = || params.next().unwrap_or_default();
+        for _ in &form.guards {
+            let (offers, evaluate) = (self.schema.register(Register::Offers), Service::Offer.id(self.code));
+            code.guard(offers, evaluate, [next_word(), next_word()], refused);
+        }
+        let mut outputs = vec![Vec::new(); form.outputs.len()];
+        for (number, call) in form.calls.iter().enumerate() {
+            let (mut args, mut variables) = (Vec::new(), Vec::new());
+            for argument in &call.args {
+                args.extend(self.pass(&mut code, argument, &mut next_word));
+                variables.extend(args.last().copied().filter(|_| matches!(argument, Argument::Variable(..))));
+            }
+            let results = code.regs(self.code.source(call.func).results);
+            places.push((code.push(Op::Call { func: call.func, args, results: results.clone() }), call.func));
+            for (output, values) in form.outputs.iter().zip(&mut outputs).filter(|(it, _)| it.call == number)
+            {
+                let words = 0..self.code.image.program.words(output.ty);
+                *values = match output.variable {
+                    Some(variable) => words.map(|offset| code.load(variables[variable], offset)).collect(),
+                    None => results.clone(),
+                };
+            }
+        }
+        self.ask(&mut code, &form.filters, refused, &mut places);
+        code.push(Op::Return { values: outputs.concat() });
+        code.current = refused;
         code.push(Op::Disable);
         self.finish(func, code.function, places)
     }
 
-    /// A body for just the argument words of `calls`.
-    pub fn specialize(&self, func: FuncId, body: &Function, calls: &[Call]) -> Function {
-        let mut code = Assembler::new(&body.name, 0, 0);
-        let words = calls.iter().flat_map(|call| &call.args).filter_map(Argument::fixed);
-        let args = words.map(|word| code.fixed(word)).collect();
-        let (block, position) = code.push(Op::Call { func, args, results: Vec::new() });
-        code.push(Op::Return { values: Vec::new() });
+    /// A body for just the words of `task`.
+    pub fn specialize(&self, func: FuncId, body: &Function, task: &Task) -> Function {
+        let mut code = Assembler::new(&body.name, 0, body.results);
+        let args = task.words().into_iter().map(|word| code.fixed(word)).collect();
+        let values = code.regs(body.results);
+        let (block, position) = code.push(Op::Call { func, args, results: values.clone() });
+        code.push(Op::Return { values });
         optimize::splice(&mut code.function, block, position, func, body);
         self.finish(func, code.function, Vec::new())
     }
 
-    /// Gives a state's `Verdict` by its invariants and accepting conditions.
-    pub fn check(&self, func: FuncId) -> Function {
+    /// Gives a state's `Verdict` by its invariants, and by the accepting conditions of each program.
+    pub fn check(&self, func: FuncId, invariants: &[Predicate], accepting: &[Vec<Predicate>]) -> Function {
         let mut code = Assembler::new("a state's conditions", 0, 1);
-        let (mut places, broken, rejected) = (Vec::new(), code.block(), code.block());
-        self.ask(&mut code, &self.plan.invariants, broken, &mut places);
-        self.ask(&mut code, &self.plan.accepting, rejected, &mut places);
-        for (block, verdict) in
-            [(code.current, Verdict::Accepting), (rejected, Verdict::Plain), (broken, Verdict::Error)]
-        {
-            code.current = block;
-            let values = vec![code.constant(verdict as Word)];
-            code.push(Op::Return { values });
+        let (mut places, broken, verdict) = (Vec::new(), code.block(), code.constant(0));
+        self.ask(&mut code, invariants, broken, &mut places);
+        for (program, conditions) in accepting.iter().enumerate() {
+            let (rejected, next) = (code.block(), code.block());
+            self.ask(&mut code, conditions, rejected, &mut places);
+            code.push(Op::Jump { target: next });
+            code.current = rejected;
+            let bit = code.constant(Verdict::rejection(program));
+            code.push(Op::Binary { op: BinOp::Or, ty: Scalar::U64, dst: verdict, a: verdict, b: bit });
+            code.push(Op::Jump { target: next });
+            code.current = next;
         }
+        code.push(Op::Return { values: vec![verdict] });
+        code.current = broken;
+        let values = vec![code.constant(Verdict::BROKEN.0.into())];
+        code.push(Op::Return { values });
         let body = self.finish(func, code.function, places);
         let mut code = Assembler::new(&body.name, 0, 1);
         let values = code.regs(1);
-        let writes = self.embed(&mut code, func, &body, values.clone(), None);
+        let writes = self.embed(&mut code, func, &body, (Vec::new(), values.clone()), None);
         self.undo(&mut code, &writes, values);
         optimize::simplify(self.code, code.function)
     }
@@ -146,30 +180,53 @@ impl Generator<'_> {
         callees(&self.code.image, op).iter().any(|callee| self.effects.disablers.contains(callee))
     }
 
-    /// The step around `body`, which is function `func` unless it can be embedded.
-    pub fn step(&self, func: FuncId, body: &Function) -> Function {
-        let mut code = Assembler::new(&body.name, body.params, 0);
-        let disabled = code.block();
-        let mut writes = self.embed(&mut code, func, body, Vec::new(), Some(disabled));
+    /// The step around `body`, which is function `func` unless it can be embedded. It takes the
+    /// position of its move, and then what the body takes.
+    pub fn step(&self, func: FuncId, body: &Function, task: &Task) -> Function {
+        let mut code = Assembler::new(&body.name, 1 + body.params, 0);
+        let (disabled, mut args, outputs) = (code.block(), code.params(), code.regs(body.results));
+        let (position, reports) = (args.remove(0), self.effects.reports(task));
+        if reports || self.effects.chooses(task) {
+            let zero = code.constant(0);
+            for (register, src) in
+                [(Register::Position, position), (Register::Chosen, zero), (Register::Captured, zero)]
+            {
+                code.push(Op::StoreStatic { slot: self.schema.register(register), src });
+            }
+        }
+        let writes = self.embed(&mut code, func, body, (args, outputs.clone()), Some(disabled));
         let enabled = std::mem::replace(&mut code.current, disabled);
         self.undo(&mut code, &writes, Vec::new());
         code.current = enabled;
-        if self.plan.controls.len() > 1 {
-            code.copy_static(self.schema.control, self.schema.register(Register::NextControl));
-            writes.cells.insert(self.schema.control);
-            code.push(Op::Const { dst: writes.touched, value: 1 });
+        let mut tag = position;
+        if reports {
+            let (args, results) = ([&[position], &outputs[..]].concat(), code.regs(2));
+            code.push(Op::CallNative {
+                native: Service::Report.id(self.code),
+                args,
+                results: results.clone(),
+            });
+            let more = code.binary_with(BinOp::Mul, results[1], UNLOGGED);
+            code.push(Op::Binary {
+                op: BinOp::Add,
+                ty: Scalar::U64,
+                dst: writes.logged,
+                a: writes.logged,
+                b: more,
+            });
+            tag = results[0];
         }
-        self.emit(&mut code, &writes);
+        self.emit(&mut code, &writes, tag);
         optimize::simplify(self.code, code.function)
     }
 
-    /// Runs `body` on the parameters, and tracks its writes.
+    /// Runs `body`, and tracks its writes.
     fn embed(
         &self,
         code: &mut Assembler,
         func: FuncId,
         body: &Function,
-        results: Vec<Reg>,
+        (args, results): (Vec<Reg>, Vec<Reg>),
         disabled: Option<BlockId>,
     ) -> Writes {
         let embeds = disabled.is_none() || self.can_embed(body);
@@ -178,7 +235,7 @@ impl Generator<'_> {
             touched: code.constant(0),
             logged: code.constant(if embeds { 0 } else { UNLOGGED }),
         };
-        let (then, args) = (code.block(), code.params());
+        let then = code.block();
         let call = match disabled {
             Some(disabled) => Op::Attempt { func, args, results, then, disabled },
             None => Op::Call { func, args, results },
@@ -284,6 +341,7 @@ impl Generator<'_> {
 
     fn calls_writer(&self, op: &Op) -> bool {
         match *op {
+            Op::CallNative { native, .. } if native == Service::HoldsForAll.id(self.code) => true,
             Op::CallNative { native, .. } => self.code.native(native).is_some_and(|native| native.writes),
             _ => callees(&self.code.image, op).iter().any(|callee| self.effects.writers.contains(callee)),
         }
@@ -295,14 +353,15 @@ impl Generator<'_> {
 
     /// Fills `block` with a call of the packer, and a return.
     fn leave_to_packer(
+        &self,
         code: &mut Assembler,
         block: BlockId,
-        native: NativeId,
+        service: Service,
         args: Vec<Reg>,
         values: Vec<Reg>,
     ) {
         code.current = block;
-        code.push(Op::CallNative { native, args, results: Vec::new() });
+        code.push(Op::CallNative { native: service.id(self.code), args, results: Vec::new() });
         code.push(Op::Return { values });
     }
 
@@ -314,13 +373,14 @@ impl Generator<'_> {
         code.push(Op::Jump { target: done });
         code.current = done;
         code.push(Op::Return { values: values.clone() });
-        Generator::leave_to_packer(code, dirty, self.roll_back, Vec::new(), values);
+        self.leave_to_packer(code, dirty, Service::RollBack, Vec::new(), values);
     }
 
-    fn emit(&self, code: &mut Assembler, writes: &Writes) {
+    fn emit(&self, code: &mut Assembler, writes: &Writes, tag: Reg) {
         let (schema, slow) = (self.schema, code.block());
-        code.require_with(Cmp::Eq, writes.logged, 0, slow);
         let cursor = code.load_static(schema.register(Register::Cursor));
+        code.push(Op::Store { base: cursor, offset: 0, src: tag, owner: None });
+        code.require_with(Cmp::Eq, writes.logged, 0, slow);
         for &cell in &writes.cells {
             let Role::Fixed(field) = schema.roles[cell as usize] else {
                 continue;
@@ -338,16 +398,16 @@ impl Generator<'_> {
             let flips = code.binary(BinOp::Xor, stored, old);
             let flips = code.binary(BinOp::Shl, flips, shift);
             let base = code.binary(BinOp::Add, cursor, offset);
-            let before = code.load(base, 0);
+            let before = code.load(base, 1);
             let src = code.binary(BinOp::Xor, before, flips);
-            code.push(Op::Store { base, offset: 0, src, owner: None });
+            code.push(Op::Store { base, offset: 1, src, owner: None });
         }
         self.restore(code, writes);
-        let width = code.load_static(schema.register(Register::WidthBytes));
+        let width = code.load_static(schema.register(Register::StrideBytes));
         let src = code.binary(BinOp::Add, cursor, width);
         code.push(Op::StoreStatic { slot: schema.register(Register::Cursor), src });
         code.push(Op::Return { values: Vec::new() });
-        Generator::leave_to_packer(code, slow, self.commit, vec![writes.logged, writes.touched], Vec::new());
+        self.leave_to_packer(code, slow, Service::Commit, vec![writes.logged, writes.touched], Vec::new());
     }
 }
 

@@ -1,23 +1,26 @@
 //! What the threads of a packed machine share: its schema, its code, and the shapes met so far.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use ahash::HashMap;
-use indexmap::IndexSet;
 
+use super::Setting;
 use super::assemble::Assembler;
 use super::cache::traced_copy;
+use super::control::{Control, Move};
+use super::domains::{Domain, MOST_DOMAINS};
 use super::effects::Effects;
 use super::encoding::Overflows;
-use super::generate::{Generator, argument_words};
+use super::generate::Generator;
 use super::memo::Memoized;
-use super::packer::Packer;
+use super::moves::Task;
 use super::pinning::Pinning;
-use super::schema::{Register, Schema};
+use super::schema::Schema;
+use super::services::Service;
 use super::shapes::{Shape, Shapes};
-use super::{Argument, Call, Move, Plan, domains};
-use crate::bytecode::{Function, Op};
+use crate::bytecode::{Function, Kind, Op};
 use crate::code::{Code, Extension};
 use crate::heap::Sharing;
 use crate::optimize::{self, Constants};
@@ -33,49 +36,82 @@ const MOST_SPECIALIZED_WITH_LOOPS: usize = 400;
 /// Cranelift takes more than linear time on longer functions.
 const MOVES_IN_A_RUN: usize = 64;
 
-/// The generated functions: these two, a body and a step for each rule, a step for each row, and
-/// then the runs and the memoised functions.
-const CHECK: u32 = 0;
-const GUARD: u32 = 1;
-const FIRST_RULE: u32 = 2;
+/// Room for generated functions: some for each function of the setting, and the rest for those
+/// that only make it faster.
+const NEEDED_PER_FUNCTION: usize = 8;
+const OPTIONAL_FUNCTIONS: usize = 768;
+
+/// Why a machine's states cannot be packed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unpackable {
+    #[error("its state holds objects that are no part of it, such as those of a `NativeType`")]
+    ObjectsOutside,
+    #[error("its code compares strings by reference")]
+    StringIdentity,
+    #[error("it has made more strings and collections than snapshots can name")]
+    TooManyValues,
+    #[error("no memory is left for that")]
+    NoMemory,
+}
 
 pub(super) struct Machine {
     pub vm: Vm,
-    pub plan: Plan,
+    pub setting: Setting,
     pub schema: Schema,
     pub memoized: Vec<Memoized>,
-    /// By control state.
-    pub runs: Vec<Vec<Run>>,
-    effects: Effects,
-    /// The calls of the moves without their argument words, each with a body and a step for any words.
-    rules: IndexSet<Vec<Call>, ahash::RandomState>,
-    rows_of_rule: Vec<usize>,
-    /// The calls of the moves, each with a step of its own.
-    rows: IndexSet<Vec<Call>, ahash::RandomState>,
-    specialized: Vec<OnceLock<bool>>,
-    /// By control state and move.
-    entries: Vec<Vec<OnceLock<Entries>>>,
+    pub effects: Effects,
     traced: OnceLock<Vm>,
-    first_function: u32,
+    check: OnceLock<Option<FuncId>>,
+    /// The generated functions that have been declared, and how many of those were optional.
+    declared: AtomicUsize,
+    optional: AtomicUsize,
+    controls: AtomicU32,
+    catalog: Mutex<Catalog>,
     shared: Mutex<Shared>,
 }
 
-/// The ways to make one move, each a function with the words to pass it.
-#[derive(Clone)]
-pub(super) struct Entries {
-    /// It only makes the calls and asks the filters.
-    pub body: (FuncId, Vec<Word>),
-    /// It also emits the successor, and undoes its writes.
-    pub step: (FuncId, Vec<Word>),
+/// The code that tasks have been given.
+#[derive(Default)]
+struct Catalog {
+    rules: HashMap<Task, Arc<Rule>>,
+    rows: HashMap<Task, Arc<Row>>,
+    /// By the addresses of their rows.
+    programs: HashMap<Vec<usize>, Arc<Program>>,
 }
 
-/// Consecutive moves that one function makes.
+/// The code for all tasks of one form. Both functions take a task's words.
+struct Rule {
+    form: Task,
+    /// It only asks the guards, makes the calls and asks the filters.
+    body: FuncId,
+    /// It also emits the successor, and undoes its writes. It takes the move's position first.
+    step: FuncId,
+    rows: AtomicUsize,
+}
+
+/// The code for one task.
+pub(super) struct Row {
+    /// It keeps alive what the words point at.
+    pub task: Task,
+    rule: Arc<Rule>,
+    pub words: Vec<Word>,
+    /// A step that takes no words, if the rule is small enough to be copied.
+    specialized: OnceLock<Option<FuncId>>,
+}
+
+/// The code for a list of tasks.
+pub(super) struct Program {
+    pub rows: Vec<Arc<Row>>,
+    runs: OnceLock<Vec<Run>>,
+    pub visits: AtomicU32,
+}
+
+/// Consecutive moves, and the function that makes them all, if there was room for one.
 pub(super) struct Run {
-    func: FuncId,
-    control: usize,
+    pub func: Option<FuncId>,
     pub moves: Range<usize>,
     /// What its function loops over.
-    tables: OnceLock<Vec<Vec<Word>>>,
+    _tables: Vec<Vec<Word>>,
 }
 
 #[derive(Default)]
@@ -86,140 +122,47 @@ pub(super) struct Shared {
     pub overflows: Overflows,
 }
 
-fn without_words(calls: &[Call]) -> Vec<Call> {
-    let blank = |arg: &Argument| {
-        if let Argument::Variable(..) = arg { arg.clone() } else { Argument::Word(0) }
-    };
-    calls.iter().map(|call| Call { func: call.func, args: call.args.iter().map(blank).collect() }).collect()
-}
-
-fn is_same_rule(a: &Move, b: &Move) -> bool {
-    without_words(&a.calls) == without_words(&b.calls)
-}
-
 impl Machine {
-    /// None if the plan needs the general expander.
-    pub fn new(vm: &Vm, mut plan: Plan) -> Option<Machine> {
-        let image = &vm.code.image;
-        let first_function = image.program.functions.len() as u32;
-        let guard = FuncId(first_function + GUARD);
-        domains::lower_guards(&mut plan, guard);
-        let moves = || plan.controls.iter().flat_map(|control| &control.moves);
-        let rows: IndexSet<_, _> = moves().map(|step| step.calls.clone()).collect();
-        let rules: IndexSet<_, _> = rows.iter().map(|calls| without_words(calls)).collect();
-        let mut rows_of_rule = vec![0; rules.len()];
-        rows.iter()
-            .filter_map(|calls| rules.get_index_of(&without_words(calls)))
-            .for_each(|rule| rows_of_rule[rule] += 1);
-
-        let predicates = [&plan.filters, &plan.invariants, &plan.accepting].into_iter().flatten().copied();
-        let mut cx = vm.context();
-        cx.restore(&plan.initial).ok()?;
-        let called = rules.iter().flatten().map(|call| call.func).filter(|&func| func != guard);
-        let effects =
-            Effects::of(&cx, called.chain(predicates).chain(plan.domains.iter().map(|domain| domain.func)))?;
-
-        let outside_the_state = image.program.types.iter().any(|def| def.kind == TypeKind::Opaque)
-            || image.untracked_slots.iter().any(|slot| slot.may_hold_objects(&image.program));
-        let is_value = |waiting: &Waiting| image.layout(waiting.object.ty()).sharing == Sharing::Value;
-        let spells_out_values = image.interner.is_closed()
-            && (cx.walk.queue.iter().any(is_value)
-                || image.untracked_slots.iter().any(|slot| slot.is_reference()));
-        if outside_the_state
-            || spells_out_values
-            || image.program.strings_keep_identity()
-            || !cx.exposed().is_empty()
-            || !effects.spares(&cx, &Effects::of(&cx, plan.assumes.iter().copied())?)
+    pub fn new(vm: &Vm, setting: Setting) -> Result<Machine, Unpackable> {
+        let (image, mut cx) = (&vm.code.image, vm.context());
+        cx.restore(&setting.origin).map_err(|_| Unpackable::NoMemory)?;
+        if image.program.types.iter().any(|def| def.kind == TypeKind::Opaque)
+            || image.untracked_slots.iter().any(|slot| slot.may_hold_objects(&image.program))
         {
-            return None;
+            return Err(Unpackable::ObjectsOutside);
         }
-        let schema = Schema::new(image, Pinning::of(&cx, &effects), plan.controls.len(), plan.domains.len());
+        if image.program.strings_keep_identity() {
+            return Err(Unpackable::StringIdentity);
+        }
+        let is_value = |waiting: &Waiting| image.layout(waiting.object.ty()).sharing == Sharing::Value;
+        if image.interner.is_closed()
+            && (cx.walk.queue.iter().any(is_value)
+                || image.untracked_slots.iter().any(|slot| slot.is_reference()))
+        {
+            return Err(Unpackable::TooManyValues);
+        }
+        let effects = Effects::of(&cx, setting.functions.iter().copied());
+        let schema = Schema::new(image, Pinning::of(&cx, &effects, setting.exposes_objects));
         let memoizes = |func: &&FuncId| {
             image.program.function(**func).memoize.is_some() && image.program.function(**func).params > 0
         };
-        let memoized = (effects.reachable.iter().filter(memoizes).enumerate())
+        let memoized: Vec<_> = (effects.reachable.iter().filter(memoizes).enumerate())
             .map(|(table, &func)| Memoized { func, table, slot: schema.memo(table) })
             .collect();
-        let mut machine = Machine {
-            vm: vm.clone(),
+        Ok(Machine {
+            vm: extended(vm, &schema, &memoized, (setting.functions.len() + 1) * NEEDED_PER_FUNCTION),
+            declared: memoized.len().into(),
+            optional: 0.into(),
+            controls: 0.into(),
+            setting,
             schema,
             memoized,
-            runs: Vec::new(),
             effects,
-            rules,
-            rows_of_rule,
-            specialized: rows.iter().map(|_| OnceLock::new()).collect(),
-            rows,
-            entries: plan.controls.iter().map(|control| vec![OnceLock::new(); control.moves.len()]).collect(),
             traced: OnceLock::new(),
-            first_function,
+            check: OnceLock::new(),
+            catalog: Mutex::default(),
             shared: Mutex::default(),
-            plan,
-        };
-        machine.extend();
-        Some(machine)
-    }
-
-    /// Moves to code of its own, in which the generated functions have ids but as yet no bodies.
-    fn extend(&mut self) {
-        let image = Arc::clone(&self.vm.code.image);
-        let declare = |params: usize, results| Function {
-            name: "a step".into(),
-            params: params as u32,
-            results,
-            ..Function::default()
-        };
-        let mut natives = Packer::natives();
-        let guard = domains::guard(
-            self.schema.offers().start,
-            self.plan.domains.len(),
-            NativeId((image.imports.len() + natives.len()) as u32),
-        );
-        natives.push(domains::evaluator());
-        let mut functions = vec![declare(0, 1), guard];
-        functions.extend(
-            self.rules.iter().flat_map(|calls| [(); 2].map(|()| declare(argument_words(calls).len(), 0))),
-        );
-        functions.extend(self.rows.iter().map(|_| declare(0, 0)));
-        let mut add = |function| {
-            functions.push(function);
-            FuncId(self.first_function + functions.len() as u32 - 1)
-        };
-        for (control, moves) in self.plan.controls.iter().map(|control| &control.moves).enumerate() {
-            let mut ends = vec![0];
-            let mut end = 0;
-            for rows in moves.chunk_by(is_same_rule) {
-                end += rows.len();
-                ends.extend(
-                    (end - ends[ends.len() - 1] >= MOVES_IN_A_RUN || end == moves.len()).then_some(end),
-                );
-            }
-            let run = |ends: &[usize]| Run {
-                func: add(declare(0, 0)),
-                control,
-                moves: ends[0]..ends[1],
-                tables: OnceLock::new(),
-            };
-            self.runs.push(ends.windows(2).map(run).collect());
-        }
-        let mut replacements = HashMap::default();
-        for memoized in &self.memoized {
-            let miss = NativeId((image.imports.len() + natives.len()) as u32);
-            natives.push(memoized.miss());
-            replacements
-                .insert(memoized.func, add(memoized.lookup(image.program.function(memoized.func), miss)));
-        }
-        let constants = Constants {
-            statics: self.schema.pinning.cells.iter().map(|cell| cell.known).collect(),
-            replacements,
-        };
-        let static_words = self.schema.memo(self.memoized.len()) as usize;
-        self.vm = Vm {
-            code: Arc::new(Code::new(
-                image,
-                Some(Extension { functions, natives, constants, static_words, bodies: None }),
-            )),
-        };
+        })
     }
 
     pub fn shared(&self) -> MutexGuard<'_, Shared> {
@@ -227,27 +170,31 @@ impl Machine {
     }
 
     fn generator(&self) -> Generator<'_> {
-        let commit = NativeId(self.vm.code.image.imports.len() as u32);
-        let roll_back = NativeId(commit.0 + 1);
-        Generator {
-            code: &self.vm.code,
-            plan: &self.plan,
-            schema: &self.schema,
-            effects: &self.effects,
-            commit,
-            roll_back,
-        }
+        Generator { code: &self.vm.code, schema: &self.schema, effects: &self.effects }
     }
 
-    /// The function that gives a state's verdict.
-    pub fn check(&self) -> FuncId {
-        let func = FuncId(self.first_function + CHECK);
-        self.vm.code.define(func, || self.generator().check(func));
-        func
+    /// The id of a function that has no body yet, if there is room for one.
+    fn declare(&self, params: usize, results: u32) -> Option<FuncId> {
+        let (code, index) = (&self.vm.code, self.declared.fetch_add(1, Relaxed));
+        let function =
+            Function { name: "a step".into(), params: params as u32, results, ..Function::default() };
+        code.extension.as_ref()?.functions.get(index)?.get_or_init(|| function);
+        Some(FuncId((code.image.program.functions.len() + index) as u32))
     }
 
-    pub fn most_moves(&self) -> usize {
-        self.entries.iter().map(Vec::len).max().unwrap_or(0)
+    fn declare_optional(&self, params: usize) -> Option<FuncId> {
+        (self.optional.fetch_add(1, Relaxed) < OPTIONAL_FUNCTIONS).then(|| self.declare(params, 0))?
+    }
+
+    /// The function that gives a state's verdict, if there are any conditions.
+    pub fn check(&self) -> Option<FuncId> {
+        let Setting { invariants, accepting, .. } = &self.setting;
+        *self.check.get_or_init(|| {
+            invariants.iter().chain(accepting.iter().flatten()).next()?;
+            let func = self.declare(0, 1).expect("it is declared first");
+            self.vm.code.define(func, || self.generator().check(func, invariants, accepting));
+            Some(func)
+        })
     }
 
     /// The same functions, which report what they read.
@@ -255,70 +202,149 @@ impl Machine {
         self.traced.get_or_init(|| traced_copy(&self.vm, self.schema.shadow()))
     }
 
+    /// None if there are too many moves, domains or kinds of task.
+    pub fn control(
+        &self,
+        moves: Vec<Move>,
+        domains: Vec<(Arc<Domain>, usize)>,
+        is_checked: bool,
+    ) -> Option<Control> {
+        (moves.len() <= Control::MOST_MOVES && domains.len() <= MOST_DOMAINS).then_some(())?;
+        let catalog = &mut *self.catalog.lock().unwrap_or_else(PoisonError::into_inner);
+        let rows: Vec<_> = moves.iter().map(|step| self.row(catalog, &step.task)).collect::<Option<_>>()?;
+        let addresses = rows.iter().map(|row| Arc::as_ptr(row).addr()).collect();
+        let program = || Arc::new(Program { rows, runs: OnceLock::new(), visits: 0.into() });
+        Some(Control {
+            serial: self.controls.fetch_add(1, Relaxed),
+            is_checked,
+            domains,
+            keys: moves.iter().map(|step| step.key).collect(),
+            may_repeat: moves.array_windows().any(|[a, b]| a.key == b.key && !b.choices.is_empty()),
+            program: Arc::clone(catalog.programs.entry(addresses).or_insert_with(program)),
+            choices: moves.into_iter().map(|step| step.choices).collect(),
+        })
+    }
+
+    fn row(&self, catalog: &mut Catalog, task: &Task) -> Option<Arc<Row>> {
+        if let Some(row) = catalog.rows.get(task) {
+            return Some(Arc::clone(row));
+        }
+        let (form, words): (_, Vec<_>) = (task.form(), task.words().into_iter().map(|word| word.1).collect());
+        if !catalog.rules.contains_key(&form) {
+            let results = task.outputs.iter().map(|output| self.vm.program().words(output.ty)).sum();
+            let (body, step) = (self.declare(words.len(), results)?, self.declare(1 + words.len(), 0)?);
+            catalog
+                .rules
+                .insert(form.clone(), Arc::new(Rule { form: form.clone(), body, step, rows: 0.into() }));
+        }
+        let rule = Arc::clone(&catalog.rules[&form]);
+        rule.rows.fetch_add(1, Relaxed);
+        let row = Arc::new(Row { task: task.clone(), rule, words, specialized: OnceLock::new() });
+        catalog.rows.insert(task.clone(), Arc::clone(&row));
+        Some(row)
+    }
+
+    /// The function that makes a row's calls and gives its outputs, when it is given the row's words.
+    pub fn body(&self, row: &Row) -> FuncId {
+        let Rule { ref form, body, .. } = *row.rule;
+        self.vm.code.define(body, || self.generator().body(body, form));
+        body
+    }
+
+    /// The function that makes a move, with the words to pass after the move's position. Only one
+    /// that `is_hot` is worth a copy of its own.
     #[inline]
-    pub fn entries(&self, control: usize, position: usize) -> &Entries {
-        self.entries[control][position]
-            .get_or_init(|| self.make_entries(&self.plan.controls[control].moves[position].calls))
-    }
-
-    fn make_entries(&self, calls: &[Call]) -> Entries {
-        let (code, generator) = (&self.vm.code, self.generator());
-        let rule = self.rules.get_index_of(&without_words(calls)).expect("each move's rule is listed");
-        let row = self.rows.get_index_of(calls).expect("each move's row is listed");
-        let [body_id, any_words, own] = [2 * rule, 2 * rule + 1, 2 * self.rules.len() + row]
-            .map(|at| FuncId(self.first_function + FIRST_RULE + at as u32));
-        let (body, words) = (code.define(body_id, || generator.body(body_id, calls)), argument_words(calls));
-        let specialize = || {
-            let most =
-                if body.has_loop() { MOST_SPECIALIZED_WITH_LOOPS } else { MOST_SPECIALIZED_INSTRUCTIONS };
-            let fits = body.size() * self.rows_of_rule[rule] <= most || words.is_empty();
-            let special = fits
-                .then(|| generator.specialize(body_id, body, calls))
-                .filter(|special| generator.can_embed(special));
-            special.map(|special| code.define(own, || generator.step(body_id, &special))).is_some()
-        };
-        let step = if *self.specialized[row].get_or_init(specialize) {
-            (own, Vec::new())
-        } else {
-            code.define(any_words, || generator.step(body_id, body));
-            (any_words, words.clone())
-        };
-        Entries { body: (body_id, words), step }
-    }
-
-    /// The function that makes a run's moves, with their steps inlined.
-    pub fn run(&self, run: &Run) -> FuncId {
-        self.vm.code.define(run.func, || {
-            let mut code = Assembler::new("the steps of a state", 0, 0);
-            let (mut places, mut tables) = (Vec::new(), Vec::new());
-            let moves = &self.plan.controls[run.control].moves;
-            let steps: Vec<_> =
-                run.moves.clone().map(|at| (&self.entries(run.control, at).step, moves[at].next)).collect();
-            for rows in steps.chunk_by(|a, b| a.0.0 == b.0.0) {
-                let func = rows[0].0.0;
-                let table: Vec<Word> = rows
-                    .iter()
-                    .flat_map(|((_, words), next)| words.iter().copied().chain([Word::from(*next)]))
-                    .collect();
-                code.each_row(&table, rows.len(), |code, mut args| {
-                    if let (Some(src), 2..) = (args.pop(), self.plan.controls.len()) {
-                        code.push(Op::StoreStatic { slot: self.schema.register(Register::NextControl), src });
-                    }
-                    // A step for any words is inlined only where a loop uses the copy often.
-                    let inlines = args.is_empty() || rows.len() > 2;
-                    let place = code.push(Op::Call { func, args, results: Vec::new() });
-                    places.extend(inlines.then_some((place, func)));
-                });
-                tables.push(table);
-            }
-            run.tables.get_or_init(|| tables);
-            code.push(Op::Return { values: Vec::new() });
-            for ((block, position), func) in places.into_iter().rev() {
-                optimize::splice(&mut code.function, block, position, func, self.vm.code.optimized(func));
-            }
-            optimize::tidy(&mut code.function);
-            code.function
+    pub fn step<'a>(&self, row: &'a Row, is_hot: bool) -> (FuncId, &'a [Word]) {
+        if is_hot && let Some(func) = *row.specialized.get_or_init(|| self.specialize(row)) {
+            return (func, &[]);
+        }
+        let (code, rule) = (&self.vm.code, &*row.rule);
+        code.define(rule.step, || {
+            self.generator().step(rule.body, code.optimized(self.body(row)), &rule.form)
         });
-        run.func
+        (rule.step, &row.words)
     }
+
+    fn specialize(&self, row: &Row) -> Option<FuncId> {
+        let (func, generator) = (self.body(row), self.generator());
+        let body = self.vm.code.optimized(func);
+        let most = if body.has_loop() { MOST_SPECIALIZED_WITH_LOOPS } else { MOST_SPECIALIZED_INSTRUCTIONS };
+        if row.words.is_empty() || body.size() * row.rule.rows.load(Relaxed) > most {
+            return None;
+        }
+        let special =
+            Some(generator.specialize(func, body, &row.task)).filter(|it| generator.can_embed(it))?;
+        let own = self.declare_optional(1)?;
+        self.vm.code.define(own, || generator.step(func, &special, &row.task));
+        Some(own)
+    }
+
+    /// The moves of a program, in runs that end where a rule's rows do.
+    #[inline]
+    pub fn runs<'a>(&self, program: &'a Program) -> &'a [Run] {
+        program.runs.get_or_init(|| {
+            let (mut runs, mut start, mut end) = (Vec::new(), 0, 0);
+            for rows in program.rows.chunk_by(|a, b| Arc::ptr_eq(&a.rule, &b.rule)) {
+                end += rows.len();
+                if end - start >= MOVES_IN_A_RUN || end == program.rows.len() {
+                    runs.push(self.run(program, std::mem::replace(&mut start, end)..end));
+                }
+            }
+            runs
+        })
+    }
+
+    /// Makes the function for some moves, with their steps inlined.
+    fn run(&self, program: &Program, moves: Range<usize>) -> Run {
+        let Some(own) = self.declare_optional(0) else {
+            return Run { func: None, moves, _tables: Vec::new() };
+        };
+        let mut code = Assembler::new("the steps of a state", 0, 0);
+        let (mut places, mut tables) = (Vec::new(), Vec::new());
+        let steps: Vec<_> = moves.clone().map(|at| (self.step(&program.rows[at], true), at)).collect();
+        for rows in steps.chunk_by(|a, b| a.0.0 == b.0.0) {
+            let (func, takes_words) = (rows[0].0.0, !rows[0].0.1.is_empty());
+            let words = rows.iter().flat_map(|&((_, words), at)| [&[at as Word], words].concat());
+            let table: Vec<Word> = words.collect();
+            code.each_row(&table, rows.len(), |code, mut args| {
+                if let [(_, at)] = *rows {
+                    args[0] = code.fixed((Kind::Number, at as Word));
+                }
+                // A step for any words is inlined only where a loop uses the copy often.
+                let place = code.push(Op::Call { func, args, results: Vec::new() });
+                places.extend((!takes_words || rows.len() > 2).then_some((place, func)));
+            });
+            tables.push(table);
+        }
+        code.push(Op::Return { values: Vec::new() });
+        for ((block, position), func) in places.into_iter().rev() {
+            optimize::splice(&mut code.function, block, position, func, self.vm.code.optimized(func));
+        }
+        optimize::tidy(&mut code.function);
+        self.vm.code.define(own, || code.function);
+        Run { func: Some(own), moves, _tables: tables }
+    }
+}
+
+/// Code of the machine's own, with room for `needed` generated functions and the optional ones.
+fn extended(vm: &Vm, schema: &Schema, memoized: &[Memoized], needed: usize) -> Vm {
+    let image = Arc::clone(&vm.code.image);
+    let (mut natives, mut replacements) = (Service::natives(), HashMap::default());
+    let mut functions = Vec::new();
+    for memoized in memoized {
+        let miss = NativeId((image.imports.len() + natives.len()) as u32);
+        natives.push(memoized.miss());
+        replacements.insert(memoized.func, FuncId((image.program.functions.len() + functions.len()) as u32));
+        functions.push(OnceLock::from(memoized.lookup(image.program.function(memoized.func), miss)));
+    }
+    functions.resize_with(functions.len() + needed + OPTIONAL_FUNCTIONS, OnceLock::new);
+    let statics = schema.pinning.cells.iter().map(|cell| cell.known).collect();
+    let extension = Extension {
+        functions: functions.into(),
+        natives,
+        constants: Constants { statics, replacements },
+        static_words: schema.memo(memoized.len()) as usize,
+        instrumented: None,
+    };
+    Vm { code: Arc::new(Code::new(image, Some(extension))) }
 }

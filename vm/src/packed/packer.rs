@@ -2,22 +2,24 @@
 
 use std::sync::Arc;
 
-use ahash::HashSet;
+use ahash::HashMap;
 
 use super::cache::Reads;
 use super::changes::Changes;
+use super::control::Control;
+use super::domains::Knowledge;
 use super::encoding::{Encoding, Overflows};
 use super::instance::{Field, Instance};
 use super::machine::Machine;
 use super::memo::Memo;
+use super::outcomes::Outcomes;
 use super::reshape::Scratch;
 use super::schema::{DESCRIPTOR_WORDS, Descriptor, Kind, Register};
 use super::shapes::{Shape, Shapes};
+use super::worker::Pause;
 use crate::context::Context;
-use crate::fault::Stop;
+use crate::fault::{FailureKind, Stop};
 use crate::heap::{Addr, Arena, Flag, Need, Obj};
-use crate::natives::Native;
-use crate::open::Term;
 use crate::scalar::Word;
 
 /// Past this, a thread forgets its instances and builds again those that it meets.
@@ -29,8 +31,17 @@ pub(crate) struct Packer {
     pub(super) memos: Vec<Memo>,
     /// What did not fit since it was last reported.
     pub(super) overflows: Overflows,
-    /// What domains have had that the plan does not know.
-    pub(super) unknown_values: HashSet<(usize, Term)>,
+    /// The control of the states that are being expanded, which the worker keeps alive.
+    pub(super) control: Addr,
+    /// Why the last call was aborted, if it can be made again.
+    pub(super) pause: Option<Pause>,
+    pub(super) outcomes: Outcomes,
+    /// By the serial numbers of domains.
+    pub(super) knowledge: HashMap<u32, Knowledge>,
+    /// The words of the offers that have been worked out in the state at hand.
+    pub(super) offered: Vec<(Addr, usize)>,
+    /// How many objects that state has exposed.
+    pub(super) exposed: usize,
     pub(super) fixed: Vec<Field>,
     fixed_changes: Changes,
     /// The descriptor that says what the first of them holds.
@@ -117,7 +128,12 @@ impl Packer {
             encoding: Arc::clone(&encoding),
             memos,
             overflows: Overflows::default(),
-            unknown_values: HashSet::default(),
+            control: Addr(0),
+            pause: None,
+            outcomes: Outcomes::default(),
+            knowledge: HashMap::default(),
+            offered: Vec::new(),
+            exposed: 0,
             fixed: Vec::new(),
             fixed_changes: Changes::default(),
             first_stored: statics.plus(machine.schema.descriptor(0, Descriptor::Stored) as usize),
@@ -139,23 +155,27 @@ impl Packer {
         packer
     }
 
-    /// What generated code calls: `commit`, then `roll_back`.
-    pub(super) fn natives() -> Vec<Native> {
-        let roll_back = |packer: &mut Packer, cx: &mut Context| {
-            packer.roll_back(cx);
-            Ok(())
-        };
-        vec![
-            Native::new(|cx, call| {
-                cx.with_packer(|packer, cx| packer.commit(cx, call.args[0] as usize, call.args[1] != 0))
-            }),
-            Native::new(move |cx, _| cx.with_packer(roll_back)),
-        ]
+    #[inline(always)]
+    pub(super) fn control<'a>(&self) -> &'a Control {
+        self.control.target()
+    }
+
+    #[inline(always)]
+    pub(super) fn register(&self, register: Register) -> Addr {
+        self.cursor.plus(register as usize)
+    }
+
+    /// Ends the call, so that the worker can ask for what it lacks.
+    #[cold]
+    pub(super) fn pause(&mut self, cx: &mut Context, pause: Pause) -> Stop {
+        self.pause = Some(pause);
+        cx.abort(FailureKind::Unsupported, "the control is out of date")
     }
 
     pub(super) fn adopt(&mut self, statics: Addr, encoding: Arc<Encoding>) {
         let schema = &self.machine.schema;
-        statics.set(schema.register(Register::WidthBytes) as usize, encoding.width as Word * 8);
+        statics.set(schema.register(Register::StrideBytes) as usize, (1 + encoding.width as Word) * 8);
+        self.knowledge.values_mut().for_each(Knowledge::forget_lessons);
         self.fixed_changes = Changes::new(encoding.fixed.iter().copied(), encoding.width);
         self.fixed.clear();
         for ((field, fixed), &bits) in (0..).zip(&schema.fixed).zip(&encoding.fixed) {
@@ -189,12 +209,18 @@ impl Packer {
         (self.current, self.learnt_bytes) = (NO_INSTANCE, 0);
     }
 
-    /// Puts `state` in memory. Gives its shape.
+    /// Makes the next state be unpacked whole.
+    pub(super) fn leave_instance(&mut self) {
+        self.current = NO_INSTANCE;
+    }
+
+    /// Puts `state` in memory.
     #[inline(always)]
-    pub(super) fn unpack(&mut self, cx: &mut Context, state: &[Word]) -> Result<&Shape, Stop> {
+    pub(super) fn unpack(&mut self, cx: &mut Context, state: &[Word]) -> Result<(), Stop> {
+        cx.arena.rewind(cx.arena.start());
         self.parent[..state.len()].copy_from_slice(state);
-        if !self.machine.plan.domains.is_empty() {
-            self.machine.schema.offers().for_each(|slot| self.statics.set(slot as usize, 0));
+        while let Some((offer, words)) = self.offered.pop() {
+            (0..words).for_each(|at| offer.set(at, 0));
         }
         let (fixed, first_stored) = (&self.fixed[..], self.first_stored);
         self.fixed_changes.follow(state, |field, word| put_fixed(cx, fixed, first_stored, field, word));
@@ -202,10 +228,14 @@ impl Packer {
         if self.instances.get(self.current).is_none_or(|built| built.shape.id != id) {
             self.enter_shape(cx, id)?;
         }
-        let (Built { shape, instance }, pinned) =
+        let (Built { instance, .. }, pinned) =
             (&mut self.instances[self.current], &self.machine.schema.pinning.numbered);
         instance.changes.follow(state, |leaf, word| _ = instance.leaves[leaf].put(cx, pinned, word));
-        Ok(shape)
+        if !self.machine.schema.pinning.exposed.is_empty() {
+            self.load_exposed(cx);
+            self.exposed = cx.exposed.len();
+        }
+        Ok(())
     }
 
     #[inline(never)]
@@ -255,12 +285,12 @@ impl Packer {
 
     /// The id of the shape that the last walk over the whole heap found.
     #[inline]
-    pub(super) fn shape_id(&mut self, cx: &mut Context, thrown_by: Option<u32>) -> Result<u32, Stop> {
-        if let Some(shape) = self.known.find(&self.scratch.whole.codes, thrown_by) {
+    pub(super) fn shape_id(&mut self, cx: &mut Context) -> Result<u32, Stop> {
+        if let Some(shape) = self.known.find(&self.scratch.whole.codes) {
             return Ok(shape.id);
         }
         let mut shared = self.machine.shared();
-        let shape = match shared.shapes.find(&self.scratch.whole.codes, thrown_by) {
+        let shape = match shared.shapes.find(&self.scratch.whole.codes) {
             Some(shape) => Arc::clone(shape),
             None => {
                 let (_, leaves) = Instance::new(
@@ -274,7 +304,6 @@ impl Packer {
                     id: shared.by_id.len() as u32,
                     codes: self.scratch.whole.codes[..].into(),
                     leaves: leaves.into(),
-                    thrown_by,
                 });
                 shared.by_id.push(Arc::clone(&shape));
                 shared.shapes.add(Arc::clone(&shape));
@@ -288,6 +317,7 @@ impl Packer {
     /// Undoes every write since the state was unpacked.
     pub(super) fn roll_back(&mut self, cx: &mut Context) {
         let schema = &self.machine.schema;
+        cx.exposed.truncate(self.exposed);
         let cells = cx.statics.start.plus(schema.changing.start);
         cells.copy_from(cells.plus(schema.shadow() as usize), schema.changing.len());
         if let Some(Built { instance, .. }) = self.instances.get(self.current) {
@@ -298,7 +328,7 @@ impl Packer {
 
 impl Context {
     #[inline(always)]
-    pub(super) fn with_packer<T>(&mut self, act: impl FnOnce(&mut Packer, &mut Context) -> T) -> T {
+    pub(crate) fn with_packer<T>(&mut self, act: impl FnOnce(&mut Packer, &mut Context) -> T) -> T {
         let mut packer = self.packer.take().expect("a packed machine's context has a packer");
         let outcome = act(&mut packer, self);
         self.packer = Some(packer);

@@ -1,5 +1,7 @@
 //! Moves the objects that no rule can replace from the heap to the statics.
 
+use std::ops::Range;
+
 use ahash::HashMap;
 
 use super::effects::Effects;
@@ -7,11 +9,14 @@ use crate::bytecode::Kind;
 use crate::context::Context;
 use crate::heap::{Addr, Flag, Obj, Sharing, Slot, SlotKind};
 use crate::optimize::Known;
-
 use crate::scalar::{Scalar, Word};
+use crate::snapshot::EXPOSED;
 
 /// More than this stays in the heap, so that comparing the statics with their shadow stays cheap.
 const MOST_MUTABLE_WORDS: usize = 4096;
+
+/// A state in which labels have shown more objects is not packed.
+const MOST_EXPOSED: u32 = 32;
 
 /// A word of the statics or of a pinned object.
 #[derive(Clone, Copy)]
@@ -27,17 +32,17 @@ pub(super) struct Cell {
 
 #[derive(Default)]
 pub(super) struct Pinning {
-    /// The program's statics, the control state, and then the pinned objects.
+    /// The program's statics, the control number, the exposed objects, and then the pinned objects.
     pub cells: Vec<Cell>,
-    /// Each object by its place in the walk over the initial state, with its first cell.
-    objects: Vec<(usize, u32)>,
+    pub control: u32,
+    pub exposed: Range<u32>,
     /// The first cell of each pinned object that has identity.
     pub numbered: Vec<u32>,
 }
 
 impl Pinning {
     /// `cx` has just decoded the initial state.
-    pub fn of(cx: &Context, effects: &Effects) -> Pinning {
+    pub fn of(cx: &Context, effects: &Effects, exposes_objects: bool) -> Pinning {
         let image = cx.image();
         let mut pinning = Pinning::default();
         let mut fixed: Vec<bool> =
@@ -50,14 +55,17 @@ impl Pinning {
                 family: at as u32,
             });
         }
+        pinning.control = fixed.len() as u32;
+        let room = if exposes_objects || !cx.exposed().is_empty() { MOST_EXPOSED } else { 0 };
+        pinning.exposed = pinning.control + 1..pinning.control + 1 + room;
         let control = Slot { kind: SlotKind::Scalar(Scalar::U32), ..Slot::IGNORED };
-        pinning.cells.push(Cell { slot: control, known: None, initial: 0, family: fixed.len() as u32 });
-        fixed.push(false);
+        for slot in [control].into_iter().chain(pinning.exposed.clone().map(|_| EXPOSED)) {
+            pinning.cells.push(Cell { slot, known: None, initial: 0, family: fixed.len() as u32 });
+            fixed.push(false);
+        }
 
         // A set of objects is ordered by the walk's numbers, which must then be those of the general encoding.
         let pins = !image.layouts.iter().any(|layout| layout.has_unordered_keys);
-        let places: HashMap<Obj, usize> =
-            cx.walk.queue.iter().enumerate().map(|(place, waiting)| (waiting.object, place)).collect();
         let mut pinned = HashMap::<Obj, Known>::default();
         let mut at = 0;
         while let Some(&Cell { slot, initial, .. }) = pinning.cells.get(at) {
@@ -71,7 +79,7 @@ impl Pinning {
                 None => Some(Known::Word(Kind::Number, initial)),
                 Some(object) if pinned.contains_key(&object) => pinned.get(&object).copied(),
                 Some(object) if pins && slot.kind == SlotKind::Reference => {
-                    let known = pinning.pin(cx, effects, object, places[&object], &mut fixed);
+                    let known = pinning.pin(cx, effects, object, &mut fixed);
                     pinned.extend(known.map(|known| (object, known)));
                     known
                 }
@@ -82,14 +90,7 @@ impl Pinning {
         pinning
     }
 
-    fn pin(
-        &mut self,
-        cx: &Context,
-        effects: &Effects,
-        object: Obj,
-        place: usize,
-        fixed: &mut Vec<bool>,
-    ) -> Option<Known> {
+    fn pin(&mut self, cx: &Context, effects: &Effects, object: Obj, fixed: &mut Vec<bool>) -> Option<Known> {
         let (layout, first) = (cx.layout(object.ty()), self.cells.len() as u32);
         let words = layout.size(object);
         let body = words - layout.length(object) * layout.slots.len();
@@ -108,21 +109,29 @@ impl Pinning {
             self.cells.push(Cell { slot, known: None, initial: object.0.get(offset), family });
             fixed.push(!changes(offset));
         }
-        self.objects.push((place, first));
         if layout.sharing != Sharing::Value {
             self.numbered.push(first);
         }
         Some(Known::Pinned { slot: first, words: words as u32 })
     }
 
-    /// Does the move in a context that has just decoded the initial state.
-    pub fn install(&self, cx: &mut Context) {
-        let statics = cx.statics.start;
-        let mut moved = HashMap::<Word, Word>::default();
-        for &(place, first) in &self.objects {
-            let (object, home) = (cx.walk.queue[place].object, statics.plus(first as usize));
-            home.copy_from(object.0, cx.layout(object.ty()).size(object));
-            moved.insert(object.word(), home.0);
+    /// Restores a snapshot, and moves its pinned objects to their places. False if it has no room.
+    pub fn restore(&self, cx: &mut Context, snapshot: &[u8]) -> bool {
+        cx.checkpoint.forget_snapshot();
+        if cx.restore(snapshot).is_err() || cx.exposed.len() > self.exposed.len() {
+            return false;
+        }
+        let (statics, mut moved) = (cx.statics.start, HashMap::<Word, Word>::default());
+        let mut exposed = cx.exposed.iter().map(|object| object.word());
+        self.exposed.clone().for_each(|cell| statics.set(cell as usize, exposed.next().unwrap_or(0)));
+        // A pinned object's cells come after one that refers to it.
+        for (at, cell) in self.cells.iter().enumerate() {
+            if let Some(Known::Pinned { slot, words }) = cell.known {
+                let (object, home) = (Addr(statics.get(at)), statics.plus(slot as usize));
+                if moved.insert(object.0, home.0).is_none() {
+                    home.copy_from(object, words as usize);
+                }
+            }
         }
         let redirect = |record: Addr, at: usize, slot: Slot| {
             if let Some(&home) = moved.get(&record.get(at)).filter(|_| slot.is_reference()) {
@@ -136,9 +145,18 @@ impl Pinning {
                 layout.slots.iter().enumerate().for_each(|(at, slot)| redirect(record, at, *slot));
             }
         }
+        cx.exposed
+            .iter_mut()
+            .for_each(|object| object.0.0 = *moved.get(&object.word()).unwrap_or(&object.word()));
+        self.set_marks(cx, true);
+        true
+    }
+
+    /// With their marks, a walk over the heap stops at pinned objects.
+    pub fn set_marks(&self, cx: &mut Context, are_on: bool) {
         for (mark, &first) in (1..).zip(&self.numbered) {
-            Obj(statics.plus(first as usize)).set_mark(mark);
+            Obj(cx.statics.start.plus(first as usize)).set_mark(if are_on { mark } else { 0 });
         }
-        cx.walk.pinned = self.numbered.len() as u32;
+        cx.walk.pinned = if are_on { self.numbered.len() as u32 } else { 0 };
     }
 }

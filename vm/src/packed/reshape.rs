@@ -105,22 +105,10 @@ impl Packer {
         known.filter(|_| self.scratch.change == Change::Described).map(|reshaping| &*reshaping.moves)
     }
 
-    /// Emits the error state that move `thrown_by` leads to.
-    pub(super) fn emit_error(&mut self, cx: &mut Context, thrown_by: u32) -> Result<(), Stop> {
-        self.instances[self.current].shape.codes[..].clone_into(&mut self.scratch.whole.codes);
-        let (id, differences) = (self.shape_id(cx, Some(thrown_by))?.into(), self.differences());
-        differences.fill(0);
-        match self.encoding.shape.flips(self.parent[0], id) {
-            Some(flips) => differences[0] = flips,
-            None => self.overflows.note(SHAPE_CLASS, id),
-        }
-        self.advance();
-        Ok(())
-    }
-
     /// Packs memory that no state was unpacked into.
     pub(super) fn pack_whole(&mut self, cx: &mut Context) -> Result<Vec<Word>, Stop> {
-        self.scratch.new = vec![0; self.encoding.width];
+        self.scratch.new.clear();
+        self.scratch.new.resize(self.encoding.width, 0);
         for field in &self.fixed {
             self.overflows.fill(
                 &mut self.scratch.new,
@@ -166,7 +154,7 @@ impl Packer {
             self.overflows.lists.insert(list);
             return Ok(None);
         }
-        let id = self.shape_id(cx, None)?;
+        let id = self.shape_id(cx)?;
         let target = self.instance(cx, id)?;
         let instance = &self.instances[target].instance;
         if !instance.fits || Word::from(id) > self.encoding.shape.mask {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ahash::{HashMap, HashSet};
 
+use super::domains::{MOST_DOMAINS, OFFER_WORDS};
 use super::pinning::{Cell, Pinning};
 use crate::heap::{Obj, Sharing, Slot, SlotKind};
 use crate::image::Image;
@@ -59,22 +60,27 @@ pub(super) enum Descriptor {
 /// Words that a worker and its generated code share.
 #[derive(Clone, Copy)]
 pub(super) enum Register {
-    /// Where the next successor goes, as the bits in which it differs from its parent.
+    /// Where the next successor goes: its tag, then the bits in which it differs from its parent.
     Cursor,
-    WidthBytes,
-    /// The control state that the move under way leads to.
-    NextControl,
+    StrideBytes,
+    /// The position of the move under way, and how many choices and captures it has made. Only a
+    /// step that may make any sets them.
+    Position,
+    Chosen,
+    Captured,
     /// The first of `LOG_WORDS` addresses that the step has written.
     Log,
+    /// The first word of the first domain's offer.
+    Offers = Register::Log as isize + LOG_WORDS as isize,
 }
 
 pub(super) const LOG_WORDS: u32 = 32;
 
 pub(super) const DESCRIPTOR_WORDS: u32 = 5;
-const REGISTERS: u32 = Register::Log as u32 + LOG_WORDS;
+const REGISTERS: u32 = Register::Offers as u32 + (MOST_DOMAINS * OFFER_WORDS) as u32;
 const MEMO_WORDS: u32 = 2;
 
-/// The statics are laid out as: cells, their shadows, descriptors, registers, offers, and memo tables.
+/// The statics are laid out as: cells, their shadows, descriptors, registers and memo tables.
 pub(super) struct Schema {
     pub pinning: Pinning,
     pub roles: Vec<Role>,
@@ -82,8 +88,6 @@ pub(super) struct Schema {
     pub changing: Range<usize>,
     pub fixed: Vec<Fixed>,
     pub roots: Vec<(u32, Class)>,
-    pub control: u32,
-    domains: u32,
     /// For each type, the class of its first slot.
     pub first_class: Vec<Class>,
     /// For each class, the greatest value that its type declares, if it is a small one.
@@ -98,7 +102,7 @@ pub(super) struct Schema {
 }
 
 impl Schema {
-    pub fn new(image: &Image, pinning: Pinning, controls: usize, domains: usize) -> Schema {
+    pub fn new(image: &Image, pinning: Pinning) -> Schema {
         let is_leaf = |ty: TypeId| {
             image.layout(ty).sharing == Sharing::Value
                 && !image.has_subtypes(ty)
@@ -116,8 +120,7 @@ impl Schema {
             first_class.push(declared.len() as Class);
             declared.extend(layout.slots.iter().map(|&slot| declared_range(image, slot)));
         }
-        let control = image.static_slots.len() as u32;
-        let (mut roles, mut fixed, mut roots) = (Vec::new(), Vec::<Fixed>::new(), Vec::new());
+        let (mut roles, mut fixed, mut roots) = (Vec::new(), Vec::<Fixed>::new(), Vec::<(u32, Class)>::new());
         let mut classes = HashMap::default();
         let count = |cell: &Cell| {
             if let SlotKind::Prefix { count } = cell.slot.kind { Some(count) } else { None }
@@ -129,14 +132,10 @@ impl Schema {
                 continue;
             }
             let class = *classes.entry(cell.family).or_insert_with(|| {
-                declared.push(if at == control {
-                    Some(controls as Word - 1)
-                } else {
-                    declared_range(image, cell.slot)
-                });
+                declared.push(declared_range(image, cell.slot));
                 declared.len() as Class - 1
             });
-            if let Some(kind) = leaf_kind(cell.slot) {
+            if let Some(kind) = leaf_kind(cell.slot).filter(|_| !pinning.exposed.contains(&at)) {
                 let counts = counts.contains(&at);
                 roles.push(Role::Fixed(fixed.len() as u32));
                 fixed.push(Fixed {
@@ -147,10 +146,13 @@ impl Schema {
                     counts,
                 });
             } else {
-                roles.push(Role::Root(roots.len() as u32));
+                roles.push(Role::None);
                 roots.push((at, class));
             }
         }
+        // The general encoding starts with the exposed objects too, and so numbers objects alike.
+        roots.sort_by_key(|root| !pinning.exposed.contains(&root.0));
+        (0..).zip(&roots).for_each(|(root, &(cell, _))| roles[cell as usize] = Role::Root(root));
         let changes = |cell: &Cell| cell.known.is_none();
         let changing = pinning.cells.iter().position(changes).unwrap_or(0)
             ..pinning.cells.iter().rposition(changes).map_or(0, |last| last + 1);
@@ -167,8 +169,6 @@ impl Schema {
             changing,
             fixed,
             roots,
-            control,
-            domains: domains as u32,
             first_class,
             declared,
             flat_lists,
@@ -188,16 +188,18 @@ impl Schema {
         self.descriptor(self.fixed.len() as u32, Descriptor::Lowest) + register as u32
     }
 
-    /// For each domain that depends on the state, the slot that says what it has in this one.
-    #[inline]
-    pub fn offers(&self) -> Range<u32> {
-        let first = self.register(Register::Cursor) + REGISTERS;
-        first..first + self.domains
+    /// Which of the fixed fields is the control number.
+    pub fn control_field(&self) -> usize {
+        self.fixed.partition_point(|field| field.cell < self.pinning.control)
+    }
+
+    pub fn control_class(&self) -> Class {
+        self.fixed[self.control_field()].class
     }
 
     /// The slot of a memo table's address. The next holds the shift that turns a hash into an index.
     pub fn memo(&self, table: usize) -> u32 {
-        self.offers().end + table as u32 * MEMO_WORDS
+        self.register(Register::Cursor) + REGISTERS + table as u32 * MEMO_WORDS
     }
 }
 

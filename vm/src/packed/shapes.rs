@@ -21,8 +21,6 @@ pub(super) struct Shape {
     pub id: u32,
     pub codes: Box<[u32]>,
     pub leaves: Box<[Leaves]>,
-    /// Its states are the errors that this move leads to, each from the state with the same fields.
-    pub thrown_by: Option<u32>,
 }
 
 /// A run of leaves, in the order of the walk.
@@ -46,8 +44,8 @@ pub(super) fn hash(codes: &[u32]) -> u64 {
 
 impl Shapes {
     #[inline]
-    pub fn find(&self, codes: &[u32], thrown_by: Option<u32>) -> Option<&Arc<Shape>> {
-        self.by_codes.find(hash(codes), |shape| *shape.codes == *codes && shape.thrown_by == thrown_by)
+    pub fn find(&self, codes: &[u32]) -> Option<&Arc<Shape>> {
+        self.by_codes.find(hash(codes), |shape| *shape.codes == *codes)
     }
 
     pub fn add(&mut self, shape: Arc<Shape>) {

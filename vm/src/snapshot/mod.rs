@@ -25,7 +25,7 @@ use crate::open::Tag;
 use crate::program::{Storage, TypeId};
 use crate::scalar::Word;
 
-const EXPOSED: Slot = Slot { kind: SlotKind::Reference, ty: TypeId(0) };
+pub(crate) const EXPOSED: Slot = Slot { kind: SlotKind::Reference, ty: TypeId(0) };
 
 /// A value that belongs to a state without being reachable from its statics.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -121,6 +121,7 @@ impl Context {
 
     /// A random word: a function of the seed, the state, and how many this step has drawn.
     pub fn draw(&mut self) -> Result<u64, Stop> {
+        self.require_general_state()?;
         self.draws += 1;
         Ok(mix(mix(mix(0, self.image().options.seed), self.content_hash()?), self.draws))
     }

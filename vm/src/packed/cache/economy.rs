@@ -3,9 +3,19 @@
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-/// A build with debug assertions caches from the first states on, and checks each answer.
-pub(super) const CHECKED: bool = cfg!(debug_assertions);
-const CHECKED_STATES: u64 = 10_000;
+/// What the cache goes by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Clock {
+    #[default]
+    Real,
+    /// Times are made up from the work done, so a run on one thread repeats exactly. They make the
+    /// cache pay from the first states on, and each of its answers is held against the rules.
+    Simulated,
+}
+
+/// What the simulated clock charges for a state without and with the cache, and for learning.
+const SIMULATED_COSTS: [Duration; 2] = [Duration::from_millis(4), Duration::from_millis(1)];
+const SIMULATED_LEARNING: Duration = Duration::from_micros(100);
 
 /// About what tracing one move takes, in nanoseconds.
 const TRACING_TIME: f64 = 500.0;
@@ -24,13 +34,13 @@ const ROUNDS_BETWEEN_TRIALS: u64 = 40;
 
 #[derive(Clone, Default)]
 pub(in crate::packed) struct Economy {
+    clock: Clock,
     /// Nanoseconds for a state without and with the cache, not counting learning.
     costs: [Option<f64>; 2],
     uses_cache: bool,
     has_learnt: bool,
     /// Nanoseconds that learning may still take.
     allowance: f64,
-    states: u64,
     rounds: u64,
     round: Round,
 }
@@ -43,21 +53,40 @@ struct Round {
 }
 
 impl Economy {
+    pub fn new(clock: Clock) -> Economy {
+        Economy { clock, ..Economy::default() }
+    }
+
+    /// When some work starts, if the clock is real.
+    pub fn now(&self) -> Option<Instant> {
+        (self.clock == Clock::Real).then(Instant::now)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_audited(&self) -> bool {
+        self.clock == Clock::Simulated
+    }
+
+    /// After how many states moves are first grouped.
+    pub(super) fn first_grouping(&self) -> u64 {
+        if self.is_audited() { 4 } else { 1 << 10 }
+    }
+
     #[inline(always)]
     pub(super) fn uses_cache(&self) -> bool {
-        if CHECKED { self.states < CHECKED_STATES } else { self.uses_cache }
+        self.uses_cache
     }
 
     #[inline(always)]
     pub(super) fn may_learn(&self) -> bool {
-        if CHECKED { self.uses_cache() } else { FIRST_ALLOWANCE + self.allowance > 0.0 }
+        FIRST_ALLOWANCE + self.allowance > 0.0
     }
 
     #[cold]
     pub(super) fn learn<T>(&mut self, work: impl FnOnce(&Economy) -> T) -> T {
-        let started = Instant::now();
+        let started = self.now();
         let outcome = work(self);
-        let time = started.elapsed();
+        let time = started.map_or(SIMULATED_LEARNING, |started| started.elapsed());
         self.has_learnt = true;
         self.round.learning += time;
         self.allowance -= time.as_nanos() as f64;
@@ -68,18 +97,24 @@ impl Economy {
     /// been met. Twice as many are likely to come.
     pub(super) fn worthwhile_entries(&self, states: u64, moves: usize) -> usize {
         let move_time = self.costs[0].unwrap_or(0.0) / moves as f64;
-        if CHECKED { states as usize / 2 } else { (2.0 * states as f64 * move_time / TRACING_TIME) as usize }
+        (2.0 * states as f64 * move_time / TRACING_TIME) as usize
     }
 
-    pub(super) fn record(&mut self, states: usize, time: Duration) {
-        self.states += states as u64;
+    /// Hears that some states have been expanded since `started`.
+    pub(super) fn record(&mut self, states: usize, started: Option<Instant>) {
         self.round.states += states;
-        self.round.time += time;
-        if self.round.time < ROUND + self.round.learning || self.round.states < ROUND_STATES {
+        self.round.time = match started {
+            Some(started) => self.round.time + started.elapsed(),
+            None => {
+                SIMULATED_COSTS[usize::from(self.uses_cache)] * self.round.states as u32 + self.round.learning
+            }
+        };
+        let is_short = self.round.states < ROUND_STATES && !self.is_audited();
+        if self.round.time < ROUND + self.round.learning || is_short {
             return;
         }
         let Round { states, time, learning } = std::mem::take(&mut self.round);
-        let (states, time) = (states as f64, (time - learning).as_nanos() as f64);
+        let (states, time) = (states as f64, time.saturating_sub(learning).as_nanos() as f64);
         let latest = time / states;
         let cost = self.costs[usize::from(self.uses_cache)].get_or_insert(latest);
         // A round in which code was compiled, or the thread had no processor, is too slow to say much.

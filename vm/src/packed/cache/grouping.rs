@@ -4,15 +4,12 @@ use std::cmp::Reverse;
 
 use ahash::HashMap;
 
-use super::economy::{CHECKED, Economy};
+use super::economy::Economy;
 use super::table::{Entry, Table, hash};
 use super::trace::Tracer;
 use crate::fault::Stop;
-use crate::packed::Verdict;
 use crate::scalar::Word;
 
-/// Moves are grouped after so many states, and anew whenever that number has doubled.
-const FIRST_GROUPING: u64 = if CHECKED { 4 } else { 1 << 10 };
 const SAMPLED_STATES: u64 = 512;
 const TRACED_SAMPLES: usize = 6;
 
@@ -24,7 +21,6 @@ const MERGED_PART: usize = 48;
 type Mask = Vec<Word>;
 
 pub(super) struct Grouping {
-    pub control: usize,
     /// For the state's own conditions, if they are cached. It has no moves.
     pub check: Option<Group>,
     pub groups: Vec<Group>,
@@ -93,18 +89,22 @@ fn partition(
 }
 
 impl Grouping {
-    pub fn new(control: usize) -> Grouping {
+    /// Moves are grouped after `first` states, and anew whenever that number has doubled.
+    pub fn new(first: u64) -> Grouping {
         Grouping {
-            control,
             check: None,
             groups: Vec::new(),
             uncached: Vec::new(),
             visits: 0,
-            next_grouping: FIRST_GROUPING,
+            next_grouping: first,
             sample: Vec::new(),
-            next_sampled: FIRST_GROUPING / 2,
+            next_sampled: first / 2,
             masks: Vec::new(),
         }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.groups.iter().chain(&self.check).map(|group| group.table.bytes()).sum()
     }
 
     #[inline(always)]
@@ -132,11 +132,11 @@ impl Grouping {
     }
 
     pub fn regroup(&mut self, tracer: &mut Tracer<'_, '_>, economy: &Economy) -> Result<(), Stop> {
-        let (sample, moves) = (std::mem::take(&mut self.sample), tracer.moves(self.control));
+        let (sample, moves) = (std::mem::take(&mut self.sample), tracer.moves());
         self.next_grouping = 2 * self.visits;
         *tracer.bytes -= size_of_val(&*sample);
         let most = economy.worthwhile_entries(self.visits, moves + 1).min(MOST_ENTRIES);
-        if most < 2 * TRACED_SAMPLES && !CHECKED || tracer.is_error(&sample)? {
+        if most < 2 * TRACED_SAMPLES || sample.is_empty() {
             return Ok(());
         }
         self.refresh_masks(tracer, &sample)?;
@@ -167,7 +167,7 @@ impl Grouping {
 
     /// Takes over what the groups have learnt, and traces the moves that are in none.
     fn refresh_masks(&mut self, tracer: &mut Tracer<'_, '_>, sample: &[Word]) -> Result<(), Stop> {
-        let (moves, width) = (tracer.moves(self.control), tracer.expansion.width);
+        let (moves, width) = (tracer.moves(), tracer.expansion.width);
         if self.masks.is_empty() {
             self.masks = vec![vec![0; width]; moves + 1];
             *tracer.bytes += (moves + 1) * (size_of::<Mask>() + 8 * width);
@@ -180,9 +180,9 @@ impl Grouping {
         }
         let untraced = if self.is_cached() { self.uncached.clone() } else { (0..moves).collect() };
         for state in sample.chunks(width).step_by((sample.len() / width).div_ceil(TRACED_SAMPLES)) {
-            if tracer.check(state, &mut self.masks[moves])? != Verdict::Error {
+            if tracer.check(state, &mut self.masks[moves])?.is_sound() {
                 for &position in &untraced {
-                    tracer.make(state, self.control, position, &mut self.masks[position])?;
+                    tracer.make(state, position, &mut self.masks[position])?;
                 }
             }
         }
@@ -192,18 +192,13 @@ impl Grouping {
 
 impl Group {
     /// Makes the entry for `state`.
-    pub fn learn(
-        &mut self,
-        tracer: &mut Tracer<'_, '_>,
-        control: usize,
-        state: &[Word],
-    ) -> Result<Entry, Stop> {
+    pub fn learn(&mut self, tracer: &mut Tracer<'_, '_>, state: &[Word]) -> Result<Entry, Stop> {
         let (mut mask, mut effects, mut verdict) = (self.table.mask().to_vec(), Vec::new(), None);
         if self.moves.is_empty() {
-            verdict = Some(Entry(tracer.check(state, &mut mask)? as Word));
+            verdict = Some(Entry(tracer.check(state, &mut mask)?.0.into()));
         }
         for (position, own) in &mut self.moves {
-            effects.extend(tracer.make(state, control, *position, own)?);
+            effects.extend(tracer.make(state, *position, own)?);
             mask.iter_mut().zip(own).for_each(|(all, own)| *all |= *own);
         }
         if mask != self.table.mask() {

@@ -11,7 +11,7 @@ use crate::heap::Addr;
 use crate::natives::Native;
 use crate::packed::Packer;
 use crate::packed::assemble::Assembler;
-use crate::program::NativeId;
+use crate::program::{FuncId, NativeId};
 use crate::scalar::Word;
 use crate::vm::Vm;
 
@@ -28,7 +28,14 @@ enum Report {
     Anything,
 }
 
-/// `cells` is the number of statics that can be part of a state.
+/// Makes the functions of the copy from those of the original.
+pub(crate) struct Instrumenter {
+    original: Arc<Code>,
+    /// The number of statics that can be part of a state.
+    cells: u32,
+    first_report: u32,
+}
+
 pub(in crate::packed) fn traced_copy(vm: &Vm, cells: u32) -> Vm {
     let original = Arc::clone(&vm.code);
     let mut extension: Extension = original.extension.clone().expect("it is a packed machine's code");
@@ -40,51 +47,62 @@ pub(in crate::packed) fn traced_copy(vm: &Vm, cells: u32) -> Vm {
         |packer, cx, word| packer.note_reachable(cx, word, true),
     ];
     extension.natives.extend(reports.map(|note| {
-        Native::new(move |cx, call| {
-            cx.with_packer(|packer, cx| call.args.iter().for_each(|&word| note(packer, cx, word)));
-            Ok(())
-        })
+        let report = Native::new(move |cx, call| {
+            cx.with_packer(|packer, cx| {
+                for &word in call.args {
+                    let word = if cx.cells.is_open(word) { cx.cells.known(word).unwrap_or(0) } else { word };
+                    note(packer, cx, word);
+                }
+                packer.allow_read(cx)
+            })
+        });
+        report.taking_open_values()
     }));
     let image = Arc::clone(&original.image);
-    extension.bodies = Some(Arc::new(move |func| {
-        instrument(&original, original.optimized(func).clone(), cells, first_report)
-    }));
+    extension.instrumented = Some(Arc::new(Instrumenter { original, cells, first_report }));
     Vm { code: Arc::new(Code::new(image, Some(extension))) }
 }
 
-fn instrument(original: &Code, function: Function, cells: u32, first_report: u32) -> Function {
-    let lookups: HashSet<_> =
-        original.constants().iter().flat_map(|known| known.replacements.values()).collect();
-    // It reads only its table of memoised results.
-    let is_lookup = |inlined: &Inlined| lookups.contains(&inlined.callee);
-    let mut code = Assembler { function, current: BlockId(0) };
-    for at in 0..code.function.blocks.len() {
-        code.current = BlockId(at as u32);
-        for instr in std::mem::take(&mut code.function.blocks[at].instrs) {
-            let report = match instr.op {
-                Op::Load { .. } if instr.site.inlined_calls().next().is_some_and(is_lookup) => None,
-                Op::LoadStatic { slot, .. } | Op::StoreStatic { slot, .. } if slot >= cells => None,
-                Op::ContentEqual { a, b, .. } | Op::ContentOrder { a, b, .. } => {
-                    Some((Report::Values, vec![a, b]))
-                }
-                // The machine's own natives report for themselves, or call code that does.
-                Op::CallNative { native, ref args, .. } => {
-                    let import = original.image.imports.get(native.index()).and_then(Option::as_ref);
-                    import.map(|import| {
-                        (if import.writes { Report::Arrays } else { Report::Anything }, args.clone())
-                    })
-                }
-                ref op => code.address_of(op).map(|address| (Report::Word, vec![address])),
-            };
-            if let Some((report, args)) = report {
-                code.push(Op::CallNative {
-                    native: NativeId(first_report + report as u32),
-                    args,
-                    results: Vec::new(),
-                });
-            }
-            code.function.blocks[at].instrs.push(instr);
-        }
+impl Instrumenter {
+    pub fn optimized(&self, func: FuncId) -> Function {
+        self.instrument(self.original.optimized(func).clone())
     }
-    code.function
+
+    pub fn instrument(&self, function: Function) -> Function {
+        let Instrumenter { ref original, cells, first_report } = *self;
+        let lookups: HashSet<_> =
+            original.constants().iter().flat_map(|known| known.replacements.values()).collect();
+        // It reads only its table of memoised results.
+        let is_lookup = |inlined: &Inlined| lookups.contains(&inlined.callee);
+        let mut code = Assembler { function, current: BlockId(0) };
+        for at in 0..code.function.blocks.len() {
+            code.current = BlockId(at as u32);
+            for instr in std::mem::take(&mut code.function.blocks[at].instrs) {
+                let report = match instr.op {
+                    Op::Load { .. } if instr.site.inlined_calls().next().is_some_and(is_lookup) => None,
+                    Op::LoadStatic { slot, .. } | Op::StoreStatic { slot, .. } if slot >= cells => None,
+                    Op::ContentEqual { a, b, .. } | Op::ContentOrder { a, b, .. } => {
+                        Some((Report::Values, vec![a, b]))
+                    }
+                    // The machine's own natives report for themselves, or call code that does.
+                    Op::CallNative { native, ref args, .. } => {
+                        let import = original.image.imports.get(native.index()).and_then(Option::as_ref);
+                        import.map(|import| {
+                            (if import.writes { Report::Arrays } else { Report::Anything }, args.clone())
+                        })
+                    }
+                    ref op => code.address_of(op).map(|address| (Report::Word, vec![address])),
+                };
+                if let Some((report, args)) = report {
+                    code.push(Op::CallNative {
+                        native: NativeId(first_report + report as u32),
+                        args,
+                        results: Vec::new(),
+                    });
+                }
+                code.function.blocks[at].instrs.push(instr);
+            }
+        }
+        code.function
+    }
 }

@@ -1,6 +1,7 @@
 //! What a group of moves does, for each value of the bits in its mask.
 
 use crate::packed::encoding::Bits;
+use crate::packed::{Expanded, Outcome, Report};
 use crate::scalar::Word;
 
 const FIRST_INDEX_BITS: u32 = 4;
@@ -8,6 +9,7 @@ const FIRST_INDEX_BITS: u32 = 4;
 /// What one enabled move does to every state with the same masked bits.
 pub(super) struct Effect {
     pub position: usize,
+    pub outcome: Outcome,
     /// If it changes the shape, the successor starts with these bits of its parent; else with all.
     pub shifts: Option<Vec<Shift>>,
     /// The bits that are then flipped.
@@ -50,7 +52,7 @@ impl Shift {
     }
 }
 
-/// A verdict; or where a list of effects starts, under its counts without and with shifts, 16 bits each.
+/// A verdict; or where a list of effects starts, under the counts of its plain ones and its others, 16 bits each.
 #[derive(Clone, Copy)]
 pub(super) struct Entry(pub Word);
 
@@ -60,16 +62,19 @@ pub(super) struct Table {
     rows: Vec<Word>,
     index_bits: u32,
     length: usize,
-    /// Each is its position, under the range of its shifts, and then its flips. In a list, those
-    /// without shifts come first.
+    /// A plain effect is its position and its flips. Any other is its position under the range of
+    /// its shifts, its outcome, and its flips. In a list, the plain ones come first.
     effects: Vec<Word>,
     shifts: Vec<Shift>,
 }
 
 /// The successors of one state, by move, so that they leave in the order of the moves.
+#[derive(Default)]
 pub(super) struct Gathered {
     enabled: Vec<u64>,
     states: Vec<Word>,
+    /// The moves whose outcome is not plain.
+    outcomes: Vec<(usize, Outcome)>,
 }
 
 /// Its high bits are the good ones.
@@ -143,14 +148,26 @@ impl Table {
 
     pub fn store(&mut self, mut effects: Vec<Effect>) -> Entry {
         let start = self.effects.len() as Word;
-        effects.sort_by_key(|effect| effect.shifts.is_some());
-        let plain = effects.partition_point(|effect| effect.shifts.is_none());
+        let is_plain = |effect: &Effect| effect.shifts.is_none() && effect.outcome == Outcome::PLAIN;
+        effects.sort_by_key(|effect| !is_plain(effect));
+        let plain = effects.partition_point(is_plain);
         let entry = Entry(start | (plain as Word) << 32 | ((effects.len() - plain) as Word) << 48);
-        for Effect { position, shifts, flips } in effects {
-            let (first, shifts) = (self.shifts.len(), shifts.unwrap_or_default());
-            self.effects.push((position | shifts.len() << 16) as Word | (first as Word) << 32);
+        for (at, Effect { position, outcome, shifts, flips }) in effects.into_iter().enumerate() {
+            if at < plain {
+                self.effects.push(position as Word);
+            } else {
+                let keep = |word| Shift { mask: Word::MAX, from: word, to: word, rotation: 0 };
+                let (first, shifts) = (
+                    self.shifts.len(),
+                    shifts.unwrap_or_else(|| (0..flips.len() as u16).map(keep).collect()),
+                );
+                self.effects.extend([
+                    (position | shifts.len() << 16) as Word | (first as Word) << 32,
+                    outcome.0.into(),
+                ]);
+                self.shifts.extend(shifts);
+            }
             self.effects.extend(flips);
-            self.shifts.extend(shifts);
         }
         entry
     }
@@ -163,9 +180,10 @@ impl Table {
             let successor = gathered.slot(effect[0] as u16 as usize, width);
             (0..width).for_each(|at| successor[at] = state[at] ^ effect[at + 1]);
         }
-        for effect in rest[..(entry.0 >> 48) as usize * (width + 1)].chunks_exact(width + 1) {
+        for effect in rest[..(entry.0 >> 48) as usize * (width + 2)].chunks_exact(width + 2) {
+            gathered.tell(effect[0] as u16 as usize, Outcome(effect[1] as u32));
             let successor = gathered.slot(effect[0] as u16 as usize, width);
-            successor.copy_from_slice(&effect[1..]);
+            successor.copy_from_slice(&effect[2..]);
             let shifts = &self.shifts[(effect[0] >> 32) as usize..][..(effect[0] >> 16) as u16 as usize];
             shifts.iter().for_each(|shift| shift.apply(state, successor));
         }
@@ -173,8 +191,21 @@ impl Table {
 }
 
 impl Gathered {
-    pub fn new(moves: usize, width: usize) -> Gathered {
-        Gathered { enabled: vec![0; moves.div_ceil(64)], states: vec![0; moves * width] }
+    pub fn make_room(&mut self, moves: usize, width: usize) {
+        self.enabled.resize(moves.div_ceil(64).max(self.enabled.len()), 0);
+        self.states.resize((moves * width).max(self.states.len()), 0);
+    }
+
+    pub fn clear(&mut self) {
+        self.enabled.fill(0);
+        self.outcomes.clear();
+    }
+
+    #[inline(always)]
+    pub fn tell(&mut self, position: usize, outcome: Outcome) {
+        if outcome != Outcome::PLAIN {
+            self.outcomes.push((position, outcome));
+        }
     }
 
     /// Where the successor by this move is to be written.
@@ -184,20 +215,42 @@ impl Gathered {
         &mut self.states[position * width..][..width]
     }
 
+    /// `keys` has those of the moves.
     #[inline(always)]
-    pub fn drain(&mut self, width: usize, successors: &mut Vec<Word>) {
-        for (at, enabled) in self.enabled.iter_mut().enumerate() {
-            let (mut bits, states) = (std::mem::take(enabled), &self.states[at * 64 * width..]);
-            let count = bits.count_ones();
-            let mut next = move || {
-                let position = bits.trailing_zeros() as usize;
-                bits &= bits - 1;
-                &states[position * width..][..width]
+    pub fn drain(&mut self, keys: &[u32], width: usize, out: &mut Expanded) {
+        if !self.outcomes.is_empty() {
+            self.report(out);
+        }
+        for (at, enabled) in self.enabled[..keys.len().div_ceil(64)].iter_mut().enumerate() {
+            let (bits, states, keys) =
+                (std::mem::take(enabled), &self.states[at * 64 * width..], &keys[at * 64..]);
+            let positions = || {
+                let mut rest = bits;
+                (0..bits.count_ones()).map(move |_| {
+                    let position = rest.trailing_zeros() as usize;
+                    rest &= rest - 1;
+                    position
+                })
             };
+            out.keys.extend(positions().map(|position| keys[position]));
             match width {
-                1 => successors.extend((0..count).map(move |_| next()[0])),
-                _ => (0..count).for_each(|_| successors.extend_from_slice(next())),
+                1 => out.states.extend(positions().map(|position| states[position])),
+                _ => positions()
+                    .for_each(|position| out.states.extend_from_slice(&states[position * width..][..width])),
             }
+        }
+    }
+
+    fn report(&mut self, out: &mut Expanded) {
+        self.outcomes.sort_unstable_by_key(|outcome| outcome.0);
+        for (position, outcome) in self.outcomes.drain(..) {
+            let (earlier, own) = (&self.enabled[..position / 64], self.enabled[position / 64]);
+            let before = earlier
+                .iter()
+                .chain(&[own & ((1 << (position % 64)) - 1)])
+                .map(|bits| bits.count_ones())
+                .sum::<u32>();
+            out.reports.push(Report { successor: out.keys.len() + before as usize, position, outcome });
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::heap::{Addr, Flag, Form, Obj, Sharing};
 use crate::packed::expansion::Expansion;
 use crate::packed::reshape::Change;
 use crate::packed::schema::{LOG_WORDS, Register};
-use crate::packed::{Packer, Verdict};
+use crate::packed::{Curiosity, Packer, Verdict};
 use crate::program::FuncId;
 use crate::scalar::Word;
 
@@ -17,7 +17,12 @@ use crate::scalar::Word;
 #[derive(Default)]
 pub(in crate::packed) struct Reads {
     /// The bits of the state.
-    mask: Vec<Word>,
+    pub mask: Vec<Word>,
+    /// Set while code is observed.
+    pub curiosity: Option<Curiosity>,
+    /// Whether the last read can differ between states, and whether the call has stopped at it.
+    pub is_variable: bool,
+    pub has_stopped: bool,
     /// The objects that one native's argument leads to.
     reached: Vec<Range<Addr>>,
 }
@@ -29,17 +34,12 @@ pub(super) struct Tracer<'a, 'b> {
 }
 
 impl Tracer<'_, '_> {
-    pub fn moves(&self, control: usize) -> usize {
-        self.expansion.machine.plan.controls[control].moves.len()
+    pub fn moves(&self) -> usize {
+        self.expansion.control.keys.len()
     }
 
     pub fn has_conditions(&self) -> bool {
         self.expansion.check.is_some()
-    }
-
-    /// Whether the first of `states` has the shape that stands for a step that threw.
-    pub fn is_error(&mut self, states: &[Word]) -> Result<bool, Stop> {
-        self.expansion.unpack(&states[..self.expansion.width])
     }
 
     pub fn new_table(&mut self, mask: Vec<Word>) -> Table {
@@ -50,51 +50,63 @@ impl Tracer<'_, '_> {
 
     /// What the conditions say of `state`. Adds the bits that they read to `mask`.
     pub fn check(&mut self, state: &[Word], mask: &mut [Word]) -> Result<Verdict, Stop> {
-        let Some(check) = self.expansion.check else { return Ok(Verdict::Accepting) };
+        let Some(check) = self.expansion.check else { return Ok(Verdict::FINE) };
         self.begin(state)?;
         let outcome = self.call(check, &[]);
         self.end(mask);
-        Ok(self.expansion.unless_thrown(outcome)?.map_or(Verdict::Error, |word| Verdict::ALL[word as usize]))
+        Ok(self.expansion.unless_failed(outcome)?.map_or(Verdict::DOUBT, |word| Verdict(word as u32)))
     }
 
     /// What a move does to `state`, if it is enabled. Adds the bits that decide it to `mask`.
     pub fn make(
         &mut self,
         state: &[Word],
-        control: usize,
         position: usize,
         mask: &mut [Word],
     ) -> Result<Option<Effect>, Stop> {
-        let machine = self.expansion.machine;
-        let step = &machine.plan.controls[control].moves[position];
-        let (body, words) = &machine.entries(control, position).body;
         self.begin(state)?;
-        let counts = self.expansion.cx.with_packer(|packer, _| packer.list_counts());
-        match self.call(*body, words) {
-            Ok(_) => self.expansion.cx.with_packer(|packer, cx| {
-                packer.note_dropped_elements(&counts);
-                cx.statics.start.set(machine.schema.control as usize, step.next.into());
-                packer.commit(cx, LOG_WORDS as usize + 1, true)
-            })?,
+        match self.step(position) {
+            Ok(()) => {}
             Err(Stop::Disabled) => self.expansion.cx.with_packer(Packer::roll_back),
-            outcome => {
-                self.expansion.unless_thrown(outcome)?;
-                self.expansion.emit_error(control, position)?;
+            failure => {
+                self.expansion.unless_failed(failure)?;
+                self.expansion.discard(self.expansion.first);
+                self.expansion.cx.with_packer(|packer, _| packer.scratch.change = Change::None);
+                self.expansion.emit_doubt(position);
             }
         }
         self.end(mask);
-        let Some(differences) = self.expansion.only_successor() else { return Ok(None) };
+        let Some((outcome, differences)) = self.expansion.only_successor() else { return Ok(None) };
         let flips: Vec<Word> = differences.iter_mut().map(std::mem::take).collect();
-        let effect = Effect { position, shifts: None, flips };
+        let effect = Effect { position, outcome, shifts: None, flips };
         Ok(Some(self.expansion.cx.with_packer(|packer, _| packer.generalize(effect, mask))))
+    }
+
+    /// Does what a generated step does, around the traced body.
+    fn step(&mut self, position: usize) -> Result<(), Stop> {
+        let (machine, row) = (self.expansion.machine, &self.expansion.control.rows()[position]);
+        let (body, tag) = (machine.body(row), self.expansion.cursor());
+        self.expansion.set(Register::Position, position as Word);
+        [Register::Chosen, Register::Captured]
+            .into_iter()
+            .for_each(|register| self.expansion.set(register, 0));
+        let counts = self.expansion.cx.with_packer(|packer, _| packer.list_counts());
+        let first = self.call(body, &row.words)?;
+        self.expansion.cx.on_code_of(machine.traced(), |cx| {
+            let outputs = cx.results(body, first);
+            cx.with_packer(|packer, cx| {
+                tag.set(0, packer.report(cx, position, &outputs)?);
+                packer.note_dropped_elements(&counts);
+                packer.commit(cx, LOG_WORDS as usize + 1, true)
+            })
+        })
     }
 
     fn begin(&mut self, state: &[Word]) -> Result<(), Stop> {
         self.expansion.unpack(state)?;
         self.expansion.set(Register::Cursor, self.expansion.first.0);
         self.expansion.cx.with_packer(|packer, _| {
-            packer.reads.mask.clear();
-            packer.reads.mask.resize(state.len(), 0);
+            packer.begin_reads(None);
             packer.scratch.change = Change::None;
         });
         Ok(())
@@ -130,6 +142,19 @@ impl Packer {
     pub(super) fn note_word(&mut self, at: Addr) {
         if let Some(bits) = self.field_at(at).map(|field| field.bits) {
             self.reads.mask[bits.word as usize] |= bits.mask << bits.shift;
+            self.reads.is_variable = true;
+        }
+        if self.reads.curiosity.is_some() && self.is_in_shape(at) {
+            self.reads.mask[0] |= self.encoding.shape.mask;
+            self.reads.is_variable = true;
+        }
+    }
+
+    /// An exposed object may be a pinned one, and which one is then a leaf.
+    pub(in crate::packed) fn note_exposed(&mut self) {
+        if self.reads.mask.len() == self.encoding.width {
+            let cells = self.machine.schema.pinning.exposed.clone().take(self.exposed);
+            cells.for_each(|cell| self.note_word(self.statics.plus(cell as usize)));
         }
     }
 
@@ -144,13 +169,6 @@ impl Packer {
         dropped.into_iter().for_each(|at| self.note_word(at));
     }
 
-    /// For an array that the packer itself reads.
-    pub(in crate::packed) fn note_elements(&mut self, cx: &Context, array: Word) {
-        if cx.code().extension.as_ref().is_some_and(|extension| extension.bodies.is_some()) {
-            self.note_reachable(cx, array, false);
-        }
-    }
-
     pub(super) fn note_value(&mut self, cx: &Context, reference: Word) {
         let is_looked_into =
             |object: Obj| !object.has(Flag::Interned) && cx.layout(object.ty()).sharing != Sharing::Identity;
@@ -161,7 +179,7 @@ impl Packer {
 
     /// Notes the object that `word` points into, and with `is_deep` all that it leads to. A number
     /// that looks like a pointer is taken for one, which only makes the mask larger.
-    pub(super) fn note_reachable(&mut self, cx: &Context, word: Word, is_deep: bool) {
+    pub(in crate::packed) fn note_reachable(&mut self, cx: &Context, word: Word, is_deep: bool) {
         self.reads.reached.clear();
         self.reach(cx, Addr(word));
         let mut done = 0;
@@ -178,7 +196,7 @@ impl Packer {
 
     fn reach(&mut self, cx: &Context, target: Addr) {
         let (instance, schema) = (&self.instances[self.current].instance, &self.machine.schema);
-        let variables = self.statics..self.statics.plus(schema.control as usize + 1);
+        let variables = self.statics..self.statics.plus(schema.pinning.exposed.end as usize);
         let pinned = variables.end..self.statics.plus(schema.roles.len());
         let heap = instance.start..instance.start.plus(instance.words);
         if self.reads.reached.iter().any(|reached| reached.contains(&target)) || !target.0.is_multiple_of(8) {
