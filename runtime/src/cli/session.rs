@@ -9,8 +9,8 @@ use mvm_compiler::diagnostic::closest;
 use super::saved::{self, Entry, Slot};
 use super::warnings::{self, Rendered, rendered};
 use super::{ModelArgs, files, terminal};
-use crate::graph::Budget;
 use crate::explore::{Bounds, Cancel, Exploration, Keep, Options, Packing};
+use crate::graph::Budget;
 use crate::{Error, Machine, MachineInfo, Model, Result, SwitchValue, Switches};
 
 /// The bounds that `check` applies only where they are set.

@@ -7,8 +7,8 @@ use mvm_vm::open::CAPTURE_NATIVES;
 use mvm_vm::{FuncId, Op, Program, Reg, Span};
 
 use super::machine::programs;
-use super::shared::Shared;
 use super::operators::signature::descendants;
+use super::shared::Shared;
 
 fn invocations(expression: &Expression) -> impl Iterator<Item = &Invocation> {
     descendants(expression).flat_map(|part| match part {
@@ -91,10 +91,13 @@ impl Shared {
         while let Some(&function) = functions.get_index(done) {
             done += 1;
             let callees = program.function(function).blocks.iter().flat_map(|block| &block.instrs);
-            functions
-                .extend(callees.filter_map(|instr| {
-                    if let Op::Call { func, .. } = instr.op { Some(func) } else { None }
-                }));
+            functions.extend(
+                callees.filter_map(
+                    |instr| {
+                        if let Op::Call { func, .. } = instr.op { Some(func) } else { None }
+                    },
+                ),
+            );
         }
         // The parameters that end up as a requirement's id.
         let (mut ids, mut found) = (HashSet::<(FuncId, usize)>::default(), indexmap::IndexMap::new());

@@ -10,8 +10,8 @@ use mvm_vm::open::Term;
 
 use super::Node;
 use super::operators::build::{self, is_recorded};
-use super::shared::Shared;
 use super::operators::signature::{descendants, operands};
+use super::shared::Shared;
 use super::state::{self, Header};
 use super::{Explorer, Subject};
 use crate::graph;

@@ -17,22 +17,22 @@ mod shared;
 pub mod state;
 mod stepper;
 
-pub use operators::build::is_recorded;
-pub use call_graph::callers_of;
-pub use operators::derive::{Construction, Explored, Explorer, Origins};
 pub use attempt::focus::Focus;
+pub use attempt::survey::{Finding, Guesses, Sketch, Surveyed};
+pub use call_graph::callers_of;
 pub use inventory::code_around_rules;
 pub use machine::{CompiledMachine, programs};
-pub use shared::{RuleId, RuleInfo, Shared};
+pub use operators::build::is_recorded;
+pub use operators::derive::{Construction, Explored, Explorer, Origins};
 pub use operators::signature::descendants;
+pub use shared::{RuleId, RuleInfo, Shared};
 pub use stepper::{Step, Stepper, Steps, Subject};
-pub use attempt::survey::{Finding, Guesses, Sketch, Surveyed};
 
 use std::sync::Arc;
 
 use self::attempt::Attempt;
-use self::control::Control;
 use self::attempt::flow::{Flow, Halt, require};
+use self::control::Control;
 
 /// A labelled transition system over the data state that all behaviors of a machine share.
 ///

@@ -10,10 +10,10 @@ use mvm_vm::open::{Fork, Term, too_many_rows};
 use smallvec::SmallVec;
 
 use super::attempt::conclude::Reached;
-use super::operators::derive::Explorer;
 use super::attempt::details::Nodes;
 use super::attempt::label::{LabelKey, Labels};
 use super::machine::programs;
+use super::operators::derive::Explorer;
 use super::operators::model_program::check_invariants;
 use super::shared::Shared;
 use super::state::{self, Header};

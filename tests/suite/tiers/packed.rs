@@ -66,8 +66,16 @@ fn a_deep_error_has_one_shortest_trace_on_any_number_of_threads() {
         [StateInvariant] static bool Locked() => digits[0] + digits[2] + digits[4] < 24 || digits[1] < 9;",
         "action abstract static void S.Turn(int i) where i in {0..4};",
     );
-    let [one, two] =
-        [1, 2].map(|threads| benchmark(&csharp, &cord, Engine::Auto, threads, Keep::Verdict, [Packing::Audited, Packing::Auto][threads - 1]));
+    let [one, two] = [1, 2].map(|threads| {
+        benchmark(
+            &csharp,
+            &cord,
+            Engine::Auto,
+            threads,
+            Keep::Verdict,
+            [Packing::Audited, Packing::Auto][threads - 1],
+        )
+    });
     assert_eq!(one.exploration.summary(), two.exploration.summary());
     assert_eq!(mvm::explore::transitions(&one.exploration.errors[0].trace).len(), 33);
     assert!(one.compiled_functions > 0, "auto compiles what is hot");

@@ -6,10 +6,10 @@ use mvm_compiler::machine::{Phase, Role};
 use mvm_vm::open::{CellId, CellList, Domain, Strategy, Term, UNBOUNDED};
 use smallvec::SmallVec;
 
+use crate::graph::Fault;
 use crate::semantics::operators::model_program::check_invariants;
 use crate::semantics::state::{self, ErrorMark, Header, PendingCall};
 use crate::semantics::{Attempt, Control, Flow, Halt, require};
-use crate::graph::Fault;
 
 /// A state whose parts are final, and not yet encoded.
 pub struct Reached {

@@ -6,10 +6,10 @@ use mvm_compiler::machine::Code;
 use mvm_vm::open::Term;
 use mvm_vm::{FuncId, Stop, TypeId, Words};
 
-use crate::semantics::state::Header;
-use crate::semantics::{Attempt, Flow, Halt};
 use crate::Error;
 use crate::graph::Fault;
+use crate::semantics::state::Header;
+use crate::semantics::{Attempt, Flow, Halt};
 
 /// The statics and heap of a try.
 pub struct Data<'m> {

@@ -7,8 +7,8 @@ use mvm_compiler::machine;
 use mvm_vm::open::Constraint;
 use mvm_vm::{Contents, Value};
 
-use crate::semantics::{Attempt, Control, Flow, Halt};
 use crate::graph::{Details, Fault, Node, Probe};
+use crate::semantics::{Attempt, Control, Flow, Halt};
 use crate::{Error, Result};
 
 /// The nodes made so far, so that states share those that they have in common.
@@ -151,10 +151,7 @@ impl Attempt<'_> {
     }
 
     /// Runs something that is no step, and follows only the first way through it.
-    pub fn once<T>(
-        &mut self,
-        work: impl FnMut(&mut Self) -> Flow<T>,
-    ) -> Result<Result<T, Box<Fault>>> {
+    pub fn once<T>(&mut self, work: impl FnMut(&mut Self) -> Flow<T>) -> Result<Result<T, Box<Fault>>> {
         self.cx.cells.trail.clear();
         match self.try_once(work) {
             Ok(value) => Ok(Ok(value)),

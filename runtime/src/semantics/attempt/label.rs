@@ -10,8 +10,8 @@ use mvm_vm::{Span, TypeId, Value};
 
 use super::conclude::ANYTHING;
 use super::symbolic::Symbolic;
-use crate::semantics::{Attempt, Flow, RuleId, Shared};
 use crate::graph::{Label, Requirement, StepKind};
+use crate::semantics::{Attempt, Flow, RuleId, Shared};
 
 /// A stepper forgets its labels when it has this many.
 const MOST_REMEMBERED: usize = 1 << 16;

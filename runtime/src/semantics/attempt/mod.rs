@@ -20,14 +20,14 @@ use mvm_vm::{Context, Span};
 use smallvec::SmallVec;
 
 use self::data::Data;
+use self::survey::Guessing;
+use crate::graph::{Fault, Flags, Label};
 use crate::semantics::operators::model_program::ModelProgram;
 use crate::semantics::operators::rule::Rule;
-use crate::semantics::shared::Shared;
 use crate::semantics::operators::signature::Signature;
+use crate::semantics::shared::Shared;
 use crate::semantics::state::{Header, PendingCall};
-use self::survey::Guessing;
 use crate::semantics::{Flow, Focus, Subject, require};
-use crate::graph::{Fault, Flags, Label};
 
 /// A value of the step.
 #[derive(Clone, Default)]

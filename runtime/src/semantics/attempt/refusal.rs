@@ -4,9 +4,9 @@ use mvm_compiler::machine::Phase;
 use mvm_vm::open::Term;
 
 use super::conclude::ANYTHING;
-use crate::semantics::{Attempt, Flow, Focus, Halt, Node, Stepper};
 use crate::Result;
 use crate::graph::{Fault, Refusal};
+use crate::semantics::{Attempt, Flow, Focus, Halt, Node, Stepper};
 
 /// Of more refusals, the rest say little.
 const MOST_REFUSALS: usize = 8;

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use mvm_vm::open::{Candidate, Cut, Trail, choose_rows};
 
-use crate::semantics::{Attempt, Flow, Halt};
 use crate::graph::Fault;
+use crate::semantics::{Attempt, Flow, Halt};
 use crate::{Error, Result};
 
 /// The most tries at the steps of one state.

@@ -12,8 +12,8 @@ use mvm_vm::{Context, FuncId, Span, TypeId};
 
 use super::conclude::ANYTHING;
 use super::label::LabelKey;
-use crate::semantics::{Attempt, Flow, Focus, Halt, Node, Stepper};
 use crate::Result;
+use crate::semantics::{Attempt, Flow, Focus, Halt, Node, Stepper};
 
 /// Open arguments with no more rows than this are listed, rather than left to each state.
 const MOST_UNBOUNDED_ROWS: u128 = 256;

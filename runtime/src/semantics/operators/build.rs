@@ -7,15 +7,15 @@ use mvm_vm::Span;
 
 use super::construct::Recorded;
 use super::derive::{Construction, Transform};
-use crate::semantics::machine::programs;
 use super::matcher::Matcher;
 use super::model_program::ModelProgram;
 use super::parallel::{Parallel, Sharing};
 use super::scenario::{AnyStep, Invoke, Repeat, Sequence, Union};
 use super::scope::{Bind, Bounded, Expanded, Let, Postcondition};
-use crate::semantics::shared::Shared;
 use super::signature::{Signature, symbols_of};
 use super::step_matcher::StepMatcher;
+use crate::semantics::machine::programs;
+use crate::semantics::shared::Shared;
 use crate::semantics::{Behavior, Node};
 
 pub fn behavior(expression: &Expression, machine: &Shared) -> Node {

@@ -10,9 +10,9 @@ use mvm_vm::open::{Capture, Domain, Relation, Term};
 use mvm_vm::{TypeId, Value};
 
 use super::derive::{Construction, Derivation};
-use crate::semantics::{Attempt, Behavior, Control, Flow, Halt, Node, Subject, state};
 use crate::Error;
 use crate::graph::{Flags, Label, StateId, StepKind};
+use crate::semantics::{Attempt, Behavior, Control, Flow, Halt, Node, Subject, state};
 
 /// The index of the control state once the continuation has taken over. Any other is one more than
 /// a state of the graph, and the value is then the number of the derivation.

@@ -6,9 +6,9 @@ use mvm_compiler::diagnostic::{Diagnostic, Report};
 use mvm_compiler::machine::{Code, CoverageOptions, Expression, TestOptions};
 use mvm_vm::Span;
 
+use crate::graph::{Budget, Counts, Flags, Graph, StateId, Stopped};
 use crate::semantics::stepper::{Stepper, Subject};
 use crate::semantics::{Focus, Halt, Node, state};
-use crate::graph::{Budget, Counts, Flags, Graph, StateId, Stopped};
 use crate::transform::{self, Derived, TransformError};
 use crate::{Error, Result};
 

@@ -289,7 +289,8 @@ fn record_of(term: &Term, ty: TypeId, attempt: &mut Attempt<'_>) -> Flow<Term> {
 fn field_of(variable: VariableId, path: &[(TypeId, usize)], attempt: &mut Attempt<'_>) -> Flow<Term> {
     let mut term = attempt.variable(variable);
     for &(ty, at) in path {
-        term = record_of(&term, ty, attempt)?.parts().get(at).cloned().ok_or(crate::semantics::Halt::Pruned)?;
+        term =
+            record_of(&term, ty, attempt)?.parts().get(at).cloned().ok_or(crate::semantics::Halt::Pruned)?;
     }
     Ok(term)
 }

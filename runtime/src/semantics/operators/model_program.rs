@@ -8,9 +8,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::matcher::Matcher;
 use super::rule::Rule;
+use crate::graph::Fault;
 use crate::semantics::shared::{Shared, settings_of};
 use crate::semantics::{Attempt, Behavior, Control, Flow, Halt, require};
-use crate::graph::Fault;
 
 /// During a call, its values are the features that ran a whole rule, where they might have run half.
 pub struct ModelProgram {

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use super::matcher::Matcher;
 use super::model_program::ModelProgram;
-use crate::semantics::shared::Shared;
 use crate::semantics::attempt::survey::{RuleArgument, RuleCall, RuleOutput};
+use crate::semantics::shared::Shared;
 use crate::semantics::{Attempt, Flow, require};
 
 /// With up to this many rows of arguments, a rule is called with each; past it, running the rule

@@ -64,17 +64,11 @@ impl FromIterator<Symbol> for Signature {
     }
 }
 
-pub fn symbols_of(
-    actions: &[Action],
-    ids: impl Iterator<Item = ActionId>,
-) -> impl Iterator<Item = Symbol> {
+pub fn symbols_of(actions: &[Action], ids: impl Iterator<Item = ActionId>) -> impl Iterator<Item = Symbol> {
     ids.flat_map(|action| actions[action].phases().iter().map(move |&phase| Symbol { action, phase }))
 }
 
-pub fn symbols_of_invocation(
-    actions: &[Action],
-    invocation: &Invocation,
-) -> impl Iterator<Item = Symbol> {
+pub fn symbols_of_invocation(actions: &[Action], invocation: &Invocation) -> impl Iterator<Item = Symbol> {
     let whole = symbols_of(actions, [invocation.action].into_iter());
     whole.filter(|symbol| invocation.phase.is_none_or(|phase| phase == symbol.phase))
 }
