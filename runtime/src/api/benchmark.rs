@@ -61,8 +61,7 @@ impl Machine {
             time,
             packed: costs.is_packed,
             slowdowns: costs.slowdowns,
-            state_bytes: (costs.bytes + compiled.vm().interned_bytes())
-                / exploration.counts.states.max(1) as usize,
+            state_bytes: costs.bytes / exploration.counts.states.max(1) as usize,
             compiled_functions: jit.iter().map(|stats| stats.functions).sum(),
             jit_time: jit.iter().map(|stats| stats.time).sum(),
             exploration,

@@ -114,7 +114,7 @@ impl<'a> Reporter<'a> {
             let fault = listing::fault(&finding.fault, self.session.model().sources());
             parts.push(format!("{fault}\n{}", listing::trace(&finding.trace)));
             if let (Some(part), more @ 1..) = (parts.last_mut(), finding.count.saturating_sub(1)) {
-                let _ = write!(part, "\nThe same cause makes {} more.", counted(more, "error state"));
+                let _ = write!(part, "\nThe same cause leads to {}.", counted(more, "more error state"));
             }
         }
         if let Some(trace) = &exploration.dead_end {

@@ -168,7 +168,7 @@ impl Walker {
     #[inline(never)]
     fn expand(&mut self) -> Flow<Number> {
         if self.store.link_count() > MOST_LINKS
-            || self.store.len() % 256 == 0 && self.store.bytes() > MOST_BYTES
+            || self.store.len() % 256 == 0 && self.store.bytes() > MOST_BYTES + MOST_INTERNED_BYTES
         {
             self.forget()?;
         }

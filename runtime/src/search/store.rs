@@ -75,7 +75,8 @@ impl Store {
 
     pub fn bytes(&self) -> usize {
         let shards: usize = self.wave.shards.iter().map(|shard| lock(shard).bytes()).sum();
-        shards + read(&self.wave.archive).bytes() + self.links.as_ref().map_or(0, Links::bytes)
+        let interned = self.course.subject.machine.vm.interned_bytes();
+        shards + interned + read(&self.wave.archive).bytes() + self.links.as_ref().map_or(0, Links::bytes)
     }
 
     /// `None` while states are not packed.

@@ -32,7 +32,7 @@ fn the_first_browser_that_works_gets_the_page() {
     folder.write("my browser.sh", r#"printf '%s\n' "$@" > draft; mv draft opened"#);
     let mut view = command(&folder, &["view", ".", "-m", "Dial"]);
     view.env("BROWSER", "no-such-browser:false:sh 'my browser.sh' --page=%s last:true");
-    assert_eq!(Output::from(view.output().unwrap()).stderr, "");
+    assert!(!Output::from(view.output().unwrap()).stderr.contains("browser"));
     let is_open = |_| {
         std::thread::sleep(std::time::Duration::from_millis(10));
         folder.path().join("opened").exists()

@@ -239,7 +239,7 @@ impl Context {
                     let Some(shared) = deeply(|| self.intern(part, need))? else {
                         return Ok(false);
                     };
-                    value.0.set(0, value.0.get(0) & !(Flag::Unshared as Word));
+                    value.lower(Flag::Unshared);
                     word = shared.word();
                 }
                 record.set(at, word);

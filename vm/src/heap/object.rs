@@ -82,6 +82,11 @@ impl Obj {
     }
 
     #[inline(always)]
+    pub(crate) fn lower(self, flag: Flag) {
+        self.0.set(0, self.0.get(0) & !(flag as Word));
+    }
+
+    #[inline(always)]
     pub(crate) fn mark(self) -> u32 {
         ((self.0.get(0) & MARK) >> 32) as u32
     }

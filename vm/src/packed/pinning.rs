@@ -9,8 +9,8 @@ use crate::bytecode::Kind;
 use crate::context::Context;
 use crate::heap::{Addr, Flag, Obj, Sharing, Slot, SlotKind};
 use crate::optimize::Known;
+use crate::program::TypeId;
 use crate::scalar::{Scalar, Word};
-use crate::snapshot::EXPOSED;
 
 /// More than this stays in the heap, so that comparing the statics with their shadow stays cheap.
 const MOST_MUTABLE_WORDS: usize = 4096;
@@ -56,10 +56,15 @@ impl Pinning {
             });
         }
         pinning.control = fixed.len() as u32;
-        let room = if exposes_objects || !cx.exposed().is_empty() { MOST_EXPOSED } else { 0 };
+        // Any type whose values are never interned will do for their slots.
+        let class =
+            (0..).map(TypeId).zip(&image.layouts).find(|(_, layout)| layout.sharing == Sharing::Identity);
+        let exposed = Slot { kind: SlotKind::Reference, ty: class.map_or(TypeId(0), |(ty, _)| ty) };
+        let room =
+            if class.is_some() && (exposes_objects || !cx.exposed().is_empty()) { MOST_EXPOSED } else { 0 };
         pinning.exposed = pinning.control + 1..pinning.control + 1 + room;
         let control = Slot { kind: SlotKind::Scalar(Scalar::U32), ..Slot::IGNORED };
-        for slot in [control].into_iter().chain(pinning.exposed.clone().map(|_| EXPOSED)) {
+        for slot in [control].into_iter().chain(pinning.exposed.clone().map(|_| exposed)) {
             pinning.cells.push(Cell { slot, known: None, initial: 0, family: fixed.len() as u32 });
             fixed.push(false);
         }
@@ -121,6 +126,8 @@ impl Pinning {
         if cx.restore(snapshot).is_err() || cx.exposed.len() > self.exposed.len() {
             return false;
         }
+        // A snapshot spells out the values that it may not name, but here they are interned all the same.
+        cx.walk.queue.iter().for_each(|waiting| waiting.object.lower(Flag::Unshared));
         let (statics, mut moved) = (cx.statics.start, HashMap::<Word, Word>::default());
         let mut exposed = cx.exposed.iter().map(|object| object.word());
         self.exposed.clone().for_each(|cell| statics.set(cell as usize, exposed.next().unwrap_or(0)));

@@ -114,7 +114,7 @@ impl Packer {
                 &mut self.scratch.new,
                 field.bits,
                 field.class,
-                field.number(cx)?.unwrap_or_default(),
+                field.number(cx)?.ok_or(Stop::Aborted)?,
             );
         }
         self.pack_heap(cx).map(|_| self.scratch.new.clone())

@@ -25,7 +25,7 @@ use crate::open::Tag;
 use crate::program::{Storage, TypeId};
 use crate::scalar::Word;
 
-pub(crate) const EXPOSED: Slot = Slot { kind: SlotKind::Reference, ty: TypeId(0) };
+const EXPOSED: Slot = Slot { kind: SlotKind::Reference, ty: TypeId(0) };
 
 /// A value that belongs to a state without being reachable from its statics.
 #[derive(Clone, Debug, PartialEq, Eq)]
