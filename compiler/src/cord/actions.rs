@@ -63,6 +63,11 @@ impl Linker<'_> {
             }
             return self.intern(&Owner { name: String::new(), receiver: None }, shape);
         };
+        let needs_no_type = action.is_abstract && shape.kind != ActionKind::Constructor;
+        let by_name = || Owner { name: self.sources.text(written.span).to_owned(), receiver: None };
+        if needs_no_type && self.is_unknown_type(written) {
+            return self.intern(&by_name(), shape);
+        }
         let owner = match self.compiler.resolve_type(self.scope_at(written.span), written) {
             Ok(ty) => {
                 let owner = self.owner(ty);
@@ -75,9 +80,7 @@ impl Linker<'_> {
             }
             Err(error) => match self.bound_type(written) {
                 Ok(bound) => Owner { name: bound.implementation.clone(), receiver: Some(bound) },
-                Err(_) if action.is_abstract && shape.kind != ActionKind::Constructor => {
-                    Owner { name: self.sources.text(written.span).to_owned(), receiver: None }
-                }
+                Err(_) if needs_no_type => by_name(),
                 Err(_) if action.is_abstract => {
                     return Err(error.with_help("give a model class a `[TypeBinding]` to this name"));
                 }

@@ -91,6 +91,13 @@ impl<'w> Linker<'w> {
         self.bound_type_in(self.scope_at(ty.span), ty)
     }
 
+    /// True only if neither the sources nor a binding know the name.
+    pub(super) fn is_unknown_type(&self, ty: &Type) -> bool {
+        let (scope, mut rewritten) = (self.scope_at(ty.span), ty.clone());
+        self.name_model_types(&mut rewritten);
+        [ty, &rewritten].iter().all(|ty| self.compiler.is_unknown_type(scope, ty))
+    }
+
     fn bound_type_in(&self, scope: Scope, ty: &Type) -> Result<BoundType> {
         let error = match self.compiler.resolve_type(scope, ty) {
             Ok(declared) => return Ok(self.bind(declared)),

@@ -76,6 +76,15 @@ impl<'w> Compiler<'w> {
         Ok(self.sym().erased(ty))
     }
 
+    /// Whether the first name in `ty` means nothing. It is much quicker than failing to resolve `ty`,
+    /// which looks for what may have been meant.
+    pub fn is_unknown_type(&self, scope: Scope, ty: &ast::Type) -> bool {
+        let ast::TypeKind::Named(ast::Path { alias: None, segments, .. }) = &ty.kind else { return false };
+        segments.first().is_some_and(|first| {
+            first.type_args.is_empty() && matches!(self.sym().find(scope, &first.ident, &[]), Ok(None))
+        })
+    }
+
     pub fn constant(
         &self,
         scope: Scope,
