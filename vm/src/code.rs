@@ -18,6 +18,12 @@ use crate::vm::JitStats;
 /// Instructions that Cranelift compiles in the time that one sample of interpreting takes.
 const INSTRUCTIONS_PER_SAMPLE: usize = 3;
 const SAMPLES_PER_FUNCTION: usize = 16;
+/// In the background a function is compiled so many times sooner. A packed machine's few functions
+/// are sure to be wanted.
+const HEAD_START: usize = 4;
+const PACKED_HEAD_START: usize = 16;
+/// Freeing more instructions than this takes longer than starting a thread for it.
+const MOST_FREED_IN_PLACE: usize = 1000;
 
 pub(crate) struct Code {
     pub image: Arc<Image>,
@@ -39,16 +45,17 @@ pub(crate) struct Extension {
     pub instrumented: Option<Arc<Instrumenter>>,
 }
 
+/// Most functions never get any, so they are boxed.
 #[derive(Default)]
 pub(crate) struct Forms {
     /// The address of `threaded` while calls should interpret it, else zero.
     pub ready: AtomicU64,
     /// The address of the native code, or zero.
     pub compiled: AtomicU64,
-    simplified: OnceLock<Function>,
-    optimized: OnceLock<Function>,
-    threaded: OnceLock<Threaded>,
-    open: OnceLock<Threaded>,
+    simplified: OnceLock<Box<Function>>,
+    optimized: OnceLock<Box<Function>>,
+    threaded: OnceLock<Box<Threaded>>,
+    open: OnceLock<Box<Threaded>>,
     samples: AtomicU32,
     only_reads: OnceLock<bool>,
 }
@@ -104,7 +111,7 @@ impl Code {
     pub fn simplified(&self, func: FuncId) -> &Function {
         self.forms[func.index()]
             .simplified
-            .get_or_init(|| optimize::simplify(self, self.source(func).clone()))
+            .get_or_init(|| optimize::simplify(self, self.source(func).clone()).into())
     }
 
     /// The form that both tiers run.
@@ -130,7 +137,7 @@ impl Code {
 
     /// Gives a function a body that needs no more work, unless it has one.
     pub fn define(&self, func: FuncId, body: impl FnOnce() -> Function) -> &Function {
-        self.forms[func.index()].optimized.get_or_init(|| optimize::enforce_kinds(&self.image, body()))
+        self.forms[func.index()].optimized.get_or_init(|| optimize::enforce_kinds(&self.image, body()).into())
     }
 
     #[inline(always)]
@@ -147,7 +154,7 @@ impl Code {
     fn prepare(&self, func: FuncId, open: bool) -> Entry<'_> {
         let forms = &self.forms[func.index()];
         if open {
-            return Entry::Threaded(forms.open.get_or_init(|| Threaded::open(self, func)));
+            return Entry::Threaded(forms.open.get_or_init(|| Threaded::open(self, func).into()));
         }
         #[cfg(feature = "jit")]
         {
@@ -159,22 +166,29 @@ impl Code {
             }
         }
         Entry::Threaded(forms.threaded.get().unwrap_or_else(|| {
-            let threaded = forms.threaded.get_or_init(|| Threaded::concrete(self, func));
-            forms.ready.store(Addr::of(threaded).0, Ordering::Release);
+            let threaded = forms.threaded.get_or_init(|| Threaded::concrete(self, func).into());
+            forms.ready.store(Addr::of(&**threaded).0, Ordering::Release);
             threaded
         }))
     }
 
     /// Counts one sample of the interpreter in `func`. It is compiled once interpreting it has cost as
-    /// much as that will. True if it is still interpreted much later, as one call has not ended.
-    pub fn sample(&self, func: FuncId) -> bool {
+    /// much as that will, or sooner in the background. True if it is still interpreted much later, as
+    /// one call has not ended.
+    pub fn sample(self: &Arc<Self>, func: FuncId) -> bool {
         if !cfg!(feature = "jit") || self.image.options.engine == Engine::Interp {
             return false;
         }
         let cost = SAMPLES_PER_FUNCTION + self.optimized(func).size() / INSTRUCTIONS_PER_SAMPLE;
         let samples = self.forms[func.index()].samples.fetch_add(1, Ordering::Relaxed) as usize;
+        let head_start = if self.extension.is_some() { PACKED_HEAD_START } else { HEAD_START };
         if samples >= cost {
             self.compile(func);
+        } else if samples == cost / head_start
+            && let Some(background) = self.image.background()
+        {
+            let code = Arc::downgrade(self);
+            background.run(move || code.upgrade().into_iter().for_each(|code| code.compile(func)));
         }
         samples >= 2 * cost
     }
@@ -189,6 +203,18 @@ impl Code {
         {
             forms.compiled.store(address, Ordering::Release);
             forms.ready.store(0, Ordering::Release);
+        }
+    }
+}
+
+impl Drop for Code {
+    fn drop(&mut self) {
+        let made = self.forms.iter().filter_map(|forms| Some(forms.optimized.get()?.size()));
+        if made.sum::<usize>() > MOST_FREED_IN_PLACE
+            && let Some(background) = self.image.background()
+        {
+            let forms = std::mem::take(&mut self.forms);
+            background.run(move || drop(forms));
         }
     }
 }

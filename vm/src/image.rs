@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use ahash::HashMap;
 
+use crate::background::Background;
 use crate::heap::{Addr, FIRST_ELEMENT, Interner, LENGTH, Layout, Need, Obj, Sharing, Slot};
 use crate::natives::{Native, Natives};
 use crate::options::Options;
@@ -14,6 +15,7 @@ use crate::scalar::Word;
 pub(crate) struct Image {
     pub program: Program,
     pub options: Options,
+    background: Option<Background>,
     pub natives: Natives,
     /// By `NativeId`. One that nobody registered fails only when it is called.
     pub imports: Vec<Option<Native>>,
@@ -48,6 +50,11 @@ pub(crate) const NO_METHOD_MESSAGE: &str = "this object has no such method in mv
 const WRONG_KIND_MESSAGE: &str = "mvm compiled invalid bytecode here: it mixes up numbers and references";
 
 impl Image {
+    /// The thread that may prepare this program's code.
+    pub fn background(&self) -> Option<&Background> {
+        self.background.as_ref().filter(|background| background.is_useful())
+    }
+
     pub fn new(mut program: Program, natives: &Natives, options: Options) -> Image {
         let [no_method, wrong_kind] = [NO_METHOD_MESSAGE, WRONG_KIND_MESSAGE].map(|message| {
             program.strings.push(message.encode_utf16().collect());
@@ -85,6 +92,7 @@ impl Image {
             no_method,
             wrong_kind,
             dispatch,
+            background: Background::if_allowed(&options),
             options,
             program,
         }

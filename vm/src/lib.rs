@@ -2,6 +2,7 @@
 //!
 //! It is the inside of the `mvm` crate, and trusts its caller: see [`Vm::new`].
 
+mod background;
 pub mod bytecode;
 mod code;
 mod context;

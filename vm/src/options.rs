@@ -35,6 +35,8 @@ pub type Console = Arc<dyn Fn(&str) + Send + Sync>;
 #[derive(Clone, Default)]
 pub struct Options {
     pub engine: Engine,
+    /// Lets `Engine::Auto` compile on a thread of its own.
+    pub compiles_in_background: bool,
     pub limits: Limits,
     /// `DateTime.Now` in ticks. Without it the clock is read, once.
     pub now: Option<i64>,

@@ -117,7 +117,7 @@ impl Check<'_> {
             }
             Op::Switch { keys, targets, .. } => keys.len() == targets.len(),
             Op::Return { values } => values.len() == self.function.results as usize,
-            Op::Pointer { .. } | Op::Pinned { .. } => false,
+            Op::Pointer { .. } | Op::Pinned { .. } | Op::Patch { .. } => false,
             _ => true,
         }
     }

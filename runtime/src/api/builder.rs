@@ -50,6 +50,13 @@ impl ModelBuilder {
         self
     }
 
+    /// Lets [`Engine::Auto`] compile on a thread of its own, which makes short runs quicker. The thread
+    /// may outlast a call by some milliseconds, so leave this off in a process that forks or unloads mvm.
+    pub fn compile_in_background(mut self, is_allowed: bool) -> Self {
+        self.options.compiles_in_background = is_allowed;
+        self
+    }
+
     /// What one step or call may use. A machine's `StackDepth` switch, if set, overrides the depth.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.options.limits = limits;

@@ -97,6 +97,8 @@ impl ModelArgs {
         let builder = Model::builder()
             .path(&self.path)
             .engine(engine)
+            // An audited run repeats exactly, down to the order in which values are interned.
+            .compile_in_background(self.packing != Packing::Audited)
             .limits(self.limits())
             .max_nesting(self.max_nesting);
         let builder = builder.console(|text| _ = std::io::stderr().write_all(text.as_bytes()));

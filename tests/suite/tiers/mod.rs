@@ -1,5 +1,6 @@
 //! The ways of running a model must agree: unoptimised, interpreted and compiled; general and packed.
 
+mod background;
 mod bits;
 mod corners;
 mod kinds;

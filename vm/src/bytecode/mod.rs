@@ -175,6 +175,12 @@ macro_rules! visit {
             $f(reg, Role::$role);
         }
     };
+    (outputs $x:ident Def) => {
+        return Items::<Reg>::items($x);
+    };
+    (outputs $x:ident $($role:ident)?) => {
+        let _ = $x;
+    };
     (targets $items:ident $f:ident $x:ident Target) => {
         for target in Items::<BlockId>::$items($x) {
             $f(target);
@@ -198,12 +204,24 @@ macro_rules! ops {
                 $((stringify!($name), &[$($(stringify!($field)),*)?], concat!($($doc),*)),)*
             ];
 
+            /// The registers that it writes. They are all in one operand.
+            #[inline]
+            #[allow(unreachable_code, unused_variables)]
+            pub(crate) fn outputs(&self) -> &[Reg] {
+                match self {
+                    $(Op::$name $({ $($field),* })? => { $($(visit!(outputs $field $($role)?);)*)? })*
+                }
+                &[]
+            }
+
+            #[inline]
             pub fn each_reg(&self, mut f: impl FnMut(&Reg, Role)) {
                 match self {
                     $(Op::$name $({ $($field),* })? => { $($(visit!(regs items f $field $($role)?);)*)? })*
                 }
             }
 
+            #[inline]
             pub fn each_reg_mut(&mut self, mut f: impl FnMut(&mut Reg, Role)) {
                 match self {
                     $(Op::$name $({ $($field),* })? => { $($(visit!(regs items_mut f $field $($role)?);)*)? })*
@@ -321,6 +339,9 @@ ops! {
     Switch { src: Reg as Read, keys: Vec<Word>, targets: Vec<BlockId> as Target, otherwise: BlockId as Target };
     /// Calls a function, and goes on at `disabled` if a condition in it is false.
     Attempt { func: FuncId, args: Vec<Reg> as Pass, results: Vec<Reg> as Def, then: BlockId as Target, disabled: BlockId as Target };
+    /// Puts `number` in a field of the packed state at `successor`, or goes on at `otherwise` if it does
+    /// not fit. The statics from `slot` on describe the field. Only the VM emits it.
+    Patch { successor: Reg as Read, number: Reg as Read, slot: u32, then: BlockId as Target, otherwise: BlockId as Target };
     /// Ends the call.
     Return { values: Vec<Reg> as Pass };
     /// Throws an object. Throwing the one just caught keeps its stack trace.
@@ -341,6 +362,7 @@ impl Op {
                 | Op::Branch { .. }
                 | Op::Switch { .. }
                 | Op::Attempt { .. }
+                | Op::Patch { .. }
                 | Op::Return { .. }
                 | Op::Throw { .. }
                 | Op::Resume

@@ -52,6 +52,7 @@ impl Op {
                 | Op::Jump { .. }
                 | Op::Branch { .. }
                 | Op::Switch { .. }
+                | Op::Patch { .. }
                 | Op::Return { .. }
                 | Op::Disable
         );
@@ -84,14 +85,23 @@ impl Op {
     /// The registers that it reads, in operand order.
     pub(crate) fn inputs(&self) -> SmallVec<[Reg; 4]> {
         let mut inputs = SmallVec::new();
-        self.each_reg(|&reg, role| inputs.extend((role != Role::Def).then_some(reg)));
+        self.each_input(|reg| inputs.push(reg));
         inputs
     }
 
-    pub(crate) fn outputs(&self) -> SmallVec<[Reg; 4]> {
-        let mut outputs = SmallVec::new();
-        self.each_reg(|&reg, role| outputs.extend((role == Role::Def).then_some(reg)));
-        outputs
+    #[inline]
+    pub(crate) fn each_input(&self, mut visit: impl FnMut(Reg)) {
+        self.each_reg(|&reg, role| {
+            if role != Role::Def {
+                visit(reg)
+            }
+        });
+    }
+
+    pub(crate) fn reads(&self, reg: Reg) -> bool {
+        let mut reads = false;
+        self.each_input(|input| reads |= input == reg);
+        reads
     }
 }
 
@@ -103,10 +113,11 @@ impl Function {
 
     /// Every cycle has an edge to a block that comes no later. In reverse postorder, only cycles do.
     pub(crate) fn has_loop(&self) -> bool {
-        self.blocks
-            .iter()
-            .enumerate()
-            .any(|(at, block)| block.successors().iter().any(|next| next.index() <= at))
+        let mut loops = false;
+        for (at, block) in self.blocks.iter().enumerate() {
+            block.each_successor(|next| loops |= next.index() <= at);
+        }
+        loops
     }
 
     pub fn size(&self) -> usize {
@@ -149,8 +160,13 @@ impl Block {
     /// Where control can go next, its handler included.
     pub(crate) fn successors(&self) -> SmallVec<[BlockId; 4]> {
         let mut successors = SmallVec::new();
-        self.terminator().each_target(|&target| successors.push(target));
-        successors.extend(self.handler);
+        self.each_successor(|next| successors.push(next));
         successors
+    }
+
+    #[inline]
+    pub(crate) fn each_successor(&self, mut visit: impl FnMut(BlockId)) {
+        self.terminator().each_target(|&target| visit(target));
+        self.handler.into_iter().for_each(visit);
     }
 }

@@ -51,6 +51,13 @@ impl<'a> Lowering<'a> {
             (None, Op::Switch { src, keys, targets, otherwise }) => {
                 self.switch(*src, keys, targets, *otherwise)
             }
+            (None, &Op::Patch { successor, number, slot, then, otherwise }) => {
+                let ((immediate, number, value), successor) = (self.operand(number), self.reg(successor));
+                let run: Handler = if immediate { handlers::patch::<true> } else { handlers::patch::<false> };
+                self.jumps.push((self.insts.len(), otherwise));
+                self.emit(run, [successor, number, slot, 0], value);
+                self.jump(then);
+            }
             (None, op) => {
                 self.instr(last);
                 if let Op::Attempt { then, .. } = *op {

@@ -239,7 +239,7 @@ pub(super) fn sample(cursor: Cursor, cx: &mut Context) -> Cursor {
     if let Err(stop) = cx.charge(SAMPLE_TICKS as usize) {
         return unwind(cursor, cx, stop);
     }
-    if !cx.open && cx.code().sample(cursor.function().func) { leave_loop(cursor, cx) } else { cursor }
+    if !cx.open && cx.vm().code.sample(cursor.function().func) { leave_loop(cursor, cx) } else { cursor }
 }
 
 /// Finishes a long-running call in native code.

@@ -19,6 +19,30 @@ impl<'a> Lowering<'a> {
 
     /// Gives the number of instructions that it has lowered.
     fn fuse(&mut self, instrs: &[&'a Instr]) -> Option<usize> {
+        self.fuse_static(instrs).or_else(|| self.fuse_field(instrs))
+    }
+
+    /// Generated steps restore statics, and move a cursor that is one.
+    fn fuse_static(&mut self, instrs: &[&'a Instr]) -> Option<usize> {
+        let Op::LoadStatic { dst: loaded, slot: from } = instrs[0].op else { return None };
+        self.usage.is_temporary(loaded).then_some(())?;
+        match instrs.get(1)?.op {
+            Op::StoreStatic { slot, src } if src == loaded => {
+                self.emit(handlers::copy_static, [from, slot, 0, 0], 0);
+                Some(2)
+            }
+            Op::Binary { op: BinOp::Add, ty: Scalar::U64, dst, a, b } if b == loaded => {
+                let Op::StoreStatic { slot, src } = instrs.get(2)?.op else { return None };
+                (src == dst && self.usage.is_temporary(dst)).then_some(())?;
+                let operands = [from, slot, self.reg(a), 0];
+                self.emit(handlers::add_static, operands, 0);
+                Some(3)
+            }
+            _ => None,
+        }
+    }
+
+    fn fuse_field(&mut self, instrs: &[&'a Instr]) -> Option<usize> {
         let (&Op::Load { dst: loaded, base, offset: field }, second) = (&instrs[0].op, &instrs.get(1)?.op)
         else {
             return None;

@@ -5,6 +5,7 @@ use super::{Cursor, Handler};
 use crate::context::Context;
 use crate::fault::{Fault, Stop};
 use crate::heap::{Addr, FIRST_ELEMENT, Flag, LENGTH, Obj, Str};
+use crate::packed::Descriptor;
 use crate::scalar::{BinOp, Cmp, Scalar, Word};
 
 /// Evaluates `$body` with `$name` as a constant equal to `$value`, so that each case gets a
@@ -182,8 +183,37 @@ pub(super) fn load_static(c: Cursor, cx: &mut Context) -> Cursor {
     c.give(cx, cx.statics.start.get(c.inst().b as usize))
 }
 
-pub(super) fn store_static(c: Cursor, cx: &mut Context) -> Cursor {
-    cx.statics.start.set(c.inst().b as usize, c.get(c.inst().a));
+pub(super) fn store_static<const IMMEDIATE: bool>(c: Cursor, cx: &mut Context) -> Cursor {
+    cx.statics.start.set(c.inst().b as usize, if IMMEDIATE { c.inst().wide } else { c.get(c.inst().a) });
+    c.next(cx)
+}
+
+/// Copies static `a` to static `b`.
+pub(super) fn copy_static(c: Cursor, cx: &mut Context) -> Cursor {
+    cx.statics.start.set(c.inst().b as usize, cx.statics.start.get(c.inst().a as usize));
+    c.next(cx)
+}
+
+/// Puts the sum of static `a` and register `c` in static `b`.
+pub(super) fn add_static(c: Cursor, cx: &mut Context) -> Cursor {
+    let sum = cx.statics.start.get(c.inst().a as usize).wrapping_add(c.get(c.inst().c));
+    cx.statics.start.set(c.inst().b as usize, sum);
+    c.next(cx)
+}
+
+/// Puts register `b`, or `wide` if it is immediate, in the successor in register `a`. The field is
+/// described from static `c` on. Jumps by `d` bytes if the number does not fit.
+pub(super) fn patch<const IMMEDIATE: bool>(c: Cursor, cx: &mut Context) -> Cursor {
+    let field = cx.statics.start.plus(c.inst().c as usize);
+    let describe = |word: Descriptor| field.get(word as usize);
+    let number = if IMMEDIATE { c.inst().wide } else { c.get(c.inst().b) };
+    let stored = number.wrapping_sub(describe(Descriptor::Lowest));
+    if stored > describe(Descriptor::Mask) {
+        return go(c, cx, false);
+    }
+    let flips = (stored ^ describe(Descriptor::Stored)).wrapping_shl(describe(Descriptor::Shift) as u32);
+    let base = Addr(c.get(c.inst().a) + describe(Descriptor::ByteOffset));
+    base.set(1, base.get(1) ^ flips);
     c.next(cx)
 }
 

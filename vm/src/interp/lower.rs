@@ -2,7 +2,7 @@
 
 use super::calls::{self, call_operand};
 use super::{FRAME_HEADER, Handler, INST_BYTES, Inst, Origin, Threaded, handlers};
-use crate::bytecode::{BlockId, Function, Instr, Op, Reg, Role};
+use crate::bytecode::{Block, BlockId, Function, Instr, Op, Reg, Role};
 use crate::code::Code;
 use crate::heap::{Addr, LENGTH};
 use crate::natives::Native;
@@ -59,7 +59,13 @@ impl<'a> Lowering<'a> {
             outgoing: 2,
         };
         let mut order: Vec<_> = (0..function.blocks.len() as u32).map(BlockId).collect();
-        order[1..].sort_by_key(|block| function.blocks[block.index()].is_cold());
+        let mut is_rare: Vec<_> = function.blocks.iter().map(Block::is_cold).collect();
+        for block in &function.blocks {
+            if let Some(&Instr { op: Op::Patch { otherwise, .. }, .. }) = block.instrs.last() {
+                is_rare[otherwise.index()] = true;
+            }
+        }
+        order[1..].sort_by_key(|block| is_rare[block.index()]);
         let mut starts = vec![0; order.len()];
         for (at, &block) in order.iter().enumerate() {
             starts[block.index()] = lowering.insts.len() as u32;
@@ -170,7 +176,12 @@ impl<'a> Lowering<'a> {
                 (handlers::content_equal, [dst.0, self.reg(a), self.reg(b), 0], 0)
             }
             Op::LoadStatic { dst, slot } => (handlers::load_static, [dst.0, slot, 0, 0], 0),
-            Op::StoreStatic { slot, src } => (handlers::store_static, [self.reg(src), slot, 0, 0], 0),
+            Op::StoreStatic { slot, src } => {
+                let (immediate, src, value) = self.operand(src);
+                let run: Handler =
+                    if immediate { handlers::store_static::<true> } else { handlers::store_static::<false> };
+                (run, [src, slot, 0, 0], value)
+            }
             Op::StaticAddr { dst, slot, .. } | Op::Pinned { dst, slot, .. } => {
                 (handlers::static_addr, [dst.0, slot, 0, 0], 0)
             }
@@ -298,7 +309,7 @@ impl<'a> Lowering<'a> {
             self.above()
         };
         // A service may write its outputs before it has read its inputs, or before it throws.
-        let direct = outputs.len() == 1 && self.usage.is_single(outputs[0]) && inputs[..] != outputs[..];
+        let direct = outputs.len() == 1 && self.usage.is_single(outputs[0]) && inputs[..] != *outputs;
         let first_output = if direct { outputs[0].0 } else { self.above() + inputs.len() as u32 };
         let (run, service): (Handler, _) = match plain_native(self.code, op).filter(|_| !self.open) {
             Some(native) => (calls::service::<Native>, Addr::of(native)),

@@ -68,6 +68,11 @@ impl<'a> Translator<'a> {
                 let (value, otherwise) = (self.get(src), self.edge(otherwise, &mut back_edges));
                 switch.emit(&mut self.builder, value, otherwise);
             }
+            Op::Patch { successor, number, slot, then, otherwise } => {
+                let [then, otherwise] = [then, otherwise].map(|target| self.edge(target, &mut back_edges));
+                self.patch(successor, number, slot, otherwise);
+                self.builder.ins().jump(then, &[]);
+            }
             Op::Return { ref values } => {
                 self.spill_from(1, values);
                 let first = if let Some(&first) = values.first() { self.get(first) } else { self.word(0) };

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 
 use super::abi::Trouble;
 use super::proofs::Claim;
@@ -13,6 +13,7 @@ use crate::bytecode::{Op, Reg};
 use crate::context::Context;
 use crate::fault::Fault;
 use crate::heap::{Addr, FIRST_ELEMENT, Flag, LENGTH};
+use crate::packed::Descriptor;
 use crate::program::TypeId;
 use crate::scalar::{Cmp, Word};
 
@@ -86,6 +87,26 @@ impl<'a> Translator<'a> {
         let value = self.get(src);
         self.store(base, offset, value);
         true
+    }
+
+    /// Goes on in a new block if the number fits.
+    pub(super) fn patch(&mut self, successor: Reg, number: Reg, slot: u32, misfit: Block) {
+        let describe = |this: &mut Self, word: Descriptor| this.load(this.statics, slot + word as u32);
+        let (successor, number) = (self.get(successor), self.get(number));
+        let [lowest, mask] = [Descriptor::Lowest, Descriptor::Mask].map(|word| describe(self, word));
+        let stored = self.builder.ins().isub(number, lowest);
+        let fits = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, stored, mask);
+        let fitting = self.builder.create_block();
+        self.builder.ins().brif(fits, fitting, &[], misfit, &[]);
+        self.open(fitting);
+        let [old, shift, offset] =
+            [Descriptor::Stored, Descriptor::Shift, Descriptor::ByteOffset].map(|word| describe(self, word));
+        let flips = self.builder.ins().bxor(stored, old);
+        let flips = self.builder.ins().ishl(flips, shift);
+        let base = self.builder.ins().iadd(successor, offset);
+        let before = self.load(base, 1);
+        let after = self.builder.ins().bxor(before, flips);
+        self.store(base, 1, after);
     }
 
     fn offset(&mut self, base: Value, words: u32) -> Value {

@@ -90,7 +90,7 @@ impl Proofs {
         let lengths: HashSet<Reg> = function
             .instrs()
             .filter(|instr| matches!(instr.op, Op::Length { .. }))
-            .flat_map(|instr| instr.op.outputs())
+            .flat_map(|instr| instr.op.outputs().iter().copied())
             .collect();
         let is_bound = |reg: Reg| {
             usage
@@ -121,7 +121,7 @@ impl Proofs {
                             && usage.constant(b) == Some(1)
                             && block.handler.is_none()
                             && counters.insert(a) => {}
-                    _ => others.extend(instr.op.outputs()),
+                    _ => others.extend(instr.op.outputs().iter().copied()),
                 }
             }
         }

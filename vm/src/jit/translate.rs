@@ -253,7 +253,7 @@ impl<'a> Translator<'a> {
         };
         if !handled {
             let outputs = self.service(op);
-            op.outputs().into_iter().zip(outputs).for_each(|(reg, value)| self.set(reg, value));
+            op.outputs().iter().zip(outputs).for_each(|(&reg, value)| self.set(reg, value));
             if op.is_terminator() {
                 self.leave();
             }

@@ -21,38 +21,32 @@ pub(super) fn remove(function: &mut Function) -> bool {
             liveness.live_in(handler.index()).for_each(|reg| handled[reg.index()] = at);
         }
         let watched = |reg: Reg| usage.is_addressed(reg) || handled[reg.index()] == at;
-        let mut kept: Vec<Instr> = Vec::with_capacity(block.instrs.len());
-        while let Some(mut instr) = block.instrs.pop() {
+        // What stays gathers at the end of the block, from `kept` on.
+        let mut kept = block.instrs.len();
+        for position in (0..kept).rev() {
+            let (front, after) = block.instrs.split_at_mut(kept);
+            let (before, rest) = front.split_at_mut(position);
+            let op = &mut rest[0].op;
             let needed = |reg: Reg| live[reg.index()] == at || watched(reg);
-            let removable = match instr.op {
+            let removable = match *op {
                 Op::Move { dst, src } if needed(dst) => {
-                    dst == src
-                        || (!needed(src) && !watched(dst) && write_directly(&mut block.instrs, src, dst))
+                    dst == src || (!needed(src) && !watched(dst) && write_directly(before, src, dst))
                 }
-                _ if instr.op.outputs().into_iter().any(needed) => false,
-                _ => {
-                    was_checked(&instr.op, &block.instrs, &usage)
-                        || is_removable(&mut instr.op, &kept, watched)
-                }
+                _ if op.outputs().iter().any(|&reg| needed(reg)) => false,
+                _ => was_checked(op, before, &usage) || is_removable(op, after, watched),
             };
             if removable {
                 changed = true;
                 continue;
             }
-            instr.op.each_reg(|reg, role| {
-                if role == Role::Def {
-                    live[reg.index()] = usize::MAX
-                }
-            });
-            instr.op.each_reg(|reg, role| {
-                if role != Role::Def {
-                    live[reg.index()] = at
-                }
-            });
-            kept.push(instr);
+            op.outputs().iter().for_each(|reg| live[reg.index()] = usize::MAX);
+            op.each_input(|reg| live[reg.index()] = at);
+            kept -= 1;
+            if kept != position {
+                block.instrs.swap(position, kept);
+            }
         }
-        kept.reverse();
-        block.instrs = kept;
+        block.instrs.drain(..kept);
     }
     changed
 }
@@ -72,7 +66,7 @@ fn write_directly(before: &mut [Instr], src: Reg, dst: Reg) -> bool {
             });
             return true;
         }
-        if instr.op.inputs().iter().any(|&input| input == src || input == dst) {
+        if instr.op.reads(src) || instr.op.reads(dst) {
             return false;
         }
     }
@@ -103,25 +97,27 @@ fn was_checked(op: &Op, before: &[Instr], usage: &Usage) -> bool {
 }
 
 /// For an instruction whose result is unused. One that must stay for its null check is cut down to that.
-/// `after` holds the rest of the block, last first. A check may be left to a later instruction
+/// `after` holds the rest of the block. A check may be left to a later instruction
 /// if nothing that a handler can see happens in between.
 fn is_removable(op: &mut Op, after: &[Instr], watched: impl Fn(Reg) -> bool) -> bool {
-    let mut next_failures = after.iter().rev().take(COPY_WINDOW).map(|instr| &instr.op);
-    let unchanged = |next: &&Op| {
-        next.is_pure()
-            && !next.outputs().iter().any(|&output| op.inputs().contains(&output) || watched(output))
+    let next_failure = |op: &Op| {
+        let unchanged = |next: &Op| {
+            next.is_pure() && !next.outputs().iter().any(|&output| op.reads(output) || watched(output))
+        };
+        after.iter().take(COPY_WINDOW).map(|instr| &instr.op).find(|next| !unchanged(next))
     };
-    let next = next_failures.find(|next| !unchanged(next));
     match *op {
         Op::New { .. } => true,
-        Op::ElemAddr { .. } | Op::LoadElem { .. } => next.is_some_and(|next| element(next) == element(op)),
+        Op::ElemAddr { .. } | Op::LoadElem { .. } => {
+            next_failure(op).is_some_and(|next| element(next) == element(op))
+        }
         Op::Load { .. }
         | Op::FieldAddr { .. }
         | Op::Length { .. }
         | Op::TypeOf { .. }
         | Op::CheckNull { .. } => {
             let object = op.dereferenced();
-            let covered = next.is_some_and(|next| next.dereferenced() == object);
+            let covered = next_failure(op).is_some_and(|next| next.dereferenced() == object);
             *op = object.map_or(op.clone(), |object| Op::CheckNull { object });
             covered
         }

@@ -13,6 +13,9 @@ pub(crate) fn tidy(function: &mut Function) {
     skip_empty_blocks(function);
     join_straight_lines(function);
     let order = reverse_postorder(function);
+    if order.iter().enumerate().all(|(at, block)| block.index() == at) {
+        return function.blocks.truncate(order.len());
+    }
     let mut numbers = vec![BlockId(0); function.blocks.len()];
     for (number, old) in order.iter().enumerate() {
         numbers[old.index()] = BlockId(number as u32);
@@ -37,7 +40,7 @@ fn skip_empty_blocks(function: &mut Function) {
     }
     for block in &mut function.blocks {
         block.retarget(|target| finals[target.index()]);
-        if !block.instrs.iter().any(|instr| instr.op.can_fail()) {
+        if block.handler.is_some() && !block.instrs.iter().any(|instr| instr.op.can_fail()) {
             block.handler = None;
         }
         if let Some(Instr { op, .. }) = block.instrs.last_mut()
@@ -56,7 +59,7 @@ pub(crate) fn predecessor_counts(function: &Function) -> Vec<u32> {
     while let Some(block) = pending.pop() {
         counts[block.index()] += 1;
         if counts[block.index()] == 1 {
-            pending.extend(function.blocks[block.index()].successors());
+            function.blocks[block.index()].each_successor(|next| pending.push(next));
         }
     }
     counts
@@ -79,17 +82,16 @@ fn join_straight_lines(function: &mut Function) {
 /// A branch's `then` side comes first, which keeps a loop's body together.
 fn reverse_postorder(function: &Function) -> Vec<BlockId> {
     let mut seen = vec![false; function.blocks.len()];
-    let mut order = Vec::new();
-    let mut path = vec![(BlockId(0), function.blocks[0].successors())];
-    seen[0] = true;
-    while let Some((block, successors)) = path.last_mut() {
-        match successors.pop() {
-            Some(next) if mem::replace(&mut seen[next.index()], true) => {}
-            Some(next) => path.push((next, function.blocks[next.index()].successors())),
-            None => {
-                order.push(*block);
-                path.pop();
-            }
+    let mut order = Vec::with_capacity(seen.len());
+    // Each block is there to be entered, or to be left once all above it are done.
+    let mut pending = Vec::with_capacity(seen.len());
+    pending.push((BlockId(0), false));
+    while let Some((block, is_done)) = pending.pop() {
+        if is_done {
+            order.push(block);
+        } else if !mem::replace(&mut seen[block.index()], true) {
+            pending.push((block, true));
+            function.blocks[block.index()].each_successor(|next| pending.push((next, false)));
         }
     }
     order.reverse();
@@ -99,22 +101,24 @@ fn reverse_postorder(function: &Function) -> Vec<BlockId> {
 /// Where a block sets a flag only to jump to a test of it, gives the block its own copy of the test.
 /// That is what `&&`, `||` and inlined predicates leave behind.
 pub(super) fn thread_jumps(function: &mut Function) -> bool {
-    let usage = Usage::of(function);
-    let mut changed = false;
+    let (mut usage, mut changed) = (None, false);
     for at in 0..function.blocks.len() {
         let block = &function.blocks[at];
         let &Op::Jump { target } = block.terminator() else {
             continue;
         };
         let test = &function.blocks[target.index()];
-        if target.index() > at && test.instrs.len() <= LONGEST_THREADED_BLOCK && decides(&usage, block, test)
-        {
+        if target.index() <= at || !is_bare_test(test) {
+            continue;
+        }
+        let usage = usage.get_or_insert_with(|| Usage::of(function));
+        if decides(usage, block, test) {
             let mut copy = test.instrs.clone();
             // Constants get registers of their own, so that each is still written once.
             for position in 0..copy.len() {
                 if let Some((dst, _)) = copy[position].op.constant()
                     && usage.is_temporary(dst)
-                    && copy.iter().any(|instr| instr.op.inputs().contains(&dst))
+                    && copy.iter().any(|instr| instr.op.reads(dst))
                 {
                     let fresh = function.new_reg();
                     copy.iter_mut().for_each(|instr| {
@@ -130,6 +134,17 @@ pub(super) fn thread_jumps(function: &mut Function) -> bool {
     changed
 }
 
+/// Whether it is short, and holds only constants, copies and a choice of the next block.
+fn is_bare_test(block: &Block) -> bool {
+    let is_cheap = |instr: &Instr| {
+        matches!(
+            instr.op,
+            Op::Const { .. } | Op::Pointer { .. } | Op::Move { .. } | Op::Branch { .. } | Op::Switch { .. }
+        )
+    };
+    block.instrs.len() <= LONGEST_THREADED_BLOCK && block.instrs.iter().all(is_cheap)
+}
+
 fn decides(usage: &Usage, block: &Block, test: &Block) -> bool {
     let (flag, other) = match *test.terminator() {
         Op::Branch { a, b, .. } if usage.constant(a).is_some() => (b, Some(a)),
@@ -137,13 +152,8 @@ fn decides(usage: &Usage, block: &Block, test: &Block) -> bool {
         Op::Switch { src, .. } => (src, None),
         _ => return false,
     };
-    let cheap = |instr: &Instr| {
-        instr.op.is_terminator()
-            || matches!(instr.op, Op::Const { .. } | Op::Pointer { .. } | Op::Move { .. })
-    };
     let last_write = block.instrs.iter().rev().take(16).find(|instr| instr.op.outputs().contains(&flag));
-    test.instrs.iter().all(cheap)
-        && other.is_none_or(|other| usage.constant(other).is_some())
+    other.is_none_or(|other| usage.constant(other).is_some())
         && last_write.is_some_and(|instr| {
             instr.op.constant().is_some() || (other.is_some() && matches!(instr.op, Op::Compare { .. }))
         })

@@ -62,7 +62,7 @@ impl<'a> Kinds<'a> {
         while std::mem::take(&mut changed) {
             for instr in function.instrs() {
                 let written = kinds.result(&instr.op);
-                for reg in instr.op.outputs() {
+                for &reg in instr.op.outputs() {
                     let joined = kinds.of(reg).join(written);
                     changed |= std::mem::replace(&mut kinds.registers[reg.index()], joined) != joined;
                 }

@@ -35,12 +35,21 @@ const MOST_SIMPLIFY_ROUNDS: usize = 8;
 const MOST_INLINE_ROUNDS: usize = 10;
 
 /// Folds constants, forwards copies and addresses, and drops what is dead.
-pub(crate) fn simplify(code: &Code, mut function: Function) -> Function {
+pub(crate) fn simplify(code: &Code, function: Function) -> Function {
+    simplify_in_rounds(code, function, MOST_SIMPLIFY_ROUNDS)
+}
+
+/// Smooths the seams of a function that is put together from simplified ones.
+pub(crate) fn polish(code: &Code, function: Function) -> Function {
+    simplify_in_rounds(code, function, 1)
+}
+
+fn simplify_in_rounds(code: &Code, mut function: Function, rounds: usize) -> Function {
     flow::tidy(&mut function);
     if function.is_huge() {
         return function;
     }
-    for _ in 0..MOST_SIMPLIFY_ROUNDS {
+    for _ in 0..rounds {
         let mut changed = propagate::run(code, &mut function);
         changed |= flow::thread_jumps(&mut function);
         flow::tidy(&mut function);

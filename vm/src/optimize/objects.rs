@@ -46,7 +46,7 @@ pub(super) fn dissolve(code: &Code, function: &mut Function) -> bool {
     }
     function.registers = next;
     let field = |object: Reg, offset: u32| Some(Reg((*local.get(&object)?)?.0 + offset - FIRST_FIELD));
-    for block in &mut function.blocks {
+    for block in function.blocks.iter_mut().filter(|_| !local.is_empty()) {
         for instr in std::mem::take(&mut block.instrs) {
             match instr.op {
                 Op::New { dst, ty } if local.contains_key(&dst) => {

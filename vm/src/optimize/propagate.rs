@@ -80,8 +80,9 @@ impl Fact {
     }
 
     /// Whether `test` holds for each register whose value the fact speaks of.
-    fn all_sources(self, test: impl Fn(Reg) -> bool) -> bool {
-        match self {
+    #[inline]
+    fn all_sources(&self, test: impl Fn(Reg) -> bool) -> bool {
+        match *self {
             Fact::Copy(reg) | Fact::Field { base: reg, .. } => test(reg),
             Fact::Test { a, b, .. } | Fact::Element { array: a, index: b, .. } => test(a) && test(b),
             _ => true,
@@ -90,10 +91,13 @@ impl Fact {
 }
 
 impl Facts {
+    #[inline]
     pub fn get(&self, reg: Reg) -> Fact {
-        let Write { fact, time } = self.on_path[reg.index()];
-        if fact != Fact::Unknown && fact.all_sources(|source| self.on_path[source.index()].time < time) {
-            fact
+        let Write { ref fact, time } = self.on_path[reg.index()];
+        if !matches!(fact, Fact::Unknown)
+            && fact.all_sources(|source| self.on_path[source.index()].time < time)
+        {
+            *fact
         } else {
             self.global[reg.index()]
         }
@@ -122,9 +126,10 @@ impl Facts {
 
     fn pass(&mut self, code: &Code, op: &Op) {
         let fact = Fact::of(op);
-        op.outputs().into_iter().for_each(|reg| self.record(reg, fact));
+        let outputs = op.outputs();
+        outputs.iter().for_each(|&reg| self.record(reg, fact));
         self.available.record(code, op, self.time);
-        if op.outputs().into_iter().any(|reg| self.usage.is_addressed(reg)) {
+        if outputs.iter().any(|&reg| self.usage.is_addressed(reg)) {
             self.available.forget();
         }
     }
@@ -160,7 +165,7 @@ pub(super) fn run(code: &Code, function: &mut Function) -> bool {
         usage: Usage::of(function),
         global: vec![Fact::Unknown; registers],
         on_path: vec![Write { fact: Fact::Unknown, time: 0 }; registers],
-        undo: Vec::new(),
+        undo: Vec::with_capacity(registers),
         available: Available::default(),
         time: 0,
     };
@@ -172,19 +177,21 @@ pub(super) fn run(code: &Code, function: &mut Function) -> bool {
         .iter()
         .filter_map(|block| block.handler)
         .for_each(|handler| starts_path[handler.index()] = true);
-    let mut changed = false;
+    let (mut changed, mut pending) = (false, Vec::new());
     for root in (0..function.blocks.len()).filter(|&at| starts_path[at]) {
-        let mut pending = vec![(BlockId(root as u32), (0, 0))];
+        pending.push((BlockId(root as u32), (0, 0)));
         while let Some((id, known)) = pending.pop() {
             facts.rewind(known);
             let block = &mut function.blocks[id.index()];
-            for mut instr in std::mem::take(&mut block.instrs) {
+            block.instrs.retain_mut(|instr| {
                 let stays = rewrite(code, &facts, &mut instr.op, &mut changed);
                 facts.pass(code, &instr.op);
-                block.instrs.extend(stays.then_some(instr));
-            }
+                stays
+            });
             block.terminator().each_target(|&next| {
-                pending.extend((!starts_path[next.index()]).then_some((next, facts.position())))
+                if !starts_path[next.index()] {
+                    pending.push((next, facts.position()));
+                }
             });
         }
     }
@@ -193,6 +200,9 @@ pub(super) fn run(code: &Code, function: &mut Function) -> bool {
 
 /// False if the instruction can go.
 fn rewrite(code: &Code, facts: &Facts, op: &mut Op, changed: &mut bool) -> bool {
+    if matches!(op, Op::Const { .. } | Op::Jump { .. }) {
+        return true;
+    }
     loop {
         op.each_reg_mut(|reg, role| {
             if role != Role::Def

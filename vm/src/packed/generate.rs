@@ -14,7 +14,7 @@ use super::effects::{Effects, callees, fresh_objects, is_store};
 use super::schema::{Descriptor, Kind, LOG_WORDS, Register, Role, Schema};
 use super::services::Service;
 use super::{Argument, Predicate, Task, Verdict};
-use crate::bytecode::{BlockId, Function, Op, Reg};
+use crate::bytecode::{Block, BlockId, Function, Instr, Op, Reg};
 use crate::code::Code;
 use crate::heap::FIRST_ELEMENT;
 use crate::optimize::{self, Usage};
@@ -250,6 +250,7 @@ impl Generator<'_> {
             self.track(code, first, &mut writes);
             if let Some(disabled) = disabled {
                 self.attempt_calls(&mut code.function, first, disabled);
+                return_if_unwritten(code, first, &writes, disabled);
             }
         }
         code.current = then;
@@ -379,7 +380,8 @@ impl Generator<'_> {
     fn emit(&self, code: &mut Assembler, writes: &Writes, tag: Reg) {
         let (schema, slow) = (self.schema, code.block());
         let cursor = code.load_static(schema.register(Register::Cursor));
-        code.push(Op::Store { base: cursor, offset: 0, src: tag, owner: None });
+        // It comes last on both paths, as the optimiser forgets at a store what the cells hold.
+        let store_tag = Op::Store { base: cursor, offset: 0, src: tag, owner: None };
         code.require_with(Cmp::Eq, writes.logged, 0, slow);
         for &cell in &writes.cells {
             let Role::Fixed(field) = schema.roles[cell as usize] else {
@@ -389,25 +391,44 @@ impl Generator<'_> {
             if schema.fixed[field as usize].kind != Kind::Scalar {
                 number = interned_number(code, number, slow);
             }
-            let describe = |code: &mut Assembler, word| code.load_static(schema.descriptor(field, word));
-            let (lowest, mask) = (describe(code, Descriptor::Lowest), describe(code, Descriptor::Mask));
-            let stored = code.binary(BinOp::Sub, number, lowest);
-            code.require(Cmp::UnsignedLe, stored, mask, slow);
-            let [old, shift, offset] = [Descriptor::Stored, Descriptor::Shift, Descriptor::ByteOffset]
-                .map(|word| describe(code, word));
-            let flips = code.binary(BinOp::Xor, stored, old);
-            let flips = code.binary(BinOp::Shl, flips, shift);
-            let base = code.binary(BinOp::Add, cursor, offset);
-            let before = code.load(base, 1);
-            let src = code.binary(BinOp::Xor, before, flips);
-            code.push(Op::Store { base, offset: 1, src, owner: None });
+            let (slot, then) = (schema.descriptor(field, Descriptor::Lowest), code.block());
+            code.push(Op::Patch { successor: cursor, number, slot, then, otherwise: slow });
+            code.current = then;
         }
+        code.push(store_tag.clone());
         self.restore(code, writes);
         let width = code.load_static(schema.register(Register::StrideBytes));
         let src = code.binary(BinOp::Add, cursor, width);
         code.push(Op::StoreStatic { slot: schema.register(Register::Cursor), src });
         code.push(Op::Return { values: Vec::new() });
+        code.current = slow;
+        code.push(store_tag);
         self.leave_to_packer(code, slow, Service::Commit, vec![writes.logged, writes.touched], Vec::new());
+    }
+}
+
+/// Most moves are refused before they write. Those paths through the blocks from `first` on have
+/// nothing to undo, so they return instead of going to `disabled`.
+fn return_if_unwritten(code: &mut Assembler, first: usize, writes: &Writes, disabled: BlockId) {
+    let blocks = &code.function.blocks;
+    let notes_write =
+        |instr: &Instr| matches!(*instr.op.outputs(), [reg] if reg == writes.touched || reg == writes.logged);
+    let mut pending: Vec<_> =
+        (first..blocks.len()).filter(|&at| blocks[at].instrs.iter().any(notes_write)).collect();
+    let mut has_written = vec![false; blocks.len()];
+    while let Some(at) = pending.pop() {
+        if at >= first && !std::mem::replace(&mut has_written[at], true) {
+            blocks[at].each_successor(|next| pending.push(next.index()));
+        }
+    }
+    let refuses = |block: &Block| matches!(block.instrs[..], [Instr { op: Op::Jump { target }, .. }] if target == disabled);
+    let mut refusals: Vec<_> = blocks.iter().map(refuses).collect();
+    refusals[disabled.index()] = true;
+    let done = code.block();
+    code.current = done;
+    code.push(Op::Return { values: Vec::new() });
+    for at in (first..done.index()).filter(|&at| !has_written[at]) {
+        code.function.blocks[at].retarget(|next| if refusals[next.index()] { done } else { next });
     }
 }
 

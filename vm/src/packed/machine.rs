@@ -204,7 +204,7 @@ impl Machine {
 
     /// None if there are too many moves, domains or kinds of task.
     pub fn control(
-        &self,
+        self: &Arc<Self>,
         moves: Vec<Move>,
         domains: Vec<(Arc<Domain>, usize)>,
         is_checked: bool,
@@ -213,7 +213,13 @@ impl Machine {
         let catalog = &mut *self.catalog.lock().unwrap_or_else(PoisonError::into_inner);
         let rows: Vec<_> = moves.iter().map(|step| self.row(catalog, &step.task)).collect::<Option<_>>()?;
         let addresses = rows.iter().map(|row| Arc::as_ptr(row).addr()).collect();
-        let program = || Arc::new(Program { rows, runs: OnceLock::new(), visits: 0.into() });
+        // Most machines have one list of moves, and a run that has come to packing will use it often.
+        let is_hot = catalog.programs.is_empty();
+        let visits = if is_hot { u32::MAX } else { 0 };
+        if is_hot {
+            self.prepare_soon(rows.clone());
+        }
+        let program = || Arc::new(Program { rows, runs: OnceLock::new(), visits: visits.into() });
         Some(Control {
             serial: self.controls.fetch_add(1, Relaxed),
             is_checked,
@@ -223,6 +229,17 @@ impl Machine {
             program: Arc::clone(catalog.programs.entry(addresses).or_insert_with(program)),
             choices: moves.into_iter().map(|step| step.choices).collect(),
         })
+    }
+
+    /// Has steps made in the background. It starts from the end, as the explorer starts from the front.
+    fn prepare_soon(self: &Arc<Self>, rows: Vec<Arc<Row>>) {
+        let Some(background) = self.vm.code.image.background() else { return };
+        let machine = Arc::downgrade(self);
+        background.run(move || {
+            rows.iter()
+                .rev()
+                .try_for_each(|row| machine.upgrade().map(|machine| _ = machine.step(row, true)));
+        });
     }
 
     fn row(&self, catalog: &mut Catalog, task: &Task) -> Option<Arc<Row>> {
@@ -320,8 +337,7 @@ impl Machine {
         for ((block, position), func) in places.into_iter().rev() {
             optimize::splice(&mut code.function, block, position, func, self.vm.code.optimized(func));
         }
-        optimize::tidy(&mut code.function);
-        self.vm.code.define(own, || code.function);
+        self.vm.code.define(own, || optimize::polish(&self.vm.code, code.function));
         Run { func: Some(own), moves, _tables: tables }
     }
 }

@@ -49,6 +49,7 @@ pub use moves::{Argument, Call, Guard, Output, Predicate, Task};
 pub use observe::{Curiosity, Observation};
 pub use outcomes::Outcome;
 pub(crate) use packer::Packer;
+pub(crate) use schema::Descriptor;
 pub use worker::{Expanded, Misfit, Pause, Report, Stored, Verdict, Worker};
 
 use crate::program::FuncId;

@@ -48,7 +48,7 @@ pub(super) enum Role {
 
 /// The words that describe a fixed field to generated code, so that widening needs no new code.
 #[derive(Clone, Copy)]
-pub(super) enum Descriptor {
+pub(crate) enum Descriptor {
     Lowest,
     Mask,
     /// What the parent has in the field.
