@@ -52,6 +52,11 @@ impl Background {
         }
     }
 
+    /// A job that only guesses at what will be wanted should then give way.
+    pub fn has_waiting_jobs(&self) -> bool {
+        !self.queue().jobs.is_empty()
+    }
+
     fn serve(&self) {
         std::iter::from_fn(|| self.next_job()).for_each(|job| job());
     }

@@ -122,6 +122,10 @@ impl Code {
         })
     }
 
+    pub fn is_optimized(&self, func: FuncId) -> bool {
+        self.forms[func.index()].optimized.get().is_some()
+    }
+
     /// The form that open mode runs.
     pub fn unoptimized(&self, func: FuncId) -> Function {
         let source = self.source(func).clone();

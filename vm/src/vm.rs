@@ -3,13 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::bytecode::Function;
 use crate::code::Code;
 use crate::context::Context;
 use crate::image::Image;
 use crate::natives::Natives;
 use crate::options::Options;
-use crate::program::Program;
+use crate::program::{FuncId, Program};
 use crate::verify::{VerifyError, verify};
+
+/// A program with fewer instructions is optimised too soon for another thread to help.
+const LEAST_OPTIMIZED_AHEAD: usize = 1000;
 
 /// Cheap to clone. The last clone or context to go frees the compiled code and interned values.
 #[derive(Clone)]
@@ -50,6 +54,25 @@ impl Vm {
     /// A context with zeroed statics: initialise or restore it next.
     pub fn context(&self) -> Context {
         Context::new(self.clone())
+    }
+
+    /// Hears that these functions are about to be called, in this order. If the options allow it, they
+    /// are optimised in the background, from the last one back.
+    pub fn expect_calls(&self, mut functions: Vec<FuncId>) {
+        let size: usize = self.program().functions.iter().map(Function::size).sum();
+        functions.retain(|&func| size >= LEAST_OPTIMIZED_AHEAD && !self.code.is_optimized(func));
+        if !functions.is_empty()
+            && let Some(background) = self.code.image.background()
+        {
+            let (code, queue) = (Arc::downgrade(&self.code), background.clone());
+            background.run(move || {
+                while let (Some(func), Some(code)) = (functions.pop(), code.upgrade())
+                    && !queue.has_waiting_jobs()
+                {
+                    code.optimized(func);
+                }
+            });
+        }
     }
 
     pub fn jit_stats(&self) -> JitStats {

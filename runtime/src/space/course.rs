@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use mvm_compiler::machine::Expression;
 use mvm_vm::Vm;
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +60,10 @@ impl Course {
             Packing::Never => u64::MAX,
             Packing::Always | Packing::Audited => 0,
         };
+        // Under a scenario, most rules may never be tried.
+        if let (Expression::ModelProgram(program), 1..) = (&*subject.expression, patience) {
+            subject.machine.vm.expect_calls(program.rules.iter().map(|rule| rule.function).collect());
+        }
         Arc::new(Course {
             subject,
             edges: Arc::default(),

@@ -149,8 +149,11 @@ impl Machine {
         let memoized: Vec<_> = (effects.reachable.iter().filter(memoizes).enumerate())
             .map(|(table, &func)| Memoized { func, table, slot: schema.memo(table) })
             .collect();
+        let vm = extended(vm, &schema, &memoized, (setting.functions.len() + 1) * NEEDED_PER_FUNCTION);
+        // The rules are observed before any step is made of them.
+        vm.expect_calls(setting.functions.clone());
         Ok(Machine {
-            vm: extended(vm, &schema, &memoized, (setting.functions.len() + 1) * NEEDED_PER_FUNCTION),
+            vm,
             declared: memoized.len().into(),
             optional: 0.into(),
             controls: 0.into(),
