@@ -1,6 +1,6 @@
 //! `mvm replay`: checks a trace against the model, or runs it against an adapter.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
@@ -22,7 +22,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let log = read(&args.trace)?;
+    let log = Log::open(&args.trace)?;
     let session = args.adapter.open(&args.model)?;
     let machine = session.machine(&machine_to_test(&session)?)?;
     let options = args.adapter.options(&session, &machine);
@@ -34,12 +34,6 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         None if log.is_empty() => Err(Error::Usage(format!("{} holds no step", args.trace.display()))),
         None => check(&machine, &log, args),
     }
-}
-
-fn read(path: &Path) -> Result<Log> {
-    let bytes = std::fs::read(path).map_err(Error::io(path))?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    Log::parse(&text).map_err(|(line, cause)| Error::Usage(format!("{}:{line}: {cause}", path.display())))
 }
 
 fn check(machine: &Machine, log: &Log, args: &Args) -> Result<Exit> {

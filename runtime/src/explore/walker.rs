@@ -1,24 +1,23 @@
 //! Steps through a machine under the host's control.
 
 use std::cell::RefCell;
-use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
 use super::{Identity, Snapshot};
-use crate::graph::{Details, Fault, Flags};
+use crate::graph::{Details, Fault, Flags, Label};
 use crate::search::{Flow, Halt, Link, Number, Store};
-use crate::semantics::{Stepper, Subject};
+use crate::semantics::{Aim, Clue, Focus, Stepper, Subject, state};
 use crate::space::{Course, EdgeCache, Packing, Transition};
 use crate::{Arguments, Error, Result, Value};
 
 /// A walker forgets the states that it has met when it has this many transitions, or bytes.
 const MOST_LINKS: usize = 1 << 15;
-const MOST_BYTES: usize = 16 << 20;
-/// It also starts afresh when it has this many labels, and then stays on general states if the
-/// model's strings and collections have grown to this many bytes, which packed ones never give back.
+const MOST_BYTES: usize = 32 << 20;
+/// It also starts afresh when it has this many labels.
 const MOST_EDGES: usize = 1 << 16;
-const MOST_INTERNED_BYTES: usize = 16 << 20;
+/// Where states have more transitions than this, running one alone is faster than listing them.
+const WIDE: usize = 64;
 
 /// A machine in one of its states; see [`Machine::walker`](crate::Machine::walker). Bounds do not
 /// apply to it.
@@ -33,6 +32,12 @@ pub struct Walker {
     /// By state, as far as they have been asked for.
     snapshots: RefCell<Vec<Option<Snapshot>>>,
     transitions: Vec<Option<Box<[Transition]>>>,
+    /// Whether states have many transitions. The first [`Self::perform`] finds out, if no listing has.
+    is_wide: Option<bool>,
+    /// A wide listing has shown that the rules bound their arguments.
+    assumes_bounds: bool,
+    /// The last transition that ran alone.
+    performed: Option<Transition>,
 }
 
 impl Walker {
@@ -51,6 +56,9 @@ impl Walker {
             at: Ok(0),
             snapshots,
             transitions,
+            is_wide: None,
+            assumes_bounds: false,
+            performed: None,
         })
     }
 
@@ -85,17 +93,53 @@ impl Walker {
     /// Takes the first transition of the action with this member name and these arguments. If none
     /// is enabled, the walker stays where it is.
     pub fn perform(&mut self, member: &str, arguments: impl Arguments) -> Result<Option<&Transition>> {
+        let is_listed = matches!(self.at, Ok(state) if self.store.links(state).is_some());
+        if !is_listed && self.is_wide()? {
+            return arguments.with_values(|arguments| self.perform_alone(member, arguments));
+        }
         let state = self.expanded()?;
         let link = arguments.with_values(|arguments| {
-            let fits = |&link: &Link| {
-                let Transition { label, .. } = transition(&self.store, &mut self.edges, link);
-                label.action.as_ref().is_some_and(|action| action.member == member)
-                    && label.arguments.len() == arguments.len()
-                    && label.arguments.iter().zip(arguments).all(|(a, b)| is_given(a, b))
-            };
-            Ok::<_, Error>(links(&self.store, state).iter().copied().find(fits))
-        })?;
+            let fits =
+                |&link: &Link| fits(&transition(&self.store, &mut self.edges, link).label, member, arguments);
+            links(&self.store, state).iter().copied().find(fits)
+        });
         Ok(link.map(|link| self.follow(link)))
+    }
+
+    #[inline]
+    fn is_wide(&mut self) -> Result<bool> {
+        if self.is_wide.is_none() && self.fault()?.is_none() {
+            self.is_wide = Some(self.stepper.breadth(&self.snapshot().words)? > WIDE as u128);
+        }
+        Ok(self.is_wide == Some(true))
+    }
+
+    /// Runs no other action, and no other row of arguments.
+    fn perform_alone(&mut self, member: &str, arguments: &[Value]) -> Result<Option<&Transition>> {
+        let (words, actions) = (self.snapshot().words, &self.stepper.subject().machine.actions);
+        let aim = Aim {
+            actions: (0..actions.len()).filter(|&action| actions[action].member == member).collect(),
+            arguments: arguments.iter().map(Clue::from).collect(),
+            assumes_bounds: self.assumes_bounds,
+            ..Aim::default()
+        };
+        if aim.actions.is_empty() || self.stepper.flags(&words)?.has(Flags::ERROR) {
+            return Ok(None);
+        }
+        let starts = self.stepper.aim(&words, &aim)?;
+        let mut labelled =
+            starts.steps.iter().filter_map(|step| Some((step.label.as_ref()?, starts.target(step))));
+        let Some((label, target)) = labelled.find(|(label, _)| fits(label, member, arguments)) else {
+            return Ok(None);
+        };
+        let returns = match state::is_inside_call(target) {
+            true => self.stepper.steps(target, Focus::ALL, true)?,
+            false => Default::default(),
+        };
+        let answer = returns.steps.first();
+        self.at = Err(Snapshot::new(answer.map_or(target, |it| returns.target(it)), self.machine));
+        let answer = answer.and_then(|it| it.label.clone());
+        Ok(Some(self.performed.insert(Transition { label: label.clone(), answer })))
     }
 
     /// The current state, to come back to or to compare.
@@ -168,7 +212,7 @@ impl Walker {
     #[inline(never)]
     fn expand(&mut self) -> Flow<Number> {
         if self.store.link_count() > MOST_LINKS
-            || self.store.len() % 256 == 0 && self.store.bytes() > MOST_BYTES + MOST_INTERNED_BYTES
+            || self.store.len() % 256 == 0 && self.store.bytes() > MOST_BYTES
         {
             self.forget()?;
         }
@@ -177,15 +221,20 @@ impl Walker {
             Err(snapshot) => self.store.add(&snapshot.words)?,
         };
         self.at = Ok(state);
-        self.store.expand_one(state).map(|_| state)
+        if self.store.expand_one(state)?.0.len() > WIDE && self.is_wide != Some(true) {
+            let has_action =
+                |&link: &Link| transition(&self.store, &mut self.edges, link).label.action.is_some();
+            self.assumes_bounds = links(&self.store, state).iter().all(has_action);
+            self.is_wide = Some(true);
+        }
+        Ok(state)
     }
 
     fn forget(&mut self) -> Flow<()> {
-        let course = Arc::clone(&self.store.course);
-        let hoards =
-            self.store.width().is_some() && course.subject.machine.vm.interned_bytes() > MOST_INTERNED_BYTES;
-        if hoards || course.edges.len() > MOST_EDGES {
-            return self.start_afresh(if hoards { Packing::Never } else { course.packing_so_far() });
+        let packing = self.store.packing_afresh();
+        let hoards = self.store.width().is_some() && packing == Packing::Never;
+        if hoards || self.store.course.edges.len() > MOST_EDGES {
+            return self.start_afresh(packing);
         }
         self.store.start_anew_from(*self.at.as_ref().unwrap_or(&0))?;
         self.at = std::mem::replace(&mut self.at, Ok(0)).map(|_| 0);
@@ -210,6 +259,13 @@ fn links(store: &Store, state: Number) -> &[Link] {
 #[inline]
 fn transition<'a>(store: &Store, edges: &'a mut EdgeCache, link: Link) -> &'a Transition {
     edges.get(&store.course.edges, link.key).transition.as_ref().expect("a walker's edges have labels")
+}
+
+#[inline]
+fn fits(label: &Label, member: &str, arguments: &[Value]) -> bool {
+    label.arguments.len() == arguments.len()
+        && label.arguments.iter().zip(arguments).all(|(a, b)| is_given(a, b))
+        && label.action.as_ref().is_some_and(|action| action.member == member)
 }
 
 /// Whether `given` stands for a label's `value`. An enum member goes by its name or number.

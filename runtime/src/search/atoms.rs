@@ -5,10 +5,10 @@ use std::sync::Arc;
 use ahash::HashMap;
 use smallvec::SmallVec;
 
-use super::{Flow, Halt, Number, Stop, Store, Watch};
+use super::{Flow, Halt, Link, Number, Stop, Store, Watch};
 use crate::Result;
 use crate::graph::{Details, Flags, Graph, Label, Refusal, StateId};
-use crate::semantics::{Origins, RuleId, Stepper, state};
+use crate::semantics::{Origins, RuleId, Stepper};
 use crate::space::{EdgeCache, Edges};
 
 /// The most states that are expanded ahead of their turn, so that all threads have work.
@@ -127,8 +127,12 @@ impl StoreAtoms {
         self.store.expand_one(state).map(drop)
     }
 
+    fn link(&self, atom: Atom) -> Link {
+        self.store.links(atom.state as Number).expect("its call is known").0[atom.link as usize]
+    }
+
     fn inside(&mut self, atom: Atom) -> (u32, u32) {
-        let link = self.store.links(atom.state as Number).expect("its call is known").0[atom.link as usize];
+        let link = self.link(atom);
         (self.edges.get(&self.table, link.key).inside, link.target)
     }
 }
@@ -203,15 +207,7 @@ impl Atoms for StoreAtoms {
         if atom.link == NO_LINK {
             return self.store.unpack(atom.state as Number);
         }
-        let (inside, target) = self.inside(atom);
-        let inside = self.table.inside(inside);
-        state::join(&inside.header, |bytes| {
-            match &inside.data {
-                Some(data) => bytes.extend_from_slice(data),
-                None => bytes.extend_from_slice(state::split(&self.store.unpack(target as Number)?).1),
-            }
-            Ok(())
-        })
+        self.store.unpack_inside(self.link(atom))
     }
 
     fn stepper(&mut self) -> &mut Stepper {

@@ -14,7 +14,11 @@ use super::visited::Shard;
 use super::wave::{Chunk, Task, Wave, lock, read, write};
 use super::{Flow, Halt, Number, Stop, Watch};
 use crate::graph::Flags;
-use crate::space::{Batch, Change, Course, Rows, Space, Successors};
+use crate::semantics::state;
+use crate::space::{Batch, Change, Course, Packing, Rows, Space, Successors};
+
+/// Packed states never give back the memory of the model's strings and collections.
+const MOST_INTERNED_BYTES: usize = 16 << 20;
 
 pub struct Store {
     pub course: Arc<Course>,
@@ -110,6 +114,24 @@ impl Store {
     /// A state's words in the general space.
     pub fn unpack(&self, state: Number) -> crate::Result<Vec<u64>> {
         self.with_space(|space| space.unpack(read(&self.wave.archive).get(state)))
+    }
+
+    /// The same for the state inside the call that a link starts.
+    pub fn unpack_inside(&self, link: Link) -> crate::Result<Vec<u64>> {
+        let inside = self.course.edges.inside(self.course.edges.get(link.key).inside);
+        state::join(&inside.header, |bytes| {
+            match &inside.data {
+                Some(data) => bytes.extend_from_slice(data),
+                None => bytes.extend_from_slice(state::split(&self.unpack(link.target as Number)?).1),
+            }
+            Ok(())
+        })
+    }
+
+    /// How a store that takes over from this one should pack, on a way without end.
+    pub fn packing_afresh(&self) -> Packing {
+        let hoards = self.course.subject.machine.vm.interned_bytes() > MOST_INTERNED_BYTES;
+        if hoards { Packing::Never } else { self.course.packing_so_far() }
     }
 
     pub fn flags(&mut self, state: Number) -> Flow<Flags> {

@@ -6,6 +6,7 @@
 //! The steps of a state are ordered by the choices of operand, action and rule that make them, in
 //! the order of the source; then by their values, numbers ascending.
 
+mod aim;
 mod attempt;
 mod call_graph;
 mod control;
@@ -17,6 +18,7 @@ mod shared;
 pub mod state;
 mod stepper;
 
+pub use aim::{Aim, Clue, next_random};
 pub use attempt::focus::Focus;
 pub use attempt::survey::{Finding, Guesses, Sketch, Surveyed};
 pub use call_graph::callers_of;

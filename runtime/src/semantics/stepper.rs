@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ahash::HashSet;
-use mvm_compiler::machine::Expression;
+use mvm_compiler::machine::{ActionId, Expression};
 use mvm_vm::Context;
 use mvm_vm::open::{Fork, Term, too_many_rows};
 use smallvec::SmallVec;
@@ -17,7 +17,7 @@ use super::operators::derive::Explorer;
 use super::operators::model_program::check_invariants;
 use super::shared::Shared;
 use super::state::{self, Header};
-use super::{Attempt, Flow, Focus, Node};
+use super::{Aim, Attempt, Flow, Focus, Node};
 use crate::Result;
 use crate::graph::{Details, Fault, Flags, Label};
 
@@ -54,6 +54,8 @@ pub struct Steps {
     pub has_read_data: bool,
     /// A measure of the work that it took.
     pub tries: u64,
+    /// The actions of which an [`Aim`] has left out some rows.
+    pub narrowed: SmallVec<[ActionId; 2]>,
 }
 
 pub struct Step {
@@ -62,11 +64,19 @@ pub struct Step {
     pub key: LabelKey,
     /// If labels were wanted.
     pub label: Option<Arc<Label>>,
+    /// The number of rows from which its own was drawn.
+    pub rows: u128,
     /// In [`Steps::words`].
     target: Range<usize>,
 }
 
 impl Subject {
+    /// Whether one of its model programs may break an invariant of another, which is no error yet.
+    pub fn may_evade_invariants(&self) -> bool {
+        programs(&self.expression).count() > 1
+            && programs(&self.expression).any(|it| !it.invariants.is_empty())
+    }
+
     pub fn stepper(&self) -> Stepper {
         let (cx, variables) = (Box::new(self.machine.vm.context()), self.variables.clone());
         Stepper { source: self.clone(), cx, variables, labels: Labels::default(), nodes: Nodes::default() }
@@ -85,14 +95,25 @@ impl Stepper {
         focus: &Focus,
         work: impl for<'m> FnOnce(&mut Attempt<'m>, &'m Node, &mut Labels) -> Result<T>,
     ) -> Result<T> {
+        self.with_aim(state, focus, None, work)
+    }
+
+    fn with_aim<T>(
+        &mut self,
+        state: &[u64],
+        focus: &Focus,
+        aim: Option<&Aim>,
+        work: impl for<'m> FnOnce(&mut Attempt<'m>, &'m Node, &mut Labels) -> Result<T>,
+    ) -> Result<T> {
         let source = state::decode(state);
         let mut attempt = Attempt::new(&self.source, &mut self.cx, &mut self.variables, &source, focus);
+        attempt.aim = aim;
         work(&mut attempt, &self.source.root, &mut self.labels)
     }
 
     /// The distinct states in which it can start.
     pub fn initial(&mut self) -> Result<Vec<Vec<u64>>> {
-        let found = self.find(&self.source.origin.clone(), None, false)?;
+        let found = self.find(&self.source.origin.clone(), None, None, false)?;
         let targets: indexmap::IndexSet<_> = found.steps.iter().map(|step| found.target(step)).collect();
         Ok(targets.into_iter().map(<[u64]>::to_vec).collect())
     }
@@ -100,14 +121,20 @@ impl Stepper {
     /// The steps out of a state that is no error, always in the same order and none of them twice.
     /// A rule that throws makes a step into an error state.
     pub fn steps(&mut self, state: &[u64], focus: &Focus, wants_labels: bool) -> Result<Steps> {
-        self.find(state, Some(focus), wants_labels)
+        self.find(state, Some(focus), None, wants_labels)
     }
 
     /// Without a focus, it finds the ways to enter the root.
-    fn find(&mut self, state: &[u64], focus: Option<&Focus>, wants_labels: bool) -> Result<Steps> {
+    pub(super) fn find(
+        &mut self,
+        state: &[u64],
+        focus: Option<&Focus>,
+        aim: Option<&Aim>,
+        wants_labels: bool,
+    ) -> Result<Steps> {
         let found = std::cell::RefCell::new(Steps::default());
-        let (has_read_data, tries) =
-            self.with_attempt(state, focus.unwrap_or(Focus::ALL), |attempt, root, labels| {
+        let (has_read_data, tries, narrowed) =
+            self.with_aim(state, focus.unwrap_or(Focus::ALL), aim, |attempt, root, labels| {
                 let labels = std::cell::RefCell::new(wants_labels.then_some(labels));
                 let add = |attempt: &mut Attempt<'_>, (shown, reached): (Vec<Term>, Reached)| {
                     found.borrow_mut().add(attempt, &shown, reached, labels.borrow_mut().as_deref_mut())
@@ -134,9 +161,13 @@ impl Stepper {
                         })
                     },
                 )?;
-                Ok((attempt.has_run_code || attempt.has_asked_acceptance, attempt.tries))
+                Ok((
+                    attempt.has_run_code || attempt.has_asked_acceptance,
+                    attempt.tries,
+                    std::mem::take(&mut attempt.narrowed),
+                ))
             })?;
-        let mut found = Steps { has_read_data, tries, ..found.into_inner() };
+        let mut found = Steps { has_read_data, tries, narrowed, ..found.into_inner() };
         found.put_in_order();
         Ok(found)
     }
@@ -232,7 +263,7 @@ impl Steps {
         super::require(!attempt.cx.cells.trail.repeats())?;
         let start = self.words.len();
         attempt.encode(reached, &mut self.words);
-        self.steps.push(Step { structure, key, label, target: start..self.words.len() });
+        self.steps.push(Step { structure, key, label, rows: attempt.rows, target: start..self.words.len() });
         Ok(())
     }
 

@@ -8,8 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use mvm_compiler::cord::Switches;
 
+use super::space::{Purpose, Space};
 use crate::explore::{self, Cancel, Exploration, Keep, Progress};
-use crate::semantics::Stepper;
+use crate::graph::Budget;
 use crate::transform::TestOptions;
 use crate::{Error, Machine, Result};
 
@@ -24,6 +25,7 @@ pub(super) struct Basis {
     machine: Machine,
     pub test_options: TestOptions,
     options: explore::Options,
+    host_cancel: Cancel,
     most_transitions: u64,
     is_too_large: Arc<AtomicBool>,
 }
@@ -53,9 +55,9 @@ impl Basis {
         if options.cancel.is_cancelled() {
             cancel.cancel();
         }
-        let keep = options.keep.max(Keep::Graph);
+        let (keep, host_cancel) = (options.keep.max(Keep::Graph), options.cancel.clone());
         let options = explore::Options { keep, cancel, progress: Some(Arc::new(watch)), ..options.clone() };
-        Self { machine, test_options, options, most_transitions, is_too_large }
+        Self { machine, test_options, options, host_cancel, most_transitions, is_too_large }
     }
 
     pub fn name(&self) -> &str {
@@ -91,8 +93,16 @@ impl Basis {
         }
     }
 
-    pub fn expander(&self) -> Result<Stepper> {
-        Ok(self.machine.subject(&self.options).stepper())
+    /// A space with only the initial states.
+    pub fn space(&self, purpose: Purpose) -> Result<Space> {
+        let subject = self.machine.subject(&self.options);
+        Space::new(subject, self.options.packing, purpose).map_err(|error| self.explain(error))
+    }
+
+    /// The limits that the host has set, for work on an exploration's graph.
+    pub fn budget(&self, exploration: &Exploration) -> Budget {
+        explore::Options { progress: None, cancel: self.host_cancel.clone(), ..self.options.clone() }
+            .budget(exploration.counts, None)
     }
 
     /// Gives the true cause of an error that the limit brought about.

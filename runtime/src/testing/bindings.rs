@@ -191,7 +191,7 @@ impl Attempt<'_> {
     }
 }
 
-fn integer(json: &Json) -> Option<i128> {
+pub(super) fn integer(json: &Json) -> Option<i128> {
     match json {
         Json::Number(number) => number.as_i128().or_else(|| {
             let real = number.as_f64()?;

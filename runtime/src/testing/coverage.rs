@@ -49,18 +49,18 @@ impl Coverage {
     }
 
     pub(super) fn of(space: &Space) -> Self {
-        let mut coverage = Self { complete: true, ..Self::default() };
+        let mut coverage = Self { complete: !space.is_known_in_part(), ..Self::default() };
         let mut entries = vec![None; space.nodes.len()];
         for edge in space.edges.iter().rev().filter(|it| it.source < it.target) {
             entries[edge.target] = Some(edge);
         }
         for edge in &space.edges {
-            coverage.complete &= edge.wanted && space.nodes[edge.target].is_expanded;
+            coverage.complete &= edge.wanted && space.nodes[edge.target].is_expanded();
             if !edge.wanted || edge.kind == StepKind::Return {
                 continue;
             }
-            let onward = &space.edges[space.nodes[edge.target].edges.clone()];
-            let returns = onward.iter().filter(|it| it.kind == StepKind::Return && it.wanted);
+            let onward = space.nodes[edge.target].edges().map(|id| &space.edges[id]);
+            let returns = onward.filter(|it| it.kind == StepKind::Return && it.wanted);
             let mut returns = returns.map(Some).peekable();
             let alone = returns.peek().is_none().then_some(None);
             for back in returns.chain(alone) {

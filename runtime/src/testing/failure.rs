@@ -57,6 +57,8 @@ pub struct Failure {
     pub reason: Reason,
     /// The steps before the failure.
     pub trace: Vec<TraceStep>,
+    /// The calls and events before `trace`. Only that of a long log leaves any out.
+    pub earlier_steps: usize,
     pub expected: Vec<Expected>,
     /// What the system did instead, if anything.
     pub rejected: Option<Exchange>,
@@ -72,7 +74,7 @@ impl Failure {
     /// The calls and events of the test, a rejected one included.
     pub fn steps(&self) -> usize {
         let exchanges = self.trace.iter().map(|step| &step.exchange).chain(&self.rejected);
-        exchanges.filter(|it| it.kind() != StepKind::Return).count()
+        self.earlier_steps + exchanges.filter(|it| it.kind() != StepKind::Return).count()
     }
 
     /// What the system did, as text.
@@ -194,10 +196,10 @@ impl Display for Failure {
         }
         let hidden = lines.len().saturating_sub(MAX_TRACE_LINES);
         if hidden > 0 {
-            writeln!(f, "       ... {hidden} earlier steps")?;
+            writeln!(f, "       ... {} earlier steps", self.earlier_steps + hidden)?;
         }
         for (index, line) in lines.iter().enumerate().skip(hidden) {
-            writeln!(f, "  {:>4}. {line}", index + 1)?;
+            writeln!(f, "  {:>4}. {line}", self.earlier_steps + index + 1)?;
         }
         if !matches!(self.reason, Reason::DeadEnd | Reason::ModelError(_)) {
             let mut expected = self.expectations();

@@ -2,15 +2,17 @@
 //!
 //! Equal labels may lead to different states, so the judge keeps every state that the model may be in.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::bindings::{Bindings, Fresh};
 use super::failure::{Expected, Failure, Reason, TraceStep};
-use super::space::{Edge, EdgeId, Move, NodeId, Space};
-use super::{AdapterError, Exchange, Invocation, Pattern, Step, open_argument, write_json};
+use super::moves::Move;
+use super::space::{Edge, EdgeId, NodeId, Space};
+use super::trace::Trace;
+use super::{AdapterError, Exchange, Invocation, Pattern, Step, clues, open_argument, write_json};
 use crate::Error;
 use crate::graph::{Flags, StepKind};
+use crate::semantics::Aim;
 
 /// Past this many states at once, the model hides too much to judge by.
 const MAX_CANDIDATES: usize = 10_000;
@@ -66,7 +68,7 @@ pub(super) struct Judge {
     /// Whether steps count toward coverage.
     pub counts: bool,
     /// The test so far.
-    pub trace: Vec<(Rc<Move>, Exchange)>,
+    pub trace: Trace,
     candidates: Vec<Candidate>,
     /// The edges of the last event, or of the last call and its return.
     last: Vec<EdgeId>,
@@ -80,7 +82,7 @@ impl Judge {
         Self {
             space,
             counts: true,
-            trace: Vec::new(),
+            trace: Trace::default(),
             candidates: Vec::new(),
             last: Vec::new(),
             path: Vec::new(),
@@ -114,15 +116,60 @@ impl Judge {
         let edges = &self.space.edges;
         calls.clear();
         calls.extend(self.enabled().filter(|&id| edges[id].kind == StepKind::Call));
-        if self.candidates.len() > 1 {
-            let is_safe = |call: &EdgeId| {
-                let same = |id: EdgeId| edges[id].action.choice == edges[*call].action.choice;
-                (self.candidates.iter()).all(|candidate| self.enabled_in(candidate).any(same))
-            };
-            if calls.iter().any(is_safe) {
-                calls.retain(is_safe);
+        if self.candidates.len() > 1 && calls.iter().any(|&call| self.is_safe(call)) {
+            calls.retain(|&call| self.is_safe(call));
+        }
+    }
+
+    fn is_safe(&self, call: EdgeId) -> bool {
+        let edges = &self.space.edges;
+        let same = |id: EdgeId| edges[id].action.choice == edges[call].action.choice;
+        self.candidates.iter().all(|candidate| self.enabled_in(candidate).any(same))
+    }
+
+    /// Finds all steps of the candidates.
+    pub(super) fn expand(&mut self) -> Result<(), Error> {
+        self.candidates.iter().try_for_each(|it| self.space.expand(it.node).map(drop))
+    }
+
+    /// Finds enough of their steps for an [offer](Self::offer), which a log's judge does not otherwise.
+    pub(super) fn sample(&mut self) -> Result<(), Error> {
+        self.candidates.iter().try_for_each(|it| self.space.sample(it.node))
+    }
+
+    /// Finds those of their steps that may be the ones that `clues` tells of.
+    #[inline]
+    pub(super) fn seek<'a>(
+        &mut self,
+        clues: impl Fn(&Bindings) -> (Option<&'a str>, Aim),
+    ) -> Result<(), Error> {
+        for Candidate { node, bindings } in &self.candidates {
+            if !self.space.nodes[*node].is_expanded() {
+                let (action, aim) = clues(bindings);
+                self.space.seek(*node, action, aim)?;
             }
         }
+        Ok(())
+    }
+
+    /// Keeps a test of any length in bounded memory. `farewell` sees a space before it is forgotten.
+    pub(super) fn make_room(&mut self, farewell: impl FnOnce(&Space)) -> Result<(), Stop> {
+        if self.trace.shorten() {
+            self.path.clear();
+        }
+        if !self.space.is_crowded() {
+            return Ok(());
+        }
+        farewell(&self.space);
+        let nodes = self.space.restart(&Vec::from_iter(self.nodes()))?;
+        self.candidates.iter_mut().zip(nodes).for_each(|(candidate, node)| candidate.node = node);
+        self.last.clear();
+        self.path.clear();
+        self.arrive()
+    }
+
+    pub(super) fn accepts(&self) -> bool {
+        self.nodes().any(|node| self.space.nodes[node].flags.has(Flags::ACCEPTING))
     }
 
     pub(super) fn offer(&self) -> Offer {
@@ -184,9 +231,10 @@ impl Judge {
         accept: impl Fn(&Edge, &Exchange, &Bindings) -> Option<Fresh>,
     ) -> Result<(), Stop> {
         let kind = exchange.kind();
+        self.seek(|bindings| clues::of_exchange(&exchange, bindings))?;
         self.matches.clear();
         for (index, candidate) in self.candidates.iter().enumerate() {
-            for id in self.space.nodes[candidate.node].edges.clone() {
+            for id in self.space.nodes[candidate.node].edges() {
                 let edge = &self.space.edges[id];
                 if edge.kind == kind
                     && let Some(fresh) = accept(edge, &exchange, &candidate.bindings)
@@ -204,7 +252,7 @@ impl Judge {
             return Err(Stop::Failed(reason, Some(Box::new(exchange))));
         };
         self.remember(kind);
-        self.trace.push((self.space.edges[first].action.clone(), exchange));
+        self.trace.kept.push((self.space.edges[first].action.clone(), exchange));
         self.move_candidates()?;
         self.arrive()?;
         // A call counts only once its return is right.
@@ -257,11 +305,12 @@ impl Judge {
         Ok(())
     }
 
-    /// Expands the candidates. Error states are dropped, and fail the test if no other is left.
+    /// Meets the candidates. Error states are dropped, and fail the test if no other is left.
     fn arrive(&mut self) -> Result<(), Stop> {
         let mut error = None;
+        self.space.draw_anew();
         for candidate in &self.candidates {
-            if self.space.expand(candidate.node)?.flags.has(Flags::ERROR) {
+            if self.space.meet(candidate.node)?.has(Flags::ERROR) {
                 error = Some(candidate.node);
             }
         }
@@ -270,6 +319,13 @@ impl Judge {
             self.candidates.retain(|it| !nodes[it.node].flags.has(Flags::ERROR));
             if self.candidates.is_empty() {
                 return Err(Reason::ModelError(self.space.fault(node)?.to_string()).into());
+            }
+        }
+        // A sample may lack the calls that are safe.
+        if self.candidates.len() > 1 && self.space.is_known_in_part() {
+            let calls = || self.enabled().filter(|&id| self.space.edges[id].kind == StepKind::Call);
+            if calls().next().is_some() && !calls().any(|call| self.is_safe(call)) {
+                self.candidates.iter().try_for_each(|it| self.space.survey(it.node))?;
             }
         }
         Ok(())
@@ -283,7 +339,7 @@ impl Judge {
 
     fn enabled_in(&self, candidate: &Candidate) -> impl Iterator<Item = EdgeId> {
         let node = &self.space.nodes[candidate.node];
-        node.edges.clone().filter(move |&id| {
+        node.edges().filter(move |&id| {
             !node.is_guarded || self.space.edges[id].action.step.is_enabled(&candidate.bindings)
         })
     }
@@ -307,6 +363,7 @@ impl Judge {
         reason: Reason,
         rejected: Option<Box<Exchange>>,
     ) -> Result<Failure, Error> {
+        self.candidates.iter().try_for_each(|it| self.space.survey(it.node))?;
         let is_mismatch = rejected.is_some() || reason == Reason::Silence;
         let mut edges = self.enabled().map(|edge| &self.space.edges[edge]);
         let unlisted =
@@ -339,11 +396,13 @@ impl Judge {
         let expected = expected.collect();
         let trace = self
             .trace
+            .kept
             .iter()
             .map(|(action, exchange)| TraceStep { label: action.label.clone(), exchange: exchange.clone() });
         Failure {
             reason,
             trace: trace.collect(),
+            earlier_steps: self.trace.dropped_steps,
             expected,
             rejected: rejected.map(|exchange| *exchange),
             log: String::new(),

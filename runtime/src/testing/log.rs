@@ -1,11 +1,14 @@
 //! Saved traces and recorded logs: the messages of the adapter protocol, one a line.
 
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
 use super::failure::{Failure, Reason};
-use super::judge::{Judge, Stop};
 use super::protocol::{self, Message};
 use super::{AdapterError, Exchange, Invocation, write_json};
 use crate::graph::StepKind;
@@ -15,160 +18,183 @@ use crate::{Error, Result};
 const HEADER: &str = "mvm_trace";
 const VERSION: u64 = 1;
 
+/// A larger file is read while it is judged.
+const MOST_BYTES_AT_ONCE: u64 = 1 << 20;
+/// After this many events, a `reset` is taken to have no reply.
+const MOST_BEFORE_REPLY: usize = 10_000;
+
 /// The tests in a log, in the order in which the model judges their steps.
 #[derive(Clone, Debug, Default)]
 pub struct Log {
-    pub(super) tests: Vec<Vec<Entry>>,
+    entries: Vec<Entry>,
+    /// Has the entries instead.
+    file: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
-    line: usize,
-    item: Item,
+    pub line: usize,
+    pub item: Item,
 }
 
 #[derive(Clone, Debug)]
-enum Item {
+pub(super) enum Item {
     Exchange(Exchange),
     Error(AdapterError),
     Idle,
+    /// Follows the entries of each test.
+    End,
 }
 
-/// What the model makes of a log.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Legality {
-    Legal {
-        /// Calls and events.
-        steps: usize,
-        /// Whether each test of the log ends in an accepting state.
-        accepted: bool,
-    },
-    Illegal {
-        /// The line of the first illegal step, from 1.
-        line: usize,
-        failure: Box<Failure>,
-    },
-}
+pub(super) type Entries<'a> = Box<dyn Iterator<Item = Result<Entry>> + 'a>;
 
 /// Sorts the lines of a log into tests.
 #[derive(Default)]
 struct Reader {
-    log: Log,
-    test: Vec<Entry>,
-    /// During a call: the events that are judged after its return.
-    deferred: Option<Vec<Entry>>,
-    /// Where the reply to `reset` would start the test anew.
+    line: usize,
+    ready: VecDeque<Entry>,
+    /// Whether the test at hand has an entry.
+    is_in_test: bool,
+    /// The events that are judged after a call's return, or that the reply to `reset` would drop.
+    held: Vec<Entry>,
+    is_in_call: bool,
     is_resetting: bool,
 }
 
 impl Log {
     pub fn is_empty(&self) -> bool {
-        self.tests.is_empty()
+        self.entries().is_ok_and(|mut entries| entries.next().is_none())
     }
 
     /// Reads a log. An error names the line and the cause.
     pub fn parse(text: &str) -> Result<Self, (usize, String)> {
         let mut reader = Reader::default();
-        for (line, text) in (1..).zip(text.lines()) {
-            if text.contains(HEADER)
-                && let Ok(header) = serde_json::from_str::<Json>(text)
-                && let Some(version) = header.get(HEADER)
-            {
-                if *version != VERSION {
-                    return Err((line, format!("trace version {version} needs a newer mvm")));
-                }
-                continue;
-            }
-            let read = protocol::parse(text.as_bytes(), &mut |_, _| {})
-                .map_err(|fault| format!("this line {fault}"))
-                .and_then(|message| message.map_or(Ok(()), |it| reader.add(line, it)));
-            read.map_err(|cause| (line, cause))?;
-        }
+        text.lines().try_for_each(|line| reader.read(line))?;
         reader.end_test();
-        Ok(reader.log)
+        Ok(Self { entries: reader.ready.into(), file: None })
+    }
+
+    /// The log in a file. A large one is read only while it is judged, and so takes no memory; an
+    /// error in one of its lines then comes from [`check_log`](super::check_log) or
+    /// [`replay`](super::replay).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let (path, mut bytes) = (path.as_ref(), Vec::new());
+        let mut file = File::open(path).map_err(Error::io(path))?;
+        file.by_ref().take(MOST_BYTES_AT_ONCE).read_to_end(&mut bytes).map_err(Error::io(path))?;
+        let is_large = file.metadata().is_ok_and(|it| it.is_file() && it.len() > MOST_BYTES_AT_ONCE);
+        let encoding = encoding_rs::Encoding::for_bom(&bytes).map_or(encoding_rs::UTF_8, |(it, _)| it);
+        if is_large && encoding == encoding_rs::UTF_8 {
+            return Ok(Self { entries: Vec::new(), file: Some(path.to_owned()) });
+        }
+        file.read_to_end(&mut bytes).map_err(Error::io(path))?;
+        Self::parse(&encoding.decode(&bytes).0).map_err(|fault| located(path, fault))
+    }
+
+    pub(super) fn entries(&self) -> Result<Entries<'_>> {
+        let Some(path) = &self.file else { return Ok(Box::new(self.entries.iter().cloned().map(Ok))) };
+        let mut file = BufReader::with_capacity(1 << 16, File::open(path).map_err(Error::io(path))?);
+        let (mut reader, mut line) = (Reader::default(), Vec::new());
+        let mut next = move || {
+            while reader.ready.is_empty() {
+                line.clear();
+                if file.read_until(b'\n', &mut line).map_err(Error::io(path))? == 0 {
+                    reader.end_test();
+                    break;
+                }
+                let text = encoding_rs::UTF_8.decode_with_bom_removal(&line).0;
+                reader.read(&text).map_err(|fault| located(path, fault))?;
+            }
+            Ok(reader.ready.pop_front())
+        };
+        Ok(Box::new(std::iter::from_fn(move || next().transpose())))
     }
 }
 
+fn located(path: &Path, (line, cause): (usize, String)) -> Error {
+    Error::Usage(format!("{}:{line}: {cause}", path.display()))
+}
+
 impl Reader {
-    fn add(&mut self, line: usize, message: Message) -> Result<(), String> {
-        let entry = |item| Entry { line, item };
+    fn read(&mut self, text: &str) -> Result<(), (usize, String)> {
+        self.line += 1;
+        if text.contains(HEADER)
+            && let Ok(header) = serde_json::from_str::<Json>(text)
+            && let Some(version) = header.get(HEADER)
+        {
+            return match *version == VERSION {
+                true => Ok(()),
+                false => Err((self.line, format!("trace version {version} needs a newer mvm"))),
+            };
+        }
+        protocol::parse(text.as_bytes(), &mut |_, _| {})
+            .map_err(|fault| format!("this line {fault}"))
+            .and_then(|message| message.map_or(Ok(()), |it| self.add(it)))
+            .map_err(|cause| (self.line, cause))
+    }
+
+    fn add(&mut self, message: Message) -> Result<(), String> {
         match message {
             Message::Initialize | Message::Reset => {
                 self.end_test();
                 self.is_resetting = true;
             }
-            Message::Call(_) if self.deferred.is_some() => {
+            Message::Call(_) if self.is_in_call => {
                 return Err("the call before this one has no result".into());
             }
             Message::Call(call) => {
-                self.test.push(entry(Item::Exchange(Exchange::Call(Arc::new(call)))));
-                (self.deferred, self.is_resetting) = (Some(Vec::new()), false);
+                self.release();
+                self.push(Item::Exchange(Exchange::Call(Arc::new(call))));
+                self.is_in_call = true;
             }
-            Message::Event(event) => {
-                let entries = self.deferred.as_mut().unwrap_or(&mut self.test);
-                entries.push(entry(Item::Exchange(Exchange::Event(event))));
-            }
-            Message::Idle if self.deferred.is_some() => {}
-            Message::Idle => self.test.push(entry(Item::Idle)),
-            Message::Response { .. } if std::mem::take(&mut self.is_resetting) => self.test.clear(),
+            Message::Event(event) => self.push(Item::Exchange(Exchange::Event(event))),
+            Message::Idle if self.is_in_call => {}
+            Message::Idle => self.push(Item::Idle),
+            Message::Response { .. } if std::mem::take(&mut self.is_resetting) => self.held.clear(),
+            Message::Response { .. } if !self.is_in_call => return Err("this result follows no call".into()),
             Message::Response { result, .. } => {
-                let deferred = self.deferred.take().ok_or("this result follows no call")?;
-                self.test.push(entry(match result {
+                self.is_in_call = false;
+                self.push(match result {
                     Ok(result) => Item::Exchange(Exchange::Return(protocol::reply(result)?)),
                     Err(error) => Item::Error(error),
-                }));
-                self.test.extend(deferred);
+                });
+                self.release();
             }
         }
         Ok(())
     }
 
-    fn end_test(&mut self) {
-        self.deferred = None;
-        if !self.test.is_empty() {
-            self.log.tests.push(std::mem::take(&mut self.test));
+    fn push(&mut self, item: Item) {
+        if self.is_resetting && self.held.len() == MOST_BEFORE_REPLY {
+            self.release();
+        }
+        let entry = Entry { line: self.line, item };
+        if self.is_in_call || self.is_resetting {
+            self.held.push(entry);
+        } else {
+            self.ready.push_back(entry);
+            self.is_in_test = true;
         }
     }
-}
 
-/// Checks one test of a log. The judge keeps the steps that are legal.
-pub(super) fn check(judge: &mut Judge, test: &[Entry]) -> Result<Legality> {
-    let mut line = test.first().map_or(1, |entry| entry.line);
-    let mut entries = test.iter().enumerate();
-    let checked = judge.begin().and_then(|()| {
-        entries.try_for_each(|(position, entry)| {
-            line = entry.line;
-            match &entry.item {
-                Item::Exchange(exchange) => judge.observe(exchange.clone()),
-                Item::Error(error) => Err(error.clone().into()),
-                Item::Idle => {
-                    let offer = judge.offer();
-                    let is_stuck = !offer.calls || position + 1 == test.len();
-                    match offer.events && !offer.accepts && is_stuck {
-                        true => Err(Reason::Silence.into()),
-                        false => Ok(()),
-                    }
-                }
-            }
-        })
-    });
-    match checked {
-        Ok(()) => Ok(Legality::Legal {
-            steps: (judge.trace.iter())
-                .filter(|(_, exchange)| !matches!(exchange, Exchange::Return(_)))
-                .count(),
-            accepted: judge.offer().accepts,
-        }),
-        Err(Stop::Failed(reason, rejected)) => {
-            Ok(Legality::Illegal { line, failure: Box::new(judge.failure(reason, rejected)?) })
+    fn release(&mut self) {
+        self.is_in_test |= !self.held.is_empty();
+        self.ready.extend(self.held.drain(..));
+        self.is_resetting = false;
+    }
+
+    fn end_test(&mut self) {
+        if std::mem::take(&mut self.is_in_call) {
+            self.held.clear();
         }
-        Err(Stop::Inconclusive(why)) => Err(Error::NoVerdict(format!("line {line}: {why}"))),
-        Err(Stop::Aborted(error)) => Err(error),
+        self.release();
+        if std::mem::take(&mut self.is_in_test) {
+            self.ready.push_back(Entry { line: self.line, item: Item::End });
+        }
     }
 }
 
 impl Failure {
-    /// The test as a trace that [`Log::parse`] reads.
+    /// The test as a trace that [`Log::parse`] reads. It lacks the [`earlier_steps`](Self::earlier_steps).
     pub fn trace_text(&self, machine: &str) -> String {
         let request = |method, params: &Invocation| json!({"method": method, "params": params});
         let exchanges = self.trace.iter().map(|step| &step.exchange).chain(&self.rejected);

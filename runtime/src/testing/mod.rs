@@ -7,6 +7,8 @@
 mod adapter;
 mod basis;
 mod bindings;
+mod check;
+mod clues;
 mod coverage;
 mod events;
 mod failure;
@@ -14,11 +16,13 @@ pub mod generated;
 mod judge;
 mod lockstep;
 mod log;
+mod moves;
 mod names;
 mod offline;
 mod options;
 mod process;
 pub(crate) mod protocol;
+mod replay;
 mod report;
 mod route;
 mod script;
@@ -26,15 +30,17 @@ mod shrink;
 mod space;
 mod steer;
 mod step;
+mod trace;
 mod walk;
 
 use std::time::Instant;
 
 pub use adapter::{Adapter, AdapterError, Invocation, Reply, real};
+pub use check::Legality;
 pub use coverage::{Coverage, Uncovered};
 pub use events::Events;
 pub use failure::{Expected, Failure, Reason, TraceStep};
-pub use log::{Legality, Log};
+pub use log::Log;
 pub(crate) use names::{case_names, with_hash_code};
 pub use options::Options;
 pub use process::Process;
@@ -46,9 +52,9 @@ pub(crate) use step::open_argument;
 pub use step::{Exchange, Step};
 
 use self::basis::Basis;
-use self::judge::Judge;
+use self::check::Checker;
 use self::lockstep::Lockstep;
-use self::space::Space;
+use self::space::{Purpose, Space};
 use crate::api::Machine;
 use crate::explore::{self, Bounds, Cancel, Exploration};
 use crate::graph::Graph;
@@ -103,7 +109,8 @@ impl Suite {
 
     /// Runs each case, then steers toward the steps that the system's choices left out.
     pub fn run(&self, adapter: &mut dyn Adapter, options: &Options) -> Result<Report> {
-        let (space, origins) = Space::mirror(self.basis.expander()?, self.graph())?;
+        let mut space = self.basis.space(Purpose::Suite)?;
+        let origins = space.mirror(self.graph(), &self.basis.budget(&self.exploration))?;
         let mut run = Lockstep::new(space, self.basis.has_events(), adapter, options);
         let mut report =
             conclude(&self.basis, &mut run, |run, report| offline::run(run, &self.cases, report))?;
@@ -120,7 +127,7 @@ impl Suite {
 
 /// Walks a machine of any size in lockstep with the system, toward the steps that have not run.
 pub fn on_the_fly(machine: &Machine, adapter: &mut dyn Adapter, options: &Options) -> Result<Report> {
-    let (basis, space) = unexplored(machine, &options.cancel)?;
+    let (basis, space) = unexplored(machine, &options.cancel, Purpose::Walk(options.seed))?;
     let mut run = Lockstep::new(space, basis.has_events(), adapter, options);
     let mut report = conclude(&basis, &mut run, walk::run)?;
     let (covered, least) = (report.coverage.covered_requirements.len() as u64, options.min_requirements);
@@ -134,16 +141,22 @@ pub fn on_the_fly(machine: &Machine, adapter: &mut dyn Adapter, options: &Option
 
 /// Finds the first step of a log that the machine does not allow.
 pub fn check_log(machine: &Machine, log: &Log) -> Result<Legality> {
-    let (basis, space) = unexplored(machine, &Cancel::default())?;
-    let mut judge = Judge::new(space);
+    let (basis, space) = unexplored(machine, &Cancel::default(), Purpose::Log)?;
+    let mut checker = Checker::new(space, log, Cancel::default())?;
     let (mut all_steps, mut all_accepted) = (0, true);
-    for test in &log.tests {
-        match log::check(&mut judge, test).map_err(|error| basis.explain(error))? {
+    while checker.has_more() {
+        match checker.finish().map_err(|error| basis.explain(error))? {
             Legality::Legal { steps, accepted } => {
                 all_steps += steps;
                 all_accepted &= accepted;
             }
-            illegal => return Ok(illegal),
+            illegal => {
+                // A line that cannot be read is an error wherever it stands.
+                while checker.has_more() {
+                    checker.skip_test()?;
+                }
+                return Ok(illegal);
+            }
         }
     }
     Ok(Legality::Legal { steps: all_steps, accepted: all_accepted })
@@ -151,15 +164,14 @@ pub fn check_log(machine: &Machine, log: &Log) -> Result<Legality> {
 
 /// Makes the calls of a log again, up to its first illegal step, and judges what the system does now.
 pub fn replay(machine: &Machine, log: &Log, adapter: &mut dyn Adapter, options: &Options) -> Result<Report> {
-    let (basis, space) = unexplored(machine, &options.cancel)?;
+    let (basis, space) = unexplored(machine, &options.cancel, Purpose::Replay)?;
+    let mut checker = Checker::new(basis.space(Purpose::Log)?, log, options.cancel.clone())?;
     let mut run = Lockstep::new(space, basis.has_events(), adapter, options);
     conclude(&basis, &mut run, |run, report| {
         // A failure may need no call at all, and its trace is then empty.
-        let none = [Vec::new()];
-        let tests = if log.tests.is_empty() { &none[..] } else { &log.tests };
-        for (number, test) in (1..).zip(tests) {
-            let start = Instant::now();
-            let verdict = script::replay(run, test)?;
+        while report.tests == 0 || checker.has_more() {
+            let (start, number) = (Instant::now(), report.tests + 1);
+            let verdict = replay::run(run, &mut checker, &mut report.coverage)?;
             report.tests += 1;
             report.steps = run.steps;
             report.cases.push(Case { name: format!("replay {number}"), verdict, time: start.elapsed() });
@@ -173,9 +185,9 @@ fn graph_of(exploration: &Exploration) -> &Graph {
 }
 
 /// A machine's basis, and its space with only the initial states.
-fn unexplored(machine: &Machine, cancel: &Cancel) -> Result<(Basis, Space)> {
+fn unexplored(machine: &Machine, cancel: &Cancel, purpose: Purpose) -> Result<(Basis, Space)> {
     let basis = Basis::of(machine, &explore::Options { cancel: cancel.clone(), ..Default::default() });
-    let space = Space::new(basis.expander()?).map_err(|error| basis.explain(error))?;
+    let space = basis.space(purpose)?;
     Ok((basis, space))
 }
 

@@ -89,8 +89,8 @@ fn next_call(run: &Lockstep, suite: &Graph, steps: &[graph::Step]) -> Option<(us
     };
     let space = &run.judge.space;
     (steps.iter().filter(is(StepKind::Call)).filter(holds)).find_map(|step| {
-        let choice = space.choice(suite.label(step.label))?;
-        let edge = (run.judge.enabled()).find(|&edge| space.edges[edge].action.choice == choice)?;
+        let choice = space.moves.choice(suite.label(step.label))?;
+        let edge = (run.judge.enabled()).find(|&edge| space.edges[edge].action.choice == Some(choice))?;
         Some((edge, step.target))
     })
 }

@@ -44,6 +44,9 @@ impl Router {
         reach: Reach,
         lead: impl FnMut(&Space, EdgeId, &Edge) -> Lead,
     ) -> Result<Option<VecDeque<EdgeId>>> {
+        if reach.new_states > 0 {
+            judge.expand()?;
+        }
         self.start(&judge.space, judge.nodes(), judge.enabled());
         self.run(&mut judge.space, reach, lead)
     }
@@ -56,7 +59,7 @@ impl Router {
         lead: impl FnMut(&Space, EdgeId, &Edge) -> Lead,
     ) -> Result<Option<VecDeque<EdgeId>>> {
         let initial = || space.initial.iter().copied();
-        let first = initial().flat_map(|node| space.nodes[node].edges.clone());
+        let first = initial().flat_map(|node| space.nodes[node].edges());
         self.start(space, initial(), first);
         self.run(space, reach, lead)
     }
@@ -92,7 +95,7 @@ impl Router {
                 Lead::Goal => return Ok(Some(self.way_to(space, id))),
                 Lead::Follow if self.reached[target].0 != self.search && depth < reach.depth => {
                     self.reached[target] = (self.search, Some(id));
-                    let onward = space.nodes[target].edges.clone();
+                    let onward = space.nodes[target].edges();
                     self.queue.extend(onward.map(|edge| (edge, depth + 1)));
                 }
                 Lead::Follow | Lead::Avoid => {}

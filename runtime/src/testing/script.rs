@@ -6,35 +6,49 @@ use ahash::{HashMap, HashSet};
 
 use super::judge::Stop;
 use super::lockstep::Lockstep;
-use super::log::{self, Entry};
 use super::space::EdgeId;
-use super::{Legality, Pattern, Reason, Step, Verdict};
-use crate::Result;
+use super::{Pattern, Step, clues};
 use crate::graph::{Label, StepKind};
 
 /// One call of a script.
 #[derive(Clone)]
 pub(super) struct Line {
+    label: Arc<Label>,
     call: Arc<Step>,
     /// The objects that first appeared between this call and the next, in order. Leaving out a
     /// call renumbers the later objects, so they are known by the call that brought them.
     brings: Vec<Arc<str>>,
 }
 
+/// Makes lines of labels.
+#[derive(Default)]
+pub(super) struct Scribe {
+    line: Option<Line>,
+    seen: HashSet<Arc<str>>,
+}
+
+impl Scribe {
+    /// Gives the line that this label ends.
+    pub fn add(&mut self, label: &Arc<Label>) -> Option<Line> {
+        let step = Step::from(&**label);
+        let brings = new_objects(&step, &mut self.seen);
+        if label.kind == StepKind::Call {
+            return self.line.replace(Line { label: label.clone(), call: Arc::new(step), brings });
+        }
+        self.line.as_mut()?.brings.extend(brings);
+        None
+    }
+
+    pub fn finish(&mut self) -> Option<Line> {
+        self.line.take()
+    }
+}
+
 /// The calls among `labels`.
 pub(super) fn script<'a>(labels: impl IntoIterator<Item = &'a Arc<Label>>) -> Vec<Line> {
-    let mut lines: Vec<Line> = Vec::new();
-    let mut seen = HashSet::default();
-    for label in labels {
-        let step = Step::from(&**label);
-        let brings = new_objects(&step, &mut seen);
-        if label.kind == StepKind::Call {
-            let call = Arc::new(step);
-            lines.push(Line { call, brings });
-        } else if let Some(line) = lines.last_mut() {
-            line.brings.extend(brings);
-        }
-    }
+    let mut scribe = Scribe::default();
+    let mut lines: Vec<Line> = labels.into_iter().filter_map(|label| scribe.add(label)).collect();
+    lines.extend(scribe.finish());
     lines
 }
 
@@ -47,55 +61,13 @@ fn new_objects(step: &Step, seen: &mut HashSet<Arc<str>>) -> Vec<Arc<str>> {
     objects
 }
 
-/// Makes the calls of a script, and counts in `skipped` those that the model no longer allows.
-pub(super) fn play(run: &mut Lockstep, script: &[Line], skipped: &mut usize) -> Result<(), Stop> {
-    let mut names = Names::default();
-    for line in script {
-        let call = loop {
-            while run.event_before_call()? {}
-            names.learn(run);
-            let call = names.find(run, &line.call);
-            let offer = run.judge.offer();
-            let may_wait = offer.events && !(offer.accepts && offer.calls);
-            if call.is_some() || !may_wait || !run.is_quiet() || !run.await_event()? {
-                break call;
-            }
-        };
-        match call {
-            Some(edge) => {
-                names.awaited = line.brings.iter().rev().cloned().collect();
-                run.call(edge)?;
-            }
-            None => *skipped += 1,
-        }
-    }
-    Ok(())
-}
-
-/// Runs one test of a log against the system.
-pub(super) fn replay(run: &mut Lockstep, test: &[Entry]) -> Result<Verdict> {
-    run.judge.counts = false;
-    let legality = log::check(&mut run.judge, test)?;
-    run.judge.counts = true;
-    if let Legality::Illegal { failure, .. } = legality
-        && failure.reason == Reason::IllegalCall
-    {
-        return Ok(Verdict::Failed(failure));
-    }
-    let script = script(run.judge.trace.iter().map(|(action, _)| &action.label));
-    let mut skipped = 0;
-    Ok(match run.test(|run| play(run, &script, &mut skipped))? {
-        Verdict::Passed | Verdict::Unfinished if skipped > 0 => Verdict::Inconclusive(format!(
-            "the system took another legal branch, which left {skipped} of the calls disabled"
-        )),
-        Verdict::Unfinished => Verdict::Passed,
-        other => other,
-    })
-}
-
-/// Pairs the objects of the script with those of this run.
+/// Makes the calls of a script in one test, and pairs its objects with those of this run.
 #[derive(Default)]
-struct Names {
+pub(super) struct Player {
+    /// The calls that the model no longer allowed.
+    pub skipped: usize,
+    /// From the script's names to the numbers that their objects have in this run.
+    numbers: HashMap<Arc<str>, Option<u32>>,
     /// From this run's names to the script's.
     old: HashMap<Arc<str>, Arc<str>>,
     seen: HashSet<Arc<str>>,
@@ -104,11 +76,38 @@ struct Names {
     steps_read: usize,
 }
 
-impl Names {
-    fn learn(&mut self, run: &Lockstep) {
-        for (action, _) in &run.judge.trace[self.steps_read..] {
+impl Player {
+    pub fn play(&mut self, run: &mut Lockstep, line: &Line) -> Result<(), Stop> {
+        let call = loop {
+            while run.event_before_call()? {}
+            self.learn(run);
+            let number = |name: &str| *self.numbers.get(name)?;
+            run.judge.seek(|_| (Some(&line.call.action), clues::of_call(&line.label, number)))?;
+            let call = self.find(run, &line.call);
+            let offer = run.judge.offer();
+            let may_wait = offer.events && !(offer.accepts && offer.calls);
+            if call.is_some() || !may_wait || !run.is_quiet() || !run.await_event()? {
+                break call;
+            }
+        };
+        match call {
+            Some(edge) => {
+                self.awaited = line.brings.iter().rev().cloned().collect();
+                run.call(edge)?;
+            }
+            None => self.skipped += 1,
+        }
+        Ok(())
+    }
+
+    /// Notes the objects that have appeared.
+    pub fn learn(&mut self, run: &Lockstep) {
+        for action in run.judge.trace.since(self.steps_read) {
             for name in new_objects(&action.step, &mut self.seen) {
-                self.old.extend(self.awaited.pop().map(|old| (name, old)));
+                if let Some(old) = self.awaited.pop() {
+                    self.numbers.insert(old.clone(), clues::object_number(&name));
+                    self.old.insert(name, old);
+                }
             }
         }
         self.steps_read = run.judge.trace.len();

@@ -8,7 +8,7 @@ use super::lockstep::Lockstep;
 use super::options::after;
 use super::report::Verdict;
 use super::route::{Lead, Reach};
-use super::script::{Line, play, script};
+use super::script::{Line, Player, script};
 use super::space::{Edge, Space};
 use crate::graph::StepKind;
 
@@ -143,7 +143,8 @@ fn fails_alike(run: &mut Lockstep, script: &[Line], like: &Failure) -> Option<Bo
         Reason::UnexpectedEvent if !like.expected.is_empty() => discriminant(&Reason::Silence),
         other => discriminant(other),
     };
-    match run.test(|run| play(run, script, &mut 0)) {
+    let mut player = Player::default();
+    match run.test(|run| script.iter().try_for_each(|line| player.play(run, line))) {
         Ok(Verdict::Failed(failure)) if kind(&failure.reason) == kind(&like.reason) => Some(failure),
         _ => None,
     }

@@ -7,6 +7,7 @@ use super::lockstep::Lockstep;
 use super::route::{Lead, Reach};
 use super::space::{Edge, EdgeId, Space};
 use crate::graph::StepKind;
+use crate::semantics::next_random;
 
 /// The state of coverage-guided walking, which lasts from one test to the next.
 pub(super) struct Steering {
@@ -133,15 +134,10 @@ fn grown<T: Clone + Default>(counts: &mut Vec<T>, index: usize) -> &mut T {
     &mut counts[index]
 }
 
-/// SplitMix64. A seed must mean the same walk in every release, so no library's choice will do.
 struct Random(u64);
 
 impl Random {
     fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mut bits = self.0;
-        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((u128::from(bits ^ (bits >> 31)) * bound as u128) >> 64) as usize
+        ((u128::from(next_random(&mut self.0)) * bound as u128) >> 64) as usize
     }
 }

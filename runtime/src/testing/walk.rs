@@ -12,8 +12,6 @@ use super::steer::{Progress, Steering};
 use crate::Result;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
-/// Past this many known steps, the space is forgotten to bound its memory.
-const MAX_EDGES: usize = 4_000_000;
 /// After this many inconclusive tests, more are not worth their time.
 const MAX_INCONCLUSIVE: u64 = 10;
 
@@ -66,9 +64,9 @@ pub(super) fn run(run: &mut Lockstep, report: &mut Report) -> Result<()> {
         {
             break Ok(());
         }
-        if run.judge.space.edges.len() > MAX_EDGES {
+        if run.judge.space.is_crowded() {
             report.coverage.keep_larger(Coverage::of(&run.judge.space));
-            run.judge.space.restart()?;
+            run.judge.space.restart(&[])?;
             walk.steering.forgive();
         }
     };
@@ -101,7 +99,7 @@ impl Walk {
 
     fn ends_by_chance(&mut self, run: &Lockstep) -> bool {
         let chance = run.options.end_chance;
-        let could_end = chance > 0 && !run.judge.trace.is_empty() && run.judge.offer().accepts;
+        let could_end = chance > 0 && run.judge.trace.len() > 0 && run.judge.offer().accepts;
         could_end && (self.steering.draw(100) as u64) < chance
     }
 

@@ -11,6 +11,7 @@ mod protocol;
 mod python_values;
 mod rust_adapters;
 mod values;
+mod wide;
 
 use std::fs;
 use std::process::Command;

@@ -64,6 +64,13 @@ impl Cells {
         Domain::Among(matching.map(|(number, _)| Term::Object(number)).collect())
     }
 
+    /// The exposed objects that have this number within their types.
+    pub fn objects_numbered(&self, number: u32) -> impl Iterator<Item = Term> {
+        let mut counts = ahash::HashMap::<TypeId, u32>::default();
+        let mut has_it = move |ty| *counts.entry(ty).and_modify(|count| *count += 1).or_default() == number;
+        (0..).zip(&self.objects).filter(move |&(_, &ty)| has_it(ty)).map(|(at, _)| Term::Object(at))
+    }
+
     /// Gives a cell that has no list of values what its type implies: the exposed objects, or
     /// a compound value with open fields. False if it implies nothing.
     pub fn imply(&mut self, cell: CellId) -> Result<bool, Cut> {

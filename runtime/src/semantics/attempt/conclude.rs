@@ -21,6 +21,7 @@ pub struct Reached {
 impl Attempt<'_> {
     /// Does what follows the operands' part in a step, and gives the values that its label shows.
     pub fn conclude(&mut self, control: Control) -> Flow<(Vec<Term>, Reached)> {
+        self.narrow_before_rules()?;
         self.run_rules()?;
         self.run_postconditions()?;
         self.expand()?;
@@ -93,21 +94,23 @@ impl Attempt<'_> {
         self.fault.take().map_or(Ok(true), |fault| Err(Halt::Fault(fault)))
     }
 
+    /// Whether a slot gets values at the end of the step, unless the strategy leaves all open.
+    pub fn is_expanded(&self, at: usize) -> bool {
+        let Some(symbol) = self.symbol.filter(|_| self.expands_inputs) else { return false };
+        let (role, slot) = (self.action(symbol.action).slots[at].role, &self.slots[at]);
+        let is_new_object = role == Role::Receiver && slot.term.is_none();
+        role.is_in(symbol.phase)
+            && match symbol.phase {
+                Phase::Call => !is_new_object,
+                Phase::Return | Phase::Event => self.expands_outputs && slot.in_rule && slot.term.is_some(),
+            }
+    }
+
     /// The values of the slots that are expanded.
     fn roots(&mut self) -> SmallVec<[Term; 4]> {
-        let Some(symbol) = self.symbol.filter(|_| self.expands_inputs) else {
-            return SmallVec::new();
-        };
-        let (slots, mut roots) = (&self.action(symbol.action).slots, SmallVec::new());
-        for at in (0..slots.len()).filter(|&at| slots[at].role.is_in(symbol.phase)) {
-            let is_new_object = slots[at].role == Role::Receiver && self.slots[at].term.is_none();
-            let is_expanded = match symbol.phase {
-                Phase::Call => !is_new_object,
-                Phase::Return | Phase::Event => {
-                    self.expands_outputs && self.slots[at].in_rule && self.slots[at].term.is_some()
-                }
-            };
-            if is_expanded && self.cx.cells.goals.settings.strategy != Strategy::None {
+        let mut roots = SmallVec::new();
+        for at in 0..self.slots.len() {
+            if self.is_expanded(at) && self.cx.cells.goals.settings.strategy != Strategy::None {
                 roots.push(self.slot(at));
             }
         }
@@ -127,6 +130,7 @@ impl Attempt<'_> {
         if self.symbol.is_some_and(|symbol| symbol.phase != Phase::Call) {
             self.cells().prefer_product(&roots)?;
         }
+        self.narrow_before_expansion()?;
         Ok(self.cells().expand(&roots)?)
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use ahash::HashMap;
-use mvm_compiler::machine::{Action, ActionKind, Phase, Role, Symbol};
+use mvm_compiler::machine::{Action, ActionId, ActionKind, Phase, Role, Symbol};
 use mvm_vm::open::{Capture, Term};
 use mvm_vm::{Span, TypeId, Value};
 
@@ -34,6 +34,10 @@ pub struct LabelKey {
 pub type Labels = HashMap<LabelKey, Arc<Label>>;
 
 impl LabelKey {
+    pub fn action(&self) -> Option<ActionId> {
+        self.symbol.map(|symbol| symbol.action)
+    }
+
     pub fn is_symbolic(&self) -> bool {
         self.symbolic.is_some()
     }

@@ -6,6 +6,7 @@ pub mod details;
 pub mod flow;
 pub mod focus;
 pub mod label;
+pub mod narrow;
 pub mod refusal;
 pub mod search;
 pub mod survey;
@@ -27,7 +28,7 @@ use crate::semantics::operators::rule::Rule;
 use crate::semantics::operators::signature::Signature;
 use crate::semantics::shared::Shared;
 use crate::semantics::state::{Header, PendingCall};
-use crate::semantics::{Flow, Focus, Subject, require};
+use crate::semantics::{Aim, Flow, Focus, Subject, require};
 
 /// A value of the step.
 #[derive(Clone, Default)]
@@ -45,6 +46,9 @@ pub struct Attempt<'m> {
     pub machine: &'m Arc<Shared>,
     pub subject: &'m Subject,
     pub focus: &'m Focus,
+    pub aim: Option<&'m Aim>,
+    /// The actions whose values the aim has narrowed in any try.
+    pub narrowed: SmallVec<[ActionId; 2]>,
     pub cx: &'m mut Context,
     pub source: &'m Header,
     pub source_data: &'m [u8],
@@ -64,6 +68,8 @@ pub struct Attempt<'m> {
     pub modes: Vec<usize>,
     /// Of operand, action and rule.
     pub choices_made: usize,
+    /// The number of rows from which its own was drawn.
+    pub rows: u128,
     /// Whether outputs may stay open.
     pub keeps_outputs: bool,
     pub symbol: Option<Symbol>,
@@ -106,6 +112,9 @@ impl<'m> Attempt<'m> {
             machine: &subject.machine,
             subject,
             focus,
+            aim: None,
+            narrowed: SmallVec::new(),
+            rows: 1,
             cx,
             source,
             source_data,
@@ -149,7 +158,7 @@ impl<'m> Attempt<'m> {
         (self.expands_inputs, self.expands_outputs) = (false, false);
         self.origin = Span::default();
         self.rules.clear();
-        self.rules_run = 0;
+        (self.rules_run, self.rows) = (0, 1);
         self.slots.clear();
         self.limits.clear();
         self.postconditions.clear();
@@ -177,6 +186,7 @@ impl<'m> Attempt<'m> {
         if self.symbol.replace(symbol).is_some() {
             return Ok(());
         }
+        require(self.aim.is_none_or(|aim| aim.allows(symbol.action)))?;
         require(self.limits.iter().all(|limit| limit.contains(symbol)))?;
         match &self.call {
             Some(call) => {

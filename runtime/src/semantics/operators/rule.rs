@@ -2,7 +2,7 @@
 
 use mvm_compiler::machine::{self, ExpansionPoint, Passing, Pattern, Phase, Role, VariableId};
 use mvm_vm::open::{Choosing, Domain, Strategy, Term};
-use mvm_vm::{Span, TypeId, TypeKind, Words};
+use mvm_vm::{FuncId, Span, TypeId, TypeKind, Words};
 use smallvec::SmallVec;
 
 use super::matcher::Matcher;
@@ -100,6 +100,10 @@ impl Rule {
 
     pub fn span(&self) -> Span {
         self.definition.span
+    }
+
+    pub fn function(&self) -> FuncId {
+        self.definition.function
     }
 
     pub fn is_expanded(&self) -> bool {
