@@ -32,6 +32,8 @@ pub struct Walker {
     /// By state, as far as they have been asked for.
     snapshots: RefCell<Vec<Option<Snapshot>>>,
     transitions: Vec<Option<Box<[Transition]>>>,
+    /// Memory is measured only at every so many of these.
+    expansions: u32,
     /// Whether states have many transitions. The first [`Self::perform`] finds out, if no listing has.
     is_wide: Option<bool>,
     /// A wide listing has shown that the rules bound their arguments.
@@ -56,6 +58,7 @@ impl Walker {
             at: Ok(0),
             snapshots,
             transitions,
+            expansions: 0,
             is_wide: None,
             assumes_bounds: false,
             performed: None,
@@ -211,8 +214,9 @@ impl Walker {
 
     #[inline(never)]
     fn expand(&mut self) -> Flow<Number> {
+        self.expansions = self.expansions.wrapping_add(1);
         if self.store.link_count() > MOST_LINKS
-            || self.store.len() % 256 == 0 && self.store.bytes() > MOST_BYTES
+            || self.expansions.is_multiple_of(64) && self.store.bytes() > MOST_BYTES
         {
             self.forget()?;
         }

@@ -155,9 +155,15 @@ impl Store {
     #[inline]
     fn number_each(&self, states: Batch<'_>, mut tell: impl FnMut(usize, Number)) -> Flow<()> {
         let (archive, shards) = (&mut *write(&self.wave.archive), &self.wave.shards);
+        // Taking a lock costs as much as the look-up, so each is kept until another is needed.
+        let mut held = (0, lock(&shards[0]));
         for (at, state) in states.iter().enumerate() {
             let (hash, next) = (hash(state), archive.held.end);
-            let Shard::Numbered(index) = &mut *lock(&shards[lane_of(hash, shards.len())]) else {
+            let lane = lane_of(hash, shards.len());
+            if lane != held.0 {
+                held = (lane, lock(&shards[lane]));
+            }
+            let Shard::Numbered(index) = &mut *held.1 else {
                 unreachable!("a store has numbers until it drops its edges")
             };
             index.table.reserve(1)?;

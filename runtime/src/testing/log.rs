@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::mpsc::{SyncSender, sync_channel};
 
 use serde_json::{Value as Json, json};
 
@@ -92,22 +93,33 @@ impl Log {
 
     pub(super) fn entries(&self) -> Result<Entries<'_>> {
         let Some(path) = &self.file else { return Ok(Box::new(self.entries.iter().cloned().map(Ok))) };
-        let mut file = BufReader::with_capacity(1 << 16, File::open(path).map_err(Error::io(path))?);
-        let (mut reader, mut line) = (Reader::default(), Vec::new());
-        let mut next = move || {
-            while reader.ready.is_empty() {
-                line.clear();
-                if file.read_until(b'\n', &mut line).map_err(Error::io(path))? == 0 {
-                    reader.end_test();
-                    break;
-                }
-                let text = encoding_rs::UTF_8.decode_with_bom_removal(&line).0;
-                reader.read(&text).map_err(|fault| located(path, fault))?;
-            }
-            Ok(reader.ready.pop_front())
-        };
-        Ok(Box::new(std::iter::from_fn(move || next().transpose())))
+        let (file, owned) = (File::open(path).map_err(Error::io(path))?, path.clone());
+        // Reading takes a good part of the time, so it has its own thread, which ends with the receiver.
+        let (sender, receiver) = sync_channel(4);
+        let read = move || _ = send_entries(file, &owned, &sender).map_err(|error| sender.send(Err(error)));
+        std::thread::Builder::new().spawn(read).map_err(Error::io(path))?;
+        Ok(Box::new(receiver.into_iter().flat_map(|batch: Result<VecDeque<Entry>>| {
+            let (entries, error) = batch.map_or_else(|error| (VecDeque::new(), Some(error)), |it| (it, None));
+            entries.into_iter().map(Ok).chain(error.map(Err))
+        })))
     }
+}
+
+fn send_entries(file: File, path: &Path, sender: &SyncSender<Result<VecDeque<Entry>>>) -> Result<()> {
+    const BATCH: usize = 512;
+
+    let (mut file, mut reader, mut line) = (BufReader::new(file), Reader::default(), Vec::new());
+    while file.read_until(b'\n', &mut line).map_err(Error::io(path))? > 0 {
+        let text = encoding_rs::UTF_8.decode_with_bom_removal(&line).0;
+        reader.read(&text).map_err(|fault| located(path, fault))?;
+        line.clear();
+        if reader.ready.len() >= BATCH && sender.send(Ok(std::mem::take(&mut reader.ready))).is_err() {
+            return Ok(());
+        }
+    }
+    reader.end_test();
+    _ = sender.send(Ok(reader.ready));
+    Ok(())
 }
 
 fn located(path: &Path, (line, cause): (usize, String)) -> Error {

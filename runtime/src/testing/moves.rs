@@ -38,19 +38,24 @@ impl Moves {
     }
 
     pub fn prepare(&mut self, label: &Arc<Label>) -> Rc<Move> {
-        let Self { known, choices, count } = self;
-        let new = || {
-            let (step, is_call, next) = (Step::from(&**label), label.kind == StepKind::Call, choices.len());
-            *count += 1;
-            Rc::new(Move {
-                label: label.clone(),
-                choice: is_call.then(|| *choices.entry(choice_key(label)).or_insert(next)),
-                message: is_call.then(|| step.invocation(&Bindings::default())).flatten().map(Arc::new),
-                step,
-                id: *count - 1,
-            })
-        };
-        known.entry(label.clone()).or_insert_with(new).clone()
+        self.known.get(label).cloned().unwrap_or_else(|| {
+            let prepared = self.prepare_once(label);
+            self.known.insert(label.clone(), prepared.clone());
+            prepared
+        })
+    }
+
+    /// For a label that is not worth remembering.
+    pub fn prepare_once(&mut self, label: &Arc<Label>) -> Rc<Move> {
+        let (step, is_call, next) = (Step::from(&**label), label.kind == StepKind::Call, self.choices.len());
+        self.count += 1;
+        Rc::new(Move {
+            label: label.clone(),
+            choice: is_call.then(|| *self.choices.entry(choice_key(label)).or_insert(next)),
+            message: is_call.then(|| step.invocation(&Bindings::default())).flatten().map(Arc::new),
+            step,
+            id: self.count - 1,
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Coverage, Reason, Verdict};
 use crate::Result;
 
 /// So many calls are checked before the first is made.
-const AHEAD: usize = 2_000;
+const AHEAD: usize = 1_000;
 
 /// The calls of one test, up to its first illegal step.
 struct Calls<'c, 'a> {

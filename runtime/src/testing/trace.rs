@@ -7,7 +7,7 @@ use super::moves::Move;
 use crate::graph::StepKind;
 
 /// A shortened trace keeps at least this many atomic steps.
-const KEPT: usize = 4_000;
+const KEPT: usize = 1_000;
 
 #[derive(Default)]
 pub(super) struct Trace {

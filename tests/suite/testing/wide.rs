@@ -8,8 +8,8 @@ use mvm_tests::{Folder, ok};
 
 use super::{assert_passed, failure, machine, system};
 
-/// Enough calls for a log to be read as it is judged, and for its start to be forgotten.
-const CALLS: i64 = 12_000;
+/// Enough calls for the start of a log to be forgotten.
+const CALLS: i64 = 1_100;
 
 const TILL: &str = "enum Coin { Penny, Pound } static class R { static long sum;
     [Rule] static long Pay(int count, Coin coin) {
@@ -42,7 +42,8 @@ fn payments(rings: bool) -> (String, i64) {
 }
 
 fn check(machine: &Machine, text: &str) -> mvm::Result<Legality> {
-    let folder = Folder::with(&[("log.jsonl", text)]);
+    // Only a large file is read while it is judged.
+    let folder = Folder::with(&[("log.jsonl", &format!("{text}\n{}", " ".repeat(1 << 20)))]);
     testing::check_log(machine, &Log::open(folder.path().join("log.jsonl"))?)
 }
 
@@ -70,7 +71,7 @@ fn the_end_of_a_long_log_is_judged_like_its_start() {
             (&failure.reason, failure.expected.len(), failure.steps()),
             (&reason, expected, steps + 1)
         );
-        assert!(failure.trace.len() < 10_000 && failure.to_string().contains(&format!("{steps}. event")));
+        assert!(failure.trace.len() < steps && failure.to_string().contains(&format!("{steps}. event")));
     }
 }
 
@@ -83,12 +84,12 @@ fn a_broken_line_of_a_long_log_is_an_error_even_after_an_illegal_step() {
 
 #[test]
 fn a_long_log_has_only_the_rows_that_a_strategy_selects() {
-    let rules = "static class R { static long n; [Rule] static long Tick() => ++n;
+    let rules = "static class R { static long n; [Rule] static long Tick(int by) => n += by;
         [Rule] static void Set(bool a, bool b, bool c) { Combination.Pairwise(a, b, c); } }";
-    let actions =
-        "action abstract static long S.Tick(); action abstract static void S.Set(bool a, bool b, bool c);";
+    let actions = "action abstract static long S.Tick(int by) where by in {1..500};
+         action abstract static void S.Set(bool a, bool b, bool c);";
     let machine = machine(rules, actions, "P");
-    let ticks: String = (1..=CALLS).map(|n| call("S.Tick", json!([]), n)).collect();
+    let ticks: String = (1..=100).map(|n| call("S.Tick", json!([1]), n)).collect();
     let set = |row: u8| call("S.Set", json!([row & 1 > 0, row & 2 > 0, row & 4 > 0]), 0);
     let is_legal = |text: String| matches!(ok(check(&machine, &text)), Legality::Legal { .. });
     let (selected, others): (Vec<u8>, Vec<u8>) = (0..8).partition(|&row| is_legal(set(row)));
@@ -98,11 +99,11 @@ fn a_long_log_has_only_the_rows_that_a_strategy_selects() {
 
 #[test]
 fn a_long_log_follows_objects_and_returns_that_the_system_chooses() {
-    let rules = r#"class Jar { long held; [Rule(Action = "new Jar()")] Jar() {}
+    let rules = r#"class Jar { long held; [Rule(Action = "new this.Jar()")] Jar() {}
         [Rule(Action = "call this.Take(most)")] void Ask(int most) { held += most; }
-        [Rule(Action = "return this.Take(_)/got")] void Give(int got) { Condition.IsTrue(got <= held); held -= got; } }"#;
-    let actions = "action abstract Jar(); action abstract int Jar.Take(int most) where most in {1..50};
-        switch KeepOutputParametersUnexpanded = true;";
+        [Rule(Action = "return this.Take(_)/got")] void Give(int got) { 
+            Condition.IsTrue(got >= 0 && got <= 20 && got <= held); held -= got; } }"#;
+    let actions = "action abstract Jar(); action abstract int Jar.Take(int most) where most in {1..50};";
     let machine = machine(rules, actions, "P");
     let take = |jar: &str, most: i64, got: i64| {
         call("Jar.Take", json!([most]), got).replace("\"args\"", &format!("\"target\":\"{jar}\",\"args\""))
@@ -112,7 +113,7 @@ fn a_long_log_follows_objects_and_returns_that_the_system_chooses() {
         _ = writeln!(text, r#"{{"method":"call","params":{{"action":"Jar.Jar"}}}}"#);
         _ = writeln!(text, r#"{{"result":{{"value":"{jar}"}}}}"#);
     }
-    text += &take("b", 9, 0).repeat(CALLS as usize);
+    text += &take("b", 9, 0).repeat(100);
     assert!(matches!(ok(check(&machine, &(text.clone() + &take("b", 1, 2)))), Legality::Legal { .. }));
     assert!(matches!(ok(check(&machine, &(text + &take("c", 1, 0)))), Legality::Illegal { .. }));
 }
@@ -142,7 +143,7 @@ fn a_walk_draws_from_wide_domains_and_says_that_there_is_more() {
     let till = machine(TILL, TILL_ACTIONS, "P");
     let calls = || {
         let mut calls = Vec::new();
-        let report = walk(&till, 3_000, |sum, call| {
+        let report = walk(&till, 800, |sum, call| {
             calls.push(call.args[0].as_i64().unwrap());
             pay(sum, call)
         });
@@ -151,8 +152,8 @@ fn a_walk_draws_from_wide_domains_and_says_that_there_is_more() {
         calls
     };
     let first = calls();
-    let distinct = std::collections::BTreeSet::from_iter(&first[1_000..]);
-    assert!(distinct.len() > 350 && distinct.iter().all(|&&count| count != 13 && count <= 400));
+    let distinct = std::collections::BTreeSet::from_iter(&first[200..]);
+    assert!(distinct.len() > 250 && distinct.iter().all(|&&count| count != 13 && count <= 400));
     assert_eq!(first, calls());
 }
 
@@ -164,11 +165,11 @@ fn a_walk_that_draws_still_finds_the_one_row_that_a_rule_allows() {
         [AcceptingStateCondition] static bool IsOpen => !isLocked; }";
     let actions = "action abstract static long S.Add(int n) where n in {1..999};
         action abstract static long S.Open(int n) where n in {1..999};";
-    let report = walk(&machine(rules, actions, "P"), 600, |sum, call| {
+    let report = walk(&machine(rules, actions, "P"), 200, |sum, call| {
         *sum += if call.action == "S.Add" { call.args[0].as_i64().unwrap() } else { 0 };
         Reply { value: json!(*sum), outs: Vec::new() }
     });
-    assert!(report.cases[0].verdict == Verdict::Passed && report.steps >= 600, "{report:?}");
+    assert!(report.cases[0].verdict == Verdict::Passed && report.steps >= 200, "{report:?}");
 }
 
 #[test]

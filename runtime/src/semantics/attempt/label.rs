@@ -79,9 +79,10 @@ impl Attempt<'_> {
     }
 
     pub fn label(&mut self, key: &LabelKey, shown: &[Term], known: &mut Labels) -> Flow<Arc<Label>> {
-        if let Some(label) =
-            key.replayed.as_ref().filter(|_| key.captures.is_empty()).or_else(|| known.get(key))
-        {
+        // The return of a step that runs alone is mostly new, and would only crowd out the others.
+        let is_fleeting = self.aim.is_some() && key.kind == StepKind::Return && !key.values.is_empty();
+        let remembered = || if is_fleeting { None } else { known.get(key) };
+        if let Some(label) = key.replayed.as_ref().filter(|_| key.captures.is_empty()).or_else(remembered) {
             return Ok(label.clone());
         }
         let mut label = match (&key.replayed, key.symbol) {
@@ -100,7 +101,7 @@ impl Attempt<'_> {
         label.source = label.source.or_else(|| self.machine.sources.locate(key.origin));
         let label = Arc::new(label);
         // The name of an object depends on the state.
-        if !shown.iter().any(|term| term.any(&mut |part| matches!(part, Term::Object(_)))) {
+        if !is_fleeting && !shown.iter().any(|term| term.any(&mut |part| matches!(part, Term::Object(_)))) {
             if known.len() == MOST_REMEMBERED {
                 known.clear();
             }

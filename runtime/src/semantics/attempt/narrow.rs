@@ -20,18 +20,19 @@ impl Attempt<'_> {
         let keeps_rows = self.rules.iter().all(|&(rule, lists_values)| {
             lists_values || rule.is_expanded() && !self.machine.needs_open_mode(rule.function())
         });
-        if keeps_rows && self.wants_all_rows() { self.narrow(aim) } else { Ok(()) }
+        if keeps_rows && self.has_rows_to_spare() { self.narrow(aim) } else { Ok(()) }
     }
 
     pub fn narrow_before_expansion(&mut self) -> Flow<()> {
-        let Some(aim) = self.aim.filter(|_| self.wants_all_rows()) else { return Ok(()) };
+        let Some(aim) = self.aim.filter(|_| self.has_rows_to_spare()) else { return Ok(()) };
         self.cells().settle()?;
         self.narrow(aim)
     }
 
-    fn wants_all_rows(&self) -> bool {
+    /// Whether it has open values, of which every combination is wanted so far.
+    fn has_rows_to_spare(&self) -> bool {
         let goals = &self.cx.cells.goals;
-        goals.is_empty() && goals.settings.strategy == Strategy::Product
+        !self.cx.cells.is_empty() && goals.is_empty() && goals.settings.strategy == Strategy::Product
     }
 
     fn narrow(&mut self, aim: &Aim) -> Flow<()> {

@@ -11,6 +11,8 @@ use crate::{Error, Result};
 const MOST_TRIES: u64 = 1 << 24;
 /// The most paths that one parameter expansion compares.
 const MOST_PATHS: usize = 1 << 16;
+/// Drawing keys for each search would take as long as a short try.
+const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
 
 impl<'m> Attempt<'m> {
     /// Runs `body` along every trail. Where the model is at fault, `on_fault` takes over.
@@ -20,7 +22,7 @@ impl<'m> Attempt<'m> {
         mut on_fault: impl FnMut(&mut Self, Fault) -> Flow<()>,
     ) -> Result<()> {
         let mut rows = Vec::new();
-        let mut waiting: IndexMap<Vec<u32>, Vec<Candidate>, ahash::RandomState> = IndexMap::default();
+        let mut waiting: IndexMap<Vec<u32>, Vec<Candidate>, _> = IndexMap::with_hasher(HASHER);
         self.cx.cells.trail.clear();
         self.cx.cells.goals.expanded_early.clear();
         for _ in 0..MOST_TRIES {
@@ -40,7 +42,8 @@ impl<'m> Attempt<'m> {
                 return Err(*error);
             }
             if self.cx.cells.goals.expanded_early.len() > early {
-                (rows, waiting) = Default::default();
+                rows.clear();
+                waiting.clear();
                 self.cx.cells.trail.clear();
                 continue;
             }

@@ -100,6 +100,9 @@ impl Node {
 impl Space {
     /// It has only the initial states, and coverage counts every step.
     pub fn new(subject: Subject, packing: Packing, purpose: Purpose) -> Result<Self> {
+        // A log's space is forgotten too soon for packing to pay.
+        let packing =
+            if matches!(purpose, Purpose::Log | Purpose::Replay) { Packing::Never } else { packing };
         let thrift = Thrift::new(&subject, purpose);
         let mut space = Self::with(subject, packing, thrift)?;
         space.probe()?;

@@ -4,13 +4,12 @@
 //! time, which keeps the walk of a seed the same.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use ahash::HashMap;
 
 use super::{Known, NodeId, Place, Space};
 use crate::Result;
-use crate::graph::Flags;
+use crate::graph::{Flags, StepKind};
 use crate::search::Store;
 use crate::semantics::{Aim, Focus, Steps, Subject, next_random, state};
 
@@ -25,7 +24,7 @@ const MANY_LABELS: usize = 16_000;
 /// What a space holds before it is to start anew.
 const MOST_EDGES: usize = 4_000_000;
 const MOST_SAMPLED_LABELS: usize = 50_000;
-const MOST_REPLAY_EDGES: usize = 100_000;
+const MOST_REPLAY_EDGES: usize = 20_000;
 const MOST_REPLAY_LABELS: usize = 8_000;
 const MOST_REPLAY_BYTES: usize = 16 << 20;
 /// The same for a log of which only the step at hand runs. Little of that is ever used again.
@@ -58,6 +57,7 @@ pub(super) struct Thrift {
     pub has_met_unlisted: bool,
     /// Of the states that it holds. Only a replay counts them all.
     bytes: usize,
+    listed_labels: usize,
 }
 
 impl Thrift {
@@ -76,11 +76,12 @@ impl Thrift {
             has_sampled: false,
             has_met_unlisted: false,
             bytes: 0,
+            listed_labels: 0,
         }
     }
 
     pub fn renewed(&self) -> Self {
-        Self { has_restarted: true, has_sampled: false, bytes: 0, ..self.clone() }
+        Self { has_restarted: true, has_sampled: false, bytes: 0, listed_labels: 0, ..self.clone() }
     }
 
     /// Whether states are listed after a restart.
@@ -94,6 +95,7 @@ impl Thrift {
 
     pub fn note_listing(&mut self, transitions: usize, store: &Store) {
         self.is_wide |= transitions > WIDE;
+        self.listed_labels = store.course.edges.len();
         if matches!(self.purpose, Purpose::Log | Purpose::Replay) {
             self.bytes = store.bytes();
         }
@@ -113,7 +115,7 @@ impl Space {
 
     /// Whether it is time for a [restart](Self::restart).
     pub fn is_crowded(&self) -> bool {
-        let (thrift, edges, labels) = (&self.thrift, self.edges.len(), self.moves.len());
+        let (thrift, edges, labels) = (&self.thrift, self.edges.len(), self.label_count());
         match thrift.purpose {
             Purpose::Suite => false,
             Purpose::Walk(_) => edges > MOST_EDGES || thrift.has_sampled && labels > MOST_SAMPLED_LABELS,
@@ -124,10 +126,15 @@ impl Space {
         }
     }
 
+    /// The store has those of returns before a test meets them.
+    fn label_count(&self) -> usize {
+        self.moves.len() + self.thrift.listed_labels
+    }
+
     fn lists(&self) -> bool {
         let thrift = &self.thrift;
         let has_enough =
-            || self.untaken > if self.moves.len() > MANY_LABELS { MANY_LABELS } else { MOST_WAITING };
+            || self.untaken > if self.label_count() > MANY_LABELS { MANY_LABELS } else { MOST_WAITING };
         match thrift.purpose {
             _ if thrift.is_vast => false,
             Purpose::Suite => true,
@@ -235,12 +242,14 @@ impl Space {
     fn add_steps(&mut self, node: NodeId, steps: &Steps) -> Result<()> {
         let earlier = self.nodes[node].found.len();
         for step in &steps.steps {
-            let label: &Arc<_> = step.label.as_ref().expect("labels were wanted");
-            let (action, words) = (self.moves.prepare(label), steps.target(step));
+            let label = step.label.as_ref().expect("labels were wanted");
+            let is_fleeting = self.thrift.purpose == Purpose::Log && label.kind == StepKind::Return;
+            let action = if is_fleeting { self.moves.prepare_once(label) } else { self.moves.prepare(label) };
+            let words = steps.target(step);
             let stored = (!state::is_inside_call(words)).then(|| self.node_with(words)).transpose()?;
             let is_it = |&edge: &usize| {
                 let edge = &self.edges[edge];
-                Rc::ptr_eq(&edge.action, &action)
+                (Rc::ptr_eq(&edge.action, &action) || is_fleeting && edge.action.label == *label)
                     && match &self.nodes[edge.target].place {
                         Place::Apart(known) => **known == *words,
                         _ => stored == Some(edge.target),
