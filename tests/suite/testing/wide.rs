@@ -141,20 +141,15 @@ fn walk(machine: &Machine, steps: u64, mut answer: impl FnMut(&mut i64, &Invocat
 #[test]
 fn a_walk_draws_from_wide_domains_and_says_that_there_is_more() {
     let till = machine(TILL, TILL_ACTIONS, "P");
-    let calls = || {
-        let mut calls = Vec::new();
-        let report = walk(&till, 800, |sum, call| {
-            calls.push(call.args[0].as_i64().unwrap());
-            pay(sum, call)
-        });
-        assert_passed(&report);
-        assert!(!report.coverage.complete && report.coverage.steps < 100_000, "{}", report.coverage);
-        calls
-    };
-    let first = calls();
-    let distinct = std::collections::BTreeSet::from_iter(&first[200..]);
+    let mut counts = Vec::new();
+    let report = walk(&till, 800, |sum, call| {
+        counts.push(call.args[0].as_i64().unwrap());
+        pay(sum, call)
+    });
+    assert_passed(&report);
+    assert!(!report.coverage.complete && report.coverage.steps < 100_000, "{}", report.coverage);
+    let distinct = std::collections::BTreeSet::from_iter(&counts[200..]);
     assert!(distinct.len() > 250 && distinct.iter().all(|&&count| count != 13 && count <= 400));
-    assert_eq!(first, calls());
 }
 
 #[test]

@@ -78,6 +78,8 @@ pub(super) struct Space {
     pub wants_all: bool,
     /// The number of wanted steps that have not been taken.
     untaken: usize,
+    /// The returns, beyond the first of each call, that the store has listed and no test has met.
+    unmet_returns: usize,
     /// The number of nodes that are known in part.
     partial: usize,
     pub initial: Vec<NodeId>,
@@ -122,6 +124,7 @@ impl Space {
             moves: Moves::default(),
             wants_all: true,
             untaken: 0,
+            unmet_returns: 0,
             partial: 0,
             initial: Vec::new(),
             nodes: Vec::new(),
@@ -191,6 +194,7 @@ impl Space {
                 (true, Some(&known)) => known,
                 (true, None) => {
                     self.inside.insert(inside, self.nodes.len());
+                    self.unmet_returns += end - at - 1;
                     self.add_node(Place::Inside(state, at as u32..end as u32))
                 }
             };
@@ -204,6 +208,7 @@ impl Space {
 
     fn list_returns(&mut self, node: NodeId, state: Number, links: Range<u32>) {
         let first = self.edges.len();
+        self.unmet_returns -= links.len() - 1;
         for at in links {
             let link = self.link(state, at);
             let transition = self.labels.get(&self.store.course.edges, link.key).transition.as_ref();

@@ -115,7 +115,8 @@ impl Space {
 
     /// Whether it is time for a [restart](Self::restart).
     pub fn is_crowded(&self) -> bool {
-        let (thrift, edges, labels) = (&self.thrift, self.edges.len(), self.label_count());
+        let (thrift, edges, labels) =
+            (&self.thrift, self.edges.len() + self.unmet_returns, self.label_count());
         match thrift.purpose {
             Purpose::Suite => false,
             Purpose::Walk(_) => edges > MOST_EDGES || thrift.has_sampled && labels > MOST_SAMPLED_LABELS,
@@ -133,8 +134,10 @@ impl Space {
 
     fn lists(&self) -> bool {
         let thrift = &self.thrift;
-        let has_enough =
-            || self.untaken > if self.label_count() > MANY_LABELS { MANY_LABELS } else { MOST_WAITING };
+        let has_enough = || {
+            self.untaken + self.unmet_returns
+                > if self.label_count() > MANY_LABELS { MANY_LABELS } else { MOST_WAITING }
+        };
         match thrift.purpose {
             _ if thrift.is_vast => false,
             Purpose::Suite => true,
