@@ -118,6 +118,12 @@ impl Assembler {
         self.current = then;
     }
 
+    /// For a reference that is not null. The flag is the sign of its header.
+    pub fn require_interned(&mut self, value: Reg, otherwise: BlockId) {
+        let header = self.load(value, 0);
+        self.require_with(Cmp::Lt, header, 0, otherwise);
+    }
+
     pub fn require_with(&mut self, cmp: Cmp, a: Reg, value: Word, otherwise: BlockId) {
         let b = self.constant(value);
         self.require(cmp, a, b, otherwise);

@@ -8,7 +8,7 @@ use super::packer::Packer;
 use super::schema::{LOG_WORDS, Role};
 use crate::context::Context;
 use crate::fault::Stop;
-use crate::heap::Addr;
+use crate::heap::{Addr, Obj};
 use crate::scalar::Word;
 
 /// What a word of memory is to the state.
@@ -146,17 +146,24 @@ impl Packer {
         matches!(self.locate(at), Located::Meaning { .. })
     }
 
-    /// The field of the packed state that the word at this address stands for.
+    /// Adds to the reads the bits of the packed state that the word at this address stands for.
     #[inline(always)]
-    pub(super) fn field_at(&self, at: Addr) -> Option<&Field> {
+    pub(super) fn note_field(&mut self, at: Addr) {
         let instance = &self.instances[self.current].instance;
-        match self.locate(at) {
-            Located::Fixed(field) => Some(&self.fixed[field]),
-            Located::Meaning { place, .. } if let Meaning::Leaf(leaf) = instance.meanings[place] => {
-                Some(&instance.leaves[leaf as usize])
+        let Field { bits, .. } = match self.locate(at) {
+            Located::Fixed(field) => {
+                let columns =
+                    self.spreader_of[field].iter().flat_map(|&it| &self.spreaders[it as usize].mask);
+                self.reads.mask.iter_mut().zip(columns).for_each(|(all, own)| *all |= own);
+                self.fixed[field]
             }
-            _ => None,
-        }
+            Located::Meaning { place, .. } if let Meaning::Leaf(leaf) = instance.meanings[place] => {
+                instance.leaves[leaf as usize]
+            }
+            _ => return,
+        };
+        self.reads.mask[bits.word as usize] |= bits.mask << bits.shift;
+        self.reads.is_variable = true;
     }
 
     /// Brings the successor up to date with one word, or notes that the word is part of the shape.
@@ -167,6 +174,10 @@ impl Packer {
         let mut successor = Successor { parent: &self.parent, differences, overflows: &mut self.overflows };
         let (place, shadow) = match word {
             Located::Meaning { place, shadow } => (place, shadow),
+            Located::Fixed(field) if let Some(spreader) = self.spreader_of[field] => {
+                let (value, state) = (Obj::from_word(at.get(0)), (successor.parent, successor.differences));
+                return self.spreaders[spreader as usize].patch(cx, value, state, successor.overflows);
+            }
             Located::Fixed(field) => return successor.write(cx, &self.fixed[field]).map(drop),
             Located::Outside => return Ok(()),
         };

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use ahash::{HashMap, HashSet};
 
-use super::schema::{Class, Fixed, SHAPE_CLASS, Schema};
+use super::schema::{Class, Fixed, Kind, SHAPE_CLASS, Schema};
 use super::shapes::{Leaves, Shape};
+use super::spread::{Room, Spread, mask_of};
 use crate::heap::SlotKind;
 use crate::image::Image;
 use crate::program::TypeId;
@@ -15,6 +16,8 @@ use crate::scalar::Word;
 pub(super) const MOST_WORDS: usize = 256;
 /// Spare bits go to classes that may grow, about so many each at most.
 const MOST_PADDING: u32 = 12;
+/// An interned field gets few, so that it is soon asked again whether it should be spread.
+const MOST_INTERNED_PADDING: u32 = 3;
 
 /// A run of bits within one word that holds a number, less the lowest that it can hold.
 #[derive(Clone, Copy, Debug, Default)]
@@ -97,6 +100,8 @@ pub(super) struct Overflows {
     /// By class, the least and the greatest number.
     pub numbers: HashMap<Class, (i64, i64)>,
     pub lists: HashSet<(TypeId, usize)>,
+    /// A spread field has had more members.
+    pub is_crowded: bool,
 }
 
 impl Overflows {
@@ -116,7 +121,7 @@ impl Overflows {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.numbers.is_empty() && self.lists.is_empty()
+        self.numbers.is_empty() && self.lists.is_empty() && !self.is_crowded
     }
 
     /// False if `more` is empty.
@@ -140,6 +145,8 @@ pub(super) struct Encoding {
     pub shape: Bits,
     pub control: Bits,
     pub fixed: Vec<Bits>,
+    /// These fixed fields have columns instead of bits of their own.
+    pub spreads: Vec<Spread>,
     /// Where the leaves of the shape start.
     pub fixed_bits: u32,
     /// For each word, the bits of its fixed fields.
@@ -158,22 +165,33 @@ impl Range {
 
 impl Encoding {
     pub fn first(image: &Image, schema: &Schema) -> Encoding {
-        Encoding::lay_out(schema, vec![None; schema.declared.len()], vec![0; image.layouts.len()])
+        Encoding::lay_out(schema, vec![None; schema.declared.len()], vec![0; image.layouts.len()], &[])
             .with_width(1)
     }
 
-    fn lay_out(schema: &Schema, ranges: Vec<Option<Range>>, capacities: Vec<u32>) -> Encoding {
+    fn lay_out(
+        schema: &Schema,
+        ranges: Vec<Option<Range>>,
+        capacities: Vec<u32>,
+        rooms: &[Room],
+    ) -> Encoding {
         let mut end = 0;
         let mut place = |range: Option<Range>, initial: Word| {
             Bits::after(&mut end, range.unwrap_or(Range { lowest: initial as i64, bits: 0 }))
         };
         let shape = place(ranges[SHAPE_CLASS as usize], 0);
         let control = place(ranges[schema.control_class() as usize], 0);
-        let place_field = |field: &Fixed| match field.cell == schema.pinning.control {
+        let place_field = |(at, field): (usize, &Fixed)| match field.cell == schema.pinning.control {
             true => control,
+            false if rooms.iter().any(|room| room.field == at) => Bits::default(),
             false => place(ranges[field.class as usize], field.initial),
         };
-        let fixed = schema.fixed.iter().map(place_field).collect();
+        let fixed = schema.fixed.iter().enumerate().map(place_field).collect();
+        let place_columns = |room: &Room| {
+            let range = Some(Range { lowest: 0, bits: room.bits });
+            Spread { room: room.clone(), columns: (0..room.columns).map(|_| place(range, 0)).collect() }
+        };
+        let spreads = rooms.iter().map(place_columns).collect();
         Encoding {
             width: 0,
             ranges,
@@ -181,14 +199,15 @@ impl Encoding {
             shape,
             control,
             fixed,
+            spreads,
             fixed_bits: end,
             fixed_masks: Vec::new(),
         }
     }
 
     fn with_width(self, width: usize) -> Encoding {
-        let mut fixed_masks = vec![0; width];
-        self.fixed.iter().for_each(|bits| fixed_masks[bits.word as usize] |= bits.mask << bits.shift);
+        let columns = self.spreads.iter().flat_map(|spread| &spread.columns);
+        let fixed_masks = mask_of(self.fixed.iter().chain(columns), width);
         Encoding { width, fixed_masks, ..self }
     }
 
@@ -234,20 +253,34 @@ pub(super) struct Widening<'a> {
 }
 
 impl Widening<'_> {
-    /// An encoding with room for `overflows`, and for the stored states, of which `used` holds for
-    /// each shape the bits that any has set.
-    pub fn next(&self, used: &[Vec<Word>], overflows: &Overflows) -> Encoding {
+    /// An encoding with `rooms`, and with room for `overflows` and for the stored states, of which
+    /// `used` holds for each shape the bits that any has set.
+    pub fn next(&self, used: &[Vec<Word>], overflows: &Overflows, tight_rooms: &[Room]) -> Encoding {
         let mut capacities = self.old.capacities.clone();
         for &(ty, count) in &overflows.lists {
             capacities[ty.index()] = capacities[ty.index()].max((count + count / 8) as u32);
         }
-        let tight = || Encoding::lay_out(self.schema, self.ranges(used, overflows), capacities.clone());
+        let tight =
+            || Encoding::lay_out(self.schema, self.ranges(used, overflows), capacities.clone(), tight_rooms);
         let mut encoding = tight();
         let end = |encoding: &Encoding, leaves: &[Leaves]| encoding.place(self.image, self.schema, leaves).1;
         let distinct: HashSet<&[Leaves]> = self.shapes.iter().map(|shape| &*shape.leaves).collect();
         let largest =
             distinct.iter().copied().max_by_key(|leaves| end(&encoding, leaves)).unwrap_or_default();
         let width = end(&encoding, largest).div_ceil(64).max(1);
+        // New members are the likeliest need of all, so columns get most of the spare bits.
+        let (spare, mut rooms) = (width * 64 - end(&encoding, largest), tight_rooms.to_vec());
+        for share in [spare * 3 / 4, spare / 2, 0].map(|bits| bits as usize / tight_rooms.len().max(1)) {
+            for (room, tight) in rooms.iter_mut().zip(tight_rooms) {
+                room.columns = tight.columns + share / tight.bits as usize;
+            }
+            encoding = Encoding::lay_out(self.schema, encoding.ranges, encoding.capacities, &rooms);
+            if end(&encoding, largest) <= width * 64 {
+                break;
+            }
+        }
+        let interned = self.schema.fixed.iter().filter(|field| field.kind != Kind::Scalar);
+        let interned: HashSet<usize> = interned.map(|field| field.class as usize).collect();
         let may_grow = |class: &usize| {
             encoding.ranges[*class].is_some_and(|range| range.bits > 0)
                 && self.schema.declared[*class].is_none()
@@ -261,9 +294,14 @@ impl Widening<'_> {
                 if needed[class] + round < MOST_PADDING {
                     return true;
                 }
+                let most = MOST_PADDING.max(needed[class] + MOST_INTERNED_PADDING);
+                if interned.contains(&class) && encoding.ranges[class].is_some_and(|range| range.bits >= most)
+                {
+                    return false;
+                }
                 let mut ranges = encoding.ranges.clone();
                 ranges[class] = ranges[class].map(|range| Range { bits: (range.bits + 1).min(64), ..range });
-                let padded = Encoding::lay_out(self.schema, ranges, encoding.capacities.clone());
+                let padded = Encoding::lay_out(self.schema, ranges, encoding.capacities.clone(), &rooms);
                 let fits = end(&padded, largest) <= width * 64;
                 if fits {
                     encoding = padded;
@@ -331,10 +369,15 @@ impl Widening<'_> {
         let leaves =
             sources.zip(new.place(self.image, self.schema, &shape.leaves).0.into_iter().map(|leaf| leaf.1));
         let fixed = self.old.fixed.iter().copied().zip(new.fixed.iter().copied());
+        let columns = self.old.spreads.iter().flat_map(|old| {
+            let new = new.spreads.iter().filter(|new| new.room.field == old.room.field);
+            old.columns.iter().copied().zip(new.flat_map(|new| &new.columns).copied())
+        });
         let mut moves = Vec::new();
         [(self.old.shape, new.shape)]
             .into_iter()
             .chain(fixed)
+            .chain(columns)
             .chain(leaves)
             .for_each(|(from, to)| add_move(&mut moves, from, to));
         moves

@@ -435,9 +435,8 @@ fn return_if_unwritten(code: &mut Assembler, first: usize, writes: &Writes, disa
 /// One more than the id of `value`. Null, and a value that is not yet interned, go to `slow`.
 fn interned_number(code: &mut Assembler, value: Reg, slow: BlockId) -> Reg {
     code.require_with(Cmp::Ne, value, 0, slow);
-    let header = code.load(value, 0);
-    // The flag is the header's sign, and the id is the top half of the word before it.
-    code.require_with(Cmp::Lt, header, 0, slow);
+    code.require_interned(value, slow);
+    // The id is the top half of the word before the header.
     let prefix = code.binary_with(BinOp::Sub, value, 8);
     let prefix = code.load(prefix, 0);
     let id = code.binary_with(BinOp::Shr, prefix, 32);

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use ahash::HashMap;
+use ahash::{HashMap, HashSet};
 
 use super::Setting;
 use super::assemble::Assembler;
@@ -120,6 +120,8 @@ pub(super) struct Shared {
     pub by_id: Vec<Arc<Shape>>,
     /// All that ever overflowed: an abandoned wave will meet the same values again.
     pub overflows: Overflows,
+    /// The fixed fields that have had their one chance to be spread.
+    pub unspreadable: HashSet<usize>,
 }
 
 impl Machine {
@@ -154,7 +156,7 @@ impl Machine {
         vm.expect_calls(setting.functions.clone());
         Ok(Machine {
             vm,
-            declared: memoized.len().into(),
+            declared: (2 * memoized.len()).into(),
             optional: 0.into(),
             controls: 0.into(),
             setting,
@@ -353,8 +355,11 @@ fn extended(vm: &Vm, schema: &Schema, memoized: &[Memoized], needed: usize) -> V
     for memoized in memoized {
         let miss = NativeId((image.imports.len() + natives.len()) as u32);
         natives.push(memoized.miss());
-        replacements.insert(memoized.func, FuncId((image.program.functions.len() + functions.len()) as u32));
-        functions.push(OnceLock::from(memoized.lookup(image.program.function(memoized.func), miss)));
+        let id = |offset: usize| FuncId((image.program.functions.len() + functions.len() + offset) as u32);
+        let (lookup, plain, function) = (id(0), id(1), image.program.function(memoized.func));
+        replacements.insert(memoized.func, lookup);
+        functions.push(OnceLock::from(memoized.lookup(function, miss, plain)));
+        functions.push(OnceLock::from(Function { memoize: None, never_inline: true, ..function.clone() }));
     }
     functions.resize_with(functions.len() + needed + OPTIONAL_FUNCTIONS, OnceLock::new);
     let statics = schema.pinning.cells.iter().map(|cell| cell.known).collect();

@@ -43,8 +43,8 @@ fn is_reference(function: &Function, word: usize) -> bool {
 }
 
 impl Memoized {
-    /// What is called in the function's place.
-    pub fn lookup(self, function: &Function, miss: NativeId) -> Function {
+    /// What is called in the function's place. It leaves values that are not interned to a `plain` copy.
+    pub fn lookup(self, function: &Function, miss: NativeId, plain: FuncId) -> Function {
         let mut code = Assembler::new(&function.name, function.params, function.results);
         let (args, missed) = (code.params(), code.block());
         let mut hash = code.binary_with(BinOp::Mul, args[0], multiplier(0));
@@ -64,8 +64,18 @@ impl Memoized {
         let values = (0..function.results).map(|result| code.load(entry, function.params + result)).collect();
         code.push(Op::Return { values });
         code.current = missed;
-        let results = code.regs(function.results);
-        code.push(Op::CallNative { native: miss, args, results: results.clone() });
+        let (results, unshared) = (code.regs(function.results), code.block());
+        for (_, &arg) in args.iter().enumerate().filter(|&(at, _)| is_reference(function, at)) {
+            let next = code.block();
+            code.require_with(Cmp::Ne, arg, 0, next);
+            code.require_interned(arg, unshared);
+            code.push(Op::Jump { target: next });
+            code.current = next;
+        }
+        code.push(Op::CallNative { native: miss, args: args.clone(), results: results.clone() });
+        code.push(Op::Return { values: results.clone() });
+        code.current = unshared;
+        code.push(Op::Call { func: plain, args, results: results.clone() });
         code.push(Op::Return { values: results });
         code.function
     }

@@ -3,7 +3,8 @@
 //! Objects that no rule can replace are *pinned* among the statics, where the optimiser sees their
 //! addresses. The rest of the heap is split into its *shape*, which is interned, and the numbers
 //! and interned values at its *leaves*. A packed state is the shape's id, the statics that can
-//! change, and the leaves, each in as few bits as the values so far have needed.
+//! change, and the leaves, each in as few bits as the values so far have needed. A collection that
+//! differs in nearly every state is not interned but `spread`, member by member.
 //!
 //! A state is unpacked into ordinary memory, with a shadow copy. A rule runs on that memory; what
 //! it changed is patched into a copy of the parent's words, and then put back from the shadow. Only
@@ -38,6 +39,7 @@ mod reshape;
 mod schema;
 mod services;
 mod shapes;
+mod spread;
 mod worker;
 
 pub use cache::Clock;

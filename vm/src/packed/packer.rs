@@ -16,6 +16,7 @@ use super::outcomes::Outcomes;
 use super::reshape::Scratch;
 use super::schema::{DESCRIPTOR_WORDS, Descriptor, Kind, Register};
 use super::shapes::{Shape, Shapes};
+use super::spread::Spreader;
 use super::worker::Pause;
 use crate::context::Context;
 use crate::fault::{FailureKind, Stop};
@@ -43,6 +44,9 @@ pub(crate) struct Packer {
     /// How many objects that state has exposed.
     pub(super) exposed: usize,
     pub(super) fixed: Vec<Field>,
+    /// For those of them that are spread, and for each field its place among these.
+    pub(super) spreaders: Vec<Spreader>,
+    pub(super) spreader_of: Vec<Option<u32>>,
     fixed_changes: Changes,
     /// The descriptor that says what the first of them holds.
     first_stored: Addr,
@@ -135,6 +139,8 @@ impl Packer {
             offered: Vec::new(),
             exposed: 0,
             fixed: Vec::new(),
+            spreaders: Vec::new(),
+            spreader_of: Vec::new(),
             fixed_changes: Changes::default(),
             first_stored: statics.plus(machine.schema.descriptor(0, Descriptor::Stored) as usize),
             known: Shapes::default(),
@@ -197,6 +203,10 @@ impl Packer {
                 statics.set(schema.descriptor(field, word) as usize, value);
             }
         }
+        self.spreaders =
+            encoding.spreads.iter().map(|it| Spreader::new(it.clone(), encoding.width)).collect();
+        self.spreader_of = vec![None; self.fixed.len()];
+        (0..).zip(&self.spreaders).for_each(|(at, it)| self.spreader_of[it.field()] = Some(at));
         self.parent = vec![0; encoding.width];
         self.encoding = encoding;
         self.forget_instances();
@@ -227,6 +237,12 @@ impl Packer {
         let id = (state[0] & self.encoding.shape.mask) as u32;
         if self.instances.get(self.current).is_none_or(|built| built.shape.id != id) {
             self.enter_shape(cx, id)?;
+        }
+        for spreader in &mut self.spreaders {
+            let (Field { at, shadow, .. }, value) =
+                (self.fixed[spreader.field()], spreader.unpack(cx, state));
+            at.set(0, value);
+            shadow.set(0, value);
         }
         let (Built { instance, .. }, pinned) =
             (&mut self.instances[self.current], &self.machine.schema.pinning.numbered);

@@ -13,7 +13,7 @@ use super::schema::{Class, SHAPE_CLASS};
 use super::shapes::{Split, Splitter, hash};
 use crate::context::Context;
 use crate::fault::Stop;
-use crate::heap::Addr;
+use crate::heap::{Addr, Obj};
 use crate::scalar::Word;
 use crate::snapshot::Encoder;
 
@@ -109,13 +109,14 @@ impl Packer {
     pub(super) fn pack_whole(&mut self, cx: &mut Context) -> Result<Vec<Word>, Stop> {
         self.scratch.new.clear();
         self.scratch.new.resize(self.encoding.width, 0);
-        for field in &self.fixed {
-            self.overflows.fill(
-                &mut self.scratch.new,
-                field.bits,
-                field.class,
-                field.number(cx)?.ok_or(Stop::Aborted)?,
-            );
+        let (state, overflows) = (&mut self.scratch.new, &mut self.overflows);
+        for (field, spreader) in self.fixed.iter().zip(&self.spreader_of) {
+            match spreader.map(|at| &mut self.spreaders[at as usize]) {
+                Some(spreader) => spreader.fill(cx, Obj::from_word(field.at.get(0)), state, overflows)?,
+                None => {
+                    overflows.fill(state, field.bits, field.class, field.number(cx)?.ok_or(Stop::Aborted)?)
+                }
+            }
         }
         self.pack_heap(cx).map(|_| self.scratch.new.clone())
     }

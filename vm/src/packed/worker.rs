@@ -14,6 +14,7 @@ use super::moves::Task;
 use super::observe::{Curiosity, Observation};
 use super::outcomes::Outcome;
 use super::packer::Packer;
+use super::spread::{Policy, Recasting};
 use crate::context::Context;
 use crate::fault::Stop;
 use crate::heap::{Addr, Region};
@@ -328,7 +329,7 @@ impl Worker {
     /// `stored` visits. The other workers must be forked anew. Gives the function that appends the
     /// new form of a state.
     pub fn widen(&mut self, stored: Stored<'_>) -> impl FnMut(&[Word], &mut Vec<Word>) + use<> {
-        let (old, shared) = (Arc::clone(self.encoding()), self.machine.shared());
+        let (old, mut shared) = (Arc::clone(self.encoding()), self.machine.shared());
         let shape_of = {
             let mask = old.shape.mask;
             move |state: &[Word]| (state[0] & mask) as usize
@@ -338,23 +339,29 @@ impl Worker {
             used[shape_of(state)].iter_mut().zip(state).for_each(|(bits, word)| *bits |= word)
         });
 
+        let policy = if self.cache.economy.is_audited() { Policy::EAGER } else { Policy::USUAL };
+        let any: Vec<Word> =
+            (0..old.width).map(|at| used.iter().fold(0, |all, bits| all | bits[at])).collect();
+        let (cx, schema) = (&mut self.cx, &self.machine.schema);
+        let (rooms, recasts) =
+            Recasting { cx, schema, old: &old, shared: &mut shared, stored, policy }.plan(&any);
         let widening = Widening {
             image: &self.machine.vm.code.image,
             schema: &self.machine.schema,
             shapes: &shared.by_id,
             old: &old,
         };
-        let new = Arc::new(widening.next(&used, &shared.overflows));
+        let new = Arc::new(widening.next(&used, &shared.overflows, &rooms));
         let moves: Vec<_> = shared.by_id.iter().map(|shape| widening.moves(&new, shape)).collect();
-        let width = new.width;
         drop(shared);
         self.cache.clear(&new);
-        self.cx.with_packer(|packer, cx| packer.adopt(cx.statics.start, new));
+        self.cx.with_packer(|packer, cx| packer.adopt(cx.statics.start, Arc::clone(&new)));
         self.make_room(self.controls.iter().flatten().map(|control| control.keys.len()).max().unwrap_or(0));
         move |state, out| {
             let start = out.len();
-            out.resize(start + width, 0);
+            out.resize(start + new.width, 0);
             apply_moves(&moves[shape_of(state)], state, &mut out[start..]);
+            recasts.iter().for_each(|recast| recast.apply(&new, state, &mut out[start..]));
         }
     }
 }

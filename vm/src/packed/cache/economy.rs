@@ -63,7 +63,7 @@ impl Economy {
     }
 
     #[inline(always)]
-    pub(super) fn is_audited(&self) -> bool {
+    pub fn is_audited(&self) -> bool {
         self.clock == Clock::Simulated
     }
 

@@ -140,10 +140,7 @@ impl Packer {
     }
 
     pub(super) fn note_word(&mut self, at: Addr) {
-        if let Some(bits) = self.field_at(at).map(|field| field.bits) {
-            self.reads.mask[bits.word as usize] |= bits.mask << bits.shift;
-            self.reads.is_variable = true;
-        }
+        self.note_field(at);
         if self.reads.curiosity.is_some() && self.is_in_shape(at) {
             self.reads.mask[0] |= self.encoding.shape.mask;
             self.reads.is_variable = true;
