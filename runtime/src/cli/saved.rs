@@ -11,7 +11,7 @@ use super::warnings::Rendered;
 use crate::SourceMap;
 use crate::explore::{Exploration, Keep};
 
-/// A larger graph is quicker to explore than to read, so only its verdict and traces are saved.
+/// A larger graph or trace is quicker to explore than to read. Of such a graph, only the verdict is saved.
 const MOST_SAVED_STEPS: usize = 5000;
 
 /// Stands for the texts and names of all sources.
@@ -60,7 +60,10 @@ impl Slot {
     }
 
     pub fn save(&self, entry: &mut Entry) {
-        let graph = &mut entry.exploration.graph;
+        let Exploration { errors, dead_end, graph, .. } = &mut entry.exploration;
+        if errors.iter().map(|it| &it.trace).chain(&*dead_end).any(|trace| trace.len() > MOST_SAVED_STEPS) {
+            return;
+        }
         let large = graph.take_if(|graph| graph.steps().len() > MOST_SAVED_STEPS);
         let keep = entry.keep;
         if large.is_some() {

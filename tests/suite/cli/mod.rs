@@ -7,6 +7,7 @@ mod outputs;
 mod saved;
 mod suite_limits;
 mod tutorial;
+mod verdicts;
 
 use std::process::Command;
 

@@ -7,3 +7,4 @@ mod kinds;
 mod limits;
 mod packed;
 mod reference;
+mod spread;
