@@ -15,7 +15,7 @@ fn main() -> mvm::Result<ExitCode> {
         ("Config.cord", include_str!("Config.cord")),
     ])?;
     let machine = model.machine("Lru")?;
-    let options = Options { max_steps: Some(1_000_000), ..Options::of(machine.switches()) };
+    let options = Options::of(machine.switches()).with(|it| it.max_steps = Some(1_000_000));
     let report = testing::on_the_fly(&machine, &mut adapter::create(), &options)?;
     for (_, failure) in report.failures() {
         println!("{failure}");

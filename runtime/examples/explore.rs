@@ -11,11 +11,10 @@ fn main() -> mvm::Result<()> {
     let mut args = std::env::args().skip(1);
     let path = args.next().unwrap_or("examples/bank".into());
     let machine = Model::open(path)?.machine(&args.next().unwrap_or("Bank".into()))?;
-    let exploration = machine.explore(&Options {
-        keep: Keep::Graph,
-        progress: Some(Arc::new(|progress| eprintln!("{:?}", progress.counts))),
-        ..Options::default()
-    })?;
+    let exploration = machine.explore(&Options::default().with(|it| {
+        it.keep = Keep::Graph;
+        it.progress = Some(Arc::new(|progress| eprintln!("{:?}", progress.counts)));
+    }))?;
     println!("{:?}", exploration.counts);
     for error in &exploration.errors {
         println!("{}\nafter {}", error.fault, transitions(&error.trace).join("; "));

@@ -50,7 +50,7 @@ fn main() -> mvm::Result<()> {
     let mut registry = Registry::standard();
     registry.native_type::<Address>();
     registry.function("Net.Pool.At", |offset: u32| Address::unpack(0xc000_0200 + offset));
-    let limits = Limits { fuel: 1_000_000, ..Limits::default() };
+    let limits = Limits::default().with(|it| it.fuel = 1_000_000);
     let model = Model::builder().text("Leases.cs", CSHARP).registry(registry).limits(limits).build()?;
 
     let mut leases = model.instance(&["Leases.Next", "Leases.Spin"])?;

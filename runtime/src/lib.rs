@@ -27,6 +27,8 @@
 //! # Ok::<(), mvm::Error>(())
 //! ```
 
+#![warn(missing_docs, unnameable_types)]
+
 mod api;
 #[cfg(feature = "cli")]
 pub mod cli;

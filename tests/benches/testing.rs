@@ -67,7 +67,7 @@ fn serve() {
 }
 
 fn steps_a_second(machine: &Machine, adapter: &mut dyn Adapter, steps: u64) -> f64 {
-    let options = Options { max_steps: Some(steps), ..Options::of(machine.switches()) };
+    let options = Options::of(machine.switches()).with(|it| it.max_steps = Some(steps));
     let start = Instant::now();
     let report = ok(testing::on_the_fly(machine, adapter, &options));
     assert!(report.passed(), "{report:?}");

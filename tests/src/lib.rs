@@ -39,7 +39,11 @@ pub fn graph(csharp: &str, cord: &str, machine: &str) -> Graph {
 #[track_caller]
 pub fn explore_every_way(model: &Model, machine: &str, keep: Keep) -> Exploration {
     let explore = |packing, keep, switches: &[_]| {
-        let options = Options { keep, packing, threads: Some(1), ..Options::default() };
+        let options = Options::default().with(|it| {
+            it.keep = keep;
+            it.packing = packing;
+            it.threads = Some(1);
+        });
         ok(ok(model.machine_with(machine, switches)).explore(&options))
     };
     let general = explore(Packing::Never, keep, &[]);

@@ -42,7 +42,11 @@ pub fn benchmark(
 ) -> Benchmark {
     let model =
         ok(Model::builder().text("Model.cs", csharp).text("Config.cord", cord).engine(engine).build());
-    let options = Options { threads: Some(threads), keep, packing, ..Options::default() };
+    let options = Options::default().with(|it| {
+        it.threads = Some(threads);
+        it.keep = keep;
+        it.packing = packing;
+    });
     ok(ok(model.machine("Main")).benchmark(&options, Duration::MAX))
 }
 

@@ -14,6 +14,7 @@ pub enum Engine {
 
 /// What one call from the host may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Limits {
     /// Nested calls.
     pub depth: u32,
@@ -21,6 +22,14 @@ pub struct Limits {
     pub fuel: u64,
     /// Bytes allocated since the last restore.
     pub arena_bytes: usize,
+}
+
+impl Limits {
+    /// The same with some fields changed: `.with(|limits| limits.fuel = 1000)`.
+    pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
 }
 
 impl Default for Limits {

@@ -20,7 +20,13 @@ namespace Microsoft.Modeling
         public bool Contains(T item) => Find(item) >= 0;
 
         [Memoize]
-        public Set<T> Add(T item) => Contains(item) ? this : Inserted<Set<T>>(UpperBound(item), item);
+        public Set<T> Add(T item)
+        {
+            bool scans = ContentOrder<T>.MustScan(this, Count, item);
+            if (scans && Scan(item, 0, Count) >= 0) return this;
+            int index = UpperBound(item);
+            return !scans && index > 0 && Vm.Equal<T>(Items[index - 1], item) ? this : Inserted<Set<T>>(index, item);
+        }
 
         [Memoize]
         public Set<T> Remove(T item)

@@ -24,7 +24,7 @@ impl<'w> Linker<'w> {
     /// The body of `machine`. Without an invocation, its parameters stay open.
     pub(super) fn substitute(
         &mut self,
-        machine: &'w cord::Machine,
+        machine: &'w cord::MachineDeclaration,
         invocation: Option<(&Frame<'w>, &cord::Invocation)>,
         span: Span,
     ) -> Result<Expression> {
@@ -46,7 +46,7 @@ impl<'w> Linker<'w> {
         })
     }
 
-    fn check_recursion(&self, machine: &cord::Machine, span: Span) -> Result<()> {
+    fn check_recursion(&self, machine: &cord::MachineDeclaration, span: Span) -> Result<()> {
         let callers = &self.explored.callers;
         let Some(first) = callers.iter().position(|&caller| std::ptr::eq(caller, machine)) else {
             return Ok(());
@@ -161,7 +161,11 @@ impl<'w> Linker<'w> {
     }
 
     /// A simple name is a machine if one has it. In that machine's own body it is an action.
-    fn invoked_machine(&self, frame: &Frame<'w>, invocation: &cord::Invocation) -> Option<&'w cord::Machine> {
+    fn invoked_machine(
+        &self,
+        frame: &Frame<'w>,
+        invocation: &cord::Invocation,
+    ) -> Option<&'w cord::MachineDeclaration> {
         let name = &invocation.name.name;
         let is_own = self.explored.callers.last().is_some_and(|caller| caller.name.name == *name);
         let is_action = frame.signature.by_name.contains_key(name) && (is_own || invocation.phase.is_some());
@@ -222,7 +226,7 @@ impl<'w> Linker<'w> {
 
 /// The values that an invocation gives, each with the index of the machine's parameter or result.
 fn arguments<'a>(
-    machine: &cord::Machine,
+    machine: &cord::MachineDeclaration,
     invocation: &'a cord::Invocation,
 ) -> Result<Vec<(usize, &'a cord::Value)>> {
     let (what, count) = (format!("machine `{}`", machine.name.name), machine.parameters.len());

@@ -15,7 +15,7 @@ use super::types::Binding;
 use super::{Result, SwitchValue, Switches, gaps};
 use crate::csharp::{Compiler, Parameter, Scope, Ty};
 use crate::diagnostic::Diagnostic;
-use crate::machine::{Expression, Machine, Predicate, Probe, Variable, VariableId};
+use crate::machine::{Expression, MachineDefinition, Predicate, Probe, Variable, VariableId};
 use crate::source::{FileId, SourceMap, Span};
 use crate::syntax::ast::{Expr, Ident, Name, Using};
 use crate::syntax::cord;
@@ -60,7 +60,7 @@ pub(super) struct Explored<'w> {
     pub variables: Vec<(Name, Ty)>,
     pub probes: IndexMap<String, Probe>,
     /// The machines whose bodies are being substituted, the explored one first.
-    pub callers: Vec<&'w cord::Machine>,
+    pub callers: Vec<&'w cord::MachineDeclaration>,
     pub depth: u32,
     pub size: usize,
     pub errors: usize,
@@ -108,15 +108,15 @@ impl<'w> Linker<'w> {
     /// The machine and its program, unless there is an error among the diagnostics.
     pub fn link(
         mut self,
-        syntax: &'w cord::Machine,
+        syntax: &'w cord::MachineDeclaration,
         overrides: &'w [(String, SwitchValue)],
-    ) -> (Option<(Program, Machine)>, Vec<Diagnostic>) {
+    ) -> (Option<(Program, MachineDefinition)>, Vec<Diagnostic>) {
         let body = self.explore(syntax, overrides);
         let signature = self.signature(&syntax.configs);
         let compiler = &mut self.compiler;
         let explored = std::mem::take(&mut self.explored);
         let variables = explored.variables.into_iter();
-        let machine = Machine {
+        let machine = MachineDefinition {
             name: explored.name.to_owned(),
             span: syntax.name.span,
             switches: explored.switches,
@@ -154,7 +154,11 @@ impl<'w> Linker<'w> {
         self.finish().1
     }
 
-    fn explore(&mut self, machine: &'w cord::Machine, overrides: &'w [(String, SwitchValue)]) -> Expression {
+    fn explore(
+        &mut self,
+        machine: &'w cord::MachineDeclaration,
+        overrides: &'w [(String, SwitchValue)],
+    ) -> Expression {
         self.explored = Explored { name: &machine.name.name, overrides, ..Explored::default() };
         self.explored.switches = self.overridden(self.scripts.switches(machine));
         self.choose_bindings(Some(machine));

@@ -7,7 +7,7 @@ use super::{Result, SwitchValue, Switches};
 use crate::diagnostic::Diagnostic;
 use crate::source::FileId;
 use crate::syntax::ast::{Ident, Name, Using};
-use crate::syntax::cord::{Clause, Config, Machine, Script, Setting};
+use crate::syntax::cord::{Clause, Config, MachineDeclaration, Script, Setting};
 
 /// An index into [`Scripts::configs`].
 pub(super) type ConfigId = usize;
@@ -17,7 +17,7 @@ pub struct Scripts {
     /// The `using` clauses of each script.
     pub(super) usings: IndexMap<FileId, Vec<Using>>,
     pub(super) configs: IndexMap<Name, Config>,
-    pub machines: IndexMap<Name, Machine>,
+    pub machines: IndexMap<Name, MachineDeclaration>,
 }
 
 impl Scripts {
@@ -95,7 +95,7 @@ impl Scripts {
         self.lineage(configs).into_iter().flat_map(|id| settings_of(&self.configs[id]))
     }
 
-    pub fn switches(&self, machine: &Machine) -> Switches {
+    pub fn switches(&self, machine: &MachineDeclaration) -> Switches {
         let mut switches = Switches::default();
         let settings = self.settings(&machine.configs).chain(&machine.switches);
         apply(&mut switches, settings, &machine.name.name);

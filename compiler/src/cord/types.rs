@@ -29,7 +29,7 @@ pub(super) struct BoundType {
 
 impl<'w> Linker<'w> {
     /// Where several classes stand for one type, takes one in a `Scope` that `machine` uses.
-    pub(super) fn choose_bindings(&mut self, machine: Option<&'w cord::Machine>) {
+    pub(super) fn choose_bindings(&mut self, machine: Option<&'w cord::MachineDeclaration>) {
         let catalog = self.catalog.clone();
         let mut classes: Vec<_> = catalog.classes.iter().filter(|it| it.binding.is_some()).collect();
         if let Some(machine) = machine.filter(|_| classes.len() > 1) {
@@ -58,7 +58,7 @@ impl<'w> Linker<'w> {
         }
     }
 
-    fn scopes_used(&self, machine: &'w cord::Machine) -> Vec<String> {
+    fn scopes_used(&self, machine: &'w cord::MachineDeclaration) -> Vec<String> {
         let (mut scopes, mut seen) = (Vec::new(), AHashSet::new());
         let mut pending = vec![&machine.body];
         while let Some(behavior) = pending.pop() {

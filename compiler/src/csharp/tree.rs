@@ -115,7 +115,7 @@ pub(super) enum ExprKind {
     /// The address of a variable.
     Ref(Box<Expr>),
     Assign(Box<Expr>, Box<Expr>),
-    Call(Box<Call>),
+    Call(Box<MethodCall>),
     New(Member, Vec<Expr>),
     /// `new T()`.
     NewOfParameter,
@@ -127,7 +127,7 @@ pub(super) enum ExprKind {
     ArrayOf(Vec<Expr>),
     Lambda(FunctionId),
     /// A delegate of a method. It has no arguments.
-    MethodDelegate(Box<Call>),
+    MethodDelegate(Box<MethodCall>),
     Arithmetic(BinOp, Box<Expr>, Box<Expr>),
     /// Of numbers, or of references by identity.
     Compare(BinaryOp, Box<Expr>, Box<Expr>),
@@ -148,7 +148,7 @@ pub(super) enum ExprKind {
     Trap(Problem),
 }
 
-pub(super) struct Call {
+pub(super) struct MethodCall {
     pub method: Member,
     pub receiver: Option<Expr>,
     pub args: Vec<Expr>,

@@ -2,7 +2,7 @@
 
 use mvm_vm::{Span, TypeId};
 
-/// An index into [`Machine::actions`](super::Machine::actions).
+/// An index into [`MachineDefinition::actions`](super::MachineDefinition::actions).
 pub type ActionId = usize;
 
 /// A method, constructor or event of the implementation.

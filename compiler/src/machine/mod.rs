@@ -21,7 +21,7 @@ use crate::cord::Switches;
 
 /// One machine, with all that it invokes.
 #[derive(Clone, Debug)]
-pub struct Machine {
+pub struct MachineDefinition {
     pub name: String,
     pub span: Span,
     pub switches: Switches,

@@ -2,7 +2,7 @@
 
 use mvm_vm::{FuncId, Span, TypeId};
 
-/// An index into [`Machine::variables`](super::Machine::variables).
+/// An index into [`MachineDefinition::variables`](super::MachineDefinition::variables).
 pub type VariableId = usize;
 
 /// A `let` variable, a machine parameter, or a rule's parameter, receiver or result.

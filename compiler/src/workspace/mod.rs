@@ -12,7 +12,7 @@ use mvm_vm::native::Registry;
 use crate::cord::{Linker, Scripts, SwitchValue, Switches, unread_invariants};
 use crate::csharp::Sources;
 use crate::diagnostic::{Diagnostic, Report};
-use crate::machine::Machine;
+use crate::machine::MachineDefinition;
 use crate::project::Project;
 use crate::source::{SourceMap, Span};
 use crate::syntax::cord::parse_script;
@@ -39,7 +39,7 @@ pub struct MachineInfo {
 /// A machine with the closed program that its code makes.
 pub struct Linked {
     pub program: Program,
-    pub machine: Machine,
+    pub machine: MachineDefinition,
     /// Warnings, and the sources of all spans in the program and the machine.
     pub report: Report,
 }

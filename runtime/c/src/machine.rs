@@ -87,11 +87,10 @@ pub unsafe extern "C" fn mvm_machine_explore_with(
     data: *mut c_void,
     json: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> MvmStatus {
-    let mut options = Options {
-        threads: (threads > 0).then_some(threads),
-        max_memory: (max_memory > 0).then_some(max_memory),
-        ..Options::default()
-    };
+    let mut options = Options::default().with(|it| {
+        it.threads = (threads > 0).then_some(threads);
+        it.max_memory = (max_memory > 0).then_some(max_memory);
+    });
     if let Some(goes_on) = progress {
         let (cancel, data) = (options.cancel.clone(), AtomicPtr::new(data));
         options.progress = Some(Arc::new(move |Progress { counts, .. }| {

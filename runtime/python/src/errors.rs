@@ -46,7 +46,10 @@ impl Interrupt {
             });
             outcome.unwrap_or_else(|cause| interrupt.by(cause));
         };
-        Options { cancel: self.cancel.clone(), progress: Some(Arc::new(report)), ..Options::default() }
+        Options::default().with(|it| {
+            it.cancel = self.cancel.clone();
+            it.progress = Some(Arc::new(report));
+        })
     }
 
     pub fn conclude<T>(self, outcome: mvm::Result<T>) -> PyResult<T> {

@@ -115,7 +115,11 @@ impl Machine {
     ) -> PyResult<String> {
         let format = out.as_deref().map(Format::of).transpose().map_err(raise)?;
         let (interrupt, keep) = (Interrupt::default(), format.map_or(Keep::Verdict, Format::keep));
-        let options = Options { threads, max_memory, keep, ..interrupt.options(progress) };
+        let options = interrupt.options(progress).with(|it| {
+            it.threads = threads;
+            it.max_memory = max_memory;
+            it.keep = keep;
+        });
         let exploration = interrupt.clone().conclude(py.detach(|| self.0.explore(&options)))?;
         if let Some((format, path)) = format.zip(out) {
             let budget = || options.budget(exploration.counts, None);
@@ -137,11 +141,8 @@ impl Machine {
         max_steps: Option<u64>,
     ) -> PyResult<(String, String)> {
         let interrupt = Interrupt::default();
-        let options = testing::Options {
-            max_steps,
-            cancel: interrupt.cancel.clone(),
-            ..testing::Options::of(self.0.switches())
-        };
+        let options = testing::Options::of(self.0.switches())
+            .with(|it| (it.max_steps, it.cancel) = (max_steps, interrupt.cancel.clone()));
         let mut system = system::System::new(bridge, interrupt.clone());
         // Python's other threads must be able to raise events while a test waits for one.
         let report = py.detach(|| match on_the_fly {

@@ -5,7 +5,7 @@
 
 mod csharp;
 mod json;
-mod notation;
+mod names;
 mod outline;
 mod python;
 mod rust;
@@ -14,7 +14,6 @@ use std::sync::Arc;
 
 use mvm_compiler::cord::Switches;
 
-pub(crate) use self::rust::rust_step;
 use crate::graph::{Action, Budget, Graph, Header, Stopped};
 use crate::{Result, transform};
 

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use mvm_compiler::cord::Switches;
 
-use super::notation::{Names, Notation, join, quoted, snake_case};
+use super::names::{Names, quoted, snake_case};
 use super::outline::{Exit, GIVE_UP, Routine, Statement};
 use super::{File, MARK, append, proceed_timeout, python_adapter_support};
 use crate::graph::{Action, ActionKind, Budget, DataType, Header, Passing, Receiver, Shape, Stopped};
 use crate::testing::Pattern;
+use crate::testing::notation::{Notation, join};
 
 const RESERVED: &str = "and as assert async await break class continue def del elif else except \
     finally for from global if import in is lambda nonlocal not or pass raise return try while \

@@ -17,7 +17,7 @@ pub struct Stopped(pub &'static str);
 type Guard = Box<dyn FnMut(usize) -> Result<(), Stopped>>;
 
 /// Counts work and growth, and asks a guard now and then whether to go on. Small jobs end before
-/// it first asks. [`Options::budget`](crate::explore::Options::budget) makes one.
+/// it first asks. `explore::Options::budget` makes one.
 pub struct Budget {
     guard: RefCell<Guard>,
     work: Cell<usize>,

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use mvm_compiler::machine::ActionId;
-use mvm_vm::packed::{Argument, Call, Output, Task};
+use mvm_vm::packed::{Argument, Output, RuleCall, Task};
 
 use super::Planner;
 use super::setting::predicates;
@@ -22,7 +22,7 @@ impl Planner<'_> {
                     false => args.extend(Argument::passing(cx, argument.ty, &argument.value)),
                 }
             }
-            task.calls.push(Call { func: call.function, args });
+            task.calls.push(RuleCall { func: call.function, args });
         }
         if task.calls.is_empty() {
             return Some(task);

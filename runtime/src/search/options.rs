@@ -68,6 +68,7 @@ pub enum Keep {
 
 /// The host's choices for an exploration.
 #[derive(Clone, Default)]
+#[non_exhaustive]
 pub struct Options {
     pub keep: Keep,
     /// `None` uses all cores.
@@ -81,6 +82,12 @@ pub struct Options {
 }
 
 impl Options {
+    /// The same with some fields changed: `.with(|options| options.threads = Some(1))`.
+    pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
+
     /// The most threads that an exploration uses.
     pub fn thread_count(&self) -> usize {
         /// Each thread deals states out to every other, which stops paying somewhere below this.

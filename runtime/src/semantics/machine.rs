@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mvm_compiler::cord::Switches;
 use mvm_compiler::diagnostic::Report;
-use mvm_compiler::machine::{Construct, Expression, Machine, ModelProgram, TestOptions};
+use mvm_compiler::machine::{Construct, Expression, MachineDefinition, ModelProgram, TestOptions};
 use mvm_vm::Vm;
 use mvm_vm::open::Term;
 
@@ -32,7 +32,7 @@ pub struct CompiledMachine {
 
 impl CompiledMachine {
     /// `vm` runs the machine's program, and `report` has the warnings of compiling it.
-    pub fn new(machine: Machine, vm: Vm, report: Report) -> Result<CompiledMachine> {
+    pub fn new(machine: MachineDefinition, vm: Vm, report: Report) -> Result<CompiledMachine> {
         let (mut cx, mut data) = (vm.context(), Vec::new());
         if cx.initialize().and_then(|()| cx.snapshot(&[], &mut data)).is_err() {
             return Err(Error::of(&cx.failure(), &report.sources));

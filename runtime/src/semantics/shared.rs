@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use indexmap::{IndexMap, IndexSet};
 use mvm_compiler::cord::{Expansion, Switches};
 use mvm_compiler::diagnostic::{Diagnostic, Report};
-use mvm_compiler::machine::{Action, ActionId, Machine, Pattern, Rule, Symbol};
+use mvm_compiler::machine::{Action, ActionId, MachineDefinition, Pattern, Rule, Symbol};
 use mvm_compiler::source::SourceMap;
 use mvm_vm::open::{CHOICE_NATIVES, COMBINATION_NATIVES, Settings, Strategy};
 use mvm_vm::{FuncId, Span, TypeId, Vm};
@@ -21,7 +21,7 @@ use crate::graph::{self, Fault, Flags, Label, Location, Slowdown};
 pub type RuleId = usize;
 
 pub struct Shared {
-    pub definition: Machine,
+    pub definition: MachineDefinition,
     pub vm: Vm,
     pub sources: SourceMap,
     /// The actions as graphs describe them.
@@ -87,7 +87,7 @@ pub fn settings_of(switches: &Switches) -> Settings {
 }
 
 impl Shared {
-    pub fn new(definition: Machine, vm: Vm, report: Report) -> Shared {
+    pub fn new(definition: MachineDefinition, vm: Vm, report: Report) -> Shared {
         let combining = callers_of(vm.program(), COMBINATION_NATIVES);
         let choosing = callers_of(vm.program(), CHOICE_NATIVES);
         let (mut combined_actions, mut modes) = (vec![false; definition.actions.len()], IndexSet::new());

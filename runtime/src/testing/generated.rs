@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::adapter::guarded;
 use super::bindings::Bindings;
 use super::events::Head;
+use super::notation::{Notation, Rust};
 use super::{Adapter, AdapterError, Events, Exchange, Pattern, Reply, Step};
 
 /// Runs one generated test. Each method panics if the system does not conform.
@@ -135,7 +136,7 @@ fn succeed<T>(result: Result<T, AdapterError>) -> T {
 }
 
 fn list(steps: &[Step]) -> String {
-    let steps: Vec<String> = steps.iter().map(crate::generate::rust_step).collect();
+    let steps: Vec<String> = steps.iter().map(|step| Rust.step_parts(step).concat()).collect();
     match steps.is_empty() {
         true => "no event".into(),
         false => steps.join(" or "),

@@ -18,6 +18,7 @@ mod lockstep;
 mod log;
 mod moves;
 mod names;
+pub(crate) mod notation;
 mod offline;
 mod options;
 mod process;

@@ -11,6 +11,7 @@ pub(super) const INTERRUPT_INTERVAL: Duration = Duration::from_millis(50);
 
 /// The settings of a test run. [`Options::of`] reads them from a machine's switches.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Options {
     /// How long to wait for an event before making a call, and at the end of a test.
     pub proceed_timeout: Duration,
@@ -54,6 +55,12 @@ pub struct Options {
 }
 
 impl Options {
+    /// The same with some fields changed: `.with(|options| options.seed = 7)`.
+    pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
+
     pub fn of(switches: &Switches) -> Self {
         Self {
             proceed_timeout: Duration::from_millis(switches.proceed_control_timeout),

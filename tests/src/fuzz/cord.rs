@@ -69,7 +69,7 @@ fn check(input: &[u8]) -> Outcome {
 /// Explores the last machines, which tend to invoke the others.
 fn explore(model: &Model) -> mvm::Result<()> {
     let bounds = BOUNDS.map(|(name, bound)| (name.to_owned(), SwitchValue::Number(bound)));
-    let options = Options { keep: Keep::Contents, threads: Some(1), ..Options::default() };
+    let options = Options::default().with(|it| (it.keep, it.threads) = (Keep::Contents, Some(1)));
     assert_located(&model.warnings());
     for info in model.machines().iter().rev().take(2) {
         let machine = model.machine_with(&info.name, &bounds)?;

@@ -71,7 +71,13 @@ fn entries(folder: &str) -> Vec<PathBuf> {
 
 /// For a model whose endless loops end soon.
 fn frugal() -> ModelBuilder {
-    Model::builder().limits(Limits { depth: 64, fuel: 20_000, arena_bytes: 4 << 20 }).now(0)
+    Model::builder()
+        .limits(Limits::default().with(|it| {
+            it.depth = 64;
+            it.fuel = 20_000;
+            it.arena_bytes = 4 << 20;
+        }))
+        .now(0)
 }
 
 /// Checks that an error is one that bad sources may cause, and that it says where.

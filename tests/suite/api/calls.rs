@@ -30,7 +30,7 @@ fn values_cross_in_both_directions() {
 
 #[test]
 fn a_failed_call_can_be_matched_on_and_changes_nothing() {
-    let limits = Limits { fuel: 10_000, ..Limits::default() };
+    let limits = Limits::default().with(|it| it.fuel = 10_000);
     for engine in [Engine::Interp, Engine::Jit] {
         let builder = Model::builder().text("Till.cs", TILL).limits(limits).engine(engine);
         let mut till = ok(ok(builder.build()).instance(&[]));

@@ -96,7 +96,7 @@ fn a_long_trace_is_printed_whole_and_not_saved() {
     let folder = super::project();
     let invariant = "static long left, right; [StateInvariant] static bool IsNear => left < 6000;";
     let source = folder.read("Model.cs").replace("static long left, right;", invariant);
-    folder.write("Model.cs", source.replace("right++;", "Condition.Fail();"));
+    folder.write("Model.cs", source.replace("right++;", "Condition.IsTrue(left < 0);"));
 
     let output = run(&folder, "check . -m Endless --json");
 

@@ -76,8 +76,11 @@ fn counts_and_traces_do_not_depend_on_whether_the_graph_is_kept() {
         let machine = ok(model(&csharp, &super::cord(&config, behavior)).machine("Main"));
         let [fast, general] =
             [(Keep::Verdict, Packing::Audited), (Keep::Graph, Packing::Never)].map(|(keep, packing)| {
-                let mut exploration =
-                    ok(machine.explore(&Options { keep, packing, threads: Some(1), ..Options::default() }));
+                let mut exploration = ok(machine.explore(&Options::default().with(|it| {
+                    it.keep = keep;
+                    it.packing = packing;
+                    it.threads = Some(1);
+                })));
                 exploration.graph = None;
                 exploration
             });

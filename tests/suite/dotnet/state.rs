@@ -30,7 +30,7 @@ fn machine(members: &str, step: &str, engine: Engine) -> Machine {
 #[track_caller]
 fn explorations(members: &str, step: &str) -> [Exploration; 2] {
     [(Engine::Interp, Keep::Contents), (Engine::Jit, Keep::Verdict)].map(|(engine, keep)| {
-        ok(machine(members, step, engine).explore(&Options { keep, ..Options::default() }))
+        ok(machine(members, step, engine).explore(&Options::default().with(|it| it.keep = keep)))
     })
 }
 

@@ -10,7 +10,7 @@ const MAZE: Maze =
     Maze { seed: 3, rooms: 1 << 30, error_rarity: u64::MAX, dead_end_rarity: u64::MAX, ballast: 0 };
 
 fn stopped(maze: Maze, stop: Stop, bound: u64) -> Graph {
-    let options = Options { keep: Keep::Graph, ..Options::default() };
+    let options = Options::default().with(|it| it.keep = Keep::Graph);
     let exploration = maze.explore(&[format!("{} = {bound}", stop.name())], &options);
     assert_eq!(exploration.stopped_by[0], stop);
     let graph = exploration.graph.unwrap();

@@ -55,7 +55,7 @@ fn deep_errors_are_the_same_on_every_tier_search_and_thread_count() {
     ];
     let [recorded, others @ ..] = runs.map(|(engine, keep, threads)| {
         let builder = Model::builder().text("Model.cs", COUNTERS).text("Config.cord", UNBOUNDED);
-        let options = Options { keep, threads: Some(threads), ..Options::default() };
+        let options = Options::default().with(|it| (it.keep, it.threads) = (keep, Some(threads)));
         let machine = ok(ok(builder.engine(engine).build()).machine("Deep"));
         Exploration { graph: None, ..ok(machine.explore(&options)) }
     });
@@ -80,7 +80,7 @@ fn both_searches_apply_the_depth_bound_alike() {
             let bound = [("PathDepthBound".into(), SwitchValue::Number(depth))];
             let machine = ok(model.machine_with("Deep", &bound));
             let [fast, recorded] = [Keep::Verdict, Keep::Graph].map(|keep| {
-                let exploration = ok(machine.explore(&Options { keep, ..Options::default() }));
+                let exploration = ok(machine.explore(&Options::default().with(|it| it.keep = keep)));
                 (exploration.counts, exploration.stopped_by, exploration.errors)
             });
             assert_eq!(fast, recorded, "at depth {depth} of {cord}");

@@ -11,7 +11,7 @@ use super::maze::Maze;
 const NEVER: u64 = u64::MAX;
 
 fn on(threads: usize, packing: Packing) -> Options {
-    Options { threads: Some(threads), packing, ..Options::default() }
+    Options::default().with(|it| (it.threads, it.packing) = (Some(threads), packing))
 }
 
 fn flawless(rooms: u64) -> Maze {
@@ -65,7 +65,7 @@ fn findings_do_not_depend_on_search_encoding_or_threads() {
             (seed % 11 == 0, "PathDepthBound = 14"),
         ];
         let switches: Vec<String> = switches.iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect();
-        let recorded = maze.explore(&switches, &Options { keep: Keep::Graph, ..on(1, Packing::Never) });
+        let recorded = maze.explore(&switches, &on(1, Packing::Never).with(|it| it.keep = Keep::Graph));
         assert_eq!(recorded.graph.as_ref().unwrap().counts(), recorded.counts, "{maze:?}");
         let without_graph = |exploration| Exploration { graph: None, ..exploration };
         for (threads, packing) in [(1, Packing::Always), (2 + seed as usize % 4, Packing::Auto)] {
@@ -80,7 +80,7 @@ fn findings_do_not_depend_on_search_encoding_or_threads() {
 #[test]
 fn cancelling_returns_what_was_found() {
     for keep in [Keep::Verdict, Keep::Graph] {
-        let mut options = Options { keep, ..on(2, Packing::Auto) };
+        let mut options = on(2, Packing::Auto).with(|it| it.keep = keep);
         let cancel = options.cancel.clone();
         options.progress = Some(Arc::new(move |progress| {
             if progress.counts.states > 100 {

@@ -21,7 +21,7 @@ fn out_of_time() -> Budget {
 }
 
 fn out_of_memory() -> Budget {
-    Options { max_memory: Some(1), ..Options::default() }.budget(Counts::default(), None)
+    Options::default().with(|it| it.max_memory = Some(1)).budget(Counts::default(), None)
 }
 
 #[track_caller]

@@ -93,7 +93,7 @@ fn a_late_event_is_awaited_until_the_quiescence_timeout() {
     bell.asynchronous = true;
     let machine = scenario("Press; Ring(1)");
     assert_passed(&offline(&machine, &mut bell));
-    let hasty = Options { quiescence_timeout: Duration::ZERO, ..options(&machine) };
+    let hasty = options(&machine).with(|it| it.quiescence_timeout = Duration::ZERO);
     let report = ok(testing::on_the_fly(&machine, &mut bell, &hasty));
     assert_eq!(failure(&report).reason, Reason::Silence);
 }
@@ -181,7 +181,7 @@ fn a_three_step_bug_in_a_long_walk_shrinks_to_three_steps() {
         }
         Ok(Reply::void())
     });
-    let options = Options { max_steps: Some(100_000), test_length: Some(4_000), ..options(&machine) };
+    let options = options(&machine).with(|it| (it.max_steps, it.test_length) = (Some(100_000), Some(4_000)));
     let report = ok(testing::on_the_fly(&machine, &mut flawed, &options));
     let failure = failure(&report);
     assert!(failure.shrunk_from > Some(50), "{failure}");
@@ -204,7 +204,7 @@ fn a_seed_repeats_its_walk_of_an_infinite_model() {
             }
             Ok(Reply::value(*total))
         });
-        let options = Options { seed, max_steps: Some(200), ..options(&machine) };
+        let options = options(&machine).with(|it| (it.seed, it.max_steps) = (seed, Some(200)));
         let report = ok(testing::on_the_fly(&machine, &mut recorder, &options));
         assert!(report.passed() && !report.coverage.complete);
         calls
@@ -291,7 +291,7 @@ fn a_heartbeat_does_not_put_off_the_calls_of_a_case() {
         (0..150).for_each(|_| events.raise("S.Ring", [json!(0)]));
         Ok(Reply::void())
     });
-    let options = Options { steering_time: Duration::ZERO, ..options(&machine) };
+    let options = options(&machine).with(|it| it.steering_time = Duration::ZERO);
     let suite = ok(testing::Suite::of(&machine, &Default::default()));
     assert_passed(&ok(suite.run(&mut beating, &options)));
     assert!(others > 0);

@@ -22,20 +22,19 @@ fn check<A: Adapter>(
 ) {
     let machine = ok(ok(Model::open(repository().join("examples").join(example))).machine(machine));
     let suite = ok(Suite::of(&machine, &Default::default()));
-    let patient = Options {
-        proceed_timeout: Duration::from_millis(1),
-        quiescence_timeout: Duration::from_secs(30),
-        shrink_time: Duration::ZERO,
-        steering_time: Duration::from_millis(100),
-        max_steps: Some(500),
-        ..Options::of(machine.switches())
-    };
+    let patient = Options::of(machine.switches()).with(|it| {
+        it.proceed_timeout = Duration::from_millis(1);
+        it.quiescence_timeout = Duration::from_secs(30);
+        it.shrink_time = Duration::ZERO;
+        it.steering_time = Duration::from_millis(100);
+        it.max_steps = Some(500);
+    });
     for variant in correct.split_whitespace() {
         let adapter = &mut adapter(&machine, &patient, variant);
         assert_passed(&ok(suite.run(adapter, &patient)));
         assert_passed(&ok(testing::on_the_fly(&machine, adapter, &patient)));
     }
-    let thorough = Options { max_steps: None, fail_fast: true, ..patient };
+    let thorough = patient.with(|it| (it.max_steps, it.fail_fast) = (None, true));
     let bugs = Vec::from_iter(bugs.split_whitespace().chain(EVENT_BUGS.split(' ')));
     assert!(bugs.len() >= 10);
     for variant in bugs {

@@ -112,11 +112,10 @@ fn machine(rules: &str, clauses: &str, body: &str) -> Machine {
 }
 
 fn options(machine: &Machine) -> Options {
-    Options {
-        max_steps: Some(2_000),
-        proceed_timeout: Duration::from_millis(1),
-        ..Options::of(machine.switches())
-    }
+    Options::of(machine.switches()).with(|it| {
+        it.max_steps = Some(2_000);
+        it.proceed_timeout = Duration::from_millis(1);
+    })
 }
 
 #[track_caller]

@@ -24,7 +24,7 @@ fn labels(members: &str, actions: &str, behavior: &str, number: i64) -> Vec<Stri
     let builder = Model::builder().text("Model.cs", csharp).text("Config.cord", cord).registry(registry);
     let machine = ok(ok(builder.build()).machine("Main"));
     let [fast, recorded] = [Keep::Verdict, Keep::Contents]
-        .map(|keep| ok(machine.explore(&Options { keep, ..Options::default() })));
+        .map(|keep| ok(machine.explore(&Options::default().with(|it| it.keep = keep))));
     assert_eq!((fast.counts, fast.error_count), (recorded.counts, 0), "{members}");
     let graph = ok(machine.graph());
     let label = |step: &mvm::graph::Step| graph.label(step.label).text.replace(&number.to_string(), "N");

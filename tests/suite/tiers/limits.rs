@@ -23,7 +23,11 @@ static class P {
 }";
 
 fn on_each_engine(expression: &str, fuel: u64) -> String {
-    let limits = Limits { fuel, arena_bytes: 1 << 20, depth: 512 };
+    let limits = Limits::default().with(|it| {
+        it.fuel = fuel;
+        it.arena_bytes = 1 << 20;
+        it.depth = 512;
+    });
     let [first, others @ ..] = [Engine::Interp, Engine::Jit, Engine::Auto].map(|engine| {
         let model = Model::builder().text("P.cs", SOURCE).engine(engine).limits(limits).build().unwrap();
         model.eval(expression).unwrap_or_else(|error| error.to_string())

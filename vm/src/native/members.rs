@@ -23,7 +23,7 @@ pub struct Members<'a, T> {
 }
 
 /// The parts of a member that calls a native.
-struct Call {
+struct ExternCall {
     returns: String,
     parameters: String,
     expression: String,
@@ -152,13 +152,13 @@ impl<'a, T> Members<'a, T> {
         mut self,
         has_this: bool,
         function: impl HostFunction<A>,
-        head: impl FnOnce(&Call) -> String,
+        head: impl FnOnce(&ExternCall) -> String,
     ) -> Self {
         let call = self.bind(has_this, function);
         self.with_csharp(&format!("public {} => {};", head(&call), call.expression))
     }
 
-    fn bind<A: FromModel, F: HostFunction<A>>(&mut self, has_this: bool, function: F) -> Call {
+    fn bind<A: FromModel, F: HostFunction<A>>(&mut self, has_this: bool, function: F) -> ExternCall {
         let name = format!("{}#{}", self.full_name, self.declared.natives);
         let native = typed(move |_, args: A| Ok(function.call(args)))
             .of_host(format!("a host function of `{}`", self.full_name), (A::WORDS, F::Output::WORDS));
@@ -171,7 +171,7 @@ impl<'a, T> Members<'a, T> {
 }
 
 impl Declared {
-    fn add_extern(&mut self, name: &str, has_this: bool, types: &[String], returns: String) -> Call {
+    fn add_extern(&mut self, name: &str, has_this: bool, types: &[String], returns: String) -> ExternCall {
         let method = format!("Native{}", self.natives);
         self.natives += 1;
         let mut arguments: Vec<_> = (0..types.len()).map(|at| format!("arg{at}")).collect();
@@ -181,7 +181,7 @@ impl Declared {
         _ = writeln!(self.members, "[global::Mvm.Native({name:?})] static extern {returns} {method}({all});");
         let receivers = usize::from(has_this).min(types.len());
         arguments[..receivers].fill("this".into());
-        Call {
+        ExternCall {
             returns,
             parameters: parameters[receivers..].join(", "),
             expression: format!("{method}({})", arguments.join(", ")),

@@ -14,7 +14,7 @@ use super::schema::{Class, Kind, Role, Schema};
 use super::shapes::{Leaves, kind_of, null_code};
 use crate::context::Context;
 use crate::fault::Stop;
-use crate::heap::{Addr, Arena, Layout, Obj, Slot, SlotKind};
+use crate::heap::{Addr, Arena, Layout, Obj, Sharing, Slot, SlotKind};
 use crate::program::TypeId;
 use crate::scalar::Word;
 use crate::snapshot::{Decoder, INTERNED, Place, Source, Waiting};
@@ -221,7 +221,7 @@ impl Instance {
             })
         });
         let root_pointers = builder.pointers.iter().filter(|place| place.owner.is_none());
-        let pointers = root_pointers.map(|place| (place.at as u32, place.address().get(0))).collect();
+        let pointers: Vec<_> = root_pointers.map(|place| (place.at as u32, place.address().get(0))).collect();
         // A step may be under way, and needs its own roots back.
         schema.roots.iter().zip(roots).for_each(|(root, word)| statics.set(root.0 as usize, word));
         decoded?;
@@ -233,8 +233,18 @@ impl Instance {
         }
         start.plus(words).copy_from(start, words);
 
-        let is_set =
-            |waiting: &Waiting| cx.layout(waiting.object.ty()).has_unordered_keys && waiting.records > 1;
+        // An object that a root refers to has its place in any set, whatever its fields hold.
+        let is_placed = |word: Word| {
+            pointers.iter().any(|pointer| pointer.1 == word)
+                && Obj::from_word(word).is_some_and(|it| cx.layout(it.ty()).sharing == Sharing::Identity)
+        };
+        let may_reorder = |&Waiting { object, records, .. }: &Waiting| {
+            let layout = cx.layout(object.ty());
+            let keys = layout.records(object).take(records as usize);
+            let mut keys = keys.flat_map(|record| record.slice(layout.key_slots.unwrap_or(0)));
+            layout.has_unordered_keys && records > 1 && !keys.all(|&word| is_placed(word))
+        };
+        let reorders = cx.walk.queue.iter().any(may_reorder);
         let mut instance = Instance {
             start,
             words,
@@ -245,7 +255,7 @@ impl Instance {
             meanings: vec![Meaning::Nothing; schema.roots.len() + words],
             pointers,
             lists: Vec::new(),
-            reorders: cx.walk.queue.iter().any(is_set),
+            reorders,
             fits: false,
             reshapings: HashTable::new(),
             slots: vec![(Slot::IGNORED, 0); words],

@@ -47,7 +47,7 @@ pub(crate) use cache::Instrumenter;
 pub use control::{Control, Move};
 pub use domains::{Domain, MOST_DOMAINS, MOST_MEMBERS};
 pub use machine::Unpackable;
-pub use moves::{Argument, Call, Guard, Output, Predicate, Task};
+pub use moves::{Argument, Guard, Output, Predicate, RuleCall, Task};
 pub use observe::{Curiosity, Observation};
 pub use outcomes::Outcome;
 pub(crate) use packer::Packer;

@@ -13,7 +13,7 @@ use crate::scalar::Word;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Task {
     pub guards: Vec<Guard>,
-    pub calls: Vec<Call>,
+    pub calls: Vec<RuleCall>,
     /// A step into a state where one of them fails is no step.
     pub filters: Vec<Predicate>,
     /// The values that the step reports in its [`Outcome`](super::Outcome).
@@ -37,7 +37,7 @@ pub struct Predicate {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Call {
+pub struct RuleCall {
     pub func: FuncId,
     pub args: Vec<Argument>,
 }
@@ -129,8 +129,10 @@ impl Task {
 
     /// What it has in common with the tasks that differ from it only in their words.
     pub(super) fn form(&self) -> Task {
-        let blank =
-            |call: &Call| Call { func: call.func, args: call.args.iter().map(Argument::form).collect() };
+        let blank = |call: &RuleCall| RuleCall {
+            func: call.func,
+            args: call.args.iter().map(Argument::form).collect(),
+        };
         Task {
             guards: vec![Guard { domain: 0, member: None }; self.guards.len()],
             calls: self.calls.iter().map(blank).collect(),

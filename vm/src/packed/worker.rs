@@ -172,7 +172,7 @@ impl Worker {
         }
         cx.packer = Some(Box::new(Packer::new(&mut cx, Arc::clone(&machine), Arc::clone(&encoding))));
         machine.check();
-        let cache = Cache::new(&machine, &encoding, economy);
+        let cache = Cache::new(&encoding, economy);
         Ok(Worker { differences: Region::new(1), machine, cx, controls: Vec::new(), cache })
     }
 

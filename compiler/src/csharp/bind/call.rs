@@ -6,7 +6,7 @@ use super::operand::{Form, Operand};
 use super::overload::Candidate;
 use crate::csharp::problem::{Res, fail};
 use crate::csharp::symbols::{Implementation, Member, MemberKind, Ty, text_arguments};
-use crate::csharp::tree::{Call, Expr, ExprKind};
+use crate::csharp::tree::{Expr, ExprKind, MethodCall};
 use crate::syntax::ast::{self, Designation, ExprKind as Syntax, Ident, Modifiers, Passing};
 
 /// The methods of one name, before arguments choose among them.
@@ -264,12 +264,12 @@ impl Binder<'_, '_> {
         receiver: Option<Expr>,
         args: Vec<Expr>,
         base: Option<Ty>,
-    ) -> Res<Box<Call>> {
+    ) -> Res<Box<MethodCall>> {
         let method = base.map_or(method, |base| self.sym.implementation(base, method));
         if base.is_some() && self.sym.member(method.id).modifiers.has(Modifiers::ABSTRACT) {
             return self.fail(format!("`{}` is abstract", self.sym.display_member(method)));
         }
-        Ok(Box::new(Call { method, receiver, args, is_direct: base.is_some() }))
+        Ok(Box::new(MethodCall { method, receiver, args, is_direct: base.is_some() }))
     }
 
     /// A method that changes a struct does so in place, or on a copy if the variable is read-only.

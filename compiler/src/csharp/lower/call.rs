@@ -7,7 +7,7 @@ use super::emit::Value;
 use super::place::Place;
 use crate::csharp::link::{Class, Code, Target};
 use crate::csharp::symbols::{LIBRARY, Member, Ty, text_argument};
-use crate::csharp::tree::{Call, Expr, ExprKind};
+use crate::csharp::tree::{Expr, ExprKind, MethodCall};
 use crate::syntax::ast::Passing;
 
 /// What a call runs, once the type of its receiver is known.
@@ -34,7 +34,7 @@ impl<'a> Lowering<'a, '_> {
         words
     }
 
-    pub(super) fn call(&mut self, call: &'a Call, ty: Ty) -> Value {
+    pub(super) fn call(&mut self, call: &'a MethodCall, ty: Ty) -> Value {
         let method = self.concrete_member(call.method);
         if let (Some(&function), Some(code)) = (self.body.local_functions.get(&method.id), self.code) {
             let mut args = self.arguments(method, &call.args);

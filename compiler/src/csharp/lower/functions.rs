@@ -7,7 +7,7 @@ use super::emit::Value;
 use super::place::{Home, Place};
 use crate::csharp::link::{Class, Code, WordKind};
 use crate::csharp::symbols::{Member, Ty, find_attribute, forbids_inlining, names};
-use crate::csharp::tree::{Call, Function, FunctionId, LocalId};
+use crate::csharp::tree::{Function, FunctionId, LocalId, MethodCall};
 
 impl<'a> Lowering<'a, '_> {
     /// Names the function, and gives its tree.
@@ -218,7 +218,7 @@ impl<'a> Lowering<'a, '_> {
         self.new_object(class, fields)
     }
 
-    pub(super) fn method_delegate(&mut self, call: &'a Call, delegate: Ty) -> Reg {
+    pub(super) fn method_delegate(&mut self, call: &'a MethodCall, delegate: Ty) -> Reg {
         let method = self.concrete_member(call.method);
         let mut receiver = call.receiver.as_ref().map(|receiver| self.concrete(receiver.ty));
         let target = call.receiver.as_ref().map(|receiver| self.value(receiver)).unwrap_or_default();

@@ -1,6 +1,8 @@
 //! Parses configs and the heads of machines.
 
-use super::{Action, Clause, Config, Constraint, Embedded, Machine, Parameter, Script, Setting, Visibility};
+use super::{
+    Action, Clause, Config, Constraint, Embedded, MachineDeclaration, Parameter, Script, Setting, Visibility,
+};
 use crate::cord::SwitchValue;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{ExprKind, Ident, Literal, Passing, Type, TypeKind};
@@ -210,7 +212,7 @@ impl Parser<'_> {
         }
     }
 
-    fn machine(&mut self) -> Result<Machine> {
+    fn machine(&mut self) -> Result<MachineDeclaration> {
         let name = self.word()?;
         let parameters = self.list(Kind::LParen, Self::cord_parameter)?;
         let result = self.after(Kind::Slash, Self::variable)?;
@@ -221,7 +223,7 @@ impl Parser<'_> {
         if !self.eat(Kind::RBrace) {
             return Err(self.expected("an operator such as `;` or `|`, or the closing `}`"));
         }
-        Ok(Machine { name, parameters, result, configs, switches, body })
+        Ok(MachineDeclaration { name, parameters, result, configs, switches, body })
     }
 }
 

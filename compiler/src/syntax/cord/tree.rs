@@ -9,7 +9,7 @@ use crate::syntax::ast::{Code, Expr, Ident, Name, Passing, Type, Using};
 pub struct Script {
     pub usings: Vec<Using>,
     pub configs: Vec<Config>,
-    pub machines: Vec<Machine>,
+    pub machines: Vec<MachineDeclaration>,
 }
 
 #[derive(Debug)]
@@ -86,7 +86,7 @@ pub struct Setting {
 }
 
 #[derive(Debug)]
-pub struct Machine {
+pub struct MachineDeclaration {
     pub name: Ident,
     pub parameters: Vec<Parameter>,
     /// `/ T name`.

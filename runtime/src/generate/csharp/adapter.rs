@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 
 use super::escaped;
 use crate::generate::File;
-use crate::generate::notation::join;
 use crate::graph::{Action, ActionKind, Passing, Receiver};
+use crate::testing::notation::join;
 
 pub fn skeleton(actions: &[Arc<Action>]) -> Vec<File> {
     let mut types: IndexMap<&str, Vec<&Action>> = IndexMap::new();

@@ -1,8 +1,9 @@
 //! The C# statement that makes one call of the system.
 
 use super::{CSharp, INDENT, escaped, owner};
-use crate::generate::notation::{Notation, join, quoted};
+use crate::generate::names::quoted;
 use crate::graph::{Action, ActionKind, DataType, Passing, Shape};
+use crate::testing::notation::{Notation, join};
 use crate::testing::{Pattern, Step};
 
 /// Calls the system, and hands its outputs to the tester.

@@ -5,7 +5,7 @@ use mvm_compiler::cord::Switches;
 use super::aliases::Aliases;
 use super::fixture::{Fixture, start_and_end};
 use super::{INDENT, PTF_BASE, attributes, escaped};
-use crate::generate::notation::{Names, identifier};
+use crate::generate::names::{Names, identifier};
 use crate::generate::{File, MARK, append, proceed_timeout};
 use crate::graph::{Budget, Graph, StateId, Stopped};
 use crate::testing::with_hash_code;

@@ -6,11 +6,12 @@ use super::class::Class;
 use super::fixture::start_and_end;
 use super::{CSharp, INDENT, logged_call};
 use crate::Result;
-use crate::generate::notation::{Notation, join, quoted};
+use crate::generate::names::quoted;
 use crate::generate::outline::{Exit, call_step, ending};
 use crate::generate::{File, append};
 use crate::graph::{Budget, Flags, Graph, StateId};
 use crate::testing::Step;
+use crate::testing::notation::{Notation, join};
 
 /// No two steps of a state of `graph` may look alike.
 pub fn dynamic_suite(graph: &Graph, switches: &Switches, budget: &Budget) -> Result<Vec<File>> {

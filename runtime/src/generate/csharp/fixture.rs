@@ -6,8 +6,9 @@ use mvm_compiler::cord::Switches;
 
 use super::aliases::Aliases;
 use super::{INDENT, MSTEST, PTF_BASE, attributes, escaped, owner};
-use crate::generate::notation::{Names, join, quoted};
+use crate::generate::names::{Names, quoted};
 use crate::graph::{Action, ActionKind, Receiver};
+use crate::testing::notation::join;
 
 /// The code that connects a test to the system, and parts them again.
 #[derive(Default)]

@@ -13,10 +13,11 @@ pub(super) use self::adapter::skeleton;
 use self::call::call;
 use self::class::Class;
 pub(super) use self::dynamic::dynamic_suite;
-use super::notation::{Notation, identifier, quoted};
+use super::names::{identifier, quoted};
 use super::outline::{Exit, GIVE_UP, Routine, Statement};
 use super::{File, append};
 use crate::graph::{Action, Budget, Graph, Label, Receiver, Stopped, wire};
+use crate::testing::notation::Notation;
 use crate::testing::{Pattern, Step};
 
 const MSTEST: &str = "Microsoft.VisualStudio.TestTools.UnitTesting";

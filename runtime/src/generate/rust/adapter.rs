@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::generate::File;
-use crate::generate::notation::{Names, join, snake_case};
+use crate::generate::names::{Names, snake_case};
 use crate::graph::{Action, ActionKind, DataType, Passing, Receiver, Shape};
+use crate::testing::notation::join;
 
 const RESERVED: &str = "abstract as async await become box break const continue crate do dyn else \
     enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \

@@ -5,32 +5,12 @@ mod adapter;
 use mvm_compiler::cord::Switches;
 
 pub(super) use self::adapter::skeleton;
-use super::notation::{Notation, join, snake_case};
+use super::names::snake_case;
 use super::outline::{Exit, GIVE_UP, Routine, Statement};
 use super::{File, MARK, append, proceed_timeout};
 use crate::graph::{Budget, Header, Stopped};
-use crate::testing::{Pattern, Step};
-
-struct Rust;
-
-impl Notation for Rust {
-    fn string(&self, text: &str) -> String {
-        format!("{text:?}")
-    }
-
-    fn literal(&self, _: &Pattern) -> Option<String> {
-        None
-    }
-
-    fn several(&self, items: Vec<String>) -> Vec<String> {
-        vec![format!("[{}]", join(items))]
-    }
-}
-
-/// A step as a generated suite spells it.
-pub(crate) fn rust_step(step: &Step) -> String {
-    Rust.step_parts(step).concat()
-}
+use crate::testing::Step;
+use crate::testing::notation::{Notation, Rust, join};
 
 pub(super) fn suite(
     header: &Header,

@@ -1,6 +1,6 @@
 //! Patterns, ready to be matched against the values of a step.
 
-use mvm_compiler::machine::{Code, Machine, Pattern, VariableId};
+use mvm_compiler::machine::{Code, MachineDefinition, Pattern, VariableId};
 use mvm_vm::open::{Domain, Fork, Term};
 use mvm_vm::{Program, TypeId, TypeKind};
 
@@ -28,7 +28,7 @@ enum Form {
 }
 
 impl Matcher {
-    pub fn new(pattern: &Pattern, ty: TypeId, machine: &Machine, program: &Program) -> Matcher {
+    pub fn new(pattern: &Pattern, ty: TypeId, machine: &MachineDefinition, program: &Program) -> Matcher {
         let nested = |pattern: &Pattern, ty: TypeId| Matcher::new(pattern, ty, machine, program);
         let def = program.ty(ty);
         let field = |ty: TypeId, name: &str| {

@@ -1,6 +1,6 @@
 //! An invocation, ready to be matched against a step.
 
-use mvm_compiler::machine::{Invocation, Machine, Phase, Symbol};
+use mvm_compiler::machine::{Invocation, MachineDefinition, Phase, Symbol};
 use mvm_vm::Program;
 use mvm_vm::open::Term;
 
@@ -16,7 +16,7 @@ pub struct StepMatcher {
 
 impl StepMatcher {
     /// One for each atomic action of an invocation.
-    pub fn of(invocation: &Invocation, machine: &Machine, program: &Program) -> Vec<StepMatcher> {
+    pub fn of(invocation: &Invocation, machine: &MachineDefinition, program: &Program) -> Vec<StepMatcher> {
         let action = &machine.actions[invocation.action];
         let matcher = |symbol: Symbol| {
             // A `return` on its own may also say which call it answers.

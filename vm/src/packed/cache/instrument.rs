@@ -20,7 +20,7 @@ use crate::vm::Vm;
 enum Report {
     /// The address of a load or a store.
     Word,
-    /// Two references that are compared by content.
+    /// Two references that are compared for equality.
     Values,
     /// The arguments of a native that copies elements.
     Arrays,
@@ -81,9 +81,9 @@ impl Instrumenter {
                 let report = match instr.op {
                     Op::Load { .. } if instr.site.inlined_calls().next().is_some_and(is_lookup) => None,
                     Op::LoadStatic { slot, .. } | Op::StoreStatic { slot, .. } if slot >= cells => None,
-                    Op::ContentEqual { a, b, .. } | Op::ContentOrder { a, b, .. } => {
-                        Some((Report::Values, vec![a, b]))
-                    }
+                    Op::ContentEqual { a, b, .. } => Some((Report::Values, vec![a, b])),
+                    // Objects are ordered by their fields.
+                    Op::ContentOrder { a, b, .. } => Some((Report::Anything, vec![a, b])),
                     // The machine's own natives report for themselves, or call code that does.
                     Op::CallNative { native, ref args, .. } => {
                         let import = original.image.imports.get(native.index()).and_then(Option::as_ref);

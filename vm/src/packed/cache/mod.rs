@@ -29,7 +29,6 @@ use self::table::{Entry, Gathered};
 use self::trace::Tracer;
 use super::encoding::Encoding;
 use super::expansion::Expansion;
-use super::machine::Machine;
 use super::{Control, Expanded, Verdict};
 use crate::fault::Stop;
 use crate::scalar::Word;
@@ -40,8 +39,6 @@ const MOST_BYTES: usize = 48 << 20;
 /// One thread's cache, for one encoding.
 pub(super) struct Cache {
     pub economy: Economy,
-    /// Not if a walk over the heap reorders it.
-    is_possible: bool,
     shape_mask: Word,
     width: usize,
     /// Moves, and the places of fields, differ with the shape and the control.
@@ -55,10 +52,9 @@ pub(super) struct Cache {
 }
 
 impl Cache {
-    pub fn new(machine: &Machine, encoding: &Encoding, economy: Economy) -> Cache {
+    pub fn new(encoding: &Encoding, economy: Economy) -> Cache {
         Cache {
             economy,
-            is_possible: !machine.schema.sorts_in_place,
             shape_mask: encoding.shape.mask,
             width: encoding.width,
             places: HashMap::default(),
@@ -110,7 +106,7 @@ impl Cache {
     ) -> Result<Verdict, Stop> {
         let place = self.place(state, expansion.control);
         let grouping = &mut self.groupings[place];
-        if self.is_possible && grouping.visit(state, &mut self.bytes) && self.economy.may_learn() {
+        if grouping.visit(state, &mut self.bytes) && self.economy.may_learn() {
             let mut tracer = Tracer { expansion, bytes: &mut self.bytes };
             self.economy.learn(|economy| grouping.regroup(&mut tracer, economy))?;
         }

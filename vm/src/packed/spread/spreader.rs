@@ -119,12 +119,12 @@ impl Spreader {
         let cut = self.members.cut;
         let old: &[Word] = self.memory.start.plus(cut.first).slice(self.count * cut.stride);
         let new = value.map_or(&[][..], |value| cut.words(cx, value));
-        let count = new.len() / cut.stride;
-        let start = old.iter().zip(new).take_while(|(a, b)| a == b).count() / cut.stride;
-        let tails = old[start * cut.stride..].iter().rev().zip(new[start * cut.stride..].iter().rev());
+        let members = |words: usize| (words as u32 / cut.stride as u32) as usize;
+        let (count, start) = (members(new.len()), members(common_start(old, new)));
         // Members that have moved have another column, unless they have keys.
         let may_keep_tail = cut.key_words.is_some() || count == self.count;
-        let tail = if may_keep_tail { tails.take_while(|(a, b)| a == b).count() / cut.stride } else { 0 };
+        let (old, new) = (&old[start * cut.stride..], &new[start * cut.stride..]);
+        let tail = if may_keep_tail { members(common_end(old, new)) } else { 0 };
         for &column in self.held[start..self.count - tail].iter().chain(value.is_none().then_some(&0)) {
             let Bits { word, shift, mask, .. } = self.spread.columns[column as usize];
             let word = word as usize;
@@ -172,4 +172,18 @@ impl Spreader {
         }
         Ok(())
     }
+}
+
+/// How many leading words are the same. Most are, so they are taken four at a time.
+#[inline(always)]
+fn common_start(a: &[Word], b: &[Word]) -> usize {
+    let same = 4 * a.as_chunks::<4>().0.iter().zip(b.as_chunks().0).take_while(|(a, b)| a == b).count();
+    same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()
+}
+
+#[inline(always)]
+fn common_end(a: &[Word], b: &[Word]) -> usize {
+    let chunks = a.as_rchunks::<4>().1.iter().rev().zip(b.as_rchunks().1.iter().rev());
+    let same = 4 * chunks.take_while(|(a, b)| a == b).count();
+    same + a.iter().rev().zip(b.iter().rev()).skip(same).take_while(|(a, b)| a == b).count()
 }

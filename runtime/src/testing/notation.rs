@@ -1,16 +1,14 @@
-//! Spells steps, values and names, in the way that the three languages' support code shares.
+//! Spells steps and values as generated suites do, in the way that the three languages share.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::graph::{Action, ActionKind};
-use crate::testing::{Pattern, Step};
+use super::{Pattern, Step};
 
 /// Longer statements get a line for each of their parts.
 const WIDTH: usize = 100;
 
 /// How a language calls the functions that build steps and patterns.
-pub(super) trait Notation {
+pub(crate) trait Notation {
     fn string(&self, text: &str) -> String;
 
     /// A boolean, an integer, a text or null, if the language needs no function for it.
@@ -131,68 +129,22 @@ pub(super) trait Notation {
     }
 }
 
-pub(super) fn join(items: impl IntoIterator<Item = String>) -> String {
+pub(crate) fn join(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().collect::<Vec<_>>().join(", ")
 }
 
-/// A string literal of C# or Python: JSON's, with the line ends that only C# knows escaped too.
-pub(super) fn quoted(text: &str) -> String {
-    let literal = serde_json::Value::from(text).to_string();
-    ['\u{85}', '\u{2028}', '\u{2029}']
-        .iter()
-        .fold(literal, |literal, &end| literal.replace(end, &format!("\\u{:04x}", end as u32)))
-}
+pub(crate) struct Rust;
 
-/// `text` with all that cannot stand in an identifier replaced.
-pub(super) fn identifier(text: &str) -> String {
-    let name = text.replace(|c: char| !c.is_alphanumeric(), "_");
-    match name.starts_with(|c: char| !c.is_numeric()) {
-        true => name,
-        false => format!("_{name}"),
-    }
-}
-
-pub(super) fn snake_case(text: &str) -> String {
-    let letters: Vec<char> = identifier(text).chars().collect();
-    let mut name = String::new();
-    for (index, letter) in letters.iter().enumerate() {
-        let before = index.checked_sub(1).map(|index| letters[index]);
-        let ends_acronym = letters.get(index + 1).is_some_and(|next| next.is_lowercase());
-        let starts_word = before.is_some_and(|it| it != '_' && (!it.is_uppercase() || ends_acronym));
-        if letter.is_uppercase() && starts_word {
-            name.push('_');
-        }
-        name.extend(letter.to_lowercase());
-    }
-    name
-}
-
-/// Hands out names that differ from each other and from reserved words.
-pub(super) struct Names(HashSet<String>);
-
-impl Names {
-    pub(super) fn avoiding(reserved: &str) -> Self {
-        Self(reserved.split_whitespace().map(String::from).collect())
+impl Notation for Rust {
+    fn string(&self, text: &str) -> String {
+        format!("{text:?}")
     }
 
-    pub(super) fn fresh(&mut self, wish: &str) -> String {
-        let mut name = wish.to_owned();
-        for number in 2.. {
-            if self.0.insert(name.clone()) {
-                break;
-            }
-            name = format!("{wish}_{number}");
-        }
-        name
+    fn literal(&self, _: &Pattern) -> Option<String> {
+        None
     }
 
-    /// A snake-case method for an action; an event's is called `raise_...`.
-    pub(super) fn method_for(&mut self, action: &Action) -> String {
-        let member = snake_case(&action.member);
-        self.fresh(&match action.kind {
-            ActionKind::Method => member,
-            ActionKind::Constructor => format!("new_{member}"),
-            ActionKind::Event => format!("raise_{member}"),
-        })
+    fn several(&self, items: Vec<String>) -> Vec<String> {
+        vec![format!("[{}]", join(items))]
     }
 }
