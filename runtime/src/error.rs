@@ -9,6 +9,7 @@ use mvm_vm::{Failure, FailureKind};
 use crate::graph::{Fault, Frame, Stopped};
 use crate::transform::TransformError;
 
+/// What mvm's functions return.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why mvm could not do what it was asked. An error state or a failed test is a result instead.
@@ -31,7 +32,12 @@ pub enum Error {
     #[error("{0}")]
     NoVerdict(String),
     #[error("{}: {source}", path.display())]
-    Io { path: PathBuf, source: std::io::Error },
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        source: std::io::Error,
+    },
 }
 
 impl Error {

@@ -7,7 +7,7 @@ mod system;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use mvm::explore::{Keep, Options};
+use mvm::explore::Keep;
 use mvm::export::{self, Format};
 use mvm::{Engine, IntoValue, SwitchValue, testing};
 use pyo3::exceptions::PyValueError;

@@ -45,6 +45,7 @@ impl ModelBuilder {
         self
     }
 
+    /// Chooses between the interpreter and the JIT. No result depends on it.
     pub fn engine(mut self, engine: Engine) -> Self {
         self.options.engine = engine;
         self

@@ -4,6 +4,7 @@ use mvm_vm::Value;
 
 /// A Rust value that can be passed to a model.
 pub trait IntoValue {
+    /// The value as the model sees it.
     fn into_value(self) -> Value;
 }
 
@@ -15,6 +16,7 @@ pub trait FromValue: Sized {
 
 /// The arguments of a call: a tuple of up to six values, or a `Vec<Value>`.
 pub trait Arguments: Sized {
+    /// The arguments in order.
     fn into_values(self) -> Vec<Value>;
 
     /// Shows the values to `work`. A tuple does that without allocating.

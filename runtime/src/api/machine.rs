@@ -43,10 +43,12 @@ impl Machine {
         }
     }
 
+    /// Its name in the script.
     pub fn name(&self) -> &str {
         self.compiled.name()
     }
 
+    /// Its switches, with the overrides applied.
     pub fn switches(&self) -> &Switches {
         self.compiled.switches()
     }

@@ -25,6 +25,7 @@ pub struct Model {
 }
 
 impl Model {
+    /// For a model with options or natives.
     pub fn builder() -> ModelBuilder {
         ModelBuilder::default()
     }
@@ -56,6 +57,7 @@ impl Model {
         &self.inputs
     }
 
+    /// All machines that its scripts define.
     pub fn machines(&self) -> &[MachineInfo] {
         self.workspace.machines()
     }

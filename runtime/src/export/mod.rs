@@ -28,12 +28,15 @@ use crate::{Error, Result};
 pub enum Format {
     /// Spec Explorer's exploration result.
     Seexpl,
+    /// mvm's own format, with all that a graph holds.
     Json,
     /// Graphviz.
     Dot,
+    /// A picture that needs no Graphviz.
     Svg,
     /// The viewer, as one page.
     Html,
+    /// A state diagram for Markdown.
     Mermaid,
     /// Aldebaran, which CADP and mCRL2 read.
     Aut,

@@ -20,6 +20,7 @@ use crate::{Result, transform};
 /// The words by which the first lines of a file say that it may be written over.
 pub const MARK: &str = "auto-generated";
 
+/// What a suite can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Language {
@@ -36,7 +37,9 @@ pub enum Language {
 /// A file to write, named relative to the output folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
+    /// A path within the output folder.
     pub name: String,
+    /// Its whole content.
     pub text: String,
 }
 

@@ -11,12 +11,15 @@ pub struct Action {
     pub declaring_type: String,
     /// `Request`; for a constructor, the type's simple name.
     pub member: String,
+    /// Who starts it.
     pub kind: ActionKind,
+    /// What it is called on.
     pub receiver: Receiver,
     /// True if the sources hold no such member.
     pub is_abstract: bool,
     /// Of an event that the sources declare, as C# spells it.
     pub delegate_type: Option<String>,
+    /// Without the receiver.
     pub parameters: Vec<Parameter>,
     /// `None` for `void`.
     pub result: Option<DataType>,
@@ -30,17 +33,22 @@ impl Action {
     }
 }
 
+/// Who starts an action, and what it does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ActionKind {
+    /// The tester calls it.
     #[default]
     Method,
+    /// The tester calls it to make an object.
     Constructor,
+    /// The system raises it.
     Event,
 }
 
 /// What an action is invoked on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Receiver {
+    /// It has none.
     #[default]
     Static,
     /// An object that each label names.
@@ -49,17 +57,25 @@ pub enum Receiver {
     Adapter,
 }
 
+/// A parameter of an action.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Parameter {
+    /// As the script declares it.
     pub name: String,
+    /// Its type in the model.
     pub data_type: DataType,
+    /// The way in which its value goes.
     pub passing: Passing,
 }
 
+/// The way in which a parameter's value goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Passing {
+    /// With the call.
     In,
+    /// With the return.
     Out,
+    /// With both.
     Ref,
 }
 
@@ -68,27 +84,41 @@ pub enum Passing {
 pub struct DataType {
     /// As C# spells it anywhere: `uint`, `Lifts.Door[]`, `Microsoft.Modeling.Set<int>`.
     pub name: Arc<str>,
+    /// What its values are made of.
     pub shape: Arc<Shape>,
 }
 
 /// What the values of a type look like.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shape {
+    /// `bool`.
     Bool,
+    /// Any integer type.
     Integer,
+    /// `float` or `double`.
     Float,
+    /// `char`.
     Char,
+    /// `string`.
     String,
+    /// An enumeration.
     Enum {
+        /// Each name with its number.
         members: Vec<(String, i128)>,
+        /// Whether members may be combined.
         is_flags: bool,
     },
     /// A struct or compound value, with its fields.
     Record(Vec<(String, DataType)>),
+    /// `T?` for a value type.
     Nullable(DataType),
+    /// `T[]`.
     Array(DataType),
+    /// Elements in order.
     Sequence(DataType),
+    /// Elements without order.
     Set(DataType),
+    /// Keys and their values.
     Map(DataType, DataType),
     /// A class whose objects count by identity.
     Object,

@@ -29,6 +29,7 @@ impl Budget {
         Self { guard: RefCell::new(Box::new(guard)), work: Cell::new(0), bytes: Cell::new(0) }
     }
 
+    /// One that never stops the work.
     pub fn unlimited() -> Self {
         Self::new(|_| Ok(()))
     }

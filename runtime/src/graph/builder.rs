@@ -17,6 +17,7 @@ pub struct GraphBuilder {
 }
 
 impl GraphBuilder {
+    /// Starts a graph without states.
     pub fn new(header: Header) -> Self {
         Self { header, ..Self::default() }
     }
@@ -26,23 +27,28 @@ impl GraphBuilder {
         Self { labels: graph.labels.iter().cloned().collect(), ..Self::new(graph.header.clone()) }
     }
 
+    /// States are numbered in the order in which they are added.
     pub fn add_state(&mut self, state: State) -> StateId {
         self.states.push(state);
         self.states.len() as StateId - 1
     }
 
+    /// For changing a state that has been added.
     pub fn state_mut(&mut self, id: StateId) -> &mut State {
         &mut self.states[id as usize]
     }
 
+    /// The states so far.
     pub fn state_count(&self) -> usize {
         self.states.len()
     }
 
+    /// The steps so far.
     pub fn step_count(&self) -> usize {
         self.steps.len()
     }
 
+    /// Makes a state an initial one.
     pub fn add_initial(&mut self, state: StateId) {
         self.initial.push(state);
     }
@@ -52,10 +58,12 @@ impl GraphBuilder {
         self.labels.insert_full(label.into()).0 as LabelId
     }
 
+    /// Adds a step between two states that have been added.
     pub fn add_step(&mut self, source: StateId, label: LabelId, target: StateId) {
         self.steps.push(Step { source, label, target });
     }
 
+    /// The graph, with its steps sorted by their sources.
     pub fn finish(mut self) -> Graph {
         let mut first_steps = vec![0; self.states.len() + 1];
         for step in &self.steps {

@@ -10,12 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, Location};
 
+/// The kinds of atomic step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum StepKind {
     /// The tester chooses it.
     Call,
+    /// The answer to a call.
     Return,
+    /// Something that the system does by itself.
     Event,
     /// Only tests a constraint on values seen earlier, and is no part of a trace.
     Check,
@@ -31,15 +34,18 @@ impl StepKind {
 /// The label of an atomic step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Label {
+    /// Whether it is a call, a return or an event.
     pub kind: StepKind,
     /// `None` for `call <error>()` and for a check.
     pub action: Option<Arc<Action>>,
     /// As Spec Explorer prints it: `call F(1,"a")`, `return F/3`.
     pub text: String,
+    /// The object of an instance action.
     pub receiver: Option<Value>,
     /// In declaration order. A call or event has its plain and `ref` parameters here, a return its
     /// `out` and `ref` parameters.
     pub arguments: Vec<Value>,
+    /// What a return gives.
     pub result: Option<Value>,
     /// The variables that this step binds. Any other in its values was bound earlier on the path.
     pub binds: Vec<Arc<str>>,
@@ -103,8 +109,10 @@ impl fmt::Display for Label {
     }
 }
 
+/// A requirement that a step covers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Requirement {
+    /// The text that the model passed.
     pub id: String,
     /// True for `Requirement.AssumeCaptured`: something other than the model checks it.
     pub assumed: bool,

@@ -41,14 +41,18 @@ pub type StepId = usize;
 /// One call, return or event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Step {
+    /// Where it starts.
     pub source: StateId,
+    /// What happens.
     pub label: LabelId,
+    /// Where it ends.
     pub target: StateId,
 }
 
 /// What a graph says of the machine that it was made from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Header {
+    /// The machine's name.
     pub machine: String,
     /// Every switch with its value as text, defaults included.
     pub switches: Vec<(String, String)>,
@@ -59,6 +63,7 @@ pub struct Header {
 }
 
 impl Header {
+    /// Whether any action is an event.
     pub fn has_events(&self) -> bool {
         self.actions.iter().any(|action| action.kind == ActionKind::Event)
     }
@@ -75,13 +80,16 @@ impl Header {
 /// state between the two is left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
+    /// Without those inside calls.
     pub states: u64,
+    /// A call with its return counts as one.
     pub transitions: u64,
 }
 
 /// A labelled transition system. [`GraphBuilder`] makes one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Graph {
+    /// What it is a graph of.
     pub header: Header,
     initial: Vec<StateId>,
     states: Vec<State>,
@@ -93,22 +101,27 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// The states that the machine may start in.
     pub fn initial(&self) -> &[StateId] {
         &self.initial
     }
 
+    /// All states, by their ids.
     pub fn states(&self) -> &[State] {
         &self.states
     }
 
+    /// The ids of all states.
     pub fn state_ids(&self) -> Range<StateId> {
         0..self.states.len() as StateId
     }
 
+    /// The state with an id.
     pub fn state(&self, id: StateId) -> &State {
         &self.states[id as usize]
     }
 
+    /// The flags of that state.
     pub fn flags(&self, id: StateId) -> Flags {
         self.state(id).flags
     }
@@ -118,6 +131,7 @@ impl Graph {
         &self.labels
     }
 
+    /// The label with an id.
     pub fn label(&self, id: LabelId) -> &Arc<Label> {
         &self.labels[id as usize]
     }
@@ -127,10 +141,12 @@ impl Graph {
         &self.steps
     }
 
+    /// The ids of the steps that leave a state.
     pub fn step_ids_from(&self, state: StateId) -> Range<StepId> {
         self.first_steps[state as usize] as StepId..self.first_steps[state as usize + 1] as StepId
     }
 
+    /// The steps that leave a state.
     pub fn steps_from(&self, state: StateId) -> &[Step] {
         &self.steps[self.step_ids_from(state)]
     }
@@ -156,6 +172,7 @@ impl Graph {
         is_passed
     }
 
+    /// Its size as users count it.
     pub fn counts(&self) -> Counts {
         self.count_transitions(|_| {})
     }

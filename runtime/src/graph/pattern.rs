@@ -11,11 +11,17 @@ use super::wire::{self, real_to_json, same_text};
 /// A value of the model, or a set of values that it allows.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Pattern {
+    /// Matches every value.
     Any,
+    /// `null`.
     Null,
+    /// A `bool`.
     Bool(bool),
+    /// A value of any integer type.
     Int(i128),
+    /// A `float`.
     Single(f32),
+    /// A `double`.
     Double(f64),
     /// A string or a character.
     Text(Arc<str>),
@@ -29,6 +35,7 @@ pub enum Pattern {
     Native(Arc<str>),
     /// A struct or compound value: its type's name, and its fields.
     Record(Arc<str>, Vec<(Arc<str>, Pattern)>),
+    /// These elements, in this order.
     List(Vec<Pattern>),
     /// Elements in any order. A map is a set of two-element lists.
     Set(Vec<Pattern>),
@@ -38,7 +45,9 @@ pub enum Pattern {
     Variable(Arc<str>),
     /// An integer in this inclusive range.
     Between(i128, i128),
+    /// Matches what any of these does.
     OneOf(Vec<Pattern>),
+    /// Matches what none of these does.
     NoneOf(Vec<Pattern>),
 }
 

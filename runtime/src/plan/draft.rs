@@ -75,7 +75,7 @@ impl Planner<'_> {
         &mut self,
         place: &Place,
         focus: &Focus,
-        guesses: &mut Option<Guesses<'_>>,
+        guesses: Option<&Guesses<'_>>,
     ) -> Result<(Vec<Surveyed>, Observation)> {
         let curiosity = if guesses.is_some() { Curiosity::None } else { Curiosity::Bounded };
         let header = state::join(&place.header, |_| Ok::<_, Error>(()))?;
@@ -92,7 +92,7 @@ impl Planner<'_> {
     }
 
     pub(super) fn study(&mut self, family: &Focus) -> Result<Lesson> {
-        let (found, seen) = self.observe(&self.plan.place(self.number()), family, &mut None)?;
+        let (found, seen) = self.observe(&self.plan.place(self.number()), family, None)?;
         Ok(Lesson { family: family.clone(), found, seen })
     }
 }
@@ -199,10 +199,9 @@ impl Draft {
             asked.borrow_mut().insert(function, (domain.clone(), members.iter().cloned().collect()));
             Some(members)
         };
-        let mut guesses = Some(Guesses::new(&known));
-        let (found, _) = planner.observe(&self.place, Focus::ALL, &mut guesses)?;
-        let guessed =
-            guesses.iter().flat_map(Guesses::functions).map(|it| (it, asked.borrow()[&it].clone())).collect();
+        let guesses = Guesses::new(&known);
+        let (found, _) = planner.observe(&self.place, Focus::ALL, Some(&guesses))?;
+        let guessed = guesses.functions().map(|it| (it, asked.borrow()[&it].clone())).collect();
         for step in found.iter().filter(|step| matches!(step.finding, Finding::Undecided)) {
             let family = || Family { domain: Arc::new(Domain::new(None)), members: IndexMap::new() };
             self.families.entry(step.focus.clone()).or_insert_with(family);

@@ -26,6 +26,9 @@ use crate::graph::Slowdown;
 use crate::semantics::state::Stage;
 use crate::semantics::{Focus, Shared, Stepper};
 
+/// A domain's function, and the types of the objects that have been exposed.
+type DomainKey = (FuncId, Vec<TypeId>);
+
 /// What the threads of one exploration share.
 pub struct Plan {
     /// Whether each step's outputs are wanted, even where nothing but its label depends on them.
@@ -38,7 +41,7 @@ pub struct Plan {
     /// By control number.
     drafts: Mutex<HashMap<u32, Draft>>,
     /// The members of a domain may be exposed objects, so they differ with the types of those.
-    domains: Mutex<HashMap<(FuncId, Vec<TypeId>), Arc<Domain>>>,
+    domains: Mutex<HashMap<DomainKey, Arc<Domain>>>,
     moves: Mutex<HashMap<u32, Arc<PlannedMove>>>,
     slowdowns: Mutex<IndexSet<(Option<Span>, &'static str)>>,
 }

@@ -10,9 +10,12 @@ const SPIN: Duration = Duration::from_micros(200);
 /// Model code needs as much stack on a helper as on the main thread.
 const STACK_BYTES: usize = 8 << 20;
 
+/// Where a thread gets a task and the crew's size, and where it says that it is done.
+type Helper<T> = (Sender<(T, usize)>, Receiver<()>, JoinHandle<()>);
+
 /// The helpers of the thread that made it. They end when it is dropped.
 pub(super) struct Crew<T> {
-    helpers: Vec<(Sender<(T, usize)>, Receiver<()>, JoinHandle<()>)>,
+    helpers: Vec<Helper<T>>,
 }
 
 impl<T: Copy + Send + 'static> Crew<T> {

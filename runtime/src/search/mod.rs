@@ -39,14 +39,14 @@ pub use watch::Watch;
 pub type Number = usize;
 
 /// Why a search ends before it has seen all.
-pub enum Halt {
+pub(crate) enum Halt {
     Stopped(Stop),
     /// What has been found means nothing, and states must not be packed.
     StartOver,
     Failed(crate::Error),
 }
 
-pub type Flow<T> = Result<T, Halt>;
+pub(crate) type Flow<T> = Result<T, Halt>;
 
 impl From<crate::Error> for Halt {
     fn from(error: crate::Error) -> Self {

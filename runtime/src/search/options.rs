@@ -15,17 +15,26 @@ use crate::space::Packing;
 /// and the states between them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bounds {
+    /// `StateBound`.
     pub states: Option<u64>,
+    /// `StepBound`.
     pub steps: Option<u64>,
+    /// `PathDepthBound`.
     pub path_depth: Option<u64>,
+    /// `StepsPerStateBound`.
     pub steps_per_state: Option<u64>,
+    /// `ExplorationErrorBound`.
     pub errors: Option<u64>,
+    /// `StopAtError`.
     pub stop_at_error: bool,
+    /// `DepthFirst`.
     pub depth_first: bool,
+    /// `ExplorationTimeout`.
     pub timeout: Option<Duration>,
 }
 
 impl Bounds {
+    /// The bounds that these switches set.
     pub fn of(switches: &Switches) -> Self {
         Self {
             states: switches.state_bound,
@@ -70,12 +79,15 @@ pub enum Keep {
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
+    /// How much of the graph is returned.
     pub keep: Keep,
     /// `None` uses all cores.
     pub threads: Option<usize>,
     /// In bytes. `None` allows most of the memory that is free.
     pub max_memory: Option<u64>,
+    /// When states are packed. No result depends on it.
     pub packing: Packing,
+    /// Ends the run from another thread.
     pub cancel: Cancel,
     /// Called several times a second during a long run.
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
@@ -105,10 +117,12 @@ impl Options {
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
+    /// Stops every run that has this token or a clone of it.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    /// Whether anyone has called `cancel`.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
@@ -117,9 +131,11 @@ impl Cancel {
 /// How far an exploration has come.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Progress {
+    /// What has been found so far.
     pub counts: Counts,
     /// States that are found and not yet expanded.
     pub waiting: u64,
+    /// The transitions on a shortest way to the states at hand.
     pub depth: u64,
     /// The bytes that hold states and steps.
     pub memory: u64,

@@ -11,6 +11,7 @@ use crate::semantics::Shared;
 /// The result of exploring one machine.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Exploration {
+    /// The states and transitions found.
     pub counts: Counts,
     /// What left the exploration incomplete, the weightiest cause first.
     pub stopped_by: Vec<Stop>,
@@ -28,10 +29,12 @@ pub struct Exploration {
     pub rules: Vec<RuleSteps>,
     /// After a stop for size: the fields that take the most values, most first.
     pub variety: Vec<Variety>,
+    /// If it was asked for, or is small.
     pub graph: Option<Graph>,
 }
 
 impl Exploration {
+    /// Whether every state and every step has been seen.
     pub fn is_complete(&self) -> bool {
         self.stopped_by.is_empty()
     }
@@ -98,7 +101,9 @@ pub fn transitions(trace: &[Arc<Label>]) -> Vec<String> {
 /// An error state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
+    /// What went wrong.
     pub fault: Fault,
+    /// A shortest way there.
     pub trace: Trace,
     /// How many error states have the same cause, of the first few thousand.
     #[serde(default)]
@@ -110,6 +115,7 @@ pub struct Finding {
 pub struct RuleSteps {
     /// `Class.Member`.
     pub name: String,
+    /// Where it is declared.
     pub location: Option<Location>,
     /// The transitions that it has made.
     pub steps: u64,
@@ -126,7 +132,9 @@ pub fn rule_steps(machine: &Shared, steps: impl IntoIterator<Item = u64>) -> Vec
 /// How many values a field takes in a sample of the states.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Variety {
+    /// Its path from a static field.
     pub field: String,
+    /// How many different ones the sample has.
     pub values: u64,
     /// The size of the sample.
     pub states: u64,
@@ -135,14 +143,23 @@ pub struct Variety {
 /// A reason for an incomplete exploration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Stop {
+    /// The host or the user cancelled.
     Interrupt,
+    /// The limit on memory was reached.
     Memory,
+    /// `ExplorationTimeout` passed.
     Timeout,
+    /// `StopAtError` is set, and an error was found.
     StopAtError,
+    /// `ExplorationErrorBound` was reached.
     ErrorBound,
+    /// `StateBound` was reached.
     StateBound,
+    /// `StepBound` was reached.
     StepBound,
+    /// `PathDepthBound` was reached.
     PathDepthBound,
+    /// `StepsPerStateBound` was reached.
     StepsPerStateBound,
     /// A rule had too many values of its parameters to try them all.
     Sample,

@@ -83,6 +83,7 @@ impl Reply {
         Self::default()
     }
 
+    /// A reply with a result and nothing else.
     pub fn value(value: impl Into<Json>) -> Self {
         Self { value: value.into(), outs: Vec::new() }
     }

@@ -17,6 +17,7 @@ const MAX_WAY: usize = 3;
 /// What a run covered. A call with its return is one step.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Coverage {
+    /// The steps that a test has taken.
     pub steps_covered: u64,
     /// The steps of the explored graph or, on the fly, of the states that were met.
     pub steps: u64,
@@ -24,15 +25,20 @@ pub struct Coverage {
     pub complete: bool,
     /// The first uncovered steps.
     pub uncovered_steps: Vec<Uncovered>,
+    /// Those that a test has captured.
     pub covered_requirements: BTreeSet<String>,
+    /// Those that the graph has and no test has captured.
     pub uncovered_requirements: BTreeSet<String>,
 }
 
+/// A step that no test has taken.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Uncovered {
+    /// Its label.
     pub step: String,
     /// The last steps of a way to it.
     pub after: Vec<String>,
+    /// The rule that makes it, if one does.
     pub rule: Option<String>,
 }
 

@@ -17,22 +17,28 @@ const MAX_LOG_LINES: usize = 30;
 /// Why a test failed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Reason {
+    /// The model allows no such answer to the call.
     #[error("the call returned what the model does not allow")]
     WrongReturn,
+    /// The model allows no such event here.
     #[error("an event came that the model does not allow")]
     UnexpectedEvent,
+    /// The model waits for an event, and none came.
     #[error("an event that the model requires did not come")]
     Silence,
     /// Only in a log: mvm itself makes no such call.
     #[error("the model does not allow this call")]
     IllegalCall,
+    /// The model neither accepts nor has a step.
     #[error("reached a non-accepting end state")]
     DeadEnd,
     /// The system threw or crashed.
     #[error("the system failed: {0}")]
     Error(String),
+    /// The adapter did not answer in time.
     #[error("{0}")]
     Hang(String),
+    /// The model itself has failed.
     #[error("the model reached an error state: {0}")]
     ModelError(String),
 }
@@ -40,25 +46,31 @@ pub enum Reason {
 /// A step that the model and the system agreed on.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TraceStep {
+    /// The step as the model has it.
     pub label: Arc<Label>,
+    /// What went to the system, or came from it.
     pub exchange: Exchange,
 }
 
 /// A step that the model would have allowed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expected {
+    /// The step as the model has it.
     pub label: Arc<Label>,
     /// What its objects and variables stand for, in words.
     pub bound: Vec<String>,
 }
 
+/// Why a test has failed, and how it got there.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
+    /// What kind of thing went wrong.
     pub reason: Reason,
     /// The steps before the failure.
     pub trace: Vec<TraceStep>,
     /// The calls and events before `trace`. Only that of a long log leaves any out.
     pub earlier_steps: usize,
+    /// What the model would have allowed.
     pub expected: Vec<Expected>,
     /// What the system did instead, if anything.
     pub rejected: Option<Exchange>,
@@ -106,15 +118,18 @@ impl Failure {
         last.into_iter().chain(self.expected.iter().map(|it| &it.label))
     }
 
+    /// The rules behind the expected steps.
     pub fn rules(&self) -> Vec<String> {
         distinct(self.labels_at_stake().filter_map(|it| Some(it.source.as_ref()?.to_string())))
     }
 
+    /// The requirements that the expected steps capture.
     pub fn requirements(&self) -> Vec<String> {
         let requirements = self.labels_at_stake().flat_map(|label| &label.requirements);
         distinct(requirements.map(|requirement| requirement.id.clone()))
     }
 
+    /// As `mvm test --json` prints it.
     pub fn to_json(&self) -> Json {
         json!({
             "reason": self.reason.to_string(),

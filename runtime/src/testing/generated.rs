@@ -36,6 +36,7 @@ impl Tester {
         }
     }
 
+    /// Calls an action of the system.
     #[track_caller]
     pub fn call(&mut self, step: Step) {
         let Some(call) = step.invocation(&self.bindings) else {
@@ -79,6 +80,7 @@ impl Tester {
         steps.iter().position(|step| step.is_enabled(&self.bindings))
     }
 
+    /// Prints a line of the test's output.
     pub fn log(&self, text: &str) {
         println!("{text}");
     }
@@ -159,11 +161,13 @@ pub fn step() -> Step {
 }
 
 impl Step {
+    /// Names the object of an instance action.
     pub fn on(mut self, target: Pattern) -> Self {
         self.target = Some(target);
         self
     }
 
+    /// Expects these values of the `out` and `ref` parameters.
     pub fn outs<const N: usize>(mut self, values: [Pattern; N]) -> Self {
         self.args = values.into();
         self
@@ -187,6 +191,7 @@ impl Step {
         self
     }
 
+    /// Names the requirements that the step covers.
     pub fn captures<const N: usize>(mut self, requirements: [&str; N]) -> Self {
         self.requirements = requirements.map(String::from).into();
         self
@@ -196,6 +201,7 @@ impl Step {
 /// Defines the function that builds each kind of [`Pattern`].
 macro_rules! patterns {
     ($($name:ident $(<const $length:ident>)? ($($parameter:ident: $ty:ty),*) => $pattern:expr;)*) => {$(
+        /// Builds the pattern of this name.
         pub fn $name $(<const $length: usize>)? ($($parameter: $ty),*) -> Pattern {
             $pattern
         }
@@ -224,6 +230,7 @@ patterns! {
     none_of<const N>(options: [Pattern; N]) => Pattern::NoneOf(options.into());
 }
 
+/// A field of a record's pattern.
 pub fn field(name: &str, value: Pattern) -> (Arc<str>, Pattern) {
     (name.into(), value)
 }

@@ -63,6 +63,7 @@ struct Reader {
 }
 
 impl Log {
+    /// Whether it holds no step.
     pub fn is_empty(&self) -> bool {
         self.entries().is_ok_and(|mut entries| entries.next().is_none())
     }

@@ -26,7 +26,9 @@ pub struct Options {
     pub seed: u64,
     /// Ends an on-the-fly run. With none of the three limits, full coverage or 30 s end it.
     pub max_time: Option<Duration>,
+    /// On the fly: the most steps of the whole run.
     pub max_steps: Option<u64>,
+    /// On the fly: the most tests of the whole run.
     pub max_tests: Option<u64>,
     /// The calls, returns and events after which an on-the-fly test makes for an accepting state.
     /// Unless set, it varies.
@@ -61,6 +63,7 @@ impl Options {
         self
     }
 
+    /// The options that a machine's switches set.
     pub fn of(switches: &Switches) -> Self {
         Self {
             proceed_timeout: Duration::from_millis(switches.proceed_control_timeout),

@@ -8,9 +8,12 @@ use super::{Coverage, Failure};
 use crate::explore::Stop;
 use crate::graph::StepId;
 
+/// What came of a test.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
+    /// The system did what the model allows.
     Passed,
+    /// It did not.
     Failed(Box<Failure>),
     /// The set-up is at fault, for this reason.
     Inconclusive(String),
@@ -23,19 +26,26 @@ pub enum Verdict {
 /// One case of a suite, or a whole on-the-fly run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case {
+    /// As suites and JUnit files have it.
     pub name: String,
+    /// What came of it.
     pub verdict: Verdict,
+    /// How long it ran.
     pub time: Duration,
 }
 
+/// What came of a run of tests.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
+    /// The machine's name.
     pub machine: String,
+    /// The tests in the order in which they ran.
     pub cases: Vec<Case>,
     /// How often the system was reset and tested, shrinking aside.
     pub tests: u64,
     /// The calls and events of those tests.
     pub steps: u64,
+    /// What they have covered together.
     pub coverage: Coverage,
     /// The bounds that cut the machine's graph. What lies beyond them was not tested.
     pub stopped_by: Vec<Stop>,
@@ -43,10 +53,12 @@ pub struct Report {
     pub aborted: Option<String>,
     /// For an offline run: the steps of the explored graph that ran, and those of the first failure.
     pub covered_steps: Vec<StepId>,
+    /// The way of the first failure through the graph.
     pub failing_steps: Vec<StepId>,
 }
 
 impl Verdict {
+    /// The word for it in JSON.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Passed => "passed",
@@ -90,6 +102,7 @@ impl Report {
         }
     }
 
+    /// As `mvm test --json` prints it.
     pub fn to_json(&self) -> Json {
         let cases = self.cases.iter().map(|case| {
             let mut json = json!({"name": case.name, "verdict": case.verdict.name()});

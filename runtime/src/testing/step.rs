@@ -31,8 +31,11 @@ pub struct Step {
 /// What the system did, or what a log says was done to it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Exchange {
+    /// What the tester asked for.
     Call(Arc<Invocation>),
+    /// What the system answered.
     Return(Reply),
+    /// What the system raised.
     Event(Invocation),
 }
 

@@ -28,9 +28,11 @@ const NO_STATE: StateId = StateId::MAX;
 /// A graph made from another one.
 #[derive(Clone, Debug)]
 pub struct Derived {
+    /// What the construct has made.
     pub graph: Graph,
     /// For each state, the state of the input that it copies.
     pub origins: Vec<StateId>,
+    /// What the user should know of it.
     pub warnings: Vec<String>,
 }
 
@@ -38,14 +40,26 @@ pub struct Derived {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TransformError {
     #[error("the machine captures {found} requirements, but MinimumRequirementCount is {minimum}")]
-    TooFewRequirements { found: usize, minimum: usize },
+    TooFewRequirements {
+        /// Those that the graph captures.
+        found: usize,
+        /// What the script asks for.
+        minimum: usize,
+    },
     #[error("the test suite would have more than {limit} steps; slice the machine with a scenario")]
-    SuiteTooLarge { limit: usize },
+    SuiteTooLarge {
+        /// The most steps that it may have.
+        limit: usize,
+    },
     #[error(
         "a tester would have to tell more than {limit} situations apart, because steps with equal \
          labels lead to different states; let a result or an event show the model's choices"
     )]
-    TooAmbiguous { limit: usize },
+    TooAmbiguous {
+        /// The most states that it may have.
+        limit: usize,
+    },
+    /// A limit of time or memory, or an interrupt, has ended the work.
     #[error(transparent)]
     Stopped(#[from] Stopped),
 }

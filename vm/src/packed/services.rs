@@ -32,8 +32,8 @@ impl Service {
     }
 
     pub fn natives() -> Vec<Native> {
-        let bodies: [fn(&mut Context, NativeCall<'_>) -> Result<(), Stop>; 6] =
-            [commit, roll_back, outcomes::report, domains::offer, holds_for_all, build];
+        type Body = fn(&mut Context, NativeCall<'_>) -> Result<(), Stop>;
+        let bodies: [Body; 6] = [commit, roll_back, outcomes::report, domains::offer, holds_for_all, build];
         bodies.map(Native::new).into()
     }
 }

@@ -9,8 +9,7 @@ use super::names::snake_case;
 use super::outline::{Exit, GIVE_UP, Routine, Statement};
 use super::{File, MARK, append, proceed_timeout};
 use crate::graph::{Budget, Header, Stopped};
-use crate::testing::Step;
-use crate::testing::notation::{Notation, Rust, join};
+use crate::testing::notation::{Notation, Rust};
 
 pub(super) fn suite(
     header: &Header,

@@ -21,7 +21,7 @@ use mvm_vm::{Context, Span};
 use smallvec::SmallVec;
 
 use self::data::Data;
-use self::survey::Guessing;
+use self::survey::Guesses;
 use crate::graph::{Fault, Flags, Label};
 use crate::semantics::operators::model_program::ModelProgram;
 use crate::semantics::operators::rule::Rule;
@@ -55,7 +55,7 @@ pub struct Attempt<'m> {
     /// Each is set by its `let` or rule before anything reads it.
     pub variables: &'m mut [Option<Term>],
     /// In a survey, what stands in for the domains that depend on the state.
-    pub guesses: Option<&'m mut dyn Guessing>,
+    pub guesses: Option<&'m Guesses<'m>>,
     /// Whether any try has run a rule, or code of the script.
     pub has_run_code: bool,
     pub has_asked_acceptance: bool,

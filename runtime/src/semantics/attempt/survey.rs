@@ -3,6 +3,7 @@
 //! It runs on a packed state under observation. Whatever it finds before code looks at the state
 //! holds for all states with the same header.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
@@ -86,34 +87,34 @@ impl Sketch {
 pub struct Guesses<'a> {
     known: &'a dyn Fn(FuncId) -> Option<Vec<Term>>,
     /// Each domain met, and whether it is guessed.
-    domains: IndexMap<FuncId, (Rc<Domain>, bool)>,
+    domains: RefCell<IndexMap<FuncId, (Rc<Domain>, bool)>>,
     /// Of the present try.
-    members: Vec<(Term, FuncId)>,
+    members: RefCell<Vec<(Term, FuncId)>>,
 }
 
 impl<'a> Guesses<'a> {
     pub fn new(known: &'a dyn Fn(FuncId) -> Option<Vec<Term>>) -> Self {
-        Guesses { known, domains: IndexMap::new(), members: Vec::new() }
+        Guesses { known, domains: RefCell::default(), members: RefCell::default() }
     }
 
     /// The functions whose members were guessed.
-    pub fn functions(&self) -> impl Iterator<Item = FuncId> {
-        self.domains.iter().filter(|(_, domain)| domain.1).map(|(&function, _)| function)
+    pub fn functions(self) -> impl Iterator<Item = FuncId> {
+        self.domains.into_inner().into_iter().filter(|(_, domain)| domain.1).map(|(function, _)| function)
     }
 }
 
 impl Stepper {
     /// `cx` holds the data, under observation, and `state` has the header.
-    pub fn survey<'g>(
+    pub fn survey(
         &mut self,
         cx: &mut Context,
         state: &[u64],
         focus: &Focus,
-        guesses: &mut Option<Guesses<'g>>,
+        guesses: Option<&Guesses<'_>>,
     ) -> Result<Vec<Surveyed>> {
-        let (source, found) = (crate::semantics::state::decode(state), std::cell::RefCell::new(Vec::new()));
+        let (source, found) = (crate::semantics::state::decode(state), RefCell::new(Vec::new()));
         let mut attempt = Attempt::new(&self.source, cx, &mut self.variables, &source, focus);
-        attempt.guesses = guesses.as_mut().map(|guesses| guesses as &mut dyn Guessing);
+        attempt.guesses = guesses;
         let add = |attempt: &Attempt<'_>, values, finding| {
             let structure = attempt.cx.cells.trail.taken(|fork| fork == Fork::Structure).collect();
             let (focus, rule) = (Focus { structure, values, choices: Vec::new() }, attempt.rules.first());
@@ -141,30 +142,14 @@ impl Stepper {
 
 const FAILS: &str = "finding its arguments can fail, or needs the whole state";
 
-/// [`Guesses`] without their lifetime.
-pub trait Guessing {
-    fn parts(&mut self) -> (&mut IndexMap<FuncId, (Rc<Domain>, bool)>, &mut Vec<(Term, FuncId)>);
-    fn known(&self, function: FuncId) -> Option<Vec<Term>>;
-}
-
-impl Guessing for Guesses<'_> {
-    fn parts(&mut self) -> (&mut IndexMap<FuncId, (Rc<Domain>, bool)>, &mut Vec<(Term, FuncId)>) {
-        (&mut self.domains, &mut self.members)
-    }
-
-    fn known(&self, function: FuncId) -> Option<Vec<Term>> {
-        (self.known)(function)
-    }
-}
-
 impl<'m> Attempt<'m> {
     /// The members that `code` gives `term`, if a survey can tell without running it in each try.
     pub fn guess(&mut self, term: &Term, code: &Code) -> Flow<Option<Rc<Domain>>> {
-        let Some(guesses) = self.guesses.as_mut().filter(|_| code.arguments.is_empty()) else {
+        let Some(guesses) = self.guesses.filter(|_| code.arguments.is_empty()) else {
             return Ok(None);
         };
-        if !guesses.parts().0.contains_key(&code.function) {
-            let known = guesses.known(code.function);
+        if !guesses.domains.borrow().contains_key(&code.function) {
+            let known = (guesses.known)(code.function);
             let (members, is_guessed) = match (self.members(code), known) {
                 (Err(Halt::Undecided), Some(known)) => (known, true),
                 (members, _) => (members?, false),
@@ -172,24 +157,18 @@ impl<'m> Attempt<'m> {
             if members.iter().any(is_fleeting) || self.cx.has_changed_state() {
                 return Ok(None);
             }
-            let domain = (Rc::new(Domain::among(members)), is_guessed);
-            self.guesses
-                .iter_mut()
-                .for_each(|guesses| _ = guesses.parts().0.insert(code.function, domain.clone()));
+            guesses.domains.borrow_mut().insert(code.function, (Rc::new(Domain::among(members)), is_guessed));
         }
         self.load()?;
-        Ok(self.guesses.as_mut().map(|guesses| {
-            let (domains, members) = guesses.parts();
-            let (domain, is_guessed) = domains[&code.function].clone();
-            members.extend(is_guessed.then(|| (term.clone(), code.function)));
-            domain
-        }))
+        let (domain, is_guessed) = guesses.domains.borrow()[&code.function].clone();
+        guesses.members.borrow_mut().extend(is_guessed.then(|| (term.clone(), code.function)));
+        Ok(Some(domain))
     }
 
     /// One try of a survey. Gives the values that narrow its focus.
     fn sketch(&mut self, root: &'m Node) -> Flow<(Vec<Term>, Finding)> {
         let awkward = |reason| Ok((Vec::new(), Finding::Awkward(reason)));
-        self.guesses.iter_mut().for_each(|guesses| guesses.parts().1.clear());
+        self.guesses.inspect(|guesses| guesses.members.borrow_mut().clear());
         let control = root.step(&self.source.control, self)?;
         if self.has_run_rules() || !self.postconditions.is_empty() || self.fault.is_some() {
             return awkward("it is under a postcondition or a parameter expansion");
@@ -198,7 +177,7 @@ impl<'m> Attempt<'m> {
             return awkward("code in the script changes the state");
         }
         self.apply_focus()?;
-        let members = self.guesses.as_mut().map(|guesses| guesses.parts().1.clone()).unwrap_or_default();
+        let members = self.guesses.map(|guesses| guesses.members.borrow().clone()).unwrap_or_default();
         let is_product = self.rules.iter().all(|&(_, lists_values)| lists_values);
         if !is_product && !members.is_empty() {
             return Err(Halt::Undecided);

@@ -43,6 +43,7 @@ struct Connection {
 }
 
 impl Process {
+    /// An adapter that runs `command` and speaks the protocol with it.
     pub fn new(command: Command, machine: &Machine, options: &Options) -> Self {
         let header = machine.compiled().header();
         let greeting = json!({"protocol": protocol::VERSION, "actions": protocol::describe(&header.actions)});
