@@ -22,11 +22,10 @@ namespace Mvm
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
         /// <summary>Takes what is left after a removal, and tells whether there was anything to remove.</summary>
-        internal bool ShrinkTo(C rest)
+        internal bool ShrinkTo(bool wasThere, C rest)
         {
-            int before = Count;
             content = rest;
-            return Count != before;
+            return wasThere;
         }
     }
 }
@@ -47,7 +46,7 @@ namespace Microsoft.Modeling
         public void RemoveRange(IEnumerable<T> items) { content = content.Without(Set<T>.New(items)); }
         public void IntersectionWith(IEnumerable<T> items) { content = content.Intersection(Set<T>.New(items)); }
         public void Clear() { content = Set<T>.New(); }
-        public bool Remove(T item) => ShrinkTo(content.Remove(item));
+        public bool Remove(T item) => ShrinkTo(Contains(item), content.Remove(item));
 
         public Set<T> ToSet() => content;
     }
@@ -81,7 +80,7 @@ namespace Microsoft.Modeling
         public void Update(int index, T item) { content = content.Update(index, item); }
         public void RemoveAt(int index) { content = content.RemoveAt(index); }
         public void Clear() { content = Sequence<T>.New(); }
-        public bool Remove(T item) => ShrinkTo(content.Remove(item));
+        public bool Remove(T item) => ShrinkTo(Contains(item), content.Remove(item));
 
         public Sequence<T> ToSequence() => content;
     }
@@ -110,7 +109,7 @@ namespace Microsoft.Modeling
         public void Override(Map<K, V> map) { content = content.Override(map); }
         public void Clear() { content = Map<K, V>.New(); }
         public bool Remove(KeyValuePair<K, V> pair) => Contains(pair) && Remove(pair.Key);
-        public bool Remove(K key) => ShrinkTo(content.Remove(key));
+        public bool Remove(K key) => ShrinkTo(ContainsKey(key), content.Remove(key));
 
         public Map<K, V> ToMap() => content;
 

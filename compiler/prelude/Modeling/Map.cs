@@ -25,44 +25,33 @@ namespace Microsoft.Modeling
             return Build<Map<K, V>>(items, 0, items.Length);
         }
 
-        public V this[K key]
-        {
-            get
-            {
-                int index = Find(key);
-                if (index < 0) throw new KeyNotFoundException();
-                return Items[index].Value;
-            }
-        }
+        public V this[K key] => ValueOf(key);
 
         public KeyCollection Keys => new KeyCollection(this);
         public ValueCollection Values => new ValueCollection(this);
 
+        [Memoize, ByKey]
         public bool ContainsKey(K key) => Find(key) >= 0;
 
-        public bool Contains(KeyValuePair<K, V> pair)
-        {
-            int index = Find(pair.Key);
-            return index >= 0 && Vm.Equal<V>(Items[index].Value, pair.Value);
-        }
+        public bool Contains(KeyValuePair<K, V> pair) => ContainsKey(pair.Key) && Vm.Equal<V>(ValueOf(pair.Key), pair.Value);
 
         public bool TryGetValue(K key, out V value)
         {
-            int index = Find(key);
-            value = index < 0 ? default(V) : Items[index].Value;
-            return index >= 0;
+            bool isFound = ContainsKey(key);
+            value = isFound ? ValueOf(key) : default(V);
+            return isFound;
         }
 
         public Map<K, V> Add(KeyValuePair<K, V> pair) => Add(pair.Key, pair.Value);
 
-        [Memoize]
+        [Memoize, ByKey]
         public Map<K, V> Add(K key, V value)
         {
             if (ContainsKey(key)) throw KeyDefined();
             return Inserted<Map<K, V>>(UpperBound(key), new KeyValuePair<K, V>(key, value));
         }
 
-        [Memoize]
+        [Memoize, ByKey]
         public Map<K, V> Override(K key, V value)
         {
             int index = Find(key);
@@ -79,7 +68,7 @@ namespace Microsoft.Modeling
             return New(pairs);
         }
 
-        [Memoize]
+        [Memoize, ByKey]
         public Map<K, V> Remove(K key)
         {
             int index = Find(key);
@@ -134,6 +123,14 @@ namespace Microsoft.Modeling
         Sequence<KeyValuePair<K, V>> Pairs => Build<Sequence<KeyValuePair<K, V>>>(Items, 0, Count);
 
         static Exception KeyDefined() => new InvalidOperationException("key already defined in map");
+
+        [Memoize, ByKey]
+        V ValueOf(K key)
+        {
+            int index = Find(key);
+            if (index < 0) throw new KeyNotFoundException();
+            return Items[index].Value;
+        }
 
         [Memoize]
         int Find(K key)

@@ -16,10 +16,10 @@ namespace Microsoft.Modeling
         internal static Set<T> New(T[] items) => Arrange(Arrays.Slice<T>(items, 0, items.Length));
         internal static Set<T> New(IEnumerable<T> items) => Arrange(Arrays.From<T>(items));
 
-        [Memoize]
+        [Memoize, ByKey]
         public bool Contains(T item) => Find(item) >= 0;
 
-        [Memoize]
+        [Memoize, ByKey]
         public Set<T> Add(T item)
         {
             bool scans = ContentOrder<T>.MustScan(this, Count, item);
@@ -28,7 +28,7 @@ namespace Microsoft.Modeling
             return !scans && index > 0 && Vm.Equal<T>(Items[index - 1], item) ? this : Inserted<Set<T>>(index, item);
         }
 
-        [Memoize]
+        [Memoize, ByKey]
         public Set<T> Remove(T item)
         {
             int index = Find(item);

@@ -82,6 +82,9 @@ namespace Mvm
     /// <summary>The method is a pure function of immutable values.</summary>
     internal sealed class MemoizeAttribute : Attribute { }
 
+    /// <summary>The memoised method reads or changes only the member whose key is its first argument.</summary>
+    internal sealed class ByKeyAttribute : Attribute { }
+
     /// <summary>The field is no part of the state, and is zero after a restore.</summary>
     internal sealed class TransientAttribute : Attribute { }
 

@@ -67,3 +67,15 @@ fn a_set_of_ever_new_elements_is_interned_again() {
 
     assert_eq!(states("static Set<int> open = new(); static int next = 1;", step, 1), 1 + 2 * 199);
 }
+
+#[test]
+fn a_move_that_goes_by_key_sees_equal_keys_and_all_that_it_counts() {
+    let fields = "static MapContainer<decimal, int> stock = new(); static SetContainer<int> seen = new();";
+    let step = "decimal key = i % 2 == 0 ? i / 2 : i / 2 * 1.0m;
+        if (i == 6) { Condition.IsTrue(stock.Count == 3); seen.Add(stock[0]); }
+        else if (!stock.TryGetValue(key, out int count)) stock.Add(key, 1);
+        else if (count < 2) stock[key] = 2;
+        else stock.Remove(key);";
+
+    assert_eq!(states(fields, step, 6), 5 * 5 * 5 * 4);
+}

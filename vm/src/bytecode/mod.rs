@@ -61,8 +61,18 @@ pub struct Function {
     /// The result depends only on arguments that can be interned, so it may be remembered for good.
     /// Bit `n` is set if parameter word `n` is a reference, and bit `params + n` if result word `n` is.
     pub memoize: Option<u64>,
+    /// Of the set or map that it is called on, only the member whose key it is given next matters.
+    pub by_key: Option<KeyUse>,
     /// It is rarely called, so a copy of it would only make its callers longer.
     pub never_inline: bool,
+}
+
+/// What a method does with one member of a set or map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyUse {
+    Reads,
+    /// It returns a collection that differs in no other member.
+    Changes,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -166,6 +166,17 @@ impl Packer {
         self.reads.is_variable = true;
     }
 
+    /// The same for a collection of which code uses at most the member with this key.
+    pub(super) fn note_key(&mut self, cx: &Context, at: Addr, key: &[Word]) {
+        match self.locate(at) {
+            Located::Fixed(field) if let Some(spreader) = self.spreader_of[field] => {
+                self.spreaders[spreader as usize].note_key(cx, key, &self.parent, &mut self.reads.mask);
+                self.reads.is_variable = true;
+            }
+            _ => self.note_word(at),
+        }
+    }
+
     /// Brings the successor up to date with one word, or notes that the word is part of the shape.
     #[inline(always)]
     fn patch(&mut self, cx: &mut Context, at: Addr) -> Result<(), Stop> {

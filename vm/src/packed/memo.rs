@@ -46,6 +46,7 @@ impl Memoized {
     /// What is called in the function's place. It leaves values that are not interned to a `plain` copy.
     pub fn lookup(self, function: &Function, miss: NativeId, plain: FuncId) -> Function {
         let mut code = Assembler::new(&function.name, function.params, function.results);
+        code.function.by_key = function.by_key;
         let (args, missed) = (code.params(), code.block());
         let mut hash = code.binary_with(BinOp::Mul, args[0], multiplier(0));
         for (position, &arg) in args.iter().enumerate().skip(1) {

@@ -1,5 +1,6 @@
 //! The entries and exits of methods, local functions and lambdas, and the variables that they share.
 
+use mvm_vm::bytecode::KeyUse;
 use mvm_vm::{Op, Reg, TypeId};
 
 use super::Lowering;
@@ -68,6 +69,9 @@ impl<'a> Lowering<'a, '_> {
                 let result = self.linker.word_kinds(self.concrete(function.returns));
                 self.function.repeatable = !result.iter().any(|kind| matches!(kind, WordKind::Reference(_)));
                 self.function.memoize = self.reference_mask(function);
+                let changes = self.concrete(function.returns) == code.member.owner;
+                let key_use = if changes { KeyUse::Changes } else { KeyUse::Reads };
+                self.function.by_key = find_attribute(attributes, "ByKey").map(|_| key_use);
             }
         }
         self.run(function, params);

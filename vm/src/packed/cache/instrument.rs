@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use ahash::HashSet;
 
+use super::keyed::keyed_registers;
 use crate::bytecode::{BlockId, Function, Inlined, Op};
 use crate::code::{Code, Extension};
-use crate::context::Context;
+use crate::context::{Context, Words};
 use crate::heap::Addr;
 use crate::natives::Native;
 use crate::packed::Packer;
@@ -26,7 +27,11 @@ enum Report {
     Arrays,
     /// The arguments of any other native.
     Anything,
+    /// The address of a collection that is only reached by key, and then a key if one is used.
+    Key,
 }
+
+type Note = fn(&mut Packer, &mut Context, &[Word]);
 
 /// Makes the functions of the copy from those of the original.
 pub(crate) struct Instrumenter {
@@ -40,19 +45,19 @@ pub(in crate::packed) fn traced_copy(vm: &Vm, cells: u32) -> Vm {
     let original = Arc::clone(&vm.code);
     let mut extension: Extension = original.extension.clone().expect("it is a packed machine's code");
     let first_report = (original.image.imports.len() + extension.natives.len()) as u32;
-    let reports: [fn(&mut Packer, &mut Context, Word); 4] = [
-        |packer, _, word| packer.note_word(Addr(word)),
-        |packer, cx, word| packer.note_value(cx, word),
-        |packer, cx, word| packer.note_reachable(cx, word, false),
-        |packer, cx, word| packer.note_reachable(cx, word, true),
+    let reports: [Note; 5] = [
+        |packer, _, words| words.iter().for_each(|&word| packer.note_word(Addr(word))),
+        |packer, cx, words| words.iter().for_each(|&word| packer.note_value(cx, word)),
+        |packer, cx, words| words.iter().for_each(|&word| packer.note_reachable(cx, word, false)),
+        |packer, cx, words| words.iter().for_each(|&word| packer.note_reachable(cx, word, true)),
+        |packer, cx, words| packer.note_key(cx, Addr(words[0]), &words[1..]),
     ];
     extension.natives.extend(reports.map(|note| {
         let report = Native::new(move |cx, call| {
+            let known = |&word| if cx.cells.is_open(word) { cx.cells.known(word).unwrap_or(0) } else { word };
+            let words: Words = call.args.iter().map(known).collect();
             cx.with_packer(|packer, cx| {
-                for &word in call.args {
-                    let word = if cx.cells.is_open(word) { cx.cells.known(word).unwrap_or(0) } else { word };
-                    note(packer, cx, word);
-                }
+                note(packer, cx, &words);
                 packer.allow_read(cx)
             })
         });
@@ -74,6 +79,7 @@ impl Instrumenter {
             original.constants().iter().flat_map(|known| known.replacements.values()).collect();
         // It reads only its table of memoised results.
         let is_lookup = |inlined: &Inlined| lookups.contains(&inlined.callee);
+        let keyed = keyed_registers(original, &function);
         let mut code = Assembler { function, current: BlockId(0) };
         for at in 0..code.function.blocks.len() {
             code.current = BlockId(at as u32);
@@ -81,6 +87,17 @@ impl Instrumenter {
                 let report = match instr.op {
                     Op::Load { .. } if instr.site.inlined_calls().next().is_some_and(is_lookup) => None,
                     Op::LoadStatic { slot, .. } | Op::StoreStatic { slot, .. } if slot >= cells => None,
+                    Op::LoadStatic { dst: reg, .. } | Op::StoreStatic { src: reg, .. }
+                        if keyed.contains_key(&reg) =>
+                    {
+                        code.address_of(&instr.op).map(|address| (Report::Key, vec![address]))
+                    }
+                    Op::Call { ref args, .. }
+                        if let Some(&slot) = args.first().and_then(|it| keyed.get(it)) =>
+                    {
+                        let address = code.value(|dst| Op::StaticAddr { dst, slot, words: 1 });
+                        Some((Report::Key, [&[address], &args[1..]].concat()))
+                    }
                     Op::ContentEqual { a, b, .. } => Some((Report::Values, vec![a, b])),
                     // Objects are ordered by their fields.
                     Op::ContentOrder { a, b, .. } => Some((Report::Anything, vec![a, b])),

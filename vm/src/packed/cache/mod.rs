@@ -11,6 +11,7 @@
 mod economy;
 mod grouping;
 mod instrument;
+mod keyed;
 mod table;
 mod trace;
 

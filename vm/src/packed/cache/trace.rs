@@ -139,7 +139,7 @@ impl Packer {
         Effect { shifts: Some(shifts), flips, ..effect }
     }
 
-    pub(super) fn note_word(&mut self, at: Addr) {
+    pub(in crate::packed) fn note_word(&mut self, at: Addr) {
         self.note_field(at);
         if self.reads.curiosity.is_some() && self.is_in_shape(at) {
             self.reads.mask[0] |= self.encoding.shape.mask;

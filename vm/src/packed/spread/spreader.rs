@@ -6,7 +6,7 @@ use super::roster::{Members, Place};
 use super::{Spread, mask_of};
 use crate::context::Context;
 use crate::fault::Stop;
-use crate::heap::{FIRST_ELEMENT, Flag, LENGTH, Obj, Region};
+use crate::heap::{Addr, FIRST_ELEMENT, Flag, LENGTH, Obj, Region};
 use crate::packed::encoding::{Bits, Overflows};
 use crate::scalar::Word;
 
@@ -104,6 +104,28 @@ impl Spreader {
         self.order =
             columns.into_iter().map(|column| (self.spread.columns[column as usize], column)).collect();
         self.arranged = Some(self.members.count());
+    }
+
+    /// Adds to `mask` the bits of `state` that say whether the field is null, and what it holds for
+    /// the key with which `arguments` begin, if there are any.
+    pub fn note_key(&mut self, cx: &Context, arguments: &[Word], state: &[Word], mask: &mut [Word]) {
+        let (cut, columns) = (self.members.cut, &self.spread.columns);
+        let mut note = |bits: &Bits| mask[bits.word as usize] |= bits.mask << bits.shift;
+        note(&columns[0]);
+        if arguments.is_empty() {
+            return;
+        }
+        self.members.catch_up(&self.spread.room.roster);
+        let (assigned, mut is_held) = (self.members.columns.len().min(columns.len()), false);
+        for (column, bits) in (1..).zip(&columns[1..assigned]) {
+            let member = Addr::of(self.members.member(Place { column, number: 1 }).as_ptr());
+            if cx.keys_equal(cx.layout(cut.ty), member, Addr::of(arguments.as_ptr())) {
+                note(bits);
+                is_held |= bits.read(state) != 0;
+            }
+        }
+        // Another state may hold an equal key in a column that has no use yet.
+        columns[assigned..].iter().filter(|_| !is_held).for_each(note);
     }
 
     /// Makes the field hold `value` in the successor that has these `differences` from `parent`,
