@@ -31,6 +31,7 @@ pub enum Error {
     /// There is no verdict, for example because an adapter could not be reached.
     #[error("{0}")]
     NoVerdict(String),
+    /// A file could not be read or written.
     #[error("{}: {source}", path.display())]
     Io {
         /// The file or folder.

@@ -39,6 +39,7 @@ pub struct Derived {
 /// Why a transform gave no graph.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TransformError {
+    /// `MinimumRequirementCount` cannot be met.
     #[error("the machine captures {found} requirements, but MinimumRequirementCount is {minimum}")]
     TooFewRequirements {
         /// Those that the graph captures.
@@ -46,11 +47,13 @@ pub enum TransformError {
         /// What the script asks for.
         minimum: usize,
     },
+    /// The suite would pass its limit.
     #[error("the test suite would have more than {limit} steps; slice the machine with a scenario")]
     SuiteTooLarge {
         /// The most steps that it may have.
         limit: usize,
     },
+    /// Too many states can lie behind one sequence of labels.
     #[error(
         "a tester would have to tell more than {limit} situations apart, because steps with equal \
          labels lead to different states; let a result or an event show the model's choices"
