@@ -196,7 +196,8 @@ impl Explorer {
             if let Ok(Some(whole)) = whole
                 && whole.is_complete()
             {
-                let counted = accepting::count(&store, may_remove_answers);
+                let counted =
+                    (whole.error_count == 0).then(|| accepting::count(&store, may_remove_answers)).flatten();
                 if let Some(exploration) = counted.filter(|it| it.counts.transitions > SMALL_GRAPH) {
                     return Ok(Outcome { exploration, graph: None });
                 }
@@ -285,10 +286,9 @@ fn warn_of_unused(machine: &Shared) {
         |&(id, (_, rule)): &(usize, (_, &semantics::RuleInfo))| rule.is_offered && !machine.has_fired(id);
     for (_, (&span, rule)) in machine.rules.iter().enumerate().filter(unused) {
         let message = format!("the rule `{}` never fires in `{}`", rule.name, machine.definition.name);
-        machine.warn(
-            Diagnostic::warning(span, message)
-                .with_help("its conditions hold in no state that the machine reaches"),
-        );
+        machine.warn(Diagnostic::warning(span, message).with_help(
+            "in each state that the machine reaches, a condition is false or a scenario forbids the action",
+        ));
     }
     for (id, span) in machine.named_requirements().into_iter().filter(|(id, _)| !machine.has_captured(id)) {
         let message = format!("no step of `{}` captures the requirement {id:?}", machine.definition.name);

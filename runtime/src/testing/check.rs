@@ -13,15 +13,18 @@ use crate::{Error, Result};
 /// What the model makes of a log.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Legality {
+    /// The model allows every step.
     Legal {
         /// Calls and events.
         steps: usize,
         /// Whether each test of the log ends in an accepting state.
         accepted: bool,
     },
+    /// The model refuses a step.
     Illegal {
         /// The line of the first illegal step, from 1.
         line: usize,
+        /// Why it does.
         failure: Box<Failure>,
     },
 }

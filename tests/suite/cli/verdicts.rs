@@ -103,3 +103,13 @@ fn a_long_trace_is_printed_whole_and_not_saved() {
     assert_eq!(output.json()["error_states"][0]["trace"].as_array().map(Vec::len), Some(6000));
     assert!(!folder.path().join(".mvm/Endless.check").exists());
 }
+
+#[test]
+fn a_construct_that_drops_error_states_says_so() {
+    let members = format!("{RISE} [StateInvariant] static bool IsLow => floor < 3;");
+
+    let output =
+        judge(&members, &["void S.Up()"], "construct accepting paths for Program", "check . --strict");
+
+    assert!(output.code == 1 && output.stderr.contains("leaves out the error states"), "{output:?}");
+}

@@ -41,7 +41,7 @@ fn a_run_that_compiles_in_the_background_counts_rightly_and_its_thread_ends() {
     let model = ok(builder.compile_in_background(true).build());
     let machines = [1, 2].map(|threads| {
         let machine = ok(model.machine("Main"));
-        let counts = ok(machine.explore(&Options { threads: Some(threads), ..Options::default() })).counts;
+        let counts = ok(machine.explore(&Options::default().with(|it| it.threads = Some(threads)))).counts;
         assert_eq!(counts.states, 8 * 8 * 8 * 8 * 5);
         assert_eq!(counts.transitions, 4 * 8 * 8 * 8 * (7 * 5 + 4));
         machine

@@ -203,7 +203,7 @@ impl<'a, T: NativeType> Members<'a, T> {
             members.natives.add_codec(T::NAME, codec);
         }
         for (at, ty) in parameters_of::<T::Repr>().iter().enumerate() {
-            members = members.with_csharp(&format!("readonly {ty} part{at};"));
+            members = members.with_csharp(&format!("readonly {ty} __part{at};"));
         }
         let name = split_name(T::NAME).1;
         members

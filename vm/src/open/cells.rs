@@ -8,7 +8,7 @@ use super::cell::Content;
 use super::classes::KnownClasses;
 use super::formula::Formula;
 use super::{Candidate, Cell, CellId, CellList, Choosing, Domain, Fork, Goals, Tag, Term, Trail};
-use crate::program::{Program, TypeId, TypeKind};
+use crate::program::{Field, Program, TypeId, TypeKind};
 use crate::scalar::Word;
 use crate::vm::Vm;
 
@@ -211,7 +211,12 @@ impl Cells {
     /// A struct or compound value whose fields are open.
     pub fn fresh_record(&mut self, ty: TypeId, name: &Arc<str>) -> Term {
         let fields = self.program.ty(ty).fields.iter();
-        let make_names = || fields.map(|field| format!("{name}.{}", field.name).into()).collect();
+        // The words of a native value are no fields that a user could name.
+        let name_of = |field: &Field| match field.name.starts_with("__") {
+            true => name.clone(),
+            false => format!("{name}.{}", field.name).into(),
+        };
+        let make_names = || fields.map(name_of).collect();
         let names = self.field_names.entry((ty, name.clone())).or_insert_with(make_names).clone();
         let field = |at: usize| self.fresh(self.program.ty(ty).fields[at].ty, &names[at]);
         Term::Record(ty, (0..names.len()).map(field).collect())

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use smallvec::SmallVec;
 
 use super::control::Control;
-use super::machine::Machine;
+use super::machine::PackedMachine;
 use super::outcomes::Outcome;
 use super::packer::Packer;
 use super::schema::Register;
@@ -23,7 +23,7 @@ const COLD_VISITS: u32 = 16;
 
 /// Every error is a pause, whose cause the packer holds, or a lack of memory.
 pub(super) struct Expansion<'a> {
-    pub machine: &'a Machine,
+    pub machine: &'a PackedMachine,
     pub cx: &'a mut Context,
     pub control: &'a Control,
     /// The function that gives a state's verdict, if it has conditions.

@@ -54,7 +54,7 @@ pub enum Unpackable {
     NoMemory,
 }
 
-pub(super) struct Machine {
+pub(super) struct PackedMachine {
     pub vm: Vm,
     pub setting: Setting,
     pub schema: Schema,
@@ -124,8 +124,8 @@ pub(super) struct Shared {
     pub unspreadable: HashSet<usize>,
 }
 
-impl Machine {
-    pub fn new(vm: &Vm, setting: Setting) -> Result<Machine, Unpackable> {
+impl PackedMachine {
+    pub fn new(vm: &Vm, setting: Setting) -> Result<PackedMachine, Unpackable> {
         let (image, mut cx) = (&vm.code.image, vm.context());
         cx.restore(&setting.origin).map_err(|_| Unpackable::NoMemory)?;
         if image.program.types.iter().any(|def| def.kind == TypeKind::Opaque)
@@ -154,7 +154,7 @@ impl Machine {
         let vm = extended(vm, &schema, &memoized, (setting.functions.len() + 1) * NEEDED_PER_FUNCTION);
         // The rules are observed before any step is made of them.
         vm.expect_calls(setting.functions.clone());
-        Ok(Machine {
+        Ok(PackedMachine {
             vm,
             declared: (2 * memoized.len()).into(),
             optional: 0.into(),

@@ -10,7 +10,7 @@ use super::control::Control;
 use super::domains::Knowledge;
 use super::encoding::{Encoding, Overflows};
 use super::instance::{Field, Instance};
-use super::machine::Machine;
+use super::machine::PackedMachine;
 use super::memo::Memo;
 use super::outcomes::Outcomes;
 use super::reshape::Scratch;
@@ -27,7 +27,7 @@ use crate::scalar::Word;
 const MOST_INSTANCE_BYTES: usize = 64 << 20;
 
 pub(crate) struct Packer {
-    pub(super) machine: Arc<Machine>,
+    pub(super) machine: Arc<PackedMachine>,
     pub(super) encoding: Arc<Encoding>,
     pub(super) memos: Vec<Memo>,
     /// What did not fit since it was last reported.
@@ -119,7 +119,7 @@ fn put_fixed(cx: &mut Context, fixed: &[Field], first_stored: Addr, field: usize
 
 impl Packer {
     /// Takes over a context that holds the initial state, with its objects pinned.
-    pub(super) fn new(cx: &mut Context, machine: Arc<Machine>, encoding: Arc<Encoding>) -> Packer {
+    pub(super) fn new(cx: &mut Context, machine: Arc<PackedMachine>, encoding: Arc<Encoding>) -> Packer {
         let (statics, shadow) = (cx.statics.start, machine.schema.shadow() as usize);
         statics.plus(shadow).copy_from(statics, shadow);
         let memos: Vec<_> =

@@ -9,7 +9,7 @@ use super::control::{Control, Move};
 use super::domains::Domain;
 use super::encoding::{Encoding, MOST_WORDS, Widening, apply_moves};
 use super::expansion::Expansion;
-use super::machine::{Machine, Unpackable};
+use super::machine::{PackedMachine, Unpackable};
 use super::moves::Task;
 use super::observe::{Curiosity, Observation};
 use super::outcomes::Outcome;
@@ -94,7 +94,7 @@ pub struct Report {
 pub type Stored<'a> = &'a dyn Fn(&mut dyn FnMut(&[Word]));
 
 pub struct Worker {
-    machine: Arc<Machine>,
+    machine: Arc<PackedMachine>,
     cx: Context,
     /// By number.
     controls: Vec<Option<Arc<Control>>>,
@@ -155,7 +155,7 @@ impl Expanded {
 
 impl Worker {
     pub fn new(vm: &Vm, setting: Setting, clock: Clock) -> Result<Worker, Unpackable> {
-        let machine = Machine::new(vm, setting)?;
+        let machine = PackedMachine::new(vm, setting)?;
         let encoding = Encoding::first(&vm.code.image, &machine.schema);
         Worker::start(Arc::new(machine), Arc::new(encoding), Economy::new(clock))
     }
@@ -165,7 +165,11 @@ impl Worker {
         Worker::start(Arc::clone(&self.machine), Arc::clone(self.encoding()), self.cache.economy.clone())
     }
 
-    fn start(machine: Arc<Machine>, encoding: Arc<Encoding>, economy: Economy) -> Result<Worker, Unpackable> {
+    fn start(
+        machine: Arc<PackedMachine>,
+        encoding: Arc<Encoding>,
+        economy: Economy,
+    ) -> Result<Worker, Unpackable> {
         let mut cx = machine.vm.context();
         if !machine.schema.pinning.restore(&mut cx, &machine.setting.origin) {
             return Err(Unpackable::NoMemory);
@@ -299,10 +303,10 @@ impl Worker {
         if self.width() > MOST_WORDS {
             return Err(Misfit::Hopeless);
         }
-        let found = self.cx.with_packer(|packer, _| mem::take(&mut packer.overflows));
-        if found.is_empty() {
+        if !self.has_overflowed() {
             return Ok(());
         }
+        let found = self.cx.with_packer(|packer, _| mem::take(&mut packer.overflows));
         self.machine.shared().overflows.add(found);
         // What was cached while a value had no room is wrong.
         self.cx.with_packer(|packer, _| self.cache.clear(&packer.encoding));
@@ -311,7 +315,9 @@ impl Worker {
 
     /// Appends what comes of each of `parents`, up to one that needs a pause. Ask [`Self::fits`] afterwards.
     pub fn expand(&mut self, parents: &[Word], out: &mut Expanded) -> Result<Option<Pause>, Stop> {
-        let (started, before) = (self.cache.economy.now(), out.counts.len());
+        // Reading the clock would cost a walk more than its steps do.
+        let is_timed = parents.len() > self.width() || self.cache.economy.is_audited();
+        let (started, before) = (is_timed.then(|| self.cache.economy.now()), out.counts.len());
         // Narrow states get code of their own, with its loops unrolled.
         let expand = match self.width() {
             1 => expand_each::<1>,
@@ -321,7 +327,7 @@ impl Worker {
         let Worker { machine, cx, controls, differences, cache } = self;
         let outcome =
             cx.with_stack(|cx| expand(machine, cx, controls, differences.start, cache, parents, out));
-        self.cache.end_batch(out.counts.len() - before, started);
+        started.inspect(|&started| self.cache.end_batch(out.counts.len() - before, started));
         outcome
     }
 
@@ -369,7 +375,7 @@ impl Worker {
 /// A `WIDTH` of zero stands for any.
 #[inline(never)]
 fn expand_each<const WIDTH: usize>(
-    machine: &Machine,
+    machine: &PackedMachine,
     cx: &mut Context,
     controls: &[Option<Arc<Control>>],
     first: Addr,

@@ -6,7 +6,7 @@ use mvm_compiler::diagnostic::{Diagnostic, Report};
 use mvm_compiler::machine::{Code, CoverageOptions, Expression, TestOptions};
 use mvm_vm::Span;
 
-use crate::graph::{Budget, Counts, Flags, Graph, StateId, Stopped};
+use crate::graph::{Budget, Counts, Fault, Flags, Graph, StateId, Stopped};
 use crate::semantics::stepper::{Stepper, Subject};
 use crate::semantics::{Focus, Halt, Node, state};
 use crate::transform::{self, Derived, TransformError};
@@ -127,6 +127,13 @@ impl Construction {
             .apply(&graph, &continues, switches.enable_exploration_cleanup, &budget)
             .map_err(located)?;
         derived.warnings.into_iter().for_each(|warning| machine.warn(Diagnostic::warning(span, warning)));
+        if let (Some(fault), None) = (first_fault(&graph), first_fault(&derived.graph)) {
+            let message =
+                format!("this construct leaves out the error states of its operand: {}", fault.message);
+            machine.warn(
+                Diagnostic::warning(span, message).with_help("check the operand as a machine of its own"),
+            );
+        }
 
         // A completer may have no end, as long as a way to accept turns up.
         let has_completed = matches!(transform, Transform::Completion)
@@ -136,6 +143,10 @@ impl Construction {
         }
         Ok(Derivation { graph: derived.graph, copies: derived.origins, origins, continues })
     }
+}
+
+fn first_fault(graph: &Graph) -> Option<&Fault> {
+    graph.states().iter().find_map(|state| state.details.as_ref()?.fault.as_ref())
 }
 
 impl Derivation {

@@ -243,13 +243,11 @@ impl Gathered {
 
     fn report(&mut self, out: &mut Expanded) {
         self.outcomes.sort_unstable_by_key(|outcome| outcome.0);
+        let (mut words, mut earlier) = (0, 0);
         for (position, outcome) in self.outcomes.drain(..) {
-            let (earlier, own) = (&self.enabled[..position / 64], self.enabled[position / 64]);
-            let before = earlier
-                .iter()
-                .chain(&[own & ((1 << (position % 64)) - 1)])
-                .map(|bits| bits.count_ones())
-                .sum::<u32>();
+            earlier += self.enabled[words..position / 64].iter().map(|bits| bits.count_ones()).sum::<u32>();
+            words = position / 64;
+            let before = earlier + (self.enabled[words] & ((1 << (position % 64)) - 1)).count_ones();
             out.reports.push(Report { successor: out.keys.len() + before as usize, position, outcome });
         }
     }
