@@ -174,7 +174,7 @@ impl Graph {
 
     /// Its size as users count it.
     pub fn counts(&self) -> Counts {
-        self.count_transitions(|_| {})
+        self.count_transitions(|_, _| {})
     }
 
     pub(crate) fn replace_flag(&mut self, old: Flags, new: Flags) {
@@ -182,8 +182,8 @@ impl Graph {
         states.for_each(|state| state.flags = state.flags.without(old) | new);
     }
 
-    /// Also tells the last label of each transition.
-    pub(crate) fn count_transitions(&self, mut each: impl FnMut(LabelId)) -> Counts {
+    /// Also tells the first and the last label of each transition.
+    pub(crate) fn count_transitions(&self, mut each: impl FnMut(LabelId, LabelId)) -> Counts {
         // A call whose return a bound cut off also leads to a state that is left out.
         let mut in_call = vec![false; self.states.len()];
         for step in &self.steps {
@@ -198,7 +198,7 @@ impl Graph {
                 let returns = if in_call[step.target as usize] { self.steps_from(step.target) } else { &[] };
                 let ends = if returns.is_empty() { std::slice::from_ref(step) } else { returns };
                 counts.transitions += ends.len() as u64;
-                ends.iter().for_each(|end| each(end.label));
+                ends.iter().for_each(|end| each(step.label, end.label));
             }
         }
         counts

@@ -176,9 +176,11 @@ impl Atoms for StoreAtoms {
         let edge = self.edges.get(&self.table, number / 2);
         let transition = edge.transition.as_ref().expect("a store that keeps edges has labels");
         match &transition.answer {
-            Some(answer) if number % 2 == 1 => (answer.clone(), edge.rules.clone()),
-            Some(_) => (transition.label.clone(), SmallVec::new()),
-            None => (transition.label.clone(), edge.rules.clone()),
+            Some(answer) if number % 2 == 1 => (answer.clone(), edge.return_rules.clone()),
+            _ => {
+                let own = edge.rules.iter().filter(|rule| !edge.return_rules.contains(rule));
+                (transition.label.clone(), own.copied().collect())
+            }
         }
     }
 

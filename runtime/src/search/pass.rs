@@ -90,7 +90,7 @@ struct Pass<'a, A: Atoms> {
     queue: VecDeque<StateId>,
     /// By the numbers that the atoms give them.
     labels: Vec<Option<(LabelId, StepKind)>>,
-    /// By label: the rules that a transition which ends with it counts for.
+    /// By label: the rules that make its step.
     rules: Vec<SmallVec<[RuleId; 2]>>,
     spare_steps: Vec<Vec<(u32, A::State)>>,
     causes: Causes<StateId>,
@@ -261,8 +261,13 @@ impl<A: Atoms> Pass<'_, A> {
         };
         let machine = self.atoms.stepper().subject().machine.clone();
         let mut steps = vec![0; machine.rules.len()];
-        let counts = graph
-            .count_transitions(|label| self.rules[label as usize].iter().for_each(|&rule| steps[rule] += 1));
+        let counts = graph.count_transitions(|first, last| {
+            let (first, last) = (&self.rules[first as usize], &self.rules[last as usize]);
+            first
+                .iter()
+                .chain(last.iter().filter(|it| !first.contains(it)))
+                .for_each(|&rule| steps[rule] += 1)
+        });
         let dead_end = self.dead_ends.first().copied();
         let exploration = Exploration {
             counts,

@@ -5,6 +5,7 @@
 //! of threads.
 
 use std::io;
+use std::iter::repeat_n;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
@@ -295,9 +296,12 @@ impl Chunk {
                 bits &= bits - 1;
             }
         }
-        let most = keys.iter().fold(0, |most, &key| key.max(most)) as usize;
-        tally.resize(tally.len().max(most + 1), 0);
-        keys.iter().for_each(|&key| tally[key as usize] += 1);
+        for &key in keys {
+            match tally.get_mut(key as usize) {
+                Some(count) => *count += 1,
+                None => tally.extend(repeat_n(0, key as usize - tally.len()).chain([1])),
+            }
+        }
     }
 
     /// Of the new state at a position among the successors.

@@ -35,6 +35,8 @@ impl fmt::Display for Transition {
 pub struct Edge {
     /// Those that take part, each once.
     pub rules: SmallVec<[RuleId; 2]>,
+    /// Those among them that only its return has.
+    pub return_rules: SmallVec<[RuleId; 2]>,
     /// If labels are wanted.
     pub transition: Option<Transition>,
     /// With a labelled return: the state inside the call, which [`Edges::inside`] describes.

@@ -81,6 +81,8 @@ impl General {
         edge.rules.extend(parts().flat_map(|part| part.key.rules(machine)));
         edge.rules.sort_unstable();
         edge.rules.dedup();
+        edge.return_rules
+            .extend(edge.rules.iter().copied().filter(|&it| step.key.rules(machine).all(|own| own != it)));
         let captures = || parts().flat_map(|part| &part.key.captures).map(|capture| capture.id.clone());
         let known = self.keys.get(&edge).copied();
         if known.is_none() || captures().next().is_some() {

@@ -113,3 +113,13 @@ fn a_construct_that_drops_error_states_says_so() {
 
     assert!(output.code == 1 && output.stderr.contains("leaves out the error states"), "{output:?}");
 }
+
+#[test]
+fn rules_that_share_a_return_each_count_their_own_steps() {
+    let members = "[Rule(Action = \"Go(1)\")] static void First() { }
+        [Rule(Action = \"Go(2)\")] static void Second() { }";
+
+    let output = judge(members, &["void S.Go(int to)"], "Program", "run . --json");
+
+    assert_eq!([0, 1].map(|rule| output.json()["rules"][rule]["steps"].clone()), [json!(1), json!(1)]);
+}

@@ -69,7 +69,7 @@ impl Domain {
 /// What one thread knows of a domain.
 #[derive(Default)]
 pub(super) struct Knowledge {
-    /// The number of each member that is a plain value, by its words.
+    /// The number of each member that is a plain value or an exposed object, by its words.
     numbers: HashMap<Words, usize>,
     /// The bits of a state that decide what a taught domain offers, and whether its shape does.
     mask: Vec<Word>,
@@ -162,7 +162,16 @@ impl Packer {
         let numbers = &mut self.knowledge.entry(domain.serial).or_default().numbers;
         for record in layout.records(array) {
             let words: &[Word] = record.slice(layout.slots.len());
-            let member = match numbers.get(words) {
+            // An exposed object goes by its number, which as an odd word is no reference.
+            let exposed = match words {
+                &[word] if layout.slots[0].is_reference() => {
+                    cx.exposed.iter().position(|it| it.word() == word)
+                }
+                _ => None,
+            };
+            let stand_in = exposed.map(|number| [2 * number as Word + 1]);
+            let key = stand_in.as_ref().map_or(words, |stand_in| stand_in);
+            let member = match numbers.get(key) {
                 Some(&member) => member,
                 None => {
                     let term = cx.read_term(element, words)?;
@@ -175,8 +184,8 @@ impl Packer {
                             || Obj::from_word(word).is_none_or(|value| value.has(Flag::Interned))
                     };
                     let member = domain.lock().insert_full(term).0;
-                    if layout.slots.iter().zip(words).all(lasts) {
-                        numbers.insert(Words::from_slice(words), member);
+                    if exposed.is_some() || layout.slots.iter().zip(words).all(lasts) {
+                        numbers.insert(Words::from_slice(key), member);
                     }
                     member
                 }

@@ -194,8 +194,10 @@ impl<'m> Attempt<'m> {
                 .arguments
                 .iter()
                 .any(|argument| Some(&argument.value) == slot.term.as_ref());
-            !is_read
-                && (slot.in_rule || slot.term.as_ref().is_some_and(|term| !self.cx.cells.is_untouched(term)))
+            // A scenario's variable may stand for what the step shows, and the rule then gives it its value.
+            let is_shown = self.shown_slots().any(|at| at == output.slot);
+            let is_claimed = |term: &Term| is_shown || !self.cx.cells.is_untouched(term);
+            !is_read && (slot.in_rule || slot.term.as_ref().is_some_and(is_claimed))
         };
         if outputs.iter().any(is_contested) || outputs.array_windows().any(|[a, b]| a.slot == b.slot) {
             return awkward("its outputs must agree with values from elsewhere");

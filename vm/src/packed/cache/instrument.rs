@@ -55,9 +55,10 @@ pub(in crate::packed) fn traced_copy(vm: &Vm, cells: u32) -> Vm {
     extension.natives.extend(reports.map(|note| {
         let report = Native::new(move |cx, call| {
             let known = |&word| if cx.cells.is_open(word) { cx.cells.known(word).unwrap_or(0) } else { word };
-            let words: Words = call.args.iter().map(known).collect();
+            let has_open = call.args.iter().any(|&word| cx.cells.is_open(word));
+            let settled: Option<Words> = has_open.then(|| call.args.iter().map(known).collect());
             cx.with_packer(|packer, cx| {
-                note(packer, cx, &words);
+                note(packer, cx, settled.as_deref().unwrap_or(call.args));
                 packer.allow_read(cx)
             })
         });
