@@ -14,6 +14,8 @@ use crate::{Arguments, Error, Result, Value};
 /// A walker forgets the states that it has met when it has this many transitions, or bytes.
 const MOST_LINKS: usize = 1 << 15;
 const MOST_BYTES: usize = 32 << 20;
+/// The states themselves may be large, so they are measured at every step.
+const MOST_STATE_BYTES: usize = 2 << 20;
 /// It also starts afresh when it has this many labels.
 const MOST_EDGES: usize = 1 << 16;
 /// Where states have more transitions than this, running one alone is faster than listing them.
@@ -32,7 +34,7 @@ pub struct Walker {
     /// By state, as far as they have been asked for.
     snapshots: RefCell<Vec<Option<Snapshot>>>,
     transitions: Vec<Option<Box<[Transition]>>>,
-    /// Memory is measured only at every so many of these.
+    /// All its memory is measured only at every so many of these.
     expansions: u32,
     /// Whether states have many transitions. The first [`Self::perform`] finds out, if no listing has.
     is_wide: Option<bool>,
@@ -216,6 +218,7 @@ impl Walker {
     fn expand(&mut self) -> Flow<Number> {
         self.expansions = self.expansions.wrapping_add(1);
         if self.store.link_count() > MOST_LINKS
+            || self.store.state_bytes() > MOST_STATE_BYTES
             || self.expansions.is_multiple_of(64) && self.store.bytes() > MOST_BYTES
         {
             self.forget()?;

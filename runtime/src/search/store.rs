@@ -80,7 +80,12 @@ impl Store {
     pub fn bytes(&self) -> usize {
         let shards: usize = self.wave.shards.iter().map(|shard| lock(shard).bytes()).sum();
         let interned = self.course.subject.machine.vm.interned_bytes();
-        shards + interned + read(&self.wave.archive).bytes() + self.links.as_ref().map_or(0, Links::bytes)
+        shards + interned + self.state_bytes() + self.links.as_ref().map_or(0, Links::bytes)
+    }
+
+    /// The part of [`Self::bytes`] that the words of its states take.
+    pub fn state_bytes(&self) -> usize {
+        read(&self.wave.archive).bytes()
     }
 
     /// `None` while states are not packed.
