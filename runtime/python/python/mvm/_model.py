@@ -28,11 +28,13 @@ class Limits:
 
 @dataclass(frozen=True)
 class Finding:
-    """An error state, with the shortest trace to it."""
+    """A cause of error states, with the shortest trace to one."""
 
     message: str
     location: str | None
     trace: list[str]
+    #: How many error states have the same cause.
+    count: int = field(default=1, compare=False)
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,10 @@ class Exploration:
     non_accepting_ends: int
     non_accepting_trace: list[str] | None
     largest_fields: list[dict[str, str | int]]
+    #: What the first non-accepting end tried: each `step`, `reason` and `location`.
+    refused_steps: list[dict[str, str | None]]
+    #: Each rule's `name`, `location` and number of `steps`.
+    rules: list[dict[str, str | int | None]]
 
 
 @dataclass(frozen=True)
